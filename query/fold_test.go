@@ -1,0 +1,26 @@
+package query_test
+
+import (
+	"testing"
+
+	"github.com/tandem/tandem/query"
+)
+
+func TestFold(t *testing.T) {
+	for text, want := range map[string]string{
+		"OPS-306 Main.go":     "ops-306 main.go",
+		"Café CAFE\u0301":     "cafe cafe",
+		"Straße Łódź Øl":      "strasse lodz ol",
+		"ПРИВЕТ Ёж":           "привет еж",
+		"ΟΔΟΣ οδός":           "οδοσ οδοσ",
+		"İstanbul":            "istanbul",
+		"日本語 が 한글":            "日本語 が 한글",
+		"ＡＢＣ ﬁle":             "abc file",
+		"don’t":               "don't",
+		"a\r\n\tb\u2028c\x00": "a b c ",
+	} {
+		if got := query.Fold(text); got != want {
+			t.Errorf("Fold(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
