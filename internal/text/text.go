@@ -1,0 +1,117 @@
+// Package text reads, bounds and shows what users write, which is data and never
+// a terminal escape.
+package text
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tandem/tandem/internal/fault"
+)
+
+// The limits, in bytes, on one stored text and on all that one command reads.
+const (
+	MaxText  = 1 << 20
+	MaxInput = 8 << 20
+)
+
+// Check refuses a text that cannot be stored as it is. what names it for the user.
+func Check(what, s string) error {
+	switch {
+	case len(s) > MaxText:
+		return fault.New(fault.InvalidInput, "%s has %d bytes; the limit is %d", what, len(s), MaxText).
+			WithHint("keep it in a file, and name the file")
+	case !utf8.ValidString(s):
+		return fault.New(fault.InvalidInput, "%s is not valid UTF-8", what).WithHint("save or convert it as UTF-8")
+	}
+	return nil
+}
+
+// Decode yields r as UTF-8, obeying and dropping a byte order mark.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, xunicode.BOMOverride(transform.Nop))
+}
+
+// Read takes all of r, up to limit bytes, as text with Unix line ends.
+func Read(what string, r io.Reader, limit int) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(Decode(r), int64(limit)+1))
+	if err != nil {
+		return "", fault.New(fault.InvalidInput, "read %s: %w", what, err)
+	}
+	if len(data) > limit {
+		return "", fault.New(fault.InvalidInput, "%s is too long: the limit on one command's input is %d bytes", what, MaxInput)
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil
+}
+
+// Safe replaces the characters that would drive a terminal. Newlines and tabs stay.
+func Safe(s string) string {
+	return strings.Map(func(r rune) rune {
+		overridesDirection := r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
+		switch {
+		case r == '\r':
+			return -1
+		case overridesDirection, unicode.IsControl(r) && r != '\n' && r != '\t':
+			return utf8.RuneError
+		default:
+			return r
+		}
+	}, s)
+}
+
+// Line makes s safe and puts it on one line.
+func Line(s string) string { return Safe(strings.Join(strings.Fields(s), " ")) }
+
+// Clip cuts s to at most limit bytes, between characters, marking the cut.
+func Clip(s string, limit int) string {
+	const mark = "…"
+	if len(s) <= limit {
+		return s
+	}
+	if limit < len(mark) {
+		return ""
+	}
+	cut := limit - len(mark)
+	for cut > 0 && !utf8.RuneStart(s[cut]) {
+		cut--
+	}
+	return s[:cut] + mark
+}
+
+// Join is strings.Join for named string types.
+func Join[S ~string](items []S, separator string) string {
+	plain := make([]string, len(items))
+	for i, item := range items {
+		plain[i] = string(item)
+	}
+	return strings.Join(plain, separator)
+}
+
+// Count gives "1 file" or "2 files".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Age gives a duration in its largest unit, such as "5m" or "3d".
+func Age(d time.Duration) string {
+	switch {
+	case d < time.Minute:
+		return fmt.Sprintf("%ds", max(0, d/time.Second))
+	case d < time.Hour:
+		return fmt.Sprintf("%dm", d/time.Minute)
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%dh", d/time.Hour)
+	default:
+		return fmt.Sprintf("%dd", d/(24*time.Hour))
+	}
+}

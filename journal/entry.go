@@ -1,0 +1,101 @@
+// Package journal holds an issue's timeline: typed entries that say what was
+// done and why. It is pure: it is handed facts and the time.
+package journal
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+// Entry is one statement in an issue's timeline.
+type Entry struct {
+	ID    EntryID `json:"id"`
+	Issue todo.ID `json:"issue_id"`
+	Type  Type    `json:"type"`
+	Text  string  `json:"message"`
+
+	Session     session.ID         `json:"session"`
+	Agent       session.Kind       `json:"agent,omitempty"`
+	At          time.Time          `json:"timestamp"`
+	Source      Source             `json:"source,omitempty"`
+	WorkSession todo.WorkSessionID `json:"work_session_id,omitempty"`
+	// Origin is the entry's id in the tool or transcript it came from, by which
+	// it is found and never taken in twice.
+	Origin string `json:"origin,omitempty"`
+
+	// Suggested marks a captured entry that nobody has confirmed.
+	Suggested  bool    `json:"suggested,omitempty"`
+	Dismissed  bool    `json:"dismissed,omitempty"`
+	Confidence float64 `json:"confidence,omitempty"`
+
+	Corrects   EntryID `json:"corrects,omitempty"`
+	Supersedes EntryID `json:"supersedes,omitempty"`
+	// ReplacedBy is the entry that corrected or superseded this one.
+	ReplacedBy EntryID `json:"replaced_by,omitempty"`
+	// To is where a redirect points.
+	To todo.ID `json:"to,omitempty"`
+
+	Handoff Handoff        `json:"handoff,omitzero"`
+	Verdict review.Verdict `json:"verdict,omitzero"`
+	Git     Snapshot       `json:"git,omitzero"`
+}
+
+// Stands reports whether the entry is still what its issue has to say. One that
+// is not leaves packs and searches, and stays in the history.
+func (e *Entry) Stands() bool { return e.ReplacedBy == "" && !e.Dismissed }
+
+// Words is all that the entry says, a handoff's items included.
+func (e *Entry) Words() string {
+	items := e.Handoff.Items()
+	if len(items) == 0 {
+		return e.Text
+	}
+	return strings.TrimSpace(e.Text + "\n" + strings.Join(items, "\n"))
+}
+
+// Snapshot is the state of a worktree when an entry was made.
+type Snapshot struct {
+	Branch string   `json:"branch,omitempty"`
+	Commit string   `json:"commit,omitempty"`
+	Dirty  []string `json:"dirty_files,omitempty"`
+}
+
+// EntryID names an entry by its issue and its place in the timeline, from 1:
+// the third of td-a1b2c3 is ev-a1b2c3-3.
+type EntryID string
+
+// NewEntryID names the nth entry of an issue.
+func NewEntryID(issue todo.ID, n int) EntryID {
+	return EntryID("ev-" + issue.Digits() + "-" + strconv.Itoa(n))
+}
+
+// Split is the inverse of [NewEntryID]. For any other text n is 0.
+func (id EntryID) Split() (issue todo.ID, n int) {
+	rest, prefixed := strings.CutPrefix(string(id), "ev-")
+	digits, place, _ := strings.Cut(rest, "-")
+	issue, hex := todo.ParseID(digits)
+	n, err := strconv.Atoi(place)
+	if !prefixed || !hex || err != nil || n < 1 {
+		return "", 0
+	}
+	return issue, n
+}
+
+// Source is the route by which an entry came.
+type Source string
+
+// The sources.
+const (
+	FromCLI      Source = "cli"
+	FromMCP      Source = "mcp"
+	FromHook     Source = "hook"
+	FromMonitor  Source = "monitor"
+	FromImport   Source = "import"
+	FromBackfill Source = "backfill"
+	FromDream    Source = "dream"
+)

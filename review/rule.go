@@ -1,0 +1,110 @@
+package review
+
+import (
+	"strings"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/session"
+)
+
+// Policy is how far from the work an approver must stand.
+type Policy string
+
+// The policies, loosest first.
+const (
+	Default Policy = "default"
+	Strict  Policy = "strict"
+	Human   Policy = "human"
+)
+
+// ParsePolicy reads a policy's name.
+func ParsePolicy(name string) (Policy, error) {
+	switch p := Policy(strings.ToLower(strings.TrimSpace(name))); p {
+	case Default, Strict, Human:
+		return p, nil
+	default:
+		return "", fault.New(fault.InvalidInput, "unknown review policy %q", name).
+			WithHint("use default, strict or human")
+	}
+}
+
+// Looser reports whether p allows an approval that q refuses.
+func (p Policy) Looser(q Policy) bool {
+	return p == Default && q != Default || p == Strict && q == Human
+}
+
+// Independence is how far from the work an approver stood.
+type Independence string
+
+// The kinds of independence.
+const (
+	// Declared is an implementer's actor that says it is a different worker.
+	Declared Independence = "declared"
+	// FreshContext is a new conversation where an implementer's used to be.
+	FreshContext Independence = "fresh_context"
+	// Independent is anyone else.
+	Independent Independence = "independent"
+)
+
+// Party is a session and its actor, as they were at one moment.
+type Party struct {
+	Session  session.ID       `json:"session"`
+	Line     session.ID       `json:"line,omitempty"`
+	Forced   string           `json:"forced,omitempty"`
+	Actor    session.Actor    `json:"actor,omitzero"`
+	Worktree session.Worktree `json:"worktree,omitempty"`
+}
+
+// PartyOf is s as it is now.
+func PartyOf(s session.Session) Party {
+	return Party{Session: s.ID, Line: s.Line, Forced: s.Forced, Actor: s.Actor, Worktree: s.Worktree}
+}
+
+// Standing is how independent p is of the implementers, taking the closest.
+// It is false when p is one of them.
+func (p Party) Standing(implementers []Party) (Independence, bool) {
+	standing := Independent
+	for _, implementer := range implementers {
+		switch apart, ok := p.apartFrom(implementer); {
+		case !ok:
+			return "", false
+		case apart == Declared, standing == Independent:
+			standing = apart
+		}
+	}
+	return standing, true
+}
+
+func (p Party) apartFrom(q Party) (Independence, bool) {
+	scripts := p.Actor.Kind == session.Script && q.Actor.Kind == session.Script
+	sameActor := p.Actor.Is(q.Actor) || scripts && (p.Forced == "" || q.Forced == "")
+	switch {
+	case p.Session == q.Session, p.Forced != "" && p.Forced == q.Forced:
+		return "", false
+	case sameActor:
+		// An agent that merely lost its name, as a new shell does, declares nothing.
+		renamed := p.Forced != q.Forced && (p.Forced != "" || scripts)
+		personElsewhere := p.Actor.Kind == session.Terminal && p.Worktree != q.Worktree
+		return Declared, renamed || personElsewhere
+	case p.Line != "" && p.Line == q.Line, p.Actor.SharesProcess(q.Actor):
+		return FreshContext, true
+	default:
+		return Independent, true
+	}
+}
+
+// Judge is the one rule of who may approve. Its refusals name no way around it.
+func (p Policy) Judge(approver Party, implementers []Party) (Independence, error) {
+	const hint = "leave it for another reviewer, and take other work with: td next --claim"
+	standing, apart := approver.Standing(implementers)
+	switch {
+	case !apart:
+		return "", fault.New(fault.CannotSelfApprove, "you worked on it, so someone else must approve it").WithHint(hint)
+	case p != Default && standing != Independent:
+		return "", fault.New(fault.CannotSelfApprove,
+			"you are too close to its implementer (%s) for the %s review policy", standing, p).WithHint(hint)
+	case p == Human && approver.Actor.Kind != session.Terminal:
+		return "", fault.New(fault.CannotSelfApprove, "under the human review policy only a person approves").WithHint(hint)
+	}
+	return standing, nil
+}

@@ -1,0 +1,58 @@
+// Package session says who is calling.
+//
+// An [Actor] is one running agent or one terminal. A [Session] is an actor's
+// work on one branch of one worktree; claims, locks and focus belong to it.
+// The package is pure: it is handed facts and the time.
+package session
+
+// Kind is what sort of caller an actor is.
+type Kind string
+
+// The six agents, a person's terminal, and anything else.
+const (
+	ClaudeCode Kind = "claude-code"
+	Codex      Kind = "codex"
+	Cursor     Kind = "cursor"
+	Copilot    Kind = "copilot"
+	Gemini     Kind = "gemini"
+	OpenCode   Kind = "opencode"
+	Terminal   Kind = "terminal"
+	Script     Kind = "script"
+)
+
+// IsAgent reports whether k is a coding agent.
+func (k Kind) IsAgent() bool { return k != "" && k != Terminal && k != Script }
+
+// Process names one process for all time: its id, its start time and its
+// machine. The spelling is opaque; two values are equal or they are not.
+type Process string
+
+// Actor is one running agent or one terminal. It stays the same when it changes
+// branch or directory, and when each command comes from a new shell.
+type Actor struct {
+	Kind         Kind    `json:"kind"`
+	Conversation string  `json:"conversation,omitempty"`
+	Process      Process `json:"process,omitempty"`
+}
+
+// Is reports whether a and b are one actor. The conversation decides where both
+// have one, and the process otherwise. Callers of one kind that show neither
+// cannot be told apart, and so count as one.
+func (a Actor) Is(b Actor) bool {
+	switch {
+	case a.Kind != b.Kind:
+		return false
+	case a.Conversation != "" && b.Conversation != "":
+		return a.Conversation == b.Conversation
+	case a.Process != "" || b.Process != "":
+		return a.Process == b.Process
+	default:
+		return a.Conversation == b.Conversation
+	}
+}
+
+// SharesProcess reports whether a and b ran in one process, as the
+// conversations before and after a /clear do.
+func (a Actor) SharesProcess(b Actor) bool {
+	return a.Kind == b.Kind && a.Process != "" && a.Process == b.Process
+}

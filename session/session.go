@@ -1,0 +1,81 @@
+package session
+
+import "time"
+
+// ID names a session: "ses_" and some hex digits. Imported history keeps
+// whatever its own tool called the author.
+type ID string
+
+// Worktree names a git worktree in a way that survives moving it: git's own name
+// for a linked one, or [MainWorktree].
+type Worktree string
+
+// MainWorktree is the repository's first checkout, or the whole project where
+// there is no git.
+const MainWorktree Worktree = "."
+
+// Session is an actor's work on one branch of one worktree.
+type Session struct {
+	ID ID `json:"id"`
+	// Line is the first session of the chain of successors that this one is in.
+	Line     ID `json:"line"`
+	Previous ID `json:"previous,omitempty"`
+	// Label is a name for people to read.
+	Label string `json:"label,omitempty"`
+	// Forced is the TD_SESSION_ID that stands for this session everywhere.
+	Forced    string    `json:"forced,omitempty"`
+	Actor     Actor     `json:"actor"`
+	Worktree  Worktree  `json:"worktree"`
+	Branch    string    `json:"branch,omitempty"`
+	StartedAt time.Time `json:"started_at"`
+	// SeenAt is a coarse record of activity, for when the exact one is lost.
+	SeenAt  time.Time `json:"seen_at"`
+	EndedAt time.Time `json:"ended_at,omitzero"`
+	// Notices are the latest things that others did to this session's work.
+	Notices []Notice `json:"notices,omitempty"`
+}
+
+// Notice tells a session what it lost. Numbers rise along a line of sessions.
+type Notice struct {
+	Number int    `json:"number"`
+	Text   string `json:"text"`
+}
+
+const noticesKept = 20
+
+// Tell leaves a notice for the session's next command.
+func (s *Session) Tell(text string) {
+	notice := Notice{Number: 1, Text: text}
+	if n := len(s.Notices); n > 0 {
+		notice.Number = s.Notices[n-1].Number + 1
+	}
+	kept := s.Notices[max(0, len(s.Notices)-noticesKept+1):]
+	s.Notices = append(kept[:len(kept):len(kept)], notice)
+}
+
+// Ended reports whether the session was succeeded or cleaned up.
+func (s Session) Ended() bool { return !s.EndedAt.IsZero() }
+
+// Pulse is what can be known of a process from here.
+type Pulse int
+
+// A process in another container or on another machine is Unknown.
+const (
+	Unknown Pulse = iota
+	Running
+	Gone
+)
+
+// Stale reports whether the session's claims and locks no longer bind anyone:
+// its process is gone or, where that says nothing, it has been silent for longer
+// than the lease. A forced name or a script outlives any one process.
+func (s Session) Stale(pulse Pulse, silence, lease time.Duration) bool {
+	switch {
+	case s.Ended():
+		return true
+	case pulse == Unknown || s.Forced != "" || s.Actor.Kind == Script:
+		return silence > lease
+	default:
+		return pulse == Gone
+	}
+}

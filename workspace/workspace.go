@@ -1,0 +1,19 @@
+// Package workspace holds worktrees, and the locks that keep the agents in them
+// off each other's files. It is pure: it is handed facts and the time.
+package workspace
+
+import (
+	"time"
+
+	"github.com/tandem/tandem/session"
+)
+
+// Workspace is what Tandem knows of a worktree that git does not.
+type Workspace struct {
+	Worktree session.Worktree `json:"worktree"`
+	Name     string           `json:"name"`
+	Branch   string           `json:"branch"`
+	// Base is the branch that the work is to land on.
+	Base      string    `json:"base,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+}
