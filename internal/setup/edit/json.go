@@ -1,0 +1,210 @@
+package edit
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+	"github.com/tidwall/gjson"
+)
+
+// JSON is a settings file, which may have comments and trailing commas.
+// New values follow the file's own indentation and line endings.
+type JSON struct {
+	root    hujson.Value
+	mark    string // the byte order mark, if there was one
+	indent  string
+	newline string
+}
+
+// A Match says whether a value is one that the caller is looking for.
+type Match func(gjson.Result) bool
+
+// ParseJSON reads a settings file. A blank one is an empty object.
+func ParseJSON(text string) (*JSON, error) {
+	body := strings.TrimPrefix(text, byteOrderMark)
+	doc := &JSON{mark: text[:len(text)-len(body)], indent: "  ", newline: newlineOf(text)}
+	if strings.ContainsRune(body, 0) {
+		return nil, errors.New("it is not UTF-8 text")
+	}
+	if strings.TrimSpace(body) == "" {
+		body = "{}\n"
+	}
+	var err error
+	if doc.root, err = hujson.Parse([]byte(body)); err != nil {
+		return nil, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	object, ok := doc.root.Value.(*hujson.Object)
+	if !ok {
+		return nil, errors.New("it does not hold a JSON object")
+	}
+	if len(object.Members) > 0 {
+		if _, indent, ok := splitLastLine(object.Members[0].Name.BeforeExtra); ok {
+			doc.indent = indent
+		}
+	}
+	return doc, nil
+}
+
+// String returns the file's text, or nothing if no setting or comment is left in it.
+func (d *JSON) String() string {
+	text := d.root.String()
+	if strings.Join(strings.Fields(text), "") == "{}" {
+		return ""
+	}
+	return d.mark + text
+}
+
+// Get returns the value under the keys, as plain JSON.
+func (d *JSON) Get(keys ...string) gjson.Result {
+	value := &d.root
+	for _, key := range keys {
+		at := indexOf(value, key)
+		if at < 0 {
+			return gjson.Result{}
+		}
+		value = itemsOf(value).value(at)
+	}
+	return plain(value)
+}
+
+// Add puts the JSON text under the keys, unless they hold a value already.
+func (d *JSON) Add(keys []string, text string) error {
+	return d.grow(keys, text, func(*hujson.Value, layout) error { return nil })
+}
+
+// Append adds the JSON text to the list under the keys.
+func (d *JSON) Append(keys []string, text string) error {
+	return d.grow(keys, "["+text+"]", func(list *hujson.Value, at layout) error {
+		if _, ok := list.Value.(*hujson.Array); !ok {
+			return fmt.Errorf("%q is not a list", strings.Join(keys, "."))
+		}
+		return d.insert(list, at, "", text)
+	})
+}
+
+// grow follows the keys. Where they run out it inserts what is missing, with
+// leaf innermost; if they all exist it hands their value to found.
+func (d *JSON) grow(keys []string, leaf string, found func(*hujson.Value, layout) error) error {
+	value, at := &d.root, layout{multiline: true}
+	for depth, key := range keys {
+		if _, ok := value.Value.(*hujson.Object); !ok {
+			return fmt.Errorf("%q is not an object", strings.Join(keys[:depth], "."))
+		}
+		index := indexOf(value, key)
+		if index < 0 {
+			for _, inner := range slices.Backward(keys[depth+1:]) {
+				leaf = "{" + string(hujson.String(inner)) + ":" + leaf + "}"
+			}
+			return d.insert(value, at, key, leaf)
+		}
+		items := itemsOf(value)
+		value, at = items.value(index), layoutOf(*items.lead(index), at)
+	}
+	return found(value, at)
+}
+
+// Remove deletes the values under the keys that match, and then the objects and
+// lists that this left empty. The key "*" stands for every member or element.
+func (d *JSON) Remove(keys []string, match Match) {
+	remove(&d.root, keys, match)
+}
+
+func remove(container *hujson.Value, keys []string, match Match) (removed bool) {
+	items := itemsOf(container)
+	for i := items.len() - 1; i >= 0; i-- {
+		if keys[0] != "*" && items.key(i) != keys[0] {
+			continue
+		}
+		value := items.value(i)
+		var spent bool
+		if len(keys) == 1 {
+			spent = match(plain(value))
+		} else if remove(value, keys[1:], match) {
+			removed, spent = true, itemsOf(value).blank()
+		}
+		if spent {
+			items.delete(i)
+			removed = true
+		}
+	}
+	return removed
+}
+
+// layout is how the line on which a value starts is set.
+type layout struct {
+	multiline bool
+	margin    string
+}
+
+func layoutOf(lead hujson.Extra, parent layout) layout {
+	if _, margin, ok := splitLastLine(lead); ok {
+		return layout{multiline: true, margin: margin}
+	}
+	return layout{margin: parent.margin}
+}
+
+// insert adds a last item to a container, set like the item before it.
+func (d *JSON) insert(container *hujson.Value, outer layout, key, text string) error {
+	items := itemsOf(container)
+	inner := layout{multiline: outer.multiline, margin: outer.margin + d.indent}
+	if items.len() > 0 {
+		inner = layoutOf(*items.lead(items.len() - 1), outer)
+	}
+	var set bytes.Buffer
+	if err := json.Compact(&set, []byte(text)); err != nil {
+		return err
+	}
+	var lead, gap string
+	if inner.multiline {
+		set.Reset()
+		if err := json.Indent(&set, []byte(text), inner.margin, d.indent); err != nil {
+			return err
+		}
+		// A comment after the last item stays on that item's line.
+		tail := items.tail()
+		comments, _, broken := splitLastLine(*tail)
+		lead, gap = comments+d.newline+inner.margin, " "
+		*tail = (*tail)[len(comments):]
+		if !broken && items.len() == 0 {
+			*tail = append(hujson.Extra(d.newline+outer.margin), *tail...)
+		}
+	}
+	value, err := hujson.Parse([]byte(gap + strings.ReplaceAll(set.String(), "\n", d.newline)))
+	if err != nil {
+		return err
+	}
+	items.append(hujson.Extra(lead), key, value)
+	return nil
+}
+
+// splitLastLine cuts white space and comments at their last line break, if only
+// a margin follows it.
+func splitLastLine(extra hujson.Extra) (before, margin string, ok bool) {
+	at := bytes.LastIndexByte(extra, '\n')
+	if at < 0 || len(bytes.TrimSpace(extra[at:])) > 0 {
+		return "", "", false
+	}
+	return strings.TrimSuffix(string(extra[:at]), "\r"), string(extra[at+1:]), true
+}
+
+// indexOf finds a member of an object. Of duplicates the last counts, as it does for the agents.
+func indexOf(object *hujson.Value, key string) int {
+	items := itemsOf(object)
+	for i := items.len() - 1; i >= 0; i-- {
+		if items.key(i) == key {
+			return i
+		}
+	}
+	return -1
+}
+
+func plain(value *hujson.Value) gjson.Result {
+	standard := value.Clone()
+	standard.Minimize()
+	return gjson.ParseBytes(standard.Pack())
+}
