@@ -1,0 +1,90 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/gofrs/flock"
+
+	"github.com/tandem/tandem/internal/fault"
+)
+
+// AddWorktree checks out a new branch, which starts at base, in a new
+// directory. A failure leaves neither behind.
+func (r *Repo) AddWorktree(ctx context.Context, path, branch, base string) (Worktree, error) {
+	if branch == "HEAD" || plumbing.NewBranchReferenceName(branch).Validate() != nil {
+		return Worktree{}, fault.New(fault.InvalidInput, "%q is not a valid branch name", branch)
+	}
+	commit, err := r.Resolve(ctx, r.Here, base)
+	if err != nil {
+		return Worktree{}, err
+	}
+	if path, err = filepath.Abs(path); err != nil {
+		return Worktree{}, err
+	}
+	var added Worktree
+	err = r.administer(func() error {
+		switch {
+		case r.BranchExists(ctx, branch):
+			return fault.New(fault.Conflict, "a branch named %s already exists", branch)
+		case exists(path):
+			return fault.New(fault.Conflict, "%s already exists", path)
+		}
+		if err := r.shared().run(ctx, "branch", "--no-track", "--end-of-options", branch, commit); err != nil {
+			return err
+		}
+		// A failed post-checkout hook fails the command but leaves the worktree.
+		err := r.in(r.Here).run(ctx, "worktree", "add", "--quiet", "--", path, branch)
+		w, found := r.worktreeAt(path)
+		if err == nil && !found {
+			err = fault.New(fault.Git, "git made no worktree at %s", path)
+		}
+		if err != nil {
+			return errors.Join(err, r.discard(ctx, w, branch))
+		}
+		added = w
+		return nil
+	})
+	return added, err
+}
+
+// DiscardWorktree undoes AddWorktree, whatever the worktree holds.
+func (r *Repo) DiscardWorktree(ctx context.Context, w Worktree, branch string) error {
+	return r.administer(func() error { return r.discard(ctx, w, branch) })
+}
+
+func (r *Repo) discard(ctx context.Context, w Worktree, branch string) error {
+	ctx = context.WithoutCancel(ctx) // an interrupt is one of the reasons to be here
+	if w.Root != "" {
+		if err := r.shared().run(ctx, "worktree", "remove", "--force", "--force", "--", w.Root); err != nil {
+			return err
+		}
+	}
+	return r.shared().run(ctx, "update-ref", "-d", branchPrefix+branch)
+}
+
+func (r *Repo) worktreeAt(path string) (Worktree, bool) {
+	root, _ := canonical(path)
+	all, _ := r.Worktrees()
+	if i := slices.IndexFunc(all, func(w Worktree) bool { return root != "" && w.Root == root }); i >= 0 {
+		return all[i], true
+	}
+	return Worktree{}, false
+}
+
+// administer lets one process at a time add or remove a worktree. Git reads
+// every worktree's files as it does either, and dies on a half-written one.
+func (r *Repo) administer(change func() error) error {
+	lock := flock.New(filepath.Join(r.CommonDir, "td-worktrees.lock"), flock.SetPermissions(0o666))
+	if err := lock.Lock(); errors.Is(err, os.ErrPermission) {
+		return fault.New(fault.ReadOnly, "cannot write to the git directory: %w", err).
+			WithHint("let the sandbox write to %s, or run this outside it", r.CommonDir)
+	} else if err != nil {
+		return fault.New(fault.Git, "cannot lock the list of worktrees: %w", err)
+	}
+	return errors.Join(change(), lock.Unlock())
+}

@@ -1,0 +1,83 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/config"
+
+	"github.com/tandem/tandem/internal/fault"
+)
+
+// settings maps "section.key", in lower case, to its last value.
+type settings map[string]string
+
+func (s settings) isTrue(key string) bool {
+	switch strings.ToLower(s[key]) {
+	case "true", "yes", "on", "1":
+		return true
+	}
+	return false
+}
+
+// readConfig learns the repository's layout and formats. Like git, it does not
+// follow includes for these.
+func (r *Repo) readConfig() error {
+	set := settings{}
+	if err := r.loadSettings(set, "config"); err != nil {
+		return err
+	}
+	if set.isTrue("extensions.worktreeconfig") {
+		if err := r.loadSettings(set, "config.worktree"); err != nil {
+			return err
+		}
+	}
+	r.Bare = set.isTrue("core.bare")
+	r.IgnoreCase = set.isTrue("core.ignorecase")
+	r.sha256 = set["extensions.objectformat"] == "sha256"
+	r.reftable = set["extensions.refstorage"] == "reftable"
+	switch worktree := set["core.worktree"]; {
+	case r.Bare:
+	case worktree != "": // a submodule
+		r.MainRoot, _ = canonical(under(r.CommonDir, worktree))
+	case filepath.Base(r.CommonDir) == ".git":
+		r.MainRoot = filepath.Dir(r.CommonDir)
+	}
+	return nil
+}
+
+func (r *Repo) loadSettings(into settings, name string) error {
+	file := filepath.Join(r.CommonDir, name)
+	content, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return fault.New(fault.Git, "cannot read git's configuration: %w", err)
+	}
+	parsed := config.New()
+	if config.NewDecoder(bytes.NewReader(content)).Decode(parsed) != nil {
+		return r.loadSettingsWithGit(into, file)
+	}
+	for _, section := range parsed.Sections {
+		for _, option := range section.Options {
+			into[strings.ToLower(section.Name+"."+option.Key)] = option.Value
+		}
+	}
+	return nil
+}
+
+// loadSettingsWithGit is for the syntax that git accepts and go-git does not,
+// such as [section.subsection].
+func (r *Repo) loadSettingsWithGit(into settings, file string) error {
+	entries, err := r.at(r.CommonDir).fields(context.Background(), "config", "--file", file, "--list", "-z")
+	for _, entry := range entries {
+		key, value, _ := strings.Cut(entry, "\n")
+		into[key] = value
+	}
+	return err
+}

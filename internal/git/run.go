@@ -1,0 +1,123 @@
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tandem/tandem/internal/fault"
+)
+
+// command is a place and an environment in which to run git.
+type command struct {
+	dir   string
+	env   []string
+	stdin string
+}
+
+// at runs git in dir. Optional locks are off, so that looking at a worktree
+// never takes its index.lock or rewrites its index.
+func (r *Repo) at(dir string) command {
+	return command{dir: dir, env: r.env}.with("GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0")
+}
+
+// in runs git in a worktree, or for one without files, in its git directory.
+func (r *Repo) in(w Worktree) command {
+	if w.Root == "" || w.Missing {
+		gitDir := cmp.Or(w.GitDir, r.CommonDir)
+		return r.at(gitDir).with("GIT_DIR=" + gitDir)
+	}
+	return r.at(w.Root)
+}
+
+// shared runs git on what all worktrees share: objects and branches.
+func (r *Repo) shared() command { return r.in(Worktree{}) }
+
+func (c command) with(env ...string) command {
+	c.env = slices.Concat(c.env, env)
+	return c
+}
+
+func (c command) reading(stdin string) command {
+	c.stdin = stdin
+	return c
+}
+
+// output returns what git printed, also when it failed.
+func (c command) output(ctx context.Context, args ...string) (string, error) {
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.dir, c.env, &stdout, &stderr
+	if c.stdin != "" {
+		cmd.Stdin = strings.NewReader(c.stdin)
+	}
+	// Killed outright, git would leave its lock files behind.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 2 * time.Second
+	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		failed := &failure{cause: cmp.Or(ctx.Err(), err), stderr: strings.TrimSpace(stderr.String())}
+		return stdout.String(), fault.New(fault.Git, "git %s: %w", args[0], failed)
+	}
+	return stdout.String(), nil
+}
+
+func (c command) run(ctx context.Context, args ...string) error {
+	_, err := c.output(ctx, args...)
+	return err
+}
+
+// line returns output that is one line, without its end.
+func (c command) line(ctx context.Context, args ...string) (string, error) {
+	out, err := c.output(ctx, args...)
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// fields returns output that git ended or separated with NUL bytes.
+func (c command) fields(ctx context.Context, args ...string) ([]string, error) {
+	out, err := c.output(ctx, args...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
+
+// failure is git's own account of what went wrong.
+type failure struct {
+	cause  error
+	stderr string
+}
+
+func (f *failure) Error() string { return cmp.Or(f.stderr, f.cause.Error()) }
+func (f *failure) Unwrap() error { return f.cause }
+
+// saidNo reports that git exited with status 1, which its queries use for "no".
+func saidNo(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == 1
+}
+
+func lookupEnv(env []string, name string) string {
+	for _, entry := range slices.Backward(env) {
+		if key, value, _ := strings.Cut(entry, "="); key == name {
+			return value
+		}
+	}
+	return ""
+}
+
+// scrubEnv drops what git sets for its hooks and aliases, which would point
+// our commands at the caller's worktree whichever one we meant.
+func scrubEnv(env []string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		switch key, _, _ := strings.Cut(entry, "="); key {
+		case "GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
+			"GIT_PREFIX", "GIT_NAMESPACE", "GIT_OBJECT_DIRECTORY", "GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS",
+			"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS":
+			return true
+		}
+		return false
+	})
+}
