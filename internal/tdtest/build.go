@@ -1,0 +1,124 @@
+//go:build unix
+
+package tdtest
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/gofrs/flock"
+)
+
+// Binary is the path of td, built from this checkout.
+func Binary(tb testing.TB) string {
+	tb.Helper()
+	return filepath.Join(programs(tb), "td")
+}
+
+// programs is the directory at the front of every test's PATH.
+func programs(tb testing.TB) string {
+	tb.Helper()
+	if os.Getenv(stageVar) != stageOrphan {
+		tb.Fatal("tdtest: this package needs func TestMain(m *testing.M) { tdtest.Main(m) }")
+	}
+	dir, err := buildOnce()
+	check(tb, err)
+	return dir
+}
+
+// buildOnce builds into bin/test, where the next package or run finds the
+// binaries up to date and need not link them again.
+var buildOnce = sync.OnceValues(func() (string, error) {
+	goMod, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		return "", fmt.Errorf("finding the module: %w", err)
+	}
+	root := filepath.Dir(strings.TrimSpace(string(goMod)))
+	dir := filepath.Join(root, "bin", "test")
+	if err := os.MkdirAll(filepath.Join(dir, "actors"), 0o755); err != nil {
+		return "", err
+	}
+	lock := flock.New(filepath.Join(dir, "lock"))
+	if err := lock.Lock(); err != nil {
+		return "", err
+	}
+	defer lock.Close()
+
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "./cmd/td", "./internal/tdtest/mock")
+	build.Dir, build.Env = root, append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building td: %w\n%s", err, out)
+	}
+	return dir, errors.Join(nameMocks(dir), linkGit(dir), dependOnSources(root))
+})
+
+// nameMocks gives the mock program each of its names. They are hard links,
+// because some systems name a process after the target of a symbolic one. The
+// actors stay off PATH, where td would take them for installed agents.
+func nameMocks(dir string) error {
+	mock := filepath.Join(dir, "mock")
+	built, err := os.Stat(mock)
+	if err != nil {
+		return err
+	}
+	names := []string{"run-as", "unprivileged", filepath.Join("actors", terminal)}
+	for _, kind := range Kinds() {
+		names = append(names, filepath.Join("actors", string(kind)))
+	}
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if linked, err := os.Stat(path); err == nil && os.SameFile(built, linked) {
+			continue
+		}
+		if err := errors.Join(os.RemoveAll(path), os.Link(mock, path)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// linkGit puts git on the tests' PATH without the programs installed beside it.
+func linkGit(dir string) error {
+	git, err := exec.LookPath("git")
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(dir, "git")
+	if target, _ := os.Readlink(path); target == git {
+		return nil
+	}
+	return errors.Join(os.RemoveAll(path), os.Symlink(git, path))
+}
+
+// dependOnSources looks at every file of the module, which is how go test
+// learns that a cached pass is void once td has changed.
+func dependOnSources(root string) error {
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		switch entry.Name() {
+		case ".git", ".todos", "bin", "dist", "testdata":
+			if entry.IsDir() {
+				return filepath.SkipDir
+			}
+			return nil
+		}
+		_, err = os.Lstat(path)
+		return err
+	})
+}
+
+func check(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
