@@ -1,0 +1,160 @@
+package workspace
+
+import (
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
+)
+
+// Pattern names files, relative to a worktree's root and with forward slashes.
+// It is a doublestar glob; or a directory, which ends in a slash; or a plain
+// name, which covers that file or, should it be a directory, all that is in it.
+type Pattern string
+
+// Case says whether names that differ only in letter case are one file.
+type Case bool
+
+// The two settings of git's core.ignoreCase.
+const (
+	MatchCase  Case = false
+	IgnoreCase Case = true
+)
+
+// The limits on one pattern, which bound the work of comparing two.
+const (
+	maxPatternBytes = 1024
+	maxAlternatives = 64
+)
+
+const globCharacters = `*?[]{}\`
+
+// ParsePattern checks and tidies a pattern that is relative to the root.
+func ParsePattern(s string) (Pattern, error) {
+	refuse := func(why string, args ...any) *fault.Error {
+		return fault.New(fault.InvalidInput, "pattern %q "+why, append([]any{text.Clip(s, 80)}, args...)...)
+	}
+	clean := path.Clean(s)
+	switch {
+	case s == "":
+		return "", refuse("is empty").WithHint("name a file, a directory or a glob; . is everything here")
+	case len(s) > maxPatternBytes:
+		return "", refuse("is longer than %d bytes", maxPatternBytes)
+	case !utf8.ValidString(s) || strings.ContainsFunc(s, unicode.IsControl):
+		return "", refuse("has a control character or is not UTF-8")
+	case path.IsAbs(clean) || clean == ".." || strings.HasPrefix(clean, "../"):
+		return "", refuse("is outside the worktree")
+	case clean == ".":
+		return "**", nil
+	case !doublestar.ValidatePattern(clean):
+		return "", refuse("is not a valid glob").WithHint(`close every [ and {, or put \ before it`)
+	}
+	alternatives := expandBraces(clean)
+	if len(alternatives) > maxAlternatives {
+		return "", refuse("has more than %d alternatives", maxAlternatives)
+	}
+	for segment := range strings.SplitSeq(strings.Join(alternatives, "/"), "/") {
+		if !doublestar.ValidatePattern(segment) {
+			return "", refuse(`has a / inside [ ] or after \`)
+		}
+	}
+	if strings.HasSuffix(s, "/") {
+		clean += "/"
+	}
+	return Pattern(clean), nil
+}
+
+// Literal is the pattern for exactly this name, whatever characters it has.
+func Literal(name string) Pattern {
+	if !strings.ContainsAny(name, globCharacters) {
+		return Pattern(name)
+	}
+	var escaped strings.Builder
+	for i := range len(name) {
+		if strings.IndexByte(globCharacters, name[i]) >= 0 {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteByte(name[i])
+	}
+	return Pattern(escaped.String())
+}
+
+// Name is the one file or directory that p names, if it is not a glob.
+func (p Pattern) Name() (name string, plain bool) {
+	s := strings.TrimSuffix(string(p), "/")
+	if !strings.ContainsAny(s, globCharacters) {
+		return s, true
+	}
+	unescaped := make([]byte, 0, len(s))
+	for i := 0; i < len(s); i++ {
+		if s[i] == '\\' && i+1 < len(s) {
+			i++
+		} else if strings.IndexByte("*?[{", s[i]) >= 0 {
+			return "", false
+		}
+		unescaped = append(unescaped, s[i])
+	}
+	return string(unescaped), true
+}
+
+// Covers reports whether the file at this path is one that p names.
+func (p Pattern) Covers(file string, letters Case) bool {
+	p, file = p.fold(letters), string(Pattern(file).fold(letters))
+	if name, plain := p.Name(); plain {
+		return within(file, name)
+	}
+	// app/[id]/page.tsx may have been meant as it is written.
+	return within(file, strings.TrimSuffix(string(p), "/")) || globsOverlap(p.glob(), string(Literal(file)))
+}
+
+// Overlaps reports whether some file, which need not exist, is named by both.
+func (p Pattern) Overlaps(q Pattern, letters Case) bool {
+	p, q = p.fold(letters), q.fold(letters)
+	return globsOverlap(p.glob(), q.glob()) || p.holdsAsWritten(q) || q.holdsAsWritten(p)
+}
+
+// holdsAsWritten catches what the globs alone do not say: a name that looks like
+// a file's but which q uses as a directory, and brackets that were meant literally.
+func (p Pattern) holdsAsWritten(q Pattern) bool {
+	if _, plain := p.Name(); plain {
+		return within(string(q), string(p))
+	}
+	return strings.Contains(string(p), "[") && q.Covers(strings.TrimSuffix(string(p), "/"), MatchCase)
+}
+
+// Same reports whether p and q are one pattern, a directory's last slash aside.
+func (p Pattern) Same(q Pattern, letters Case) bool {
+	return strings.TrimSuffix(string(p.fold(letters)), "/") == strings.TrimSuffix(string(q.fold(letters)), "/")
+}
+
+// glob spells p as a glob. A plain name with an extension is taken for a file,
+// or main.go would overlap **/*.md by way of main.go/notes.md.
+func (p Pattern) glob() string {
+	s, directory := strings.CutSuffix(string(p), "/")
+	name, plain := p.Name()
+	switch {
+	case plain && (directory || path.Ext(name) == ""):
+		return s + "/**"
+	case directory:
+		return s + "/**/*"
+	default:
+		return s
+	}
+}
+
+func (p Pattern) fold(letters Case) Pattern {
+	if letters == IgnoreCase {
+		return Pattern(strings.ToLower(string(p)))
+	}
+	return p
+}
+
+func within(file, name string) bool {
+	rest, found := strings.CutPrefix(file, name)
+	return found && (rest == "" || rest[0] == '/')
+}
