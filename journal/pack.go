@@ -1,0 +1,281 @@
+package journal
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/todo"
+)
+
+// Mode is how much a pack says.
+type Mode string
+
+// A compact pack has each entry on one line; a full one keeps line breaks and
+// gives dates.
+const (
+	Compact Mode = "compact"
+	Full    Mode = "full"
+)
+
+// The budgets of packs, in bytes. MinBudget holds the title, the newest decision
+// and the newest rejection.
+const (
+	MinBudget     = 512
+	CompactBudget = 2048
+	FullBudget    = 32 << 10
+)
+
+// ParseMode reads a mode in any letter case. No word means [Compact].
+func ParseMode(word string) (Mode, error) {
+	switch mode := Mode(strings.ToLower(strings.TrimSpace(word))); mode {
+	case "", Compact:
+		return Compact, nil
+	case Full:
+		return Full, nil
+	default:
+		return "", fault.New(fault.InvalidInput, "unknown mode %q", text.Clip(word, 40)).WithHint("use compact or full")
+	}
+}
+
+// Pack is what is known of an issue, for someone who is to carry it on.
+type Pack struct {
+	Issue    todo.Issue
+	Timeline []Entry
+	Related  []Relative
+	// Code is what happened in git since the last handoff, if anyone looked.
+	Code CodeChanges
+}
+
+// CodeChanges is how an issue's worktree differs from an earlier commit.
+type CodeChanges struct {
+	Worktree string `json:"worktree,omitempty"`
+	Branch   string `json:"branch,omitempty"`
+	Since    string `json:"since,omitempty"`
+	// Commits are a short id and a subject each, newest first.
+	Commits []string `json:"commits"`
+	Files   []string `json:"files"`
+	Dirty   []string `json:"dirty_files"`
+}
+
+// Markdown renders the pack in at most budget bytes. A budget of 0 is the mode's own.
+func (p Pack) Markdown(mode Mode, budget int) (string, error) {
+	switch {
+	case budget == 0 && mode == Full:
+		budget = FullBudget
+	case budget == 0:
+		budget = CompactBudget
+	case budget < MinBudget:
+		return "", fault.New(fault.InvalidInput, "a pack needs a budget of at least %d bytes, not %d", MinBudget, budget)
+	}
+	title := fmt.Sprintf("# %s: %s [%s]\n", p.Issue.ID, text.Clip(text.Line(p.Issue.Title), budget/8), p.Issue.Status)
+	return title + fit(p.sections(mode), budget-len(title)), nil
+}
+
+func (p Pack) sections(mode Mode) []section {
+	issue, said := p.Issue, Reasoning(p.Timeline)
+	list := func(heading string, types ...Type) section {
+		return section{heading: heading, lines: mode.entries(ofType(said, types...))}
+	}
+	decisions, rejections := list("Decisions", Decision), list("Rejected", Rejection)
+	decisions.vital, rejections.vital = true, true
+	activity := list("Recent activity", Progress, Orchestration, Comment, Submitted, Reopened, Audit)
+	if activity.most = 3; mode == Full {
+		activity.most = 20
+	}
+	return []section{
+		mode.field("Redirected", redirection(issue, said)),
+		mode.field("Goal", issue.Goal),
+		mode.field("Outcome", outcome(issue, said)),
+		mode.field("State", state(issue)),
+		mode.field("Description", issue.Description),
+		mode.field("Acceptance", issue.Acceptance),
+		{heading: "Changes requested", lines: mode.entries(changesRequested(said))},
+		{heading: "Blockers", lines: mode.entries(blockers(issue, said))},
+		mode.handoff("Last handoff", HandedOff, said),
+		mode.handoff("Automatic checkpoint", Checkpoint, said),
+		p.Code.section(),
+		decisions,
+		rejections,
+		list("Constraints", Constraint),
+		list("Findings", Finding),
+		list("Evidence", Evidence, Result),
+		list("Tried", Tried),
+		list("Open hypotheses", Hypothesis),
+		{heading: "Artifacts", lines: artifactLines(ArtifactsOf(said), issue.External)},
+		{heading: "Related issues", lines: relativeLines(p.Related)},
+		activity,
+	}
+}
+
+// shape makes stored text fit to be one item of a Markdown list.
+func (m Mode) shape(s string) string {
+	if m != Full {
+		return text.Line(s)
+	}
+	return strings.ReplaceAll(strings.TrimSpace(text.Safe(s)), "\n", "\n  ")
+}
+
+func (m Mode) field(name, value string) section {
+	if value = m.shape(value); value == "" {
+		return section{}
+	}
+	return section{lines: []line{{lead: "**" + name + "**: ", text: value}}}
+}
+
+func (m Mode) entries(entries []Entry) []line {
+	var lines []line
+	for _, entry := range entries {
+		l := line{lead: "- ", text: m.shape(entry.Text), tail: " (" + string(entry.ID) + ")"}
+		switch {
+		case l.text == "":
+			continue
+		case entry.Suggested:
+			l.lead = "- [suggested] "
+		case entry.Corrects != "":
+			l.lead = "- [correction] "
+		}
+		if m == Full {
+			l.tail = fmt.Sprintf(" (%s, %s)", entry.ID, entry.At.UTC().Format(time.DateOnly))
+		}
+		lines = append(lines, l)
+	}
+	return lines
+}
+
+// handoff shows the newest entry of the kind, unless a handoff came after it.
+// Its decisions are with the other decisions.
+func (m Mode) handoff(heading string, kind Type, said []Entry) section {
+	at := slices.IndexFunc(said, func(e Entry) bool { return e.Type == kind || e.Type == HandedOff })
+	if at < 0 || said[at].Type != kind {
+		return section{}
+	}
+	last := said[at]
+	s := section{heading: fmt.Sprintf("%s (%s, %s)", heading,
+		text.Clip(text.Line(string(last.Session)), 40), last.At.UTC().Format("2006-01-02 15:04 UTC"))}
+	add := func(lead string, items ...string) {
+		for _, item := range items {
+			if item != "" {
+				s.lines = append(s.lines, line{lead: lead, text: m.shape(item)})
+			}
+		}
+	}
+	add("- Remaining: ", last.Handoff.Remaining...)
+	add("- Uncertain: ", last.Handoff.Uncertain...)
+	add("- Done: ", last.Handoff.Done...)
+	add("- ", last.Text)
+	add("- Uncommitted then: ", strings.Join(last.Git.Dirty, ", "))
+	return s
+}
+
+func redirection(issue todo.Issue, said []Entry) string {
+	if issue.RedirectTo == "" {
+		return ""
+	}
+	note := "go on to " + string(issue.RedirectTo)
+	if redirects := ofType(said, Redirect); len(redirects) > 0 {
+		note += " (" + redirects[0].Text + ")"
+	}
+	return note
+}
+
+func outcome(issue todo.Issue, said []Entry) string {
+	if issue.Status != todo.Closed {
+		return ""
+	}
+	told := issue.Outcome
+	if closings := ofType(said, Closed); told == "" && len(closings) > 0 {
+		told = closings[0].Text
+	}
+	if issue.OutcomeTag == "" {
+		return told
+	}
+	return "[" + string(issue.OutcomeTag) + "] " + told
+}
+
+func state(issue todo.Issue) string {
+	facts := []string{string(issue.Priority) + " " + string(issue.Type)}
+	if issue.Deleted() {
+		facts = append(facts, "deleted")
+	}
+	if issue.Claim.Held() {
+		facts = append(facts, "held by "+string(issue.Claim.Session))
+	}
+	if issue.Status == todo.InReview && issue.Submission.Commit != "" {
+		facts = append(facts, "submitted at "+shortCommit(issue.Submission.Commit))
+	}
+	if issue.Parent != "" {
+		facts = append(facts, "part of "+string(issue.Parent))
+	}
+	if len(issue.DependsOn) > 0 {
+		facts = append(facts, "depends on "+text.Join(issue.DependsOn, ", "))
+	}
+	if len(issue.Labels) > 0 {
+		facts = append(facts, "labelled "+strings.Join(issue.Labels, ", "))
+	}
+	return strings.Join(facts, "; ")
+}
+
+func changesRequested(said []Entry) []Entry {
+	return slices.DeleteFunc(ofType(said, Reviewed), func(e Entry) bool { return e.Verdict.Decision != review.Rejected })
+}
+
+// blockers are those since the issue was last unblocked.
+func blockers(issue todo.Issue, said []Entry) []Entry {
+	if issue.Status == todo.Closed {
+		return nil
+	}
+	if end := slices.IndexFunc(said, func(e Entry) bool { return e.Type == Unblocked }); end >= 0 {
+		said = said[:end]
+	}
+	return ofType(said, Blocker)
+}
+
+func (c CodeChanges) section() section {
+	s := section{heading: "Git"}
+	if c.Worktree == "" {
+		return s
+	}
+	s.lines = listed("Worktree", c.Worktree+" on "+cmp.Or(c.Branch, "a detached HEAD"))
+	s.lines = append(s.lines, listed("Uncommitted", c.Dirty...)...)
+	if c.Since == "" {
+		return s
+	}
+	s.heading = "Git since " + shortCommit(c.Since)
+	if len(c.Commits) == 0 {
+		s.lines = append(s.lines, line{lead: "- ", text: "No new commits"})
+	}
+	s.lines = append(s.lines, listed("Changed", c.Files...)...)
+	for _, commit := range c.Commits {
+		s.lines = append(s.lines, listed("Commit", commit)...)
+	}
+	return s
+}
+
+func artifactLines(a Artifacts, external []string) []line {
+	return slices.Concat(listed("Files", a.Files...), listed("Commits", a.Commits...), listed("Pull requests", a.PRs...),
+		listed("Issues", a.Issues...), listed("Branches", a.Branches...), listed("External", external...))
+}
+
+func relativeLines(related []Relative) []line {
+	lines := make([]line, len(related))
+	for i, relative := range related {
+		lines[i] = line{lead: "- ", text: relative.String()}
+	}
+	return lines
+}
+
+// listed is one line that names all the items, or no line if there are none.
+func listed(name string, items ...string) []line {
+	if len(items) == 0 {
+		return nil
+	}
+	return []line{{lead: "- " + name + ": ", text: text.Line(strings.Join(items, ", "))}}
+}
+
+func shortCommit(id string) string { return id[:min(len(id), 7)] }
