@@ -44,7 +44,7 @@ func awaitChange(ctx context.Context, watcher *fsnotify.Watcher, file string) bo
 		select {
 		case <-ctx.Done():
 			return false
-		case <-watcher.Errors:
+		case <-watcher.Errors: //nolint:errcheck // every error has the same remedy
 			// Events were dropped, and one of them may have been the file's.
 			return true
 		case event := <-watcher.Events:

@@ -1,0 +1,100 @@
+package hook
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/tandem/tandem/internal/host"
+	"github.com/tandem/tandem/internal/text"
+)
+
+// maxAnswer keeps each text under Claude Code's cap of 10,000 characters, the
+// lowest that any host documents.
+const maxAnswer = 9500
+
+// answer is what a hook has to say. It cannot express "allow", which would skip
+// the user's own permission prompt: no objection is no output.
+type answer struct {
+	// denial refuses an edit, and tells the agent why.
+	denial string
+	// context is added to what the agent knows.
+	context string
+	// warning is for the user.
+	warning string
+}
+
+// reply has the members of every host's answer; each host is sent only its own.
+type reply struct {
+	Specific      specificOutput `json:"hookSpecificOutput,omitzero"`
+	SystemMessage string         `json:"systemMessage,omitempty"`
+
+	// Gemini
+	Decision string `json:"decision,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+
+	// Cursor
+	Permission    string `json:"permission,omitempty"`
+	AgentMessage  string `json:"agent_message,omitempty"`
+	UserMessage   string `json:"user_message,omitempty"`
+	CursorContext string `json:"additional_context,omitempty"`
+
+	// Copilot
+	verdict
+}
+
+type specificOutput struct {
+	Event string `json:"hookEventName"`
+	verdict
+}
+
+type verdict struct {
+	PermissionDecision string `json:"permissionDecision,omitempty"`
+	PermissionReason   string `json:"permissionDecisionReason,omitempty"`
+	Context            string `json:"additionalContext,omitempty"`
+}
+
+// takesContext reports whether the host passes text on to its agent at this event.
+func (e Event) takesContext() bool {
+	return e.Moment == host.SessionStart || e.Moment == host.AfterEdit ||
+		e.Moment == host.BeforeEdit && !e.Host.Has(host.AfterEdit)
+}
+
+func (a answer) write(w io.Writer, e Event) error {
+	shown := a.in(e)
+	if shown == (reply{}) {
+		return nil
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(shown)
+}
+
+// in puts the answer in the dialect of the event's host.
+func (a answer) in(e Event) reply {
+	fit := func(s string) string { return text.Clip(text.Safe(s), maxAnswer) }
+	var v verdict
+	switch {
+	case a.denial != "" && e.Moment == host.BeforeEdit:
+		v = verdict{PermissionDecision: "deny", PermissionReason: fit(a.denial)}
+	case e.takesContext():
+		v = verdict{Context: fit(a.context)}
+	}
+	var specific specificOutput
+	if v != (verdict{}) {
+		specific = specificOutput{Event: e.Name, verdict: v}
+	}
+	switch {
+	case e.Host == host.Cursor:
+		return reply{
+			Permission: v.PermissionDecision, AgentMessage: v.PermissionReason, UserMessage: v.PermissionReason,
+			CursorContext: v.Context,
+		}
+	case e.Host == host.Copilot:
+		// Its CLI reads the top level, and its editor extension Claude Code's nesting.
+		return reply{verdict: v, Specific: specific}
+	case e.Host == host.Gemini && v.PermissionDecision != "":
+		return reply{Decision: v.PermissionDecision, Reason: v.PermissionReason}
+	default:
+		return reply{Specific: specific, SystemMessage: fit(a.warning)}
+	}
+}

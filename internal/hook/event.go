@@ -1,0 +1,171 @@
+package hook
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/tandem/tandem/internal/host"
+)
+
+// Event is a host's payload, in terms that are the same for every host.
+type Event struct {
+	// Host is who sent it, which is not always the host that the hook was set up for.
+	Host host.Host
+	// Moment is empty for an event that Tandem has no use for.
+	Moment host.Moment
+	// Name is the host's own name for the event, which its answer must repeat.
+	Name         string
+	Conversation string
+	// Dir is where the agent is working; empty if the host does not say.
+	Dir        string
+	Transcript string
+	// Files are what an edit changes: absolute, or else relative to Dir.
+	Files []string
+	// Text is the prompt, the reply or the tool's output.
+	Text string
+	// Command is the shell command whose output Text is.
+	Command string
+}
+
+// Parse reads a payload. Formats drift, so a field that is missing or has
+// another type is empty, and only what is not a JSON object is an error.
+func Parse(configured host.Host, data string) (Event, error) {
+	if !gjson.Valid(data) || !gjson.Parse(data).IsObject() {
+		return Event{}, errors.New("the hook's input is not a JSON object")
+	}
+	payload := fields(gjson.Parse(data).Map())
+	event := Event{
+		Host:         sender(configured, payload),
+		Name:         payload.text("hook_event_name"),
+		Conversation: payload.text("conversation_id", "session_id", "sessionId"),
+		Transcript:   payload.text("transcript_path", "transcriptPath"),
+		Dir: cmp.Or(payload.text("cwd"), payload["workspace"].Get("current_dir").Str,
+			payload["workspace_roots"].Get("0").Str),
+	}
+	if event.Name == "" && event.Host == host.Copilot {
+		event.Name = unnamedEvent(payload)
+	}
+	event.Moment, _ = event.Host.Moment(event.Name, payload.text("tool_name", "toolName"))
+	input := unquoted(payload.first("tool_input", "toolArgs"))
+	switch event.Moment {
+	case host.BeforeEdit, host.AfterEdit:
+		event.Files = editedFiles(input)
+		if payload.text("cwd") == "" {
+			event.Dir = rootOf(event.Files, payload["workspace_roots"], event.Dir)
+		}
+	case host.Prompt:
+		event.Text = payload.text("prompt")
+	case host.Reply:
+		event.Text = payload.text("last_assistant_message", "prompt_response", "text")
+	case host.ToolResult:
+		event.Command = input.Get("command").Str
+		event.Text = toolOutput(payload.first("tool_response", "tool_output", "tool_result", "toolResult"))
+	}
+	return event, nil
+}
+
+// fields is a JSON object whose members go by different names on different hosts.
+type fields map[string]gjson.Result
+
+func (f fields) first(names ...string) gjson.Result {
+	for _, name := range names {
+		if value := f[name]; value.Type != gjson.Null {
+			return value
+		}
+	}
+	return gjson.Result{}
+}
+
+func (f fields) text(names ...string) string { return f.first(names...).Str }
+
+// sender sees through Cursor and Copilot, which also run Claude Code's hooks.
+func sender(configured host.Host, payload fields) host.Host {
+	switch {
+	case configured != host.ClaudeCode:
+		return configured
+	case payload["cursor_version"].Exists():
+		return host.Cursor
+	case payload["timestamp"].Exists():
+		return host.Copilot
+	default:
+		return configured
+	}
+}
+
+// unnamedEvent tells Copilot's camel-case payloads apart by what only each has.
+func unnamedEvent(payload fields) string {
+	for _, sign := range [][2]string{
+		{"toolResult", "PostToolUse"}, {"error", ""}, {"toolName", "PreToolUse"}, {"source", "SessionStart"},
+		{"reason", "SessionEnd"}, {"trigger", "PreCompact"}, {"stopReason", "Stop"}, {"prompt", "UserPromptSubmit"},
+	} {
+		if payload[sign[0]].Exists() {
+			return sign[1]
+		}
+	}
+	return ""
+}
+
+// rootOf picks, from a window with several folders, the one that is being edited.
+func rootOf(files []string, roots gjson.Result, otherwise string) string {
+	for _, root := range roots.Array() {
+		if len(files) > 0 && strings.HasPrefix(files[0], root.Str+string(filepath.Separator)) {
+			return root.Str
+		}
+	}
+	return otherwise
+}
+
+// unquoted opens an object that was sent as a string of JSON.
+func unquoted(value gjson.Result) gjson.Result {
+	if strings.HasPrefix(value.Str, "{") && gjson.Valid(value.Str) {
+		return gjson.Parse(value.Str)
+	}
+	return value
+}
+
+func editedFiles(input gjson.Result) []string {
+	if input.Type == gjson.String {
+		return patchedFiles(input.Str)
+	}
+	args := fields(input.Map())
+	if args.text("command") == "view" {
+		return nil // Copilot's str_replace_editor also reads
+	}
+	if file := args.text("file_path", "notebook_path", "path", "filePath", "target_file"); file != "" {
+		return []string{file}
+	}
+	patch := args.first("command", "input", "patch", "patchText")
+	if words := patch.Array(); patch.IsArray() && len(words) > 0 {
+		patch = words[len(words)-1]
+	}
+	return patchedFiles(patch.Str)
+}
+
+// patchedFiles reads the headers of an apply_patch envelope. A line of content
+// starts with a space, + or -, so it cannot be taken for one.
+func patchedFiles(patch string) []string {
+	var files []string
+	for line := range strings.Lines(patch) {
+		for _, header := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
+			rest, found := strings.CutPrefix(line, header)
+			if file := strings.TrimSpace(rest); found && file != "" && !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+func toolOutput(result gjson.Result) string {
+	if result = unquoted(result); !result.IsObject() {
+		return result.Str
+	}
+	parts := fields(result.Map())
+	output := parts.text("stdout", "output", "llmContent", "text_result_for_llm", "textResultForLlm")
+	return strings.TrimSpace(output + "\n" + parts.text("stderr"))
+}
