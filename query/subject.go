@@ -1,0 +1,114 @@
+package query
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+// Facts is what a query can ask about the project. It asks only for what its
+// fields need, and only about the issues that its earlier conditions let through.
+type Facts interface {
+	Now() time.Time
+	// Resolve finds the issue that a typed id means.
+	Resolve(ref string) (todo.ID, error)
+	// Sessions lists the sessions that a name stands for: "@me", an id or a label.
+	Sessions(name string) []session.ID
+	// Issue is nil for an unknown id. Like the issue being matched, it may lack
+	// its long texts, which Whole has.
+	Issue(id todo.ID) *todo.Issue
+	Whole(id todo.ID) *todo.Issue
+	Timeline(id todo.ID) []journal.Entry
+	Links(id todo.ID) []todo.Link
+	// Dependents lists the issues that wait directly for this one.
+	Dependents(id todo.ID) []todo.ID
+}
+
+// Source is a kind of record that a field needs beyond an issue's summary.
+type Source string
+
+const (
+	longTexts   Source = "descriptions"
+	timelines   Source = "timelines"
+	linkedFiles Source = "linked files"
+	otherIssues Source = "related issues"
+)
+
+// A subject is the issue being matched, with the way to its other records.
+type subject struct {
+	*todo.Issue
+	facts Facts
+}
+
+// never is a time that is not set.
+const never int64 = math.MinInt64
+
+func micros(t time.Time) int64 {
+	if t.IsZero() {
+		return never
+	}
+	return t.UnixMicro()
+}
+
+func (s *subject) day(day todo.Date) int64 {
+	if day == "" {
+		return never
+	}
+	return micros(midnight(day, s.facts.Now().Location()))
+}
+
+func (s *subject) whole() *todo.Issue { return s.facts.Whole(s.ID) }
+
+func (s *subject) entries(keep func(journal.Type) bool) []*journal.Entry {
+	var kept []*journal.Entry
+	timeline := s.facts.Timeline(s.ID)
+	for n := range timeline {
+		if entry := &timeline[n]; entry.Stands() && keep(entry.Type) {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
+}
+
+func (s *subject) logs() []*journal.Entry {
+	return s.entries(func(t journal.Type) bool { return t != journal.Comment && t != journal.HandedOff })
+}
+
+func (s *subject) comments() []*journal.Entry {
+	return s.entries(func(t journal.Type) bool { return t == journal.Comment })
+}
+
+// handoff is the latest one, or the zero entry.
+func (s *subject) handoff() journal.Entry {
+	entry, _ := journal.LastHandoff(s.facts.Timeline(s.ID))
+	return entry
+}
+
+func (s *subject) links() []todo.Link { return s.facts.Links(s.ID) }
+
+func (s *subject) ancestors() []*todo.Issue {
+	var line []*todo.Issue
+	for id := s.Parent; id != ""; {
+		parent := s.facts.Issue(id)
+		if parent == nil {
+			break
+		}
+		line, id = append(line, parent), parent.Parent
+	}
+	return line
+}
+
+func (s *subject) epics() []*todo.Issue {
+	return slices.DeleteFunc(s.ancestors(), func(i *todo.Issue) bool { return i.Type != todo.Epic || i.Deleted() })
+}
+
+func (s *subject) waits() bool {
+	return slices.ContainsFunc(s.DependsOn, func(id todo.ID) bool {
+		dependency := s.facts.Issue(id)
+		return dependency != nil && !dependency.Settled()
+	})
+}
