@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
+	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/gofrs/flock"
@@ -27,7 +29,7 @@ func (r *Repo) AddWorktree(ctx context.Context, path, branch, base string) (Work
 		return Worktree{}, err
 	}
 	var added Worktree
-	err = r.administer(func() error {
+	err = r.administer(ctx, func() error {
 		switch {
 		case r.BranchExists(ctx, branch):
 			return fault.New(fault.Conflict, "a branch named %s already exists", branch)
@@ -54,7 +56,23 @@ func (r *Repo) AddWorktree(ctx context.Context, path, branch, base string) (Work
 
 // DiscardWorktree undoes AddWorktree, whatever the worktree holds.
 func (r *Repo) DiscardWorktree(ctx context.Context, w Worktree, branch string) error {
-	return r.administer(func() error { return r.discard(ctx, w, branch) })
+	ctx = context.WithoutCancel(ctx)
+	return r.administer(ctx, func() error { return r.discard(ctx, w, branch) })
+}
+
+// RemoveWorktree deletes a worktree's files and git's record of it. Without
+// force, git refuses one that has changes or submodules.
+func (r *Repo) RemoveWorktree(ctx context.Context, w Worktree, force bool) error {
+	args := []string{"worktree", "remove"}
+	if force {
+		args = append(args, "--force")
+	}
+	return r.administer(ctx, func() error { return r.shared().run(ctx, append(args, "--", w.Root)...) })
+}
+
+// DeleteBranch deletes a branch, unless it has moved on from tip.
+func (r *Repo) DeleteBranch(ctx context.Context, name, tip string) error {
+	return r.shared().run(ctx, "update-ref", "-d", branchPrefix+name, tip)
 }
 
 func (r *Repo) discard(ctx context.Context, w Worktree, branch string) error {
@@ -78,13 +96,31 @@ func (r *Repo) worktreeAt(path string) (Worktree, bool) {
 
 // administer lets one process at a time add or remove a worktree. Git reads
 // every worktree's files as it does either, and dies on a half-written one.
-func (r *Repo) administer(change func() error) error {
-	lock := flock.New(filepath.Join(r.CommonDir, "td-worktrees.lock"), flock.SetPermissions(0o666))
-	if err := lock.Lock(); errors.Is(err, os.ErrPermission) {
-		return fault.New(fault.ReadOnly, "cannot write to the git directory: %w", err).
-			WithHint("let the sandbox write to %s, or run this outside it", r.CommonDir)
-	} else if err != nil {
-		return fault.New(fault.Git, "cannot lock the list of worktrees: %w", err)
+func (r *Repo) administer(ctx context.Context, change func() error) error {
+	lock, err := r.lock(ctx, "td-worktrees.lock")
+	if err != nil {
+		return err
 	}
 	return errors.Join(change(), lock.Unlock())
+}
+
+// lock waits for a lock file in the git directory, where `git clean` leaves it be.
+func (r *Repo) lock(ctx context.Context, name string) (*flock.Flock, error) {
+	lock := flock.New(filepath.Join(r.CommonDir, name), flock.SetPermissions(0o666))
+	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
+		return nil, r.writeFailed(err)
+	}
+	return lock, nil
+}
+
+// These locks guard seconds of work, so polling costs nothing, and unlike
+// blocking it can be interrupted.
+const lockPoll = 20 * time.Millisecond
+
+func (r *Repo) writeFailed(err error) error {
+	if errors.Is(err, os.ErrPermission) || errors.Is(err, syscall.EROFS) {
+		return fault.New(fault.ReadOnly, "cannot write to the git directory: %w", err).
+			WithHint("let the sandbox write to %s, or run this outside it", r.CommonDir)
+	}
+	return err
 }

@@ -83,10 +83,8 @@ func (r *Repo) ChangesSince(ctx context.Context, w Worktree, commit string) (Cha
 // commits holds. Empty exclusions are ignored.
 func (r *Repo) Commits(ctx context.Context, tip string, excluded ...string) ([]Commit, error) {
 	args := []string{"rev-list", "--no-commit-header", "--format=%H %s", "--end-of-options", tip}
-	for _, commit := range excluded {
-		if commit != "" {
-			args = append(args, "^"+commit)
-		}
+	for _, commit := range present(excluded) {
+		args = append(args, "^"+commit)
 	}
 	out, err := r.shared().output(ctx, append(args, "--")...)
 	var commits []Commit
@@ -99,7 +97,7 @@ func (r *Repo) Commits(ctx context.Context, tip string, excluded ...string) ([]C
 
 // FileStat counts the lines that changed in one file. A binary file has none.
 type FileStat struct {
-	Path                 string
+	Path, RenamedFrom    string
 	Additions, Deletions int
 }
 

@@ -16,9 +16,11 @@ import (
 
 // command is a place and an environment in which to run git.
 type command struct {
-	dir   string
-	env   []string
-	stdin string
+	dir     string
+	env     []string
+	options []string // git's own, which go before the subcommand
+	stdin   string
+	prepare func(*exec.Cmd)
 }
 
 // at runs git in dir. Optional locks are off, so that looking at a worktree
@@ -44,6 +46,19 @@ func (c command) with(env ...string) command {
 	return c
 }
 
+// configured overrides settings, each given as "key=value".
+func (c command) configured(settings ...string) command {
+	for _, setting := range settings {
+		c.options = append(slices.Clip(c.options), "-c", setting)
+	}
+	return c
+}
+
+// readingPaths feeds git a list of paths that are not patterns.
+func (c command) readingPaths(paths []string) command {
+	return c.with("GIT_LITERAL_PATHSPECS=1").reading(strings.Join(paths, "\x00"))
+}
+
 func (c command) reading(stdin string) command {
 	c.stdin = stdin
 	return c
@@ -52,7 +67,7 @@ func (c command) reading(stdin string) command {
 // output returns what git printed, also when it failed.
 func (c command) output(ctx context.Context, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(c.options, args)...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.dir, c.env, &stdout, &stderr
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
@@ -60,6 +75,9 @@ func (c command) output(ctx context.Context, args ...string) (string, error) {
 	// Killed outright, git would leave its lock files behind.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 2 * time.Second
+	if c.prepare != nil {
+		c.prepare(cmd)
+	}
 	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		failed := &failure{cause: cmp.Or(ctx.Err(), err), stderr: strings.TrimSpace(stderr.String())}
 		return stdout.String(), fault.New(fault.Git, "git %s: %w", args[0], failed)
@@ -98,6 +116,9 @@ func saidNo(err error) bool {
 	exit, ok := errors.AsType[*exec.ExitError](err)
 	return ok && exit.ExitCode() == 1
 }
+
+// Env is the environment for a command that may itself run git in any worktree.
+func (r *Repo) Env() []string { return slices.Clone(r.env) }
 
 func lookupEnv(env []string, name string) string {
 	for _, entry := range slices.Backward(env) {

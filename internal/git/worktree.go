@@ -34,7 +34,7 @@ func (r *Repo) Worktrees() ([]Worktree, error) {
 		all = append(all, w)
 	}
 	for _, entry := range entries {
-		if w, ok := r.Worktree(entry.Name()); ok {
+		if w, ok := r.Worktree(entry.Name()); ok && w.ID != trialID {
 			all = append(all, w)
 		}
 	}

@@ -1,0 +1,66 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// scratch is a temporary object store on top of the repository's own. What is
+// written there leaves no trace, and needs no right to write to the repository.
+type scratch struct {
+	repo *Repo
+	dir  string
+	git  command
+}
+
+func (r *Repo) newScratch() (*scratch, error) {
+	dir, err := os.MkdirTemp("", "td-objects-")
+	if err != nil {
+		return nil, err
+	}
+	s := &scratch{repo: r, dir: dir}
+	s.git = s.redirect(r.shared())
+	err = errors.Join(
+		os.Mkdir(filepath.Join(dir, "info"), 0o700),
+		os.WriteFile(filepath.Join(dir, "info", "alternates"), []byte(filepath.Join(r.CommonDir, "objects")+"\n"), 0o600))
+	if err != nil {
+		s.remove()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *scratch) remove() { _ = os.RemoveAll(s.dir) }
+
+func (s *scratch) redirect(c command) command {
+	return c.with("GIT_OBJECT_DIRECTORY="+s.dir).configured("core.fsync=none", "core.looseCompression=0")
+}
+
+// snapshot makes a commit on top of parent, with paths as they are now in w.
+func (s *scratch) snapshot(ctx context.Context, w Worktree, parent string, paths []string) (string, error) {
+	git := s.redirect(s.repo.in(w)).
+		with("GIT_INDEX_FILE="+filepath.Join(s.dir, "index-"+w.ID)).
+		configured("core.splitIndex=false", "core.sparseCheckout=false", "core.fsmonitor=false",
+			"core.safecrlf=false", "index.skipHash=true", "core.hooksPath="+os.DevNull)
+	if err := git.run(ctx, "read-tree", "--end-of-options", parent); err != nil {
+		return "", err
+	}
+	if err := git.readingPaths(paths).run(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
+		return "", err
+	}
+	tree, err := git.line(ctx, "write-tree", "--missing-ok")
+	if err != nil {
+		return "", err
+	}
+	return git.throwaway(ctx, tree, parent)
+}
+
+// withoutRepositories drops the nested repositories and worktrees, which git
+// lists as directories, from a list of files.
+func withoutRepositories(paths []string) []string {
+	return slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "/") })
+}

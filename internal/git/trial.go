@@ -1,0 +1,54 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tandem/tandem/internal/fault"
+)
+
+// trialID is the worktree in which a landing is checked. Worktrees leaves it out.
+const trialID = "td-landing-check"
+
+// Try checks out commit in a temporary worktree, away from anyone's files, and
+// calls check with it.
+func (l *Lander) Try(ctx context.Context, commit string, check func(Worktree) error) (err error) {
+	parent, err := os.MkdirTemp("", trialID+"-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, l.removeTrial(ctx), os.RemoveAll(parent)) }()
+	git := l.repo.shared().configured("core.sparseCheckout=false", "core.hooksPath="+os.DevNull)
+	err = l.repo.administer(ctx, func() error {
+		return git.run(ctx, "worktree", "add", "--quiet", "--detach", "--", filepath.Join(parent, trialID), commit)
+	})
+	if err != nil {
+		return err
+	}
+	trial, ok := l.repo.Worktree(trialID)
+	if !ok {
+		return fault.New(fault.Git, "git made no worktree in %s", parent)
+	}
+	return check(trial)
+}
+
+// removeTrial deletes the files itself, since `git worktree remove` balks at a
+// worktree that is half made.
+func (l *Lander) removeTrial(ctx context.Context) error {
+	gitDir := filepath.Join(l.repo.CommonDir, "worktrees", trialID)
+	if !exists(gitDir) {
+		return nil
+	}
+	if trial, ok := l.repo.Worktree(trialID); ok {
+		parent := filepath.Dir(trial.Root)
+		if !strings.HasPrefix(filepath.Base(parent), trialID+"-") {
+			return fault.New(fault.Conflict, "the worktree at %s has the name that landing keeps for its checks", trial.Root).
+				WithHint("remove it with `git worktree remove`")
+		}
+		_ = os.RemoveAll(parent) // what a check leaves in the temporary directory must not stop landings
+	}
+	return l.repo.administer(context.WithoutCancel(ctx), func() error { return os.RemoveAll(gitDir) })
+}
