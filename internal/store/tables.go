@@ -1,0 +1,108 @@
+package store
+
+import (
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+	"github.com/tandem/tandem/workspace"
+)
+
+// Setting is one configured value.
+type Setting struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+}
+
+// Settings holds the values that differ from the defaults.
+func (tx *Tx) Settings() Table[string, Setting] {
+	return Table[string, Setting]{tx: tx, table: "setting", together: true}
+}
+
+// Workspaces holds what Tandem knows of each worktree.
+func (tx *Tx) Workspaces() Table[session.Worktree, workspace.Workspace] {
+	return Table[session.Worktree, workspace.Workspace]{tx: tx, table: "workspace", together: true}
+}
+
+// Notes holds the project's notes.
+func (tx *Tx) Notes() Table[todo.NoteID, todo.Note] {
+	return Table[todo.NoteID, todo.Note]{tx: tx, table: "note", together: true}
+}
+
+// Focuses holds each session's focus.
+type Focuses struct{ Table[session.ID, todo.Focus] }
+
+// Focuses opens the table.
+func (tx *Tx) Focuses() Focuses {
+	return Focuses{Table[session.ID, todo.Focus]{tx: tx, table: "focus", terms: func(f todo.Focus) []string {
+		return []string{string(f.Issue)}
+	}}}
+}
+
+// On lists the sessions that have an issue in focus.
+func (f Focuses) On(issue todo.ID) []session.ID {
+	return findKeys[session.ID](f.tx, f.table, string(issue))
+}
+
+// Links holds the files that are linked to issues.
+type Links struct{ table Table[string, todo.Link] }
+
+// Links opens the table.
+func (tx *Tx) Links() Links {
+	return Links{Table[string, todo.Link]{tx: tx, table: "link", terms: func(l todo.Link) []string {
+		return []string{"path " + l.Path}
+	}}}
+}
+
+func linkKey(issue todo.ID, path string) string { return string(issue) + "/" + path }
+
+// Get returns the link of a path to an issue.
+func (l Links) Get(issue todo.ID, path string) (todo.Link, bool) {
+	return l.table.Get(linkKey(issue, path))
+}
+
+// Put stores a link.
+func (l Links) Put(link todo.Link) { l.table.Put(linkKey(link.Issue, link.Path), link) }
+
+// Delete removes a link.
+func (l Links) Delete(link todo.Link) { l.table.Delete(linkKey(link.Issue, link.Path)) }
+
+// Of returns an issue's links, by path.
+func (l Links) Of(issue todo.ID) []todo.Link { return l.table.Under(string(issue)) }
+
+// IssuesAt lists the issues that exactly this path is linked to.
+func (l Links) IssuesAt(path string) []todo.ID {
+	var issues []todo.ID
+	for _, key := range findKeys[string](l.table.tx, l.table.table, "path "+path) {
+		issues = append(issues, todo.ID(key[:len(key)-len(path)-1]))
+	}
+	return issues
+}
+
+// All returns every link, reading the whole index.
+func (l Links) All() []todo.Link { return l.table.All() }
+
+// WorkSessions holds work sessions, past and present.
+type WorkSessions struct {
+	Table[todo.WorkSessionID, todo.WorkSession]
+}
+
+// WorkSessions opens the table.
+func (tx *Tx) WorkSessions() WorkSessions {
+	terms := func(w todo.WorkSession) []string {
+		if w.EndedAt.IsZero() {
+			return []string{"work sessions", string(w.Session)}
+		}
+		return []string{"work sessions"}
+	}
+	return WorkSessions{Table[todo.WorkSessionID, todo.WorkSession]{tx: tx, table: "work_session", terms: terms}}
+}
+
+// Active returns the work session that a line of sessions has not ended.
+func (w WorkSessions) Active(line session.ID) (todo.WorkSession, bool) {
+	for _, active := range w.find(string(line)) {
+		return active, true
+	}
+	return todo.WorkSession{}, false
+}
+
+// All returns every work session.
+func (w WorkSessions) All() []todo.WorkSession { return w.find("work sessions") }

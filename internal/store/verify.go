@@ -1,0 +1,48 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+)
+
+// ErrIndexDiffers is Verify's answer for an index that Rebuild would mend.
+var ErrIndexDiffers = errors.New("the index differs from a replay of the log")
+
+// Verify checks every line of the log, and that the index equals a replay of it.
+// It changes nothing. An index that is only behind the log is not at fault.
+func (s *Store) Verify(ctx context.Context) error {
+	if unlock, err := s.lock(ctx); err == nil {
+		defer unlock()
+	} else if ctx.Err() != nil {
+		return err
+	}
+	log, err := s.openLog(os.O_RDONLY)
+	if err != nil {
+		return err
+	}
+	defer log.close()
+	replayed, indexed := s.begin(log), s.begin(log)
+	defer indexed.index.close()
+	if err := replayed.replayLog(); err != nil {
+		return err
+	}
+	if indexed.index.readHead(); indexed.index.err != nil || !log.startsWith(indexed.index.head.Position) || indexed.replayLog() != nil {
+		return fmt.Errorf("%w: its head is missing, damaged or from another log", ErrIndexDiffers)
+	}
+	for f := range fileCount {
+		var same bool
+		if f == textFile {
+			same = bytes.Equal(replayed.index.liveText(), indexed.index.liveText())
+		} else {
+			same = maps.Equal(maps.Collect(replayed.index.scan(f, "")), maps.Collect(indexed.index.scan(f, "")))
+		}
+		if indexed.index.unload(f); !same || indexed.index.err != nil {
+			return fmt.Errorf("%w: in %s", ErrIndexDiffers, f.name())
+		}
+	}
+	return nil
+}
