@@ -68,7 +68,7 @@ func (c *compiler) node(n node) ast.Node {
 	switch n := n.(type) {
 	case junction:
 		if n.and {
-			// What an issue's summary settles goes first, so that the rest loads less.
+			// What the issue itself settles goes first, so that the rest loads less.
 			terms := slices.Clone(n.terms)
 			slices.SortStableFunc(terms, func(a, b node) int { return len(reads(a)) - len(reads(b)) })
 			return chain("&&", each(terms, c.node))

@@ -67,7 +67,7 @@ func issueFields() []*field {
 		}
 		return nil
 	})
-	return append([]*field{
+	return []*field{
 		one("id", issueKind, "the issue's id", func(s *subject) string { return string(s.ID) }),
 		one("title", exactKind, "the title", func(s *subject) string { return s.Title }),
 		one("status", wordKind, "", func(s *subject) string { return string(s.Status) }).of(statuses()),
@@ -78,10 +78,9 @@ func issueFields() []*field {
 		one("minor", wordKind, "", func(s *subject) string { return strconv.FormatBool(s.Minor) }).of(booleans()),
 		one("branch", exactKind, "the branch it was created on", func(s *subject) string { return s.CreatedBranch }),
 		sprint,
-	}, from(longTexts,
-		one("description", exactKind, "the description", func(s *subject) string { return s.whole().Description }),
-		one("acceptance", exactKind, "the acceptance criteria", func(s *subject) string { return s.whole().Acceptance }),
-	)...)
+		one("description", exactKind, "the description", func(s *subject) string { return s.Description }),
+		one("acceptance", exactKind, "the acceptance criteria", func(s *subject) string { return s.Acceptance }),
+	}
 }
 
 func peopleAndTimeFields() []*field {

@@ -45,11 +45,6 @@ func (p *project) Issue(id todo.ID) *todo.Issue {
 	return nil
 }
 
-func (p *project) Whole(id todo.ID) *todo.Issue {
-	p.loads++
-	return p.Issue(id)
-}
-
 func (p *project) Timeline(id todo.ID) []journal.Entry {
 	p.loads++
 	return p.timelines[id]

@@ -18,21 +18,18 @@ type Facts interface {
 	Resolve(ref string) (todo.ID, error)
 	// Sessions lists the sessions that a name stands for: "@me", an id or a label.
 	Sessions(name string) []session.ID
-	// Issue is nil for an unknown id. Like the issue being matched, it may lack
-	// its long texts, which Whole has.
+	// Issue is nil for an unknown id.
 	Issue(id todo.ID) *todo.Issue
-	Whole(id todo.ID) *todo.Issue
 	Timeline(id todo.ID) []journal.Entry
 	Links(id todo.ID) []todo.Link
 	// Dependents lists the issues that wait directly for this one.
 	Dependents(id todo.ID) []todo.ID
 }
 
-// Source is a kind of record that a field needs beyond an issue's summary.
+// Source is a kind of record that a field needs beyond the issue itself.
 type Source string
 
 const (
-	longTexts   Source = "descriptions"
 	timelines   Source = "timelines"
 	linkedFiles Source = "linked files"
 	otherIssues Source = "related issues"
@@ -60,8 +57,6 @@ func (s *subject) day(day todo.Date) int64 {
 	}
 	return micros(midnight(day, s.facts.Now().Location()))
 }
-
-func (s *subject) whole() *todo.Issue { return s.facts.Whole(s.ID) }
 
 func (s *subject) entries(keep func(journal.Type) bool) []*journal.Entry {
 	var kept []*journal.Entry
