@@ -1,0 +1,278 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/query"
+	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+// tdDatabase reads marcus/td's issues.db.
+type tdDatabase struct {
+	*Source
+	workSessionAt map[todo.WorkSessionID]int
+	positions     map[query.BoardID][]position
+	sessions      map[session.ID]review.Party
+}
+
+type position struct {
+	issue todo.ID
+	rank  int64
+}
+
+func readTDDatabase(ctx context.Context, db *database) *Source {
+	t := &tdDatabase{
+		Source:        newSource(TDDatabase),
+		workSessionAt: map[todo.WorkSessionID]int{},
+		positions:     map[query.BoardID][]position{},
+		sessions:      map[session.ID]review.Party{},
+	}
+	unread := slices.Clone(db.tables)
+	read := func(table string, visit func(record)) {
+		unread = slices.DeleteFunc(unread, func(other string) bool { return other == table })
+		db.each(ctx, table, visit)
+	}
+	read("issues", func(r record) { t.add("a row of issues", t.tdIssue(r)) })
+	read("sessions", t.session)
+	read("work_sessions", t.workSession)
+	read("work_session_issues", t.tag)
+	read("logs", t.log)
+	read("handoffs", t.ofIssue(Handoffs, t.addTDHandoff))
+	read("comments", t.ofIssue(Comments, t.comment))
+	read("issue_reviews", t.ofIssue(Reviews, t.review))
+	read("issue_files", t.ofIssue(Files, t.addTDFile))
+	read("issue_dependencies", t.ofIssue(Dependencies, t.dependency))
+	read("issue_session_history", t.ofIssue(History, t.history))
+	read("board_issue_positions", t.position)
+	read("boards", t.board)
+	read("notes", t.note)
+	for _, d := range t.drafts {
+		d.sortEntries()
+	}
+	// These two find entries by their time.
+	read("git_snapshots", t.ofIssue(Snapshots, t.snapshot))
+	t.readRejections(func(visit func(record)) { read("action_log", visit) })
+	for _, d := range t.drafts {
+		d.sortEntries()
+		t.nameAuthors(d)
+	}
+	for _, table := range unread {
+		rows := 0
+		if table != "schema_info" && !strings.HasPrefix(table, "sqlite_") {
+			db.each(ctx, table, func(record) { rows++ })
+		}
+		if rows > 0 {
+			t.skipMany(Other, rows, text.Count(rows, "row")+" of "+table, tdOwnState)
+		}
+	}
+	return t.Source
+}
+
+const (
+	tdOwnState   = "td's undo history, focus and sync state mean nothing outside td"
+	missingIssue = "its issue is not in the file"
+)
+
+// ofIssue hands each row to visit with the issue that it belongs to.
+func (t *tdDatabase) ofIssue(kind Kind, visit func(*draft, record)) func(record) {
+	return func(r record) {
+		if d := t.byID[tdID(r.word("issue_id"))]; d != nil {
+			visit(d, r)
+		} else {
+			t.skip(kind, r.word("id")+" of "+r.word("issue_id"), missingIssue)
+		}
+	}
+}
+
+// session keeps what the review rule can use: a worker named by TD_SESSION_ID
+// is the same worker under that name here.
+func (t *tdDatabase) session(r record) {
+	party := review.Party{Session: session.ID(r.word("id"))}
+	if name, forced := strings.CutPrefix(r.word("context_id"), "explicit:"); forced {
+		party.Forced = name
+	}
+	if kind, _, _ := strings.Cut(r.word("agent_type"), "_"); slices.Contains([]session.Kind{
+		session.ClaudeCode, session.Codex, session.Cursor, session.Copilot, session.Gemini, session.Terminal,
+	}, session.Kind(kind)) {
+		party.Actor = session.Actor{Kind: session.Kind(kind), Conversation: string(party.Session)}
+	}
+	t.sessions[party.Session] = party
+	t.shared = append(t.shared, Sessions)
+}
+
+func (t *tdDatabase) nameAuthors(d *draft) {
+	for n, implementer := range d.Implementers {
+		d.Implementers[n] = cmp.Or(t.sessions[implementer.Session], implementer)
+	}
+	for n := range d.Entries {
+		d.Entries[n].Agent = t.sessions[d.Entries[n].Session].Actor.Kind
+	}
+}
+
+func (t *tdDatabase) workSession(r record) {
+	id := r.word("id")
+	t.workSessionAt[todo.WorkSessionID(id)] = len(t.workSessions)
+	t.workSessions = append(t.workSessions, todo.WorkSession{
+		ID: todo.WorkSessionID(id), Name: r.text("name"), Session: session.ID(r.word("session_id")),
+		StartedAt: t.time(id, r, "started_at"), EndedAt: t.time(id, r, "ended_at"),
+		StartSHA: r.word("start_sha"), EndSHA: r.word("end_sha"),
+	})
+}
+
+func (t *tdDatabase) tag(r record) {
+	at, known := t.workSessionAt[todo.WorkSessionID(r.word("work_session_id"))]
+	if !known {
+		t.skip(Tags, r.word("id"), "its work session is not in the file")
+		return
+	}
+	t.workSessions[at].Issues = append(t.workSessions[at].Issues, tdID(r.word("issue_id")))
+}
+
+// log gives a work session's log to each of its issues. With none, a note keeps it.
+func (t *tdDatabase) log(r record) {
+	at, inWorkSession := t.workSessionAt[todo.WorkSessionID(r.word("work_session_id"))]
+	if r.word("issue_id") != "" || !inWorkSession {
+		t.ofIssue(Logs, func(d *draft, r record) { d.addEntry(Logs, t.tdLog(d.name(), r)) })(r)
+		return
+	}
+	work, kind := t.workSessions[at], Logs
+	entry := t.tdLog(string(work.ID), r)
+	for _, id := range work.Issues {
+		if d := t.byID[id]; d != nil {
+			d.addEntry(kind, entry)
+			kind = uncounted
+		}
+	}
+	if kind == Logs {
+		t.adjust(entry.Origin, "a log of a work session with no issues became a note")
+		t.notes = append(t.notes, todo.Note{
+			ID: noteID(entry.Origin), Title: fmt.Sprintf("%s: %s", work.Name, entry.Type), Content: entry.Text,
+			CreatedAt: entry.At, UpdatedAt: entry.At,
+		})
+	}
+}
+
+func (t *tdDatabase) comment(d *draft, r record) {
+	d.addEntry(Comments, t.tdEntry(d.name(), journal.Comment, r))
+}
+
+func (t *tdDatabase) review(d *draft, r record) {
+	entry := t.tdEntry(d.name(), journal.Reviewed, r)
+	entry.Verdict = review.Verdict{Decision: review.Rejected, RequestedBy: session.ID(r.word("requested_by_session"))}
+	if strings.HasPrefix(r.keyword("decision"), string(review.Approved)) {
+		entry.Verdict.Decision = review.Approved
+	}
+	if r.flag("self_review") {
+		entry.Text += " (self-review)"
+	}
+	if by := r.word("reviewed_by"); by != "" {
+		entry.Text += " (reviewed by " + by + ")"
+	}
+	if r.word("superseded_at") != "" {
+		entry.Text += " (since superseded)"
+	}
+	entry.Text = strings.TrimSpace(entry.Text)
+	d.addEntry(Reviews, entry)
+}
+
+func (t *tdDatabase) dependency(d *draft, r record) {
+	d.Issue.DependsOn = append(d.Issue.DependsOn, tdID(r.word("depends_on_id")))
+}
+
+func (t *tdDatabase) history(d *draft, r record) {
+	if r.keyword("action") == "started" {
+		d.addImplementer(session.ID(r.word("session_id")))
+	}
+	d.absorbed = append(d.absorbed, History)
+}
+
+// snapshot puts git's state on the entry that td wrote just before it.
+func (t *tdDatabase) snapshot(d *draft, r record) {
+	state := journal.Snapshot{Branch: r.word("branch"), Commit: r.word("commit_sha")}
+	if r.keyword("event") == "start" && d.Issue.Claim.Held() {
+		d.Issue.Claim.Commit = state.Commit
+	}
+	at := t.time(d.name(), r, "timestamp")
+	if n := entriesUpTo(d.Entries, at); n > 0 {
+		d.Entries[n-1].Git = state
+		d.absorbed = append(d.absorbed, Snapshots)
+	} else {
+		t.skip(Snapshots, r.word("id"), "no log or handoff goes with it")
+	}
+}
+
+// entriesUpTo counts the entries of a sorted timeline that are not after t.
+func entriesUpTo(timeline []journal.Entry, t time.Time) int {
+	return sort.Search(len(timeline), func(n int) bool { return timeline[n].At.After(t) })
+}
+
+// readRejections takes rejections from the undo history, which alone has them
+// all, and their reasons from the logs written along with them.
+func (t *tdDatabase) readRejections(actions func(visit func(record))) {
+	others, sorted := 0, map[*draft][]journal.Entry{}
+	actions(func(r record) {
+		d := t.byID[tdID(r.word("entity_id"))]
+		if d == nil || r.keyword("action_type") != "reject" || r.flag("undone") {
+			others++
+			return
+		}
+		if _, seen := sorted[d]; !seen {
+			sorted[d] = d.Entries // before any rejection is added to its end
+		}
+		by, at, reason := session.ID(r.word("session_id")), t.time(d.name(), r, "timestamp"), ""
+		for _, log := range sorted[d][entriesUpTo(sorted[d], at):entriesUpTo(sorted[d], at.Add(5*time.Second))] {
+			if given, rejected := rejectionReason(&log); rejected && log.Session == by {
+				reason = given
+				break
+			}
+		}
+		addRejection(d, Rejections, by, at, reason)
+	})
+	if others > 0 {
+		t.skipMany(Other, others, text.Count(others, "row")+" of action_log", tdOwnState)
+	}
+}
+
+func (t *tdDatabase) position(r record) {
+	if r.word("deleted_at") != "" {
+		t.skip(Positions, r.word("id"), "the position was removed")
+		return
+	}
+	board := query.BoardID(r.word("board_id"))
+	t.positions[board] = append(t.positions[board], position{tdID(r.word("issue_id")), r.get("position").Int()})
+}
+
+func (t *tdDatabase) board(r record) {
+	id := r.word("id")
+	board := query.Board{
+		ID: query.BoardID(id), Name: r.word("name"), Query: r.text("query"), Builtin: r.flag("is_builtin"),
+		ViewMode: query.Swimlanes, CreatedAt: t.time(id, r, "created_at"), UpdatedAt: t.time(id, r, "updated_at"),
+	}
+	if mode, err := query.ParseViewMode(r.word("view_mode")); err == nil {
+		board.ViewMode = mode
+	}
+	positions := t.positions[board.ID]
+	slices.SortStableFunc(positions, func(a, b position) int { return cmp.Compare(a.rank, b.rank) })
+	for _, p := range positions {
+		board.Order = append(board.Order, p.issue)
+	}
+	t.boards = append(t.boards, board)
+}
+
+func (t *tdDatabase) note(r record) {
+	id := r.word("id")
+	t.notes = append(t.notes, todo.Note{
+		ID: todo.NoteID(id), Title: r.text("title"), Content: r.text("content"), Pinned: r.flag("pinned"), Archived: r.flag("archived"),
+		CreatedAt: t.time(id, r, "created_at"), UpdatedAt: t.time(id, r, "updated_at"), DeletedAt: t.time(id, r, "deleted_at"),
+	})
+}
