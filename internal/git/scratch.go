@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,15 +41,15 @@ func (s *scratch) redirect(c command) command {
 	return c.with("GIT_OBJECT_DIRECTORY="+s.dir).configured("core.fsync=none", "core.looseCompression=0")
 }
 
-// snapshot makes a commit on top of parent, with paths as they are now in w.
+// snapshot makes a commit, on top of parent, of w's index with paths as they are now.
 func (s *scratch) snapshot(ctx context.Context, w Worktree, parent string, paths []string) (string, error) {
-	git := s.redirect(s.repo.in(w)).
-		with("GIT_INDEX_FILE="+filepath.Join(s.dir, "index-"+w.ID)).
-		configured("core.splitIndex=false", "core.sparseCheckout=false", "core.fsmonitor=false",
-			"core.safecrlf=false", "index.skipHash=true", "core.hooksPath="+os.DevNull)
-	if err := git.run(ctx, "read-tree", "--end-of-options", parent); err != nil {
+	index := filepath.Join(s.dir, "index-"+w.ID)
+	if err := copyIndex(filepath.Join(w.GitDir, "index"), index); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
+	git := s.redirect(s.repo.in(w)).with("GIT_INDEX_FILE="+index).
+		configured("core.splitIndex=false", "core.sparseCheckout=false", "core.fsmonitor=false",
+			"core.safecrlf=false", "index.skipHash=true", "core.hooksPath="+os.DevNull)
 	if err := git.readingPaths(paths).run(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
 		return "", err
 	}
@@ -57,6 +58,19 @@ func (s *scratch) snapshot(ctx context.Context, w Worktree, parent string, paths
 		return "", err
 	}
 	return git.throwaway(ctx, tree, parent)
+}
+
+// copyIndex keeps the file's time, by which git tells which entries it may trust.
+func copyIndex(from, to string) error {
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
+	}
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(to, content, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }
 
 // withoutRepositories drops the nested repositories and worktrees, which git
