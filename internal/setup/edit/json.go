@@ -19,6 +19,7 @@ type JSON struct {
 	mark    string // the byte order mark, if there was one
 	indent  string
 	newline string
+	parsed  string
 }
 
 // A Match says whether a value is one that the caller is looking for.
@@ -34,6 +35,7 @@ func ParseJSON(text string) (*JSON, error) {
 	if strings.TrimSpace(body) == "" {
 		body = "{}\n"
 	}
+	doc.parsed = body
 	var err error
 	if doc.root, err = hujson.Parse([]byte(body)); err != nil {
 		return nil, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
@@ -58,6 +60,9 @@ func (d *JSON) String() string {
 	}
 	return d.mark + text
 }
+
+// Changed reports whether any edit had an effect.
+func (d *JSON) Changed() bool { return d.root.String() != d.parsed }
 
 // Get returns the value under the keys, as plain JSON.
 func (d *JSON) Get(keys ...string) gjson.Result {

@@ -1,0 +1,99 @@
+// Package classify finds the sentences worth keeping in what agents and people
+// say, in English and Russian. It would rather miss one than record noise.
+package classify
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tandem/tandem/journal"
+)
+
+// None is the type of a text that states nothing worth keeping.
+const None journal.Type = "none"
+
+// Statement is one piece of reasoning.
+type Statement struct {
+	Type       journal.Type `json:"type"`
+	Text       string       `json:"text"`
+	Confidence float64      `json:"confidence"`
+}
+
+// Reading is what the heuristic makes of a text.
+type Reading struct {
+	Statements []Statement
+	// Unsure is set when it found no statement, in prose that might hold one.
+	Unsure bool
+}
+
+// Types lists the types that a statement can have.
+func Types() []journal.Type {
+	return []journal.Type{
+		journal.Decision, journal.Rejection, journal.Finding, journal.Evidence,
+		journal.Constraint, journal.Hypothesis, journal.Correction,
+	}
+}
+
+// Read classifies each sentence of a prompt or a reply.
+func Read(text string) Reading {
+	var reading Reading
+	prose := false
+	for _, s := range sentences(text) {
+		if s.asks() || len(s.words) < minWords {
+			continue
+		}
+		if statement, ok := s.statement(); ok {
+			reading.Statements = append(reading.Statements, statement)
+		}
+		prose = prose || len(s.words) >= minProseWords && !patterns().chatter.MatchString(s.padded)
+	}
+	reading.Unsure = prose && len(reading.Statements) == 0
+	return reading
+}
+
+// Best is the surest statement of a text, or of a test run's output; else it has the type None.
+func Best(text string) Statement {
+	statements := Read(text).Statements
+	if len(statements) == 0 {
+		statements = ReadOutput("", text).Statements
+	}
+	if len(statements) == 0 {
+		return Statement{Type: None}
+	}
+	return slices.MaxFunc(statements, func(a, b Statement) int { return cmp.Compare(a.Confidence, b.Confidence) })
+}
+
+const (
+	minWords      = 3
+	minProseWords = 5
+)
+
+// statement applies the surest cue that the sentence asserts; of equals, the earliest.
+func (s sentence) statement() (Statement, bool) {
+	p := patterns()
+	best, bestAt := Statement{Text: s.text}, 0
+	for _, cue := range p.cues {
+		for _, span := range cue.pattern.FindAllStringIndex(s.padded, -1) {
+			at, lead := span[0], s.padded[:span[0]+1]
+			clause := lead[strings.LastIndex(lead, " , ")+1:]
+			if p.unasserted.MatchString(lead) || p.negated.MatchString(" "+clause) {
+				continue
+			}
+			kind := cue.kind
+			if kind != journal.Hypothesis && p.hedged.MatchString(s.padded[:min(len(s.padded), span[1]+hedgeReach)]) {
+				if kind != journal.Finding {
+					continue // a decision that may be taken is none
+				}
+				kind = journal.Hypothesis
+			}
+			if cue.confidence > best.Confidence || cue.confidence == best.Confidence && at < bestAt {
+				best.Type, best.Confidence, bestAt = kind, cue.confidence, at
+			}
+		}
+	}
+	return best, best.Type != ""
+}
+
+// hedgeReach is how many bytes past a cue a hedge still softens it: "the cause is probably".
+const hedgeReach = 20
