@@ -21,9 +21,8 @@ func (s *Source) readTandem(export record) error {
 	}
 	for n, r := range decodeList[archive.Record](s, export, Issues) {
 		d := &draft{Record: r, kinds: slices.Repeat([]Kind{Events}, len(r.Entries))}
-		unknownType := slices.ContainsFunc(d.Entries, func(e journal.Entry) bool { return !slices.Contains(journal.Types(), e.Type) })
-		if unknownType || !slices.Contains(todo.Statuses(), d.Issue.Status) {
-			s.skipDraft(d, d.name(), "the issue has an unknown status, or an entry of an unknown type")
+		if !slices.Contains(todo.Statuses(), d.Issue.Status) || slices.ContainsFunc(d.Entries, isMalformed) {
+			s.skipDraft(d, d.name(), "the issue has an unknown status, or an entry with no time or of an unknown type")
 			continue
 		}
 		s.add(fmt.Sprint("issue ", n+1), d)
@@ -32,6 +31,10 @@ func (s *Source) readTandem(export record) error {
 	s.notes = decodeList[todo.Note](s, export, Notes)
 	s.workSessions = decodeList[todo.WorkSession](s, export, WorkSessions)
 	return nil
+}
+
+func isMalformed(entry journal.Entry) bool {
+	return entry.At.IsZero() || !slices.Contains(journal.Types(), entry.Type)
 }
 
 // decodeList reads the list that has the kind's name, skipping what does not fit.

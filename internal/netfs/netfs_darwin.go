@@ -1,0 +1,12 @@
+package netfs
+
+import "golang.org/x/sys/unix"
+
+// Kind names the network file system that holds path. It is empty for a local one.
+func Kind(path string) (string, error) {
+	var fs unix.Statfs_t
+	if err := unix.Statfs(path, &fs); err != nil || fs.Flags&unix.MNT_LOCAL != 0 {
+		return "", err
+	}
+	return unix.ByteSliceToString(fs.Fstypename[:]), nil
+}
