@@ -64,6 +64,16 @@ func Best(text string) Statement {
 	return slices.MaxFunc(statements, func(a, b Statement) int { return cmp.Compare(a.Confidence, b.Confidence) })
 }
 
+// Opening is the first sentence of prose that is more than a word or two, if there is one.
+func Opening(text string) string {
+	for _, s := range sentences(text) {
+		if len(strings.Fields(s.text)) >= minWords {
+			return s.text
+		}
+	}
+	return ""
+}
+
 const (
 	minWords      = 3
 	minProseWords = 5

@@ -81,3 +81,30 @@ func TestOutputIsEvidenceOnlyFromATestRun(t *testing.T) {
 		}
 	}
 }
+
+// The held-out set was written after the cues, and must never be used to tune
+// them. docs/capture.md states the figures that this test logs.
+func TestTheHeldOutSet(t *testing.T) {
+	var recorded, right, statements, noiseRecorded float64
+	set := examples(t, "heldout.tsv")
+	for _, e := range set {
+		if e.label != classify.None {
+			statements++
+		}
+		switch got := classify.Best(e.text).Type; {
+		case got == classify.None:
+			continue
+		case got == e.label:
+			right++
+		case e.label == classify.None:
+			noiseRecorded++
+		}
+		recorded++
+	}
+	precision, recall := right/recorded, right/statements
+	t.Logf("%d texts, %v statements; %v recorded, %v rightly, %v of them noise: precision %.2f, recall %.2f",
+		len(set), statements, recorded, right, noiseRecorded, precision, recall)
+	if precision < 0.9 || recall < 0.5 {
+		t.Error("below the aim of precision 0.9 at recall 0.5")
+	}
+}

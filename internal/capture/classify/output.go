@@ -10,12 +10,17 @@ import (
 
 const maxVerdictLines = 4
 
+// RunsTests reports whether a shell command, which is empty if it is not known, may run tests.
+func RunsTests(command string) bool {
+	return command == "" || patterns().testCommand.MatchString(command)
+}
+
 // ReadOutput classifies what a shell command printed. Only the verdict of a
 // test run counts: any other output may be a file or a log that merely contains
-// the words. The command is empty if it is not known.
+// the words.
 func ReadOutput(command, output string) Reading {
 	p := patterns()
-	if command != "" && !p.testCommand.MatchString(command) {
+	if !RunsTests(command) {
 		return Reading{}
 	}
 	var failures, passes []string

@@ -45,7 +45,7 @@ func TestRemoveUndoesAppendHoweverTheFileIsSpaced(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var text strings.Builder
 		comma := rapid.SampledFrom([]string{"", ","}).Draw(t, "trailing comma")
-		for _, token := range strings.Fields(`{ "a" : 1 , "hooks" : { "Stop" : [ "theirs" ` + comma + ` ] } ` + comma + ` }`) {
+		for token := range strings.FieldsSeq(`{ "a" : 1 , "hooks" : { "Stop" : [ "theirs" ` + comma + ` ] } ` + comma + ` }`) {
 			text.WriteString(token + gap.Draw(t, "gap"))
 		}
 		keys := rapid.SampledFrom([][]string{{"hooks", "Stop"}, {"hooks", "Start"}, {"other", "Stop"}}).Draw(t, "keys")
