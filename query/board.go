@@ -97,6 +97,9 @@ func (b Board) Validate(boards []Board) error {
 	if n := utf8.RuneCountInString(b.Name); n > maxBoardName {
 		return fault.New(fault.InvalidInput, "the board's name has %d characters; the limit is %d", n, maxBoardName)
 	}
+	if _, err := ParseViewMode(string(b.ViewMode)); err != nil {
+		return err
+	}
 	if b.Slug() == "" {
 		return fault.New(fault.InvalidInput, "a board needs a name with a letter or a digit in it")
 	}

@@ -17,7 +17,7 @@ func TestABoardAnswersToItsIDNameAndSlug(t *testing.T) {
 		if board, err := query.FindBoard(boards, name); err != nil || board.ID != "bd-2" {
 			t.Errorf("%q found %v (%v)", name, board, err)
 		}
-		if err := (query.Board{ID: "bd-3", Name: name}).Validate(boards); !fault.Is(err, fault.Conflict) {
+		if err := (query.Board{ID: "bd-3", Name: name, ViewMode: query.Backlog}).Validate(boards); !fault.Is(err, fault.Conflict) {
 			t.Errorf("a second board named %q: %v", name, err)
 		}
 	}

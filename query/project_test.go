@@ -45,6 +45,8 @@ func (p *project) Issue(id todo.ID) *todo.Issue {
 	return nil
 }
 
+func (p *project) Unfinished(id todo.ID) bool { return !p.Issue(id).Settled() }
+
 func (p *project) Timeline(id todo.ID) []journal.Entry {
 	p.loads++
 	return p.timelines[id]

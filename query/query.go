@@ -107,21 +107,29 @@ func grouped(n node) string {
 func (q *Query) Reads() []Source { return reads(q.root) }
 
 func reads(n node) []Source {
+	sources := each(fieldsIn(n), func(f *field) Source { return f.source })
+	slices.Sort(sources)
+	return slices.DeleteFunc(slices.Compact(sources), func(s Source) bool { return s == "" })
+}
+
+// AsksAboutStatus reports whether the query has its own say on closed issues.
+func (q *Query) AsksAboutStatus() bool {
+	return slices.ContainsFunc(fieldsIn(q.root), func(f *field) bool { return f.name == "status" || f.name == "closed" })
+}
+
+func fieldsIn(n node) []*field {
 	switch n := n.(type) {
 	case junction:
-		sources := slices.Concat(each(n.terms, reads)...)
-		slices.Sort(sources)
-		return slices.Compact(sources)
+		return slices.Concat(each(n.terms, fieldsIn)...)
 	case negation:
-		return reads(n.of)
+		return fieldsIn(n.of)
 	case shorthand:
-		return reads(n.meaning)
+		return fieldsIn(n.meaning)
 	case comparison:
-		if n.field.source != "" {
-			return []Source{n.field.source}
-		}
+		return []*field{n.field}
+	default:
+		return nil
 	}
-	return nil
 }
 
 // Admits reports whether an issue with this status could match. Most issues of

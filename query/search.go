@@ -11,35 +11,6 @@ import (
 	"github.com/tandem/tandem/internal/text"
 )
 
-// Part is where in an issue a text is.
-type Part string
-
-// The parts, from the one that counts most.
-const (
-	InID          Part = "id"
-	InTitle       Part = "title"
-	InLabels      Part = "labels"
-	InDescription Part = "description"
-	InHandoff     Part = "handoff"
-	InComment     Part = "comment"
-	InLog         Part = "log"
-)
-
-func (p Part) weight() int {
-	switch p {
-	case InID:
-		return 100
-	case InTitle:
-		return 64
-	case InLabels:
-		return 40
-	case InDescription:
-		return 32
-	default:
-		return 24
-	}
-}
-
 // Search is some words to find. It has no operators: main.go, OPS-306 and don't
 // are each a word, and words in double quotes are one phrase.
 type Search struct {

@@ -16,10 +16,12 @@ type Facts interface {
 	Now() time.Time
 	// Resolve finds the issue that a typed id means.
 	Resolve(ref string) (todo.ID, error)
-	// Sessions lists the sessions that a name stands for: "@me", an id or a label.
+	// Sessions lists the sessions that a name stands for: "@me", or a forced name.
 	Sessions(name string) []session.ID
 	// Issue is nil for an unknown id.
 	Issue(id todo.ID) *todo.Issue
+	// Unfinished reports whether an issue still holds up those that wait for it.
+	Unfinished(id todo.ID) bool
 	Timeline(id todo.ID) []journal.Entry
 	Links(id todo.ID) []todo.Link
 	// Dependents lists the issues that wait directly for this one.
@@ -101,9 +103,4 @@ func (s *subject) epics() []*todo.Issue {
 	return slices.DeleteFunc(s.ancestors(), func(i *todo.Issue) bool { return i.Type != todo.Epic || i.Deleted() })
 }
 
-func (s *subject) waits() bool {
-	return slices.ContainsFunc(s.DependsOn, func(id todo.ID) bool {
-		dependency := s.facts.Issue(id)
-		return dependency != nil && !dependency.Settled()
-	})
-}
+func (s *subject) waits() bool { return slices.ContainsFunc(s.DependsOn, s.facts.Unfinished) }
