@@ -3,6 +3,7 @@
 package journal
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"time"
@@ -99,3 +100,37 @@ const (
 	FromBackfill Source = "backfill"
 	FromDream    Source = "dream"
 )
+
+// Sentence is the entry as a line of its timeline. The record of a command says
+// what was done, and then any reason given.
+func (e *Entry) Sentence() string {
+	var did string
+	switch e.Type {
+	case Opened:
+		did = "Opened"
+	case Started:
+		did = "Started work"
+	case Released:
+		did = "Reverted to open"
+	case Unblocked:
+		did = "Unblocked"
+	case Submitted:
+		did = "Submitted for review"
+	case Closed:
+		did = "Closed"
+	case Reopened:
+		did = "Reopened"
+	case Reviewed:
+		if did = "Rejected"; e.Verdict.Decision == review.Approved {
+			did = "Approved"
+		}
+	case Blocker:
+		return cmp.Or(e.Text, "Blocked")
+	default:
+		return e.Words()
+	}
+	if e.Text == "" {
+		return did
+	}
+	return did + ": " + e.Text
+}

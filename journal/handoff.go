@@ -1,6 +1,9 @@
 package journal
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Handoff is where one context stopped, for the next to carry on from.
 type Handoff struct {
@@ -23,4 +26,18 @@ func LastHandoff(timeline []Entry) (Entry, bool) {
 		}
 	}
 	return Entry{}, false
+}
+
+// Tidy trims the items and drops the blank ones.
+func (h Handoff) Tidy() Handoff {
+	for _, section := range []*[]string{&h.Done, &h.Remaining, &h.Decisions, &h.Uncertain} {
+		var kept []string
+		for _, item := range *section {
+			if item = strings.TrimSpace(item); item != "" {
+				kept = append(kept, item)
+			}
+		}
+		*section = kept
+	}
+	return h
 }

@@ -3,6 +3,7 @@
 package todo
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -110,4 +111,12 @@ func (i *Issue) AddImplementer(s session.Session) {
 	if party := review.PartyOf(s); !slices.Contains(i.Implementers, party) {
 		i.Implementers = append(slices.Clip(i.Implementers), party)
 	}
+}
+
+// ByUrgency orders issues by priority, and then oldest first.
+func ByUrgency(a, b *Issue) int {
+	if a.Priority != b.Priority {
+		return cmp.Compare(a.Priority, b.Priority)
+	}
+	return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -110,21 +111,17 @@ func (t Issues) Aliased(alias string) []todo.ID { return t.find(aliasTerm(alias)
 // Titled lists the unsettled issues with exactly this title.
 func (t Issues) Titled(title string) []todo.ID { return t.find(titleTerm(title)) }
 
-// Claimed returns the issues that somebody holds, by id.
-func (t Issues) Claimed() []todo.Issue {
-	var claimed []todo.Issue
-	for issue := range t.scanRows(openRows) {
-		if issue.Claim.Held() {
-			claimed = append(claimed, *issue)
-		}
-	}
-	return claimed
-}
+// HeldBy lists the issues that a session holds.
+func (t Issues) HeldBy(id session.ID) []todo.ID { return t.find(holderTerm(id)) }
+
+// InProgressIn lists the issues in progress whose code is in a worktree.
+func (t Issues) InProgressIn(w session.Worktree) []todo.ID { return t.find(worktreeTerm(w)) }
 
 func (t Issues) find(term string) []todo.ID { return findKeys[todo.ID](t.tx, t.name(), term) }
 
 func childTerm(id todo.ID) string     { return string(id) + "/child" }
 func dependentTerm(id todo.ID) string { return string(id) + "/dependent" }
+func holderTerm(id session.ID) string { return "holder " + string(id) }
 func aliasTerm(alias string) string   { return "alias " + strings.ToLower(alias) }
 func titleTerm(title string) string   { return "title " + title }
 
@@ -138,6 +135,12 @@ func issueTerms(issue *todo.Issue) []string {
 	}
 	if !issue.Settled() {
 		terms = append(terms, titleTerm(issue.Title))
+	}
+	if issue.Claim.Held() {
+		terms = append(terms, holderTerm(issue.Claim.Session))
+	}
+	if issue.Claim.Held() && issue.Status == todo.InProgress {
+		terms = append(terms, worktreeTerm(issue.Claim.Worktree))
 	}
 	if issue.Parent != "" {
 		terms = append(terms, childTerm(issue.Parent))

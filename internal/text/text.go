@@ -5,6 +5,7 @@ package text
 import (
 	"fmt"
 	"io"
+	"math"
 	"strings"
 	"time"
 	"unicode"
@@ -114,4 +115,20 @@ func Age(d time.Duration) string {
 	default:
 		return fmt.Sprintf("%dd", d/(24*time.Hour))
 	}
+}
+
+// ParseDuration reads a length of time such as 90s, 2h30m, 7d or 2w.
+func ParseDuration(s string) (time.Duration, error) {
+	plain, unit := strings.ToLower(strings.TrimSpace(s)), time.Duration(1)
+	for suffix, hours := range map[string]time.Duration{"d": 24, "w": 7 * 24} {
+		if number, ok := strings.CutSuffix(plain, suffix); ok {
+			plain, unit = number+"h", hours
+		}
+	}
+	d, err := time.ParseDuration(plain)
+	if err != nil || d < 0 || d > math.MaxInt64/unit {
+		return 0, fault.New(fault.InvalidInput, "cannot read %q as a length of time", Clip(s, 40)).
+			WithHint("write it like 90s, 15m, 2h or 7d")
+	}
+	return d * unit, nil
 }

@@ -1,0 +1,201 @@
+package coord
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/tandem/tandem/internal/caller"
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+const (
+	// seenPrecision is how closely the log follows a session's activity.
+	seenPrecision = 10 * time.Minute
+	// An agent's session waits this long for the agent to be started again.
+	restartWindow = 30 * 24 * time.Hour
+)
+
+func (p *Project) caller(ctx context.Context) (session.Caller, error) {
+	forced := p.getenv("TD_SESSION_ID")
+	if err := text.Check("TD_SESSION_ID", forced); err != nil {
+		return session.Caller{}, err
+	}
+	branch, err := p.branch(ctx)
+	return session.Caller{
+		Actor: p.actor(), Forced: forced, Worktree: p.here(), Branch: branch,
+		Attached: p.opts.Source == journal.FromMCP || p.opts.Source == journal.FromHook,
+	}, err
+}
+
+// resolveSession sets t.me, beginning, carrying on or succeeding a session.
+func (t *txn) resolveSession() error {
+	candidates := t.candidates()
+	if t.p.opts.Source == journal.FromMCP {
+		t.followConversation(candidates)
+	}
+	if t.me, t.known = t.caller.Choose(candidates); !t.known {
+		t.me = t.caller.Begin(t.now, t.Sessions().Has)
+		t.Sessions().Put(t.me.ID, t.me)
+		t.retire(candidates)
+		t.offerHandoff()
+		return nil
+	}
+	if t.caller.Switched(t.me) {
+		// If the old branch is gone, it was renamed, which changes nothing.
+		old := t.me.Branch
+		switched, err := fact(t, "branch "+old, func(ctx context.Context) (bool, error) {
+			return t.p.repo.BranchExists(ctx, old), nil
+		})
+		if switched {
+			t.succeed()
+		}
+		if switched || err != nil {
+			return err
+		}
+	}
+	was := t.me
+	t.me = t.caller.Carry(was)
+	if t.me.Actor != was.Actor || t.me.Worktree != was.Worktree || t.me.Branch != was.Branch ||
+		t.now.Sub(was.SeenAt).Abs() > seenPrecision {
+		t.me.SeenAt = t.now
+		t.Sessions().Put(t.me.ID, t.me)
+	}
+	return nil
+}
+
+func (t *txn) candidates() []session.Candidate {
+	var sessions []session.Session
+	if t.caller.Forced != "" {
+		sessions = t.Sessions().Named(t.caller.Forced)
+	} else {
+		sessions = t.Sessions().In(t.caller.Worktree)
+	}
+	if t.caller.Attached {
+		sessions = append(sessions, t.Sessions().Of(t.caller.Actor)...)
+	}
+	candidates := make([]session.Candidate, len(sessions))
+	for i, s := range sessions {
+		candidates[i] = session.Candidate{Session: s, Stale: t.isStale(s), LastSeen: t.p.store.LastSeen(s)}
+	}
+	return candidates
+}
+
+// followConversation corrects the MCP server, which keeps the conversation id that
+// it was started with, by the one that its agent last showed.
+func (t *txn) followConversation(candidates []session.Candidate) {
+	var latest time.Time
+	for _, c := range candidates {
+		if c.Actor.SharesProcess(t.caller.Actor) && c.Actor.Conversation != "" && c.LastSeen.After(latest) {
+			t.caller.Actor.Conversation, latest = c.Actor.Conversation, c.LastSeen
+		}
+	}
+}
+
+// succeed ends the caller's session, and hands all it has to a new one.
+func (t *txn) succeed() {
+	old := t.me
+	t.me = t.caller.Succeed(old, t.now, t.Sessions().Has)
+	t.Session = t.me.ID
+	old.EndedAt, old.SeenAt = t.now, t.now
+	t.Sessions().Put(old.ID, old)
+	t.Sessions().Put(t.me.ID, t.me)
+
+	for _, issue := range t.load(t.Issues().HeldBy(old.ID)) {
+		issue.Claim.Session = t.me.ID
+		// Submitted work is finished: to inherit the wait is not to implement it.
+		if issue.Status != todo.InReview {
+			t.implement(&issue)
+		}
+		t.Issues().Put(issue)
+	}
+	if focus, ok := t.Focuses().Get(old.ID); ok {
+		t.Focuses().Delete(old.ID)
+		focus.Session = t.me.ID
+		t.Focuses().Put(t.me.ID, focus)
+	}
+	t.offerHandoff()
+}
+
+// retire ends the stale sessions that nobody will come back to and that hold
+// nothing, so that a worktree's list of them stays short.
+func (t *txn) retire(candidates []session.Candidate) {
+	for _, c := range candidates {
+		over := c.Actor.Kind == session.Terminal || t.now.Sub(c.LastSeen) > restartWindow
+		if over && c.Stale && c.Forced == "" && len(t.Issues().HeldBy(c.ID)) == 0 {
+			t.end(c.Session)
+		}
+	}
+}
+
+func (t *txn) end(s session.Session) {
+	s.SeenAt, s.EndedAt = t.p.store.LastSeen(s), t.now
+	t.Sessions().Put(s.ID, s)
+	t.Focuses().Delete(s.ID)
+}
+
+// isStale reports whether a session's claims and locks no longer bind anyone.
+func (t *txn) isStale(s session.Session) bool {
+	if s.ID == t.me.ID {
+		return false
+	}
+	stale, known := t.stale[s.ID]
+	if !known {
+		stale = s.Stale(caller.Pulse(s.Actor.Process), t.now.Sub(t.p.store.LastSeen(s)), t.lease())
+		t.stale[s.ID] = stale
+	}
+	return stale
+}
+
+// alive is false too for an author from imported history, who has no session.
+func (t *txn) alive(id session.ID) bool {
+	if stale, known := t.stale[id]; known && id != t.me.ID {
+		return !stale
+	}
+	s, ok := t.Sessions().Get(id)
+	return ok && !t.isStale(s)
+}
+
+// describe names a session for someone it is in the way of.
+func (t *txn) describe(id session.ID) string {
+	s, ok := t.Sessions().Get(id)
+	if !ok {
+		return string(id)
+	}
+	who := string(s.Actor.Kind)
+	if name := sessionName(s); name != "" {
+		who += fmt.Sprintf(" %q", text.Clip(name, 40))
+	}
+	if root := t.p.root(s.Worktree); root != "" {
+		who += " in " + root
+	}
+	return fmt.Sprintf("%s (%s)", id, who)
+}
+
+func sessionName(s session.Session) string {
+	if s.Label != "" {
+		return s.Label
+	}
+	return s.Forced
+}
+
+// tell leaves a notice for another session's next command.
+func (t *txn) tell(id session.ID, format string, args ...any) {
+	if s, ok := t.Sessions().Get(id); ok && id != t.me.ID && !s.Ended() {
+		s.Tell(text.Clip(fmt.Sprintf(format, args...), 500))
+		t.Sessions().Put(id, s)
+	}
+}
+
+// checkIn renews the caller's lease and passes on its notices.
+func (t *txn) checkIn() {
+	t.p.store.MarkSeen(t.me, t.now)
+	if t.p.opts.Notify != nil {
+		for _, notice := range t.p.store.TakeNotices(t.me, t.now) {
+			t.p.notify(notice.Text)
+		}
+	}
+}

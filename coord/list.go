@@ -1,0 +1,163 @@
+package coord
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+// Filter chooses issues. The zero value is every issue that is not closed,
+// deferred or deleted, most urgent first. Within a list any value will do, but
+// an issue must have all the Labels.
+type Filter struct {
+	Statuses   []todo.Status
+	Types      []todo.Type
+	Priorities []todo.Priority
+	Labels     []string
+	IDs        []string
+	Parent     string
+	// Epic chooses the descendants of an issue.
+	Epic        string
+	Implementer session.ID
+	Reviewer    session.ID
+	// Mine chooses what the caller holds, and Reviewable what it may approve.
+	Mine, Reviewable bool
+	// All adds the closed and the deferred. Deleted chooses only the deleted.
+	All, Deleted bool
+	// Schedule chooses by due or deferred date.
+	Schedule Schedule
+
+	// Limit is the most issues to return, or 0 for no limit.
+	Limit int
+}
+
+// Schedule is where an issue stands against the calendar.
+type Schedule string
+
+// The schedules.
+const (
+	// Deferred issues are put off beyond today.
+	Deferred Schedule = "deferred"
+	// Surfacing issues were deferred, and their day has come.
+	Surfacing Schedule = "surfacing"
+	Overdue   Schedule = "overdue"
+	// DueSoon issues are due within three days.
+	DueSoon Schedule = "due-soon"
+)
+
+// Listing is the start of a list of issues.
+type Listing struct {
+	Issues []todo.Issue
+	// Total counts the issues that matched, those past the limit included.
+	Total int
+}
+
+// List returns the issues that a filter chooses.
+func (i Issues) List(ctx context.Context, f Filter) (Listing, error) {
+	return read(ctx, i.p, func(t *txn) (Listing, error) {
+		keep, err := t.matcher(f)
+		if err != nil {
+			return Listing{}, err
+		}
+		var matches []*todo.Issue
+		unsettled := t.Issues().Unsettled()
+		for n := range unsettled {
+			if keep(&unsettled[n]) {
+				matches = append(matches, &unsettled[n])
+			}
+		}
+		if f.reachesThePast() {
+			for issue := range t.Issues().Settled() {
+				if keep(issue) {
+					matches = append(matches, new(*issue))
+				}
+			}
+		}
+		slices.SortFunc(matches, todo.ByUrgency)
+		return listing(matches, f.Limit), nil
+	})
+}
+
+func listing(issues []*todo.Issue, limit int) Listing {
+	list := Listing{Issues: []todo.Issue{}, Total: len(issues)}
+	if limit > 0 {
+		issues = issues[:min(limit, len(issues))]
+	}
+	for _, issue := range issues {
+		list.Issues = append(list.Issues, *issue)
+	}
+	return list
+}
+
+func (f Filter) reachesThePast() bool {
+	return f.All || f.Deleted || len(f.IDs) > 0 || slices.Contains(f.Statuses, todo.Closed)
+}
+
+func (t *txn) matcher(f Filter) (func(*todo.Issue) bool, error) {
+	ids, err := t.issueIDs(f.IDs)
+	if err != nil {
+		return nil, err
+	}
+	parents, err := t.issueIDs(distinct([]string{f.Parent}))
+	if err != nil {
+		return nil, err
+	}
+	epics, err := t.issueIDs(distinct([]string{f.Epic}))
+	if err != nil {
+		return nil, err
+	}
+	within, past, onSchedule := t.descendants(epics), f.reachesThePast(), t.schedule(f)
+	return func(i *todo.Issue) bool {
+		return i.Deleted() == f.Deleted && (past || i.Status != todo.Closed) && onSchedule(i) &&
+			anyOf(f.Statuses, i.Status) && anyOf(f.Types, i.Type) && anyOf(f.Priorities, i.Priority) &&
+			anyOf(ids, i.ID) && anyOf(parents, i.Parent) && (f.Epic == "" || within[i.ID]) && hasLabels(i, f.Labels) &&
+			(f.Implementer == "" || i.Implementer == f.Implementer) && (f.Reviewer == "" || i.Reviewer == f.Reviewer) &&
+			(!f.Mine || t.holds(i)) && (!f.Reviewable || t.mayApprove(i))
+	}, nil
+}
+
+func (t *txn) schedule(f Filter) func(*todo.Issue) bool {
+	today, soon := t.today(), todo.DateOf(t.now.Local().AddDate(0, 0, 3))
+	return func(i *todo.Issue) bool {
+		switch f.Schedule {
+		case Deferred:
+			return i.Deferred(today)
+		case Surfacing:
+			return i.DeferUntil != "" && !i.Deferred(today)
+		case Overdue:
+			return i.Due != "" && i.Due < today
+		case DueSoon:
+			return i.Due >= today && i.Due <= soon
+		default:
+			return f.All || f.Deleted || f.Mine || len(f.IDs) > 0 || i.Status == todo.InReview || !i.Deferred(today)
+		}
+	}
+}
+
+func (t *txn) descendants(of []todo.ID) map[todo.ID]bool {
+	found := map[todo.ID]bool{}
+	for queue := of; len(queue) > 0; queue = queue[1:] {
+		for _, child := range t.Issues().Children(queue[0]) {
+			if !found[child] {
+				found[child], queue = true, append(queue, child)
+			}
+		}
+	}
+	return found
+}
+
+func anyOf[V comparable](allowed []V, v V) bool {
+	return len(allowed) == 0 || slices.Contains(allowed, v)
+}
+
+func hasLabels(issue *todo.Issue, labels []string) bool {
+	for _, label := range labels {
+		if !slices.ContainsFunc(issue.Labels, func(has string) bool { return strings.EqualFold(has, label) }) {
+			return false
+		}
+	}
+	return true
+}

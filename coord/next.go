@@ -1,0 +1,94 @@
+package coord
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/todo"
+)
+
+// Pick narrows the choice of the next issue.
+type Pick struct{}
+
+// Next returns the best issue for the caller to take, without taking it. With
+// none, it fails with the code nothing_ready.
+func (c Claims) Next(ctx context.Context, pick Pick) (todo.Issue, error) {
+	return read(ctx, c.p, func(t *txn) (todo.Issue, error) { return t.next(pick) })
+}
+
+// ClaimNext picks the best issue and starts it in one step, so that callers who
+// ask at the same moment get different ones.
+func (c Claims) ClaimNext(ctx context.Context, pick Pick) (Result, error) {
+	return write(ctx, c.p, "start", func(t *txn) (Result, error) {
+		// Asked for first, so that the choice is made once and not on each attempt.
+		if _, err := t.head(t.me.Worktree); err != nil {
+			return Result{}, err
+		}
+		issue, err := t.next(pick)
+		if err != nil {
+			return Result{}, err
+		}
+		result, err := t.start(&issue, Start{})
+		t.setFocus(issue.ID)
+		return result, err
+	})
+}
+
+func (t *txn) next(_ Pick) (todo.Issue, error) {
+	for issue := range t.available(t.ranked(t.Issues().Unsettled())) {
+		return *issue, nil
+	}
+	return todo.Issue{}, fault.New(fault.NothingReady, "no issue is ready to take").
+		WithHint("see what waits for review with: td reviewable")
+}
+
+// ranked picks from the unsettled issues, which are in order of id, those that
+// could be started now, best first.
+func (t *txn) ranked(unsettled []todo.Issue) []*todo.Issue {
+	unfinished := func(id todo.ID) bool {
+		_, found := slices.BinarySearchFunc(unsettled, id, func(i todo.Issue, id todo.ID) int { return cmp.Compare(i.ID, id) })
+		return found
+	}
+	var rework, here, rest []*todo.Issue
+	today := t.today()
+	for i := range unsettled {
+		switch issue := &unsettled[i]; {
+		case issue.Status == todo.InProgress && issue.Rework && t.holds(issue):
+			rework = append(rework, issue)
+		case issue.Type == todo.Epic, issue.AutoOpened, issue.RedirectTo != "", issue.Deferred(today),
+			!t.unattended(issue), t.keptElsewhere(issue), slices.ContainsFunc(issue.DependsOn, unfinished):
+		case issue.Workspace == t.me.Worktree:
+			here = append(here, issue)
+		default:
+			rest = append(rest, issue)
+		}
+	}
+	for _, tier := range [][]*todo.Issue{rework, here, rest} {
+		slices.SortFunc(tier, todo.ByUrgency)
+	}
+	return slices.Concat(rework, here, rest)
+}
+
+// unattended reports whether an issue is open, or in progress with nobody at it.
+func (t *txn) unattended(issue *todo.Issue) bool {
+	if issue.Status != todo.InProgress {
+		return issue.Status == todo.Open
+	}
+	return !t.alive(issue.Claim.Session) || issue.Claim.Phase == todo.Moved && t.passesToMe(issue)
+}
+
+// available yields the ranked issues that nobody else is in the way of. These
+// checks each cost a lookup, so they are made only as far as the caller reads.
+func (t *txn) available(ranked []*todo.Issue) iter.Seq[*todo.Issue] {
+	return func(yield func(*todo.Issue) bool) {
+		for _, issue := range ranked {
+			spokenFor := !t.holds(issue) && issue.Workspace != t.me.Worktree && t.inOthersFocus(issue.ID)
+			if !spokenFor && !yield(issue) {
+				return
+			}
+		}
+	}
+}

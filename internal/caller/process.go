@@ -1,0 +1,55 @@
+package caller
+
+import (
+	"fmt"
+	"hash/crc32"
+	"sync"
+
+	"github.com/tandem/tandem/session"
+)
+
+// process is what the system says of a running process.
+type process struct {
+	pid, parent int
+	// leader heads the process's session: in a terminal, that terminal's shell.
+	leader   int
+	terminal bool
+	name     string
+	// started tells this process from a later one with the same id.
+	started int64
+}
+
+// place is where process ids mean what they mean here.
+type place struct{ machine, boot uint32 }
+
+var here = sync.OnceValue(func() place {
+	machine, boot := machineAndBoot()
+	return place{crc32.ChecksumIEEE([]byte(machine)), crc32.ChecksumIEEE([]byte(boot))}
+})
+
+const identityFormat = "%d.%d@%08x.%08x"
+
+func (p process) identity() session.Process {
+	return session.Process(fmt.Sprintf(identityFormat, p.pid, p.started, here().machine, here().boot))
+}
+
+// Pulse says whether a process still runs, as far as can be known from here.
+func Pulse(identity session.Process) session.Pulse {
+	var was process
+	var at place
+	_, err := fmt.Sscanf(string(identity), identityFormat, &was.pid, &was.started, &at.machine, &at.boot)
+	if err != nil || at.machine != here().machine {
+		return session.Unknown
+	}
+	if at.boot != here().boot {
+		return session.Gone
+	}
+	switch now, ok := inspect(was.pid); {
+	case ok && now.started == was.started:
+		return session.Running
+	case !ok && hidden(was.pid):
+		return session.Unknown
+	default:
+		return session.Gone
+	}
+}

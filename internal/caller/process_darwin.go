@@ -1,0 +1,58 @@
+package caller
+
+import (
+	"encoding/binary"
+	"errors"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+func inspect(pid int) (process, bool) {
+	const zombie, noDevice = 5, -1
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil || pid <= 0 || int(info.Proc.P_pid) != pid || info.Proc.P_stat == zombie {
+		return process{}, false
+	}
+	leader, _ := unix.Getsid(pid)
+	return process{
+		pid: pid, name: unix.ByteSliceToString(info.Proc.P_comm[:]),
+		parent: int(info.Eproc.Ppid), leader: leader, terminal: info.Eproc.Tdev != noDevice,
+		started: info.Proc.P_starttime.Nano() / 1000,
+	}, true
+}
+
+// hidden reports a process that exists, though a sandbox keeps it from us.
+func hidden(pid int) bool { return errors.Is(unix.Kill(pid, 0), unix.EPERM) }
+
+// startedWith splits kern.procargs2: a count, the program's path, that many
+// arguments, and the environment.
+func startedWith(pid int) (arguments []string, env Env) {
+	raw, err := unix.SysctlRaw("kern.procargs2", pid)
+	if err != nil || len(raw) < 4 {
+		return nil, nil
+	}
+	count := int(binary.NativeEndian.Uint32(raw))
+	words := strings.FieldsFunc(string(raw[4:]), func(r rune) bool { return r == 0 })
+	if len(words) <= count {
+		return nil, nil
+	}
+	return words[1 : 1+count], words[1+count:]
+}
+
+func argumentsOf(pid int) []string {
+	arguments, _ := startedWith(pid)
+	return arguments
+}
+
+func environOf(pid int) Env {
+	_, env := startedWith(pid)
+	return env
+}
+
+// The host name changes with the network, and start times are absolute, so
+// neither it nor the boot is needed to tell processes apart.
+func machineAndBoot() (machine, boot string) {
+	machine, _ = unix.Sysctl("kern.uuid")
+	return machine, ""
+}
