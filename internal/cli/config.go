@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem/tandem/coord"
+)
+
+func (a *app) configCommand() *cobra.Command {
+	changed := func(s coord.Setting, err error) error {
+		if err != nil {
+			return err
+		}
+		return emit(a, s, func(p *page) { p.line("SET %s = %s", s.Key, s.Value) })
+	}
+	return group("config", "Read and change the project's settings",
+		&cobra.Command{
+			Use: "list", Aliases: []string{"ls"}, Short: "List every setting",
+			RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+				settings, err := p.Config().List(ctx)
+				if err != nil {
+					return err
+				}
+				var rows [][]cell
+				for _, s := range settings {
+					rows = append(rows, []cell{{s.Key, blue}, {s.Value, plain}, {s.Help, faint}})
+				}
+				return emit(a, settings, func(p *page) { p.table("", rows) })
+			}),
+		},
+		&cobra.Command{
+			Use: "get KEY", Short: "Print a setting", Args: cobra.ExactArgs(1),
+			RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+				s, err := p.Config().Get(ctx, args[0])
+				if err != nil {
+					return err
+				}
+				return emit(a, s, func(p *page) { p.line("%s", s.Value) })
+			}),
+		},
+		&cobra.Command{
+			Use: "set KEY VALUE", Short: "Change a setting", Args: cobra.ExactArgs(2),
+			RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+				return changed(p.Config().Set(ctx, args[0], args[1]))
+			}),
+		},
+		&cobra.Command{
+			Use: "unset KEY", Short: "Return a setting to its default", Args: cobra.ExactArgs(1),
+			RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+				return changed(p.Config().Unset(ctx, args[0]))
+			}),
+		},
+	)
+}

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/todo"
+)
+
+func (a *app) createCommand() *cobra.Command { return a.createCommandOf(nil) }
+
+// createCommandOf makes issues of a type, unless --type says otherwise.
+func (a *app) createCommandOf(kind *todo.Type) *cobra.Command {
+	f := fieldFlags{Fields: coord.Fields{Type: kind}}
+	cmd := &cobra.Command{
+		Use: "create TITLE", Aliases: []string{"add", "new"}, Short: "Create an issue", Args: cobra.ArbitraryArgs,
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			if (len(args) == 0) == (f.Title == nil) {
+				return fault.New(fault.Usage, "give one title").WithHint(`td create "TITLE"`)
+			}
+			if err := f.read(ctx, a); err != nil {
+				return err
+			}
+			f.Title = cmp.Or(f.Title, new(strings.Join(args, " ")))
+			return a.emitResult(p.Issues().Create(ctx, f.Fields))
+		}),
+	}
+	f.declare(cmd)
+	return cmd
+}
+
+func (a *app) updateCommand() *cobra.Command {
+	var req coord.Update
+	var f fieldFlags
+	var cleared []string
+	cmd := &cobra.Command{
+		Use: "update ID...", Aliases: []string{"edit"}, Short: "Change issues", Args: cobra.MinimumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			err := cmp.Or(f.read(ctx, a), a.expand(ctx, &req.Reason, &req.Comment))
+			for _, name := range cleared {
+				err = cmp.Or(err, f.clear(name))
+			}
+			if err != nil {
+				return err
+			}
+			req.Issues, req.Fields, req.Erase = args, f.Fields, len(cleared) > 0
+			if req.Fields == (coord.Fields{}) && req.Status == "" && req.Comment == "" {
+				return fault.New(fault.Usage, "nothing to change").WithHint("see the flags with: td update --help")
+			}
+			return a.emitResults(p.Issues().Update(ctx, req))
+		}),
+	}
+	f.declare(cmd)
+	flags := cmd.Flags()
+	flags.BoolVar(&req.Append, "append", false, "add to the description or acceptance criteria, instead of replacing them")
+	flags.StringSliceVar(&cleared, "clear", nil, "empty these `fields`")
+	flags.VarP(parsed(&req.Status, "status", todo.ParseStatus), "status", "s", "make the move that leads to a status, under that move's rules")
+	choice(flags, &req.Status, todo.InProgress, "claim", "", "")
+	flags.StringVarP(&req.Comment, "comment", "m", "", "add a comment"+fromElsewhere)
+	flags.StringVar(&req.Reason, "reason", "", "why the status changes")
+	takeFlag(cmd, &req.Move)
+	hide(flags, "claim")
+	return cmd
+}
+
+func (a *app) closeCommand() *cobra.Command {
+	var req coord.Close
+	cmd := a.moveCommand("close [ID...]", "Close issues; implemented work is done only by review", &req.Move,
+		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) {
+			if err := a.expand(ctx, &req.Outcome); err != nil {
+				return nil, err
+			}
+			return p.Issues().Close(ctx, req)
+		})
+	cmd.Aliases = []string{"done", "complete"}
+	cmd.Flags().StringVar(&req.Outcome, "outcome", "", "how it turned out"+fromElsewhere)
+	cmd.Flags().Var(parsed(&req.Tag, "tag", todo.ParseOutcomeTag), "outcome-tag", "done (the default), abandoned or superseded")
+	takeFlag(cmd, &req.Move)
+	return cmd
+}
+
+func (a *app) reopenCommand() *cobra.Command {
+	var move coord.Move
+	cmd := a.moveCommand("reopen ID...", "Open closed issues again", &move,
+		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) {
+			return p.Issues().Reopen(ctx, move)
+		})
+	cmd.Args = cobra.MinimumNArgs(1)
+	return cmd
+}
+
+func (a *app) deleteCommand() *cobra.Command {
+	var move coord.Move
+	cmd := a.moveCommand("delete ID...", "Hide issues; restore brings them back", &move,
+		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) {
+			return p.Issues().Delete(ctx, move)
+		})
+	cmd.Args, cmd.Aliases = cobra.MinimumNArgs(1), []string{"rm"}
+	takeFlag(cmd, &move)
+	tolerate(cmd, "force", "yes")
+	return cmd
+}
+
+func (a *app) restoreCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "restore ID...", Short: "Bring back deleted issues", Args: cobra.MinimumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			return a.emitResults(p.Issues().Restore(ctx, args))
+		}),
+	}
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/todo"
+)
+
+// fieldFlags are the flags that create and update share.
+type fieldFlags struct {
+	coord.Fields
+	descriptionFile, acceptanceFile string
+}
+
+func (f *fieldFlags) declare(cmd *cobra.Command) {
+	flags, asText := cmd.Flags(), verbatim[string]
+	flags.SortFlags = false
+	flags.Var(optional(&f.Title, "text", asText), "title", "the title")
+	flags.VarP(optional(&f.Type, "type", todo.ParseType), "type", "t", "task, feature, bug, chore, docs, refactor, test or epic")
+	flags.VarP(optional(&f.Priority, "priority", todo.ParsePriority), "priority", "p", "P0 (most urgent) to P4")
+	flags.VarP(optional(&f.Description, "text", asText), "description", "d", "what is to be done"+fromElsewhere)
+	flags.StringVar(&f.descriptionFile, "description-file", "", "read the description from a `file`")
+	flags.Var(optional(&f.Acceptance, "text", asText), "acceptance", "how to tell that it is done"+fromElsewhere)
+	flags.StringVar(&f.acceptanceFile, "acceptance-file", "", "read the acceptance criteria from a `file`")
+	flags.Var(optional(&f.Goal, "text", asText), "goal", "what it is for"+fromElsewhere)
+	flags.VarP(optionalList(&f.Labels, "list"), "labels", "l", "labels, with commas between")
+	flags.Var(optional(&f.Points, "n", strconv.Atoi), "points", "an estimate of its size")
+	flags.Var(optional(&f.Parent, "id", asText), "parent", "the epic or issue that it is part of")
+	flags.Var(optionalList(&f.DependsOn, "ids"), "depends-on", "the issues that it waits for")
+	flags.Var(optionalList(&f.Blocks, "ids"), "blocks", "the issues that wait for it")
+	flags.Var(optional(&f.Sprint, "name", asText), "sprint", "the sprint")
+	flags.Var(optional(&f.DeferUntil, "date", parseDateOrNone), "defer", "hide it until a day, such as 2027-01-31, monday or +2w")
+	flags.Var(optional(&f.Due, "date", parseDateOrNone), "due", "the day it is due")
+	flags.VarPF(optional(&f.Minor, "bool", strconv.ParseBool), "minor", "", "mark it as small; it is reviewed all the same").NoOptDefVal = "true"
+	spellings(cmd, map[string][]string{
+		"labels": {"label", "tag", "tags"}, "description": {"desc", "body", "notes"}, "description-file": {"body-file"},
+		"parent": {"epic"}, "depends-on": {"deps", "blocked-by"}, "acceptance": {"acceptance-criteria"},
+		"type": {"issue-type"}, "points": {"estimate"},
+	})
+}
+
+func parseDateOrNone(s string) (todo.Date, error) {
+	if s == "" {
+		return "", nil
+	}
+	return todo.ParseDate(s, time.Now())
+}
+
+// read fetches the texts that come from stdin or from files.
+func (f *fieldFlags) read(ctx context.Context, a *app) error {
+	for _, long := range []struct {
+		name, file string
+		field      **string
+	}{{"description", f.descriptionFile, &f.Description}, {"acceptance", f.acceptanceFile, &f.Acceptance}} {
+		var content string
+		var err error
+		switch {
+		case long.file != "" && *long.field != nil:
+			return fault.New(fault.Usage, "give --%s or --%[1]s-file, not both", long.name)
+		case long.file != "":
+			content, err = a.readFile(ctx, long.file)
+		case *long.field != nil:
+			content, _, err = a.longText(ctx, **long.field)
+		default:
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		*long.field = &content
+	}
+	return a.expand(ctx, f.Title, f.Goal)
+}
+
+// clear empties a field by name.
+func (f *fieldFlags) clear(name string) error {
+	switch strings.ToLower(name) {
+	case "description":
+		f.Description = new("")
+	case "acceptance":
+		f.Acceptance = new("")
+	case "goal":
+		f.Goal = new("")
+	case "labels":
+		f.Labels = new([]string)
+	case "parent":
+		f.Parent = new("")
+	case "depends-on":
+		f.DependsOn = new([]string)
+	case "sprint":
+		f.Sprint = new("")
+	case "defer":
+		f.DeferUntil = new(todo.Date)
+	case "due":
+		f.Due = new(todo.Date)
+	default:
+		return fault.New(fault.Usage, "cannot clear %q", name).
+			WithHint("use one of: description, acceptance, goal, labels, parent, depends-on, sprint, defer, due")
+	}
+	return nil
+}

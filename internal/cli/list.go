@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+const defaultLimit = 50
+
+func (a *app) listCommand() *cobra.Command { return a.listCommandOf(nil) }
+
+// listCommandOf lists issues of some types, or given none, of all.
+func (a *app) listCommandOf(types []todo.Type) *cobra.Command {
+	f := coord.Filter{Types: types}
+	cmd := &cobra.Command{
+		Use: "list", Aliases: []string{"ls"}, Short: "List issues, by default those not closed or deferred",
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+			list, err := p.Issues().List(ctx, f)
+			if err != nil {
+				return err
+			}
+			if a.format != "long" || a.wantsJSON() {
+				return a.emitListing(list, "No issues found")
+			}
+			return emitEach(a, list.Issues, func(p *page, issue todo.Issue) { p.issue(&issue) })
+		}),
+	}
+	declareFilter(cmd, &f)
+	choice(cmd.Flags(), &a.format, "long", "long", "", "show each issue in full")
+	tolerate(cmd, "short", "include-approved", "no-pager")
+	return cmd
+}
+
+func declareFilter(cmd *cobra.Command, f *coord.Filter) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	statuses := parsedList(&f.Statuses, "list", todo.ParseStatus)
+	flags.VarP(value{"list", func(s string) error {
+		if strings.EqualFold(s, "all") {
+			f.All = true
+			return nil
+		}
+		return statuses.Set(s)
+	}}, "status", "s", "with any of these statuses")
+	flags.VarP(parsedList(&f.Types, "list", todo.ParseType), "type", "t", "of any of these types")
+	flags.VarP(parsedList(&f.Priorities, "list", todo.ParsePriority), "priority", "p", "with any of these priorities")
+	flags.VarP(parsedList(&f.Labels, "list", verbatim[string]), "labels", "l", "with all of these labels")
+	flags.VarP(parsedList(&f.IDs, "ids", verbatim[string]), "id", "i", "these issues")
+	flags.StringVar(&f.Parent, "parent", "", "the children of this `issue`")
+	flags.StringVar(&f.Epic, "epic", "", "everything under this `issue`")
+	flags.Var(parsed(&f.Implementer, "session", verbatim[session.ID]), "implementer", "last implemented by this session")
+	flags.Var(parsed(&f.Reviewer, "session", verbatim[session.ID]), "reviewer", "last reviewed by this session")
+	flags.BoolVarP(&f.Mine, "mine", "m", false, "those that you hold")
+	flags.BoolVar(&f.Reviewable, "reviewable", false, "those that you may approve")
+	choice(flags, &f.Statuses, []todo.Status{todo.Open}, "open", "o", "those that nobody has started")
+	flags.BoolVarP(&f.All, "all", "a", false, "closed and deferred ones too")
+	choice(flags, &f.Schedule, coord.Deferred, "deferred", "", "those put off beyond today")
+	choice(flags, &f.Schedule, coord.Surfacing, "surfacing", "", "those whose deferral has ended")
+	choice(flags, &f.Schedule, coord.Overdue, "overdue", "", "those past their due date")
+	choice(flags, &f.Schedule, coord.DueSoon, "due-soon", "", "those due within three days")
+	limitFlag(cmd, &f.Limit)
+	spellings(cmd, map[string][]string{"labels": {"label", "tag", "tags"}, "status": {"state"}})
+}
+
+func limitFlag(cmd *cobra.Command, limit *int) {
+	cmd.Flags().IntVarP(limit, "limit", "n", defaultLimit, "the most to show, or 0 for all")
+}
+
+func (a *app) fixedListCommand(use, short string, f coord.Filter) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: use, Short: short,
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+			list, err := p.Issues().List(ctx, f)
+			if err != nil {
+				return err
+			}
+			return a.emitListing(list, "No issues found")
+		}),
+	}
+	limitFlag(cmd, &f.Limit)
+	return cmd
+}
+
+func (a *app) deletedCommand() *cobra.Command {
+	return a.fixedListCommand("deleted", "List the deleted issues", coord.Filter{Deleted: true})
+}

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
+)
+
+// usageError points at the help, and does not print it: tokens cost.
+func usageError(cmd *cobra.Command, format string, args ...any) *fault.Error {
+	return fault.New(fault.Usage, format, args...).WithHint("usage: %s (more: %s --help)", cmd.UseLine(), cmd.CommandPath())
+}
+
+func unknownCommand(parent *cobra.Command, word string) error {
+	err := fault.New(fault.Usage, "unknown command %q for %q", text.Clip(word, 40), parent.CommandPath())
+	if instead := otherToolsCommand(word); instead != "" && !parent.HasParent() {
+		return err.WithHint("%s", instead)
+	}
+	parent.SuggestionsMinimumDistance = 2
+	if near := parent.SuggestionsFor(word); len(near) > 0 {
+		return err.WithHint("did you mean: %s %s", parent.CommandPath(), strings.Join(near, " | "))
+	}
+	return err.WithHint("list the commands with: %s --help", parent.CommandPath())
+}
+
+// otherToolsCommand answers those who bring habits from marcus/td or beads.
+func otherToolsCommand(word string) string {
+	switch word {
+	case "feature":
+		return "settings are under: td config list"
+	case "sync", "sync-project", "auth", "serve":
+		return "Tandem is local only: every worktree shares the store, with nothing to sync or serve"
+	case "prime", "onboard":
+		return "the briefing is: td usage"
+	case "claim", "assign":
+		return "claim an issue with: td start ID, or td next --claim"
+	case "label", "tag":
+		return "set labels with: td update ID --labels a,b"
+	case "security", "errors":
+		return "overrides are in each issue's timeline, and failures in: td stats analytics"
+	case "upgrade", "migrate":
+		return "no step is needed: td opens what any earlier version stored"
+	case "workflow":
+		return "open → in_progress → in_review → closed; a wrong move names the right ones"
+	default:
+		return ""
+	}
+}
+
+func flagError(cmd *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		if cause, ok := errors.AsType[*fault.Error](invalid.Unwrap()); ok {
+			return fault.New(cause.Code, "--%s: %s", invalid.GetFlag().Name, cause.Message).WithHint("%s", cause.Hint)
+		}
+	}
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return usageError(cmd, "%s", text.Clip(err.Error(), 200))
+	}
+	if cmd.HasSubCommands() && cmd.Flags().NArg() > 0 {
+		return unknownCommand(cmd, cmd.Flags().Arg(0))
+	}
+	name := unknown.GetSpecifiedName()
+	switch name {
+	case "self-review", "reviewed-by", "self-close-exception", "admin":
+		return fault.New(fault.CannotSelfApprove,
+			"--%s is refused on purpose: work is approved only by someone who did not write it, in their own session", name).
+			WithHint("submit it with td review, and leave it for a reviewer")
+	case "record-only":
+		return fault.New(fault.Usage, "--record-only is refused on purpose: an approval names a commit and closes the issue in one step")
+	case "assignee", "assign":
+		return usageError(cmd, "unknown flag: --%s", name).
+			WithHint("an issue is held by whoever starts it: td start ID, td list --mine")
+	}
+	failure := usageError(cmd, "%s", text.Clip(err.Error(), 100))
+	if unknown.GetSpecifiedShortnames() != "" && strings.Contains(unknown.GetSpecifiedShortnames(), " ") {
+		return failure.WithHint("put -- before a text that starts with a dash")
+	}
+	var names []string
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+		if !f.Hidden && f.Name != "help" {
+			names = append(names, "--"+f.Name)
+		}
+	})
+	if len(names) > 0 {
+		return failure.WithHint("%s takes: %s", cmd.CommandPath(), strings.Join(names, " "))
+	}
+	return failure
+}

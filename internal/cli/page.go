@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
+
+	"github.com/tandem/tandem/internal/text"
+)
+
+// emit prints a command's answer: value under --json, and otherwise what render
+// puts on the page. A list must not be nil, so that none is [].
+func emit[V any](a *app, value V, render func(*page)) error {
+	if a.wantsJSON() {
+		return a.emitJSON(value)
+	}
+	p := a.newPage()
+	render(p)
+	_, err := fmt.Fprint(a.Stdout, p.out.String())
+	return err
+}
+
+func (a *app) emitJSON(value any) error {
+	encoder := json.NewEncoder(a.Stdout)
+	encoder.SetEscapeHTML(false)
+	if isTerminal(a.Stdout) {
+		encoder.SetIndent("", "  ")
+	}
+	return encoder.Encode(value)
+}
+
+// page is text on its way to stdout. All that is put on it is made safe, so the
+// only escapes that reach a terminal are the page's own colours.
+type page struct {
+	out strings.Builder
+	// width is 0 without a terminal, and then nothing is cut.
+	width  int
+	colour bool
+}
+
+func (a *app) newPage() *page {
+	p := &page{}
+	if width, _, err := term.GetSize(descriptor(a.Stdout)); err == nil {
+		p.width, p.colour = width, a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb"
+	}
+	return p
+}
+
+// tone is one of the terminal's own colours, which suit its background.
+type tone string
+
+const (
+	plain   tone = ""
+	bold    tone = "1"
+	faint   tone = "2"
+	red     tone = "31"
+	green   tone = "32"
+	yellow  tone = "33"
+	blue    tone = "34"
+	magenta tone = "35"
+	cyan    tone = "36"
+)
+
+func (p *page) put(t tone, s string) {
+	if s = text.Safe(s); p.colour && t != plain && s != "" {
+		s = "\x1b[" + string(t) + "m" + s + "\x1b[m"
+	}
+	p.out.WriteString(s)
+}
+
+// line prints one formatted line.
+func (p *page) line(format string, args ...any) { p.toned(plain, format, args...) }
+
+func (p *page) toned(t tone, format string, args ...any) {
+	p.put(t, fmt.Sprintf(format, args...))
+	p.out.WriteByte('\n')
+}
+
+// heading starts a section.
+func (p *page) heading(format string, args ...any) {
+	if p.out.Len() > 0 {
+		p.out.WriteByte('\n')
+	}
+	p.toned(bold, format, args...)
+}
+
+// indented prints a text of any number of lines after a lead, aligned under itself.
+func (p *page) indented(lead, body string) {
+	p.line("%s%s", lead, strings.ReplaceAll(strings.TrimRight(body, "\n"), "\n", "\n"+strings.Repeat(" ", len(lead))))
+}
+
+// cell is one entry of a table.
+type cell struct {
+	text string
+	tone tone
+}
+
+// table prints aligned rows, one line each. In a terminal, the widest column
+// gives way until they fit.
+func (p *page) table(indent string, rows [][]cell) {
+	const gap, narrowest = 2, 12
+	var widths []int
+	for _, row := range rows {
+		for i := range row {
+			if row[i].text = text.Line(row[i].text); i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], ansi.StringWidth(row[i].text))
+		}
+	}
+	total, widest := len(indent)-gap, 0
+	for i, width := range widths {
+		if total += width + gap; width > widths[widest] {
+			widest = i
+		}
+	}
+	if p.width > 0 && total > p.width && len(widths) > 0 {
+		widths[widest] = max(narrowest, widths[widest]-(total-p.width))
+	}
+	for _, row := range rows {
+		padding := indent
+		for i, c := range row {
+			if shown := ansi.Truncate(c.text, widths[i], "…"); shown != "" {
+				p.out.WriteString(padding)
+				p.put(c.tone, shown)
+				padding = strings.Repeat(" ", widths[i]-ansi.StringWidth(shown)+gap)
+			} else if widths[i] > 0 {
+				padding += strings.Repeat(" ", widths[i]+gap)
+			}
+		}
+		p.out.WriteByte('\n')
+	}
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/todo"
+)
+
+func (a *app) reviewCommand() *cobra.Command {
+	var req coord.Submit
+	cmd := a.moveCommand("review [ID...]", "Submit work for someone else to review, recording its commit", &req.Move,
+		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) {
+			return p.Reviews().Submit(ctx, req)
+		})
+	cmd.Aliases = []string{"submit", "finish"}
+	cmd.Flags().BoolVar(&req.Minor, "minor", false, "mark it as small; it is reviewed all the same")
+	takeFlag(cmd, &req.Move)
+	return cmd
+}
+
+func (a *app) approveCommand() *cobra.Command {
+	var move coord.Move
+	var commit, decision string
+	var all bool
+	cmd := a.moveCommand("approve ID...", "Approve submitted work that you did not write, and close it", &move,
+		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) {
+			verdict := coord.Verdict{Issues: move.Issues, Reason: move.Reason, Commit: commit}
+			switch decision := review.Decision(strings.ToLower(decision)); {
+			case all == (len(move.Issues) > 0):
+				return nil, fault.New(fault.Usage, "name the issues to approve, or give --all")
+			case decision == review.Rejected && !all:
+				return p.Reviews().Reject(ctx, verdict)
+			case decision != review.Approved:
+				return nil, fault.New(fault.Usage, "--decision is approved or, for named issues, changes_requested")
+			case all:
+				return p.Reviews().ApproveAll(ctx, move.Reason)
+			default:
+				return p.Reviews().Approve(ctx, verdict)
+			}
+		})
+	cmd.Flags().BoolVar(&all, "all", false, "approve everything that you may review")
+	cmd.Flags().StringVar(&commit, "commit", "", "approve only if this is the `commit` in review")
+	cmd.Flags().StringVar(&decision, "decision", string(review.Approved), "")
+	hide(cmd.Flags(), "decision")
+	return cmd
+}
+
+func (a *app) rejectCommand() *cobra.Command {
+	var move coord.Move
+	cmd := a.moveCommand("reject ID... --reason TEXT", "Return submitted work to its implementer", &move,
+		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) {
+			return p.Reviews().Reject(ctx, coord.Verdict{Issues: move.Issues, Reason: move.Reason})
+		})
+	cmd.Args = cobra.MinimumNArgs(1)
+	return cmd
+}
+
+func (a *app) reviewableCommand() *cobra.Command {
+	type answer struct {
+		Awaiting []todo.Issue `json:"awaiting"`
+		// ReadyToClose is always empty, since here an approval closes the issue.
+		ReadyToClose []todo.Issue `json:"ready_to_close"`
+	}
+	cmd := &cobra.Command{
+		Use: "reviewable", Short: "List the submitted issues that you may approve",
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+			issues, err := p.Reviews().Reviewable(ctx)
+			if err != nil {
+				return err
+			}
+			return emit(a, answer{issues, []todo.Issue{}}, func(p *page) {
+				if p.issues("", issues); len(issues) == 0 {
+					p.line("Nothing waits for your review")
+				}
+			})
+		}),
+	}
+	tolerate(cmd, "include-approved")
+	return cmd
+}
+
+func (a *app) inReviewCommand() *cobra.Command {
+	cmd := a.fixedListCommand("in-review", "List every submitted issue", coord.Filter{Statuses: []todo.Status{todo.InReview}})
+	cmd.Aliases = []string{"ir"}
+	return cmd
+}
