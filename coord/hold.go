@@ -140,10 +140,12 @@ func (t *txn) implement(issue *todo.Issue) {
 	}
 }
 
-// release ends the claim on an issue.
+// release ends the claim on an issue, and with it any offer to carry it on.
 func (t *txn) release(issue *todo.Issue) {
-	if issue.Claim.Held() {
-		t.dropFocus(issue.Claim.Session, issue.ID)
+	for _, id := range t.Focuses().On(issue.ID) {
+		if focus, _ := t.Focuses().Get(id); focus.Offered || id == issue.Claim.Session {
+			t.Focuses().Delete(id)
+		}
 	}
 	issue.Claim = todo.Claim{}
 }

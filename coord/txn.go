@@ -74,6 +74,9 @@ func transact[R any](ctx context.Context, p *Project, command string, use func(*
 			break
 		}
 	}
+	if t != nil && p.opts.Trace != nil {
+		p.opts.Trace("ran", "store", p.store.Dir, "session", t.me.ID, "actor", who.Actor, "worktree", who.Worktree, "err", err)
+	}
 	if t != nil && (t.known || writing && err == nil) {
 		t.checkIn()
 	}
