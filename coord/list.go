@@ -1,10 +1,12 @@
 package coord
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
@@ -29,7 +31,14 @@ type Filter struct {
 	All, Deleted bool
 	// Schedule chooses by due or deferred date.
 	Schedule Schedule
+	// Query is a further condition. Set All too for it to see every issue.
+	Query *query.Query
+	// Text is words that must all occur in the issue, as in a [Search].
+	Text string
 
+	// Order overrides the query's own. Reverse turns the whole list round.
+	Order   query.Order
+	Reverse bool
 	// Limit is the most issues to return, or 0 for no limit.
 	Limit int
 }
@@ -58,27 +67,32 @@ type Listing struct {
 // List returns the issues that a filter chooses.
 func (i Issues) List(ctx context.Context, f Filter) (Listing, error) {
 	return read(ctx, i.p, func(t *txn) (Listing, error) {
-		keep, err := t.matcher(f)
-		if err != nil {
-			return Listing{}, err
+		matches, err := t.choose(f)
+		if f.Query != nil {
+			f.Order = cmp.Or(f.Order, f.Query.Sort)
 		}
-		var matches []*todo.Issue
-		unsettled := t.Issues().Unsettled()
-		for n := range unsettled {
-			if keep(&unsettled[n]) {
-				matches = append(matches, &unsettled[n])
-			}
+		if f.Order.Sort(matches); f.Reverse {
+			slices.Reverse(matches)
 		}
-		if f.reachesThePast() {
-			for issue := range t.Issues().Settled() {
-				if keep(issue) {
-					matches = append(matches, new(*issue))
-				}
-			}
-		}
-		slices.SortFunc(matches, todo.ByUrgency)
-		return listing(matches, f.Limit), nil
+		return listing(matches, f.Limit), err
 	})
+}
+
+// choose returns all that a filter chooses, in no particular order.
+func (t *txn) choose(f Filter) ([]*todo.Issue, error) {
+	keep, err := t.matcher(f)
+	if err != nil {
+		return nil, err
+	}
+	matches := slices.DeleteFunc(pointers(t.Issues().Unsettled()), func(i *todo.Issue) bool { return !keep(i) })
+	if f.Deleted || f.admitsClosed() {
+		for issue := range t.Issues().Settled() {
+			if keep(issue) {
+				matches = append(matches, new(*issue))
+			}
+		}
+	}
+	return matches, nil
 }
 
 func listing(issues []*todo.Issue, limit int) Listing {
@@ -92,8 +106,9 @@ func listing(issues []*todo.Issue, limit int) Listing {
 	return list
 }
 
-func (f Filter) reachesThePast() bool {
-	return f.All || f.Deleted || len(f.IDs) > 0 || slices.Contains(f.Statuses, todo.Closed)
+func (f Filter) admitsClosed() bool {
+	asked := f.All || f.Deleted || len(f.IDs) > 0 || len(f.Statuses) > 0
+	return asked && anyOf(f.Statuses, todo.Closed) && (f.Query == nil || f.Query.Admits(todo.Closed))
 }
 
 func (t *txn) matcher(f Filter) (func(*todo.Issue) bool, error) {
@@ -109,13 +124,21 @@ func (t *txn) matcher(f Filter) (func(*todo.Issue) bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	within, past, onSchedule := t.descendants(epics), f.reachesThePast(), t.schedule(f)
+	mentions, err := t.mentioning(f.Text)
+	if err != nil {
+		return nil, err
+	}
+	matches, err := t.compile(f.Query)
+	if err != nil {
+		return nil, err
+	}
+	within, past, onSchedule := t.descendants(epics), f.admitsClosed(), t.schedule(f)
 	return func(i *todo.Issue) bool {
 		return i.Deleted() == f.Deleted && (past || i.Status != todo.Closed) && onSchedule(i) &&
 			anyOf(f.Statuses, i.Status) && anyOf(f.Types, i.Type) && anyOf(f.Priorities, i.Priority) &&
 			anyOf(ids, i.ID) && anyOf(parents, i.Parent) && (f.Epic == "" || within[i.ID]) && hasLabels(i, f.Labels) &&
 			(f.Implementer == "" || i.Implementer == f.Implementer) && (f.Reviewer == "" || i.Reviewer == f.Reviewer) &&
-			(!f.Mine || t.holds(i)) && (!f.Reviewable || t.mayApprove(i))
+			(!f.Mine || t.holds(i)) && (!f.Reviewable || t.mayApprove(i)) && mentions(i.ID) && matches(i)
 	}, nil
 }
 

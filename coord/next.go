@@ -1,17 +1,20 @@
 package coord
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"slices"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
 )
 
 // Pick narrows the choice of the next issue.
-type Pick struct{}
+type Pick struct {
+	// Filter is a condition that the issue must meet, or nil.
+	Filter *query.Query
+}
 
 // Next returns the best issue for the caller to take, without taking it. With
 // none, it fails with the code nothing_ready.
@@ -37,21 +40,22 @@ func (c Claims) ClaimNext(ctx context.Context, pick Pick) (Result, error) {
 	})
 }
 
-func (t *txn) next(_ Pick) (todo.Issue, error) {
-	for issue := range t.available(t.ranked(t.Issues().Unsettled())) {
+func (t *txn) next(pick Pick) (todo.Issue, error) {
+	matches, err := t.compile(pick.Filter)
+	if err != nil {
+		return todo.Issue{}, err
+	}
+	ranked := slices.DeleteFunc(t.ranked(t.Issues().Unsettled()), func(i *todo.Issue) bool { return !matches(i) })
+	for issue := range t.available(ranked) {
 		return *issue, nil
 	}
 	return todo.Issue{}, fault.New(fault.NothingReady, "no issue is ready to take").
 		WithHint("see what waits for review with: td reviewable")
 }
 
-// ranked picks from the unsettled issues, which are in order of id, those that
-// could be started now, best first.
+// ranked picks from the unsettled issues those that could be started now, best first.
 func (t *txn) ranked(unsettled []todo.Issue) []*todo.Issue {
-	unfinished := func(id todo.ID) bool {
-		_, found := slices.BinarySearchFunc(unsettled, id, func(i todo.Issue, id todo.ID) int { return cmp.Compare(i.ID, id) })
-		return found
-	}
+	graph := todo.NewGraph(pointers(unsettled))
 	var rework, here, rest []*todo.Issue
 	today := t.today()
 	for i := range unsettled {
@@ -59,7 +63,7 @@ func (t *txn) ranked(unsettled []todo.Issue) []*todo.Issue {
 		case issue.Status == todo.InProgress && issue.Rework && t.holds(issue):
 			rework = append(rework, issue)
 		case issue.Type == todo.Epic, issue.AutoOpened, issue.RedirectTo != "", issue.Deferred(today),
-			!t.unattended(issue), t.keptElsewhere(issue), slices.ContainsFunc(issue.DependsOn, unfinished):
+			!t.unattended(issue), t.keptElsewhere(issue), len(graph.Unmet(issue)) > 0:
 		case issue.Workspace == t.me.Worktree:
 			here = append(here, issue)
 		default:
@@ -67,7 +71,7 @@ func (t *txn) ranked(unsettled []todo.Issue) []*todo.Issue {
 		}
 	}
 	for _, tier := range [][]*todo.Issue{rework, here, rest} {
-		slices.SortFunc(tier, todo.ByUrgency)
+		graph.Rank(tier)
 	}
 	return slices.Concat(rework, here, rest)
 }

@@ -62,16 +62,12 @@ func (o Order) Sort(issues []*todo.Issue) {
 	compare := keys[max(0, slices.IndexFunc(keys, func(k sortKey) bool { return k.name == o.key }))].compare
 	slices.SortFunc(issues, func(a, b *todo.Issue) int {
 		switch order := compare(a, b); {
-		case order != 0 && o.descending:
+		case order == 0:
+			return todo.ByUrgency(a, b)
+		case o.descending:
 			return -order
-		case order != 0:
-			return order
-		case a.Priority != b.Priority:
-			return cmp.Compare(a.Priority, b.Priority)
-		case !a.CreatedAt.Equal(b.CreatedAt):
-			return a.CreatedAt.Compare(b.CreatedAt)
 		default:
-			return cmp.Compare(a.ID, b.ID)
+			return order
 		}
 	})
 }

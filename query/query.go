@@ -156,3 +156,18 @@ func canBe(want bool, n node, status todo.Status) bool {
 	}
 	return true
 }
+
+// Examples gives some queries, and what each finds.
+func Examples() []Term {
+	return []Term{
+		{"status = in_progress AND priority <= P1", "urgent work under way"},
+		{"type = bug AND labels ~ security", "security bugs"},
+		{"assignee = @me AND created >= -7d", "what you hold that is new"},
+		{"rework()", "what was rejected"},
+		{"stale(14)", "what has lain for two weeks"},
+		{"is(open) AND has_open_deps()", "what waits for other issues"},
+		{"due <= +7d sort:due", "what is due, soonest first"},
+		{"log.type = decision AND log.timestamp >= -24h", "decisions in recent work"},
+		{`2fa OR "session cookie"`, "text in an id, title or description"},
+	}
+}

@@ -80,6 +80,27 @@ func (g *Graph) count(n int) int {
 	return g.unblocks[n] - 1
 }
 
+// Rank sorts issues by priority, then by how many they unblock, then by age.
+func (g *Graph) Rank(issues []*Issue) {
+	type ranked struct {
+		*Issue
+		unblocks int
+	}
+	order := make([]ranked, len(issues))
+	for n, issue := range issues {
+		order[n] = ranked{issue, g.Unblocks(issue.ID)}
+	}
+	slices.SortFunc(order, func(a, b ranked) int {
+		if a.unblocks != b.unblocks && a.Priority == b.Priority {
+			return b.unblocks - a.unblocks
+		}
+		return ByUrgency(a.Issue, b.Issue)
+	})
+	for n := range order {
+		issues[n] = order[n].Issue
+	}
+}
+
 // Weight is what an issue adds to a chain: its points, or 1 if it has none. An
 // epic adds nothing, because its work is its children's.
 func (i *Issue) Weight() int {

@@ -11,6 +11,7 @@ func (tx *Tx) schema() []table {
 		tx.Workspaces(),
 		tx.Links().table,
 		tx.Notes(),
+		tx.Boards(),
 		tx.WorkSessions(),
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
@@ -29,22 +28,30 @@ type Text struct {
 	Folded []byte
 }
 
-// Texts yields the parts that contain needle, which must be folded. It leaves out
-// entries that no longer stand, but not deleted issues.
-func (tx *Tx) Texts(needle string) iter.Seq[Text] {
+// Texts yields, once each, the parts that contain any of the needles, which must
+// be folded. It leaves out entries that no longer stand, but not deleted issues.
+func (tx *Tx) Texts(needles ...string) iter.Seq[Text] {
 	return func(yield func(Text) bool) {
-		for line := range liveLines(tx.index.allText(), []byte(needle)) {
-			var t Text
-			var number []byte
-			t.Issue, line, _ = bytes.Cut(line, []byte("\t"))
-			t.Part, line, _ = bytes.Cut(line, []byte("\t"))
-			number, t.Folded, _ = bytes.Cut(line[:len(line)-1], []byte("\t"))
-			t.Entry, _ = strconv.Atoi(string(number))
-			if bytes.Contains(t.Folded, []byte(needle)) && !yield(t) {
-				return
+		all := tx.index.allText()
+		for n, needle := range needles {
+			for line := range liveLines(all, []byte(needle)) {
+				t := parseText(line)
+				has := func(needle string) bool { return bytes.Contains(t.Folded, []byte(needle)) }
+				if has(needle) && !slices.ContainsFunc(needles[:n], has) && !yield(t) {
+					return
+				}
 			}
 		}
 	}
+}
+
+func parseText(line []byte) (t Text) {
+	var number []byte
+	t.Issue, line, _ = bytes.Cut(line, []byte("\t"))
+	t.Part, line, _ = bytes.Cut(line, []byte("\t"))
+	number, t.Folded, _ = bytes.Cut(line[:len(line)-1], []byte("\t"))
+	t.Entry, _ = strconv.Atoi(string(number))
+	return t
 }
 
 func (x *index) allText() []byte { return append(x.read(textFile), x.newText...) }
@@ -109,15 +116,9 @@ func (x *index) setText(issue todo.ID, part string, entry int, before, after str
 }
 
 func (x *index) setIssueText(old, issue *todo.Issue) {
-	labels := func(i *todo.Issue) string {
-		return strings.Join(slices.Concat(i.Labels, i.Aliases, i.External), " ")
+	for _, part := range []query.Part{query.InTitle, query.InLabels, query.InDescription} {
+		x.setText(issue.ID, string(part), 0, part.Of(old), part.Of(issue))
 	}
-	description := func(i *todo.Issue) string {
-		return strings.TrimSpace(i.Description + " " + i.Acceptance + " " + i.Goal + " " + i.Outcome)
-	}
-	x.setText(issue.ID, "title", 0, old.Title, issue.Title)
-	x.setText(issue.ID, "labels", 0, labels(old), labels(issue))
-	x.setText(issue.ID, "description", 0, description(old), description(issue))
 }
 
 func (x *index) setEntryText(old, entry *journal.Entry) {

@@ -1,0 +1,94 @@
+package coord
+
+import (
+	"time"
+
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/query"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+// compile turns a query into a test of issues. The nil query passes them all.
+func (t *txn) compile(q *query.Query) (func(*todo.Issue) bool, error) {
+	if q == nil {
+		return func(*todo.Issue) bool { return true }, nil
+	}
+	program, err := q.Compile(&queryFacts{t: t, issues: map[todo.ID]*todo.Issue{}})
+	if err != nil {
+		return nil, err
+	}
+	return func(issue *todo.Issue) bool {
+		matched, err := program.Match(issue)
+		if err != nil {
+			t.refused = err
+		}
+		return matched
+	}, nil
+}
+
+// queryFacts answers a query's questions from the store, loading nothing before
+// it is asked for and little twice.
+type queryFacts struct {
+	t          *txn
+	issues     map[todo.ID]*todo.Issue
+	unfinished map[todo.ID]bool
+	dependents map[todo.ID][]todo.ID
+	// timeline is that of the last issue asked about.
+	timeline []journal.Entry
+}
+
+func (f *queryFacts) Now() time.Time { return f.t.now.Local() }
+
+func (f *queryFacts) Resolve(ref string) (todo.ID, error) {
+	issue, err := f.t.anyIssue(ref)
+	return issue.ID, err
+}
+
+func (f *queryFacts) Sessions(name string) []session.ID {
+	sessions := f.t.Sessions()
+	if query.Fold(name) == "@me" {
+		return append(sessions.Line(f.t.me.Line), f.t.me.ID)
+	}
+	var ids []session.ID
+	for _, named := range sessions.Named(name) {
+		ids = append(ids, sessions.Line(named.Line)...)
+	}
+	return ids
+}
+
+func (f *queryFacts) Issue(id todo.ID) *todo.Issue {
+	if _, asked := f.issues[id]; !asked {
+		f.issues[id] = nil
+		if issue, ok := f.t.Issues().Get(id); ok {
+			f.issues[id] = &issue
+		}
+	}
+	return f.issues[id]
+}
+
+func (f *queryFacts) Unfinished(id todo.ID) bool {
+	if f.unfinished == nil {
+		f.unfinished = map[todo.ID]bool{}
+		for _, issue := range f.t.Issues().Unsettled() {
+			f.unfinished[issue.ID] = true
+		}
+	}
+	return f.unfinished[id]
+}
+
+func (f *queryFacts) Dependents(id todo.ID) []todo.ID {
+	if f.dependents == nil {
+		f.dependents = dependentsAmong(f.t.Issues().All())
+	}
+	return f.dependents[id]
+}
+
+func (f *queryFacts) Timeline(id todo.ID) []journal.Entry {
+	if len(f.timeline) == 0 || f.timeline[0].Issue != id {
+		f.timeline = f.t.Entries().Of(id)
+	}
+	return f.timeline
+}
+
+func (f *queryFacts) Links(id todo.ID) []todo.Link { return f.t.Links().Of(id) }
