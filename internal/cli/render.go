@@ -42,7 +42,7 @@ func (p *page) issues(indent string, issues []todo.Issue) {
 func (a *app) emitListing(list coord.Listing, none string) error {
 	var more string
 	if rest := list.Total - len(list.Issues); rest > 0 {
-		more = fmt.Sprintf("and %d more (all of them: --limit 0)", rest)
+		more = andMore(rest)
 	}
 	if more != "" && a.wantsJSON() {
 		a.warn(more)
@@ -55,6 +55,8 @@ func (a *app) emitListing(list coord.Listing, none string) error {
 		}
 	})
 }
+
+func andMore(rest int) string { return fmt.Sprintf("and %d more (all of them: --limit 0)", rest) }
 
 // emitEach prints one value alone, and any other number as an array.
 func emitEach[V any](a *app, values []V, render func(*page, V)) error {

@@ -36,9 +36,13 @@ func takeFlag(cmd *cobra.Command, move *coord.Move) {
 func (a *app) nextCommand() *cobra.Command {
 	var pick coord.Pick
 	var claim bool
+	var filter *string
 	cmd := &cobra.Command{
 		Use: "next", Short: "Show the best issue to take, or take it",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) (err error) {
+			if pick.Filter, err = parseFilter(filter); err != nil {
+				return err
+			}
 			if claim {
 				return a.emitClaimed(p.Claims().ClaimNext(ctx, pick))
 			}
@@ -46,6 +50,7 @@ func (a *app) nextCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&claim, "claim", false, "start it in the same step, so that no other agent gets it")
+	filterFlag(cmd, &filter, "only among the issues that match this TDQ")
 	return cmd
 }
 

@@ -1,0 +1,210 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/todo"
+)
+
+func (a *app) depCommand() *cobra.Command {
+	var blocking bool
+	cmd := &cobra.Command{
+		Use: "dep ID [ID...]", Short: "Make an issue wait for others, or show what it waits for", Args: cobra.MinimumNArgs(1),
+		Example: "  td dep add A B     A waits for B (also: td dep A B)\n  td dep rm A B\n  td dep A           what A waits for",
+	}
+	run := a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+		switch {
+		case len(args) > 1:
+			return a.emitDependencyChange(p.Dependencies().Add(ctx, args[0], args[1:]...))
+		case blocking:
+			return a.emitDependents(p.Dependencies().WaitingFor(ctx, args[0], true))
+		default:
+			return a.emitPrerequisites(p.Dependencies().Of(ctx, args[0]))
+		}
+	})
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		// An id from any tool has a digit or a dash, or else is all hex.
+		if _, hex := todo.ParseID(args[0]); !hex && !strings.ContainsAny(args[0], "-#0123456789") {
+			return unknownCommand(cmd, args[0])
+		}
+		return run(cmd, args)
+	}
+	cmd.Flags().BoolVar(&blocking, "blocking", false, "show what waits for it instead")
+	remove := a.depChangeCommand("rm ID ID...", "Stop the first issue waiting for the others", coord.Dependencies.Remove)
+	remove.Aliases = []string{"remove"}
+	cmd.AddCommand(a.depChangeCommand("add ID ID...", "Make the first issue wait for the others", coord.Dependencies.Add), remove)
+	return cmd
+}
+
+func (a *app) depChangeCommand(use, short string, change func(coord.Dependencies, context.Context, string, ...string) (coord.DependencyResult, error)) *cobra.Command {
+	var others []string
+	cmd := &cobra.Command{
+		Use: use, Short: short, Args: cobra.MinimumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			if others = append(others, args[1:]...); len(others) == 0 {
+				return fault.New(fault.Usage, "name the issue that waits, and then what it waits for").WithHint("td dep %s", use)
+			}
+			return a.emitDependencyChange(change(p.Dependencies(), ctx, args[0], others...))
+		}),
+	}
+	cmd.Flags().Var(parsedList(&others, "ids", verbatim[string]), "depends-on", "")
+	hide(cmd.Flags(), "depends-on")
+	return cmd
+}
+
+func (a *app) emitDependencyChange(r coord.DependencyResult, err error) error {
+	if err != nil {
+		return err
+	}
+	return emit(a, r, func(p *page) {
+		line, already := "ADDED: %s depends on %s%s", ""
+		if r.Action == coord.DependencyRemoved {
+			line = "REMOVED: %s no longer depends on %s%s"
+		}
+		if r.Repeated {
+			already = " (already so)"
+		}
+		p.line(line, r.ID, text.Join(r.DependsOn, ", "), already)
+	})
+}
+
+func (a *app) dependsOnCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "depends-on ID", Aliases: []string{"deps", "dependencies"}, Short: "Show what an issue waits for", Args: cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			return a.emitPrerequisites(p.Dependencies().Of(ctx, args[0]))
+		}),
+	}
+}
+
+func (a *app) emitPrerequisites(found coord.Prerequisites, err error) error {
+	if err != nil {
+		return err
+	}
+	return emit(a, found, func(p *page) {
+		p.issues("", []todo.Issue{found.Issue})
+		if len(found.Issues) == 0 {
+			p.line("It depends on nothing")
+			return
+		}
+		rows := make([][]cell, len(found.Issues))
+		for n := range found.Issues {
+			issue, state := &found.Issues[n], cell{"met", green}
+			if issue.Landing == todo.AwaitsLanding {
+				state = cell{"not landed", red}
+			} else if slices.Contains(found.Unmet, issue.ID) {
+				state = cell{"unmet", red}
+			}
+			rows[n] = append(issueRow(issue), state)
+		}
+		p.heading("Depends on %s, %d unmet", text.Count(len(rows), "issue"), len(found.Unmet))
+		p.table("  ", rows)
+	})
+}
+
+func (a *app) blockedByCommand() *cobra.Command {
+	var direct bool
+	cmd := &cobra.Command{
+		Use: "blocked-by ID", Short: "Show what waits for an issue", Args: cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			return a.emitDependents(p.Dependencies().WaitingFor(ctx, args[0], direct))
+		}),
+	}
+	cmd.Flags().BoolVar(&direct, "direct", false, "leave out what waits only through other issues")
+	return cmd
+}
+
+func (a *app) emitDependents(found coord.Dependents, err error) error {
+	if err != nil {
+		return err
+	}
+	return emit(a, found, func(p *page) {
+		p.issues("", []todo.Issue{found.Issue})
+		if len(found.Issues) == 0 {
+			p.line("Nothing waits for it")
+			return
+		}
+		p.heading("Waiting for it: %s, %d directly", text.Count(len(found.All), "issue"), found.DirectCount)
+		if p.waiting("  ", found.Issues[:min(len(found.Issues), defaultLimit)]); len(found.Issues) > defaultLimit {
+			p.toned(faint, "  and %d more (all of them: --json)", len(found.Issues)-defaultLimit)
+		}
+	})
+}
+
+// waiting prints issues, each with why it cannot go on.
+func (p *page) waiting(indent string, issues []coord.Stalled) {
+	rows := make([][]cell, len(issues))
+	for n := range issues {
+		var why []string
+		if issues[n].Reason != "" {
+			why = append(why, text.Clip(issues[n].Reason, 120))
+		}
+		if len(issues[n].WaitsFor) > 0 {
+			why = append(why, "waits for "+text.Join(issues[n].WaitsFor, ", "))
+		}
+		rows[n] = append(issueRow(&issues[n].Issue), cell{strings.Join(why, "; "), faint})
+	}
+	p.table(indent, rows)
+}
+
+func (a *app) blockedCommand() *cobra.Command {
+	var limit int
+	cmd := &cobra.Command{
+		Use: "blocked", Short: "List what is blocked, by its status or by a dependency",
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+			blocked, err := p.Dependencies().Blocked(ctx)
+			if err != nil {
+				return err
+			}
+			return emitFirst(a, blocked, limit, "Nothing is blocked", func(p *page, shown []coord.Stalled) { p.waiting("", shown) })
+		}),
+	}
+	limitFlag(cmd, &limit)
+	return cmd
+}
+
+// emitFirst is emitListing for a list of anything, which it cuts to the limit.
+func emitFirst[V any](a *app, all []V, limit int, none string, render func(*page, []V)) error {
+	shown, rest := first(all, limit)
+	if rest > 0 && a.wantsJSON() {
+		a.warn(andMore(rest))
+	}
+	return emit(a, shown, func(p *page) {
+		if render(p, shown); len(all) == 0 {
+			p.line("%s", none)
+		} else if rest > 0 {
+			p.toned(faint, "%s", andMore(rest))
+		}
+	})
+}
+
+// first cuts a list to a limit, of which 0 is none, and counts the rest.
+func first[V any](all []V, limit int) (shown []V, rest int) {
+	if limit <= 0 || limit > len(all) {
+		return all, 0
+	}
+	return all[:limit], len(all) - limit
+}
+
+func (a *app) readyCommand() *cobra.Command {
+	var limit int
+	cmd := &cobra.Command{
+		Use: "ready", Short: "List what can be started now, best first",
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+			list, err := p.Dependencies().Ready(ctx, limit)
+			if err != nil {
+				return err
+			}
+			return a.emitListing(list, "No issue is ready to take")
+		}),
+	}
+	limitFlag(cmd, &limit)
+	return cmd
+}
