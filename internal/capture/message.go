@@ -4,6 +4,7 @@
 package capture
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
@@ -15,6 +16,7 @@ import (
 	"github.com/tandem/tandem/internal/capture/classify"
 	"github.com/tandem/tandem/internal/capture/secret"
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/journal"
 )
 
 // Kind says whose words a message is.
@@ -103,6 +105,18 @@ func (m Message) ID(conversation string) string {
 
 // Origin names some words of a conversation, so that no route records them twice.
 func Origin(conversation, words string) string { return "capture:" + digest(conversation, words) }
+
+// Suggestions makes an entry like the one given of each statement.
+func Suggestions(conversation string, statements []classify.Statement, like journal.Entry) []journal.Entry {
+	var entries []journal.Entry
+	for _, s := range statements {
+		entry := like
+		entry.Type, entry.Text, entry.Confidence, entry.Suggested = s.Type, s.Text, s.Confidence, true
+		entry.Origin = cmp.Or(like.Origin, Origin(conversation, s.Text))
+		entries = append(entries, entry)
+	}
+	return entries
+}
 
 func digest(parts ...string) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))

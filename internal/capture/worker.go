@@ -40,22 +40,29 @@ type Tally struct {
 func (w Worker) Drain(ctx context.Context, backend model.Backend) error {
 	ctx, cancel := context.WithTimeout(ctx, lifetime)
 	defer cancel()
-	due := func(c Chunk) bool {
-		waited := c.Attempts == 0 || w.Now().Sub(c.TriedAt) >= backoff*time.Duration(c.Attempts*c.Attempts)
-		return waited && c.Attempts < maxAttempts && (len(c.Statements) > 0 || c.Backend == backend)
-	}
 	// A hook that queued just before the lock was freed saw its own worker give up, so look again.
-	for {
-		if _, found, err := w.next(due); !found {
-			return err
-		}
-		tally, err := w.work(ctx, 0, backend, due)
+	for w.HasWork(backend) {
+		tally, err := w.work(ctx, 0, backend, w.due(backend))
 		if fault.Is(err, fault.Timeout) {
 			return nil
 		}
 		if err != nil || tally.Failed >= maxFailures {
 			return err
 		}
+	}
+	return nil
+}
+
+// HasWork reports whether Drain would find anything to do.
+func (w Worker) HasWork(backend model.Backend) bool {
+	_, found, _ := w.next(w.due(backend))
+	return found
+}
+
+func (w Worker) due(backend model.Backend) func(Chunk) bool {
+	return func(c Chunk) bool {
+		waited := c.Attempts == 0 || w.Now().Sub(c.TriedAt) >= backoff*time.Duration(c.Attempts*c.Attempts)
+		return waited && c.Attempts < maxAttempts && (len(c.Statements) > 0 || c.Backend == backend)
 	}
 }
 

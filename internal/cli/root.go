@@ -73,7 +73,20 @@ func (a *app) sections() []section {
 			a.rejectCommand(),
 		}},
 		{"Worktrees and locks", []*cobra.Command{}},
-		{"Agents", []*cobra.Command{}},
+		{"Agents", []*cobra.Command{
+			a.setupCommand(),
+			a.installHooksCommand(),
+		}},
+		{"Auto-capture", []*cobra.Command{
+			a.suggestionsCommand(),
+			a.confirmCommand(),
+			a.dismissCommand(),
+			a.pendingCommand(),
+			a.pendingGCCommand(),
+			a.classifyCommand(),
+			a.backfillCommand(),
+			a.dreamCommand(),
+		}},
 		{"The project", []*cobra.Command{
 			a.configCommand(),
 			a.rebuildCommand(),

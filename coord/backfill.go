@@ -1,0 +1,176 @@
+package coord
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tandem/tandem/internal/capture"
+	"github.com/tandem/tandem/internal/capture/model"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+// Backfill is a request to take reasoning from past Claude Code conversations.
+type Backfill struct {
+	// Transcripts are files. With none, those of the project's worktrees are read.
+	Transcripts []string
+	// Limit, unless 0, keeps to that many of the newest.
+	Limit int
+	// Backend is the model to ask. Empty means the heuristic.
+	Backend model.Backend
+	// DryRun writes nothing and asks no model.
+	DryRun bool
+	// Progress hears of each transcript before it is read.
+	Progress func(n, of int, path string)
+}
+
+// Backfilled is what a backfill added or, in a dry run, would add.
+type Backfilled struct {
+	Transcripts int  `json:"transcripts"`
+	Issues      int  `json:"issues"`
+	Entries     int  `json:"entries"`
+	ModelCalls  int  `json:"model_calls"`
+	DryRun      bool `json:"dry_run"`
+}
+
+// Backfill gives each conversation that holds some reasoning a closed issue with
+// suggested entries. It writes as it goes, and after a failure can simply be repeated.
+func (c Capture) Backfill(ctx context.Context, req Backfill) (Backfilled, error) {
+	job := backfiller{p: c.p, req: req, done: Backfilled{DryRun: req.DryRun}}
+	if req.Limit < 0 {
+		return job.done, fault.New(fault.InvalidInput, "the limit cannot be negative")
+	}
+	roots, err := c.p.roots()
+	if err != nil {
+		return job.done, err
+	}
+	paths, named := req.Transcripts, len(req.Transcripts) > 0
+	if !named {
+		paths = capture.FindTranscripts(c.p.agentSettings().ClaudeDir(), roots)
+	}
+	for i, path := range paths {
+		if req.Limit > 0 && job.done.Transcripts == req.Limit {
+			break
+		}
+		if req.Progress != nil {
+			req.Progress(i+1, len(paths), path)
+		}
+		transcript, err := capture.ReadTranscript(path)
+		if err != nil && !named {
+			c.p.notify("skipped: " + err.Error())
+			continue
+		}
+		if err == nil && (named || transcript.BelongsTo(path, roots)) {
+			err = job.take(ctx, transcript)
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return job.done, fmt.Errorf("stopped after adding %d entries: %w", job.done.Entries, err)
+		}
+	}
+	return job.done, nil
+}
+
+// roots lists the directories of the project's worktrees, those that are gone too.
+func (p *Project) roots() ([]string, error) {
+	if p.repo == nil {
+		return []string{p.root(session.MainWorktree)}, nil
+	}
+	worktrees, err := p.repo.Worktrees()
+	var roots []string
+	for _, w := range worktrees {
+		roots = append(roots, w.Root)
+	}
+	return distinct(roots), err
+}
+
+type backfiller struct {
+	p    *Project
+	req  Backfill
+	done Backfilled
+}
+
+func (b *backfiller) take(ctx context.Context, transcript *capture.Transcript) error {
+	b.done.Transcripts++
+	if b.req.Backend != "" && b.req.Backend != model.Heuristic {
+		return b.dream(ctx, transcript)
+	}
+	var entries []journal.Entry
+	for _, m := range transcript.Messages {
+		entries = append(entries, capture.Suggestions(transcript.Conversation, m.Read().Statements, journal.Entry{At: m.At})...)
+	}
+	return b.add(ctx, transcript, journal.FromBackfill, entries)
+}
+
+// dream gives a window's entries one origin, because a model words its answer differently each time.
+func (b *backfiller) dream(ctx context.Context, transcript *capture.Transcript) error {
+	conversation := transcript.Conversation
+	dreamt := b.p.captureQueue().Dreamt(conversation)
+	for _, window := range capture.Windows(dreamt.Filter(transcript.Messages)) {
+		like := journal.Entry{At: window.Messages[0].At, Origin: capture.Origin(conversation, window.Messages[0].ID(conversation))}
+		known, err := read(ctx, b.p, func(t *txn) (bool, error) { return len(t.Entries().From(like.Origin)) > 0, nil })
+		if err != nil {
+			return err
+		}
+		if known {
+			continue
+		}
+		if b.done.ModelCalls++; b.req.DryRun {
+			continue
+		}
+		statements, err := model.Client{Backend: b.req.Backend, Env: b.p.getenv}.Dream(ctx, window.Text)
+		if err != nil {
+			return fault.New(fault.Failed, "no model answered: %w", err).WithHint("run td dream again to go on; td backfill needs no model")
+		}
+		if err := b.add(ctx, transcript, journal.FromDream, capture.Suggestions(conversation, statements, like)); err != nil {
+			return err
+		}
+		if err := dreamt.Mark(window.Messages); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *backfiller) add(ctx context.Context, transcript *capture.Transcript, source journal.Source, entries []journal.Entry) error {
+	command := string(source)
+	if b.req.DryRun {
+		command = ""
+	}
+	added, err := transact(ctx, b.p, command, func(t *txn) (added Backfilled, err error) {
+		fresh := unrecorded(t.Tx, entries)
+		if len(fresh) == 0 {
+			return added, nil
+		}
+		for i, entry := range fresh {
+			fresh[i].Session, fresh[i].Agent, fresh[i].Source, fresh[i].At = t.me.ID, session.ClaudeCode, source, cmp.Or(entry.At, t.now)
+		}
+		var issue todo.ID
+		if opened := t.Entries().From(capture.Origin(transcript.Conversation, "")); len(opened) > 0 {
+			issue, _ = opened[0].Split()
+		} else if issue, err = t.openFor(transcript.Conversation, t.pastIssue(transcript), source); err == nil {
+			added.Issues++
+		} else {
+			return added, err
+		}
+		added.Entries = suggest(t.Tx, issue, fresh)
+		return added, nil
+	})
+	b.done.Issues, b.done.Entries = b.done.Issues+added.Issues, b.done.Entries+added.Entries
+	return err
+}
+
+// pastIssue is born closed, with no outcome: it is a record, and claims that nothing was done.
+func (t *txn) pastIssue(transcript *capture.Transcript) todo.Issue {
+	dated := slices.DeleteFunc(slices.Clone(transcript.Messages), func(m capture.Message) bool { return m.At.IsZero() })
+	began, ended := t.now, t.now
+	if len(dated) > 0 {
+		began, ended = dated[0].At.UTC(), dated[len(dated)-1].At.UTC()
+	}
+	issue := todo.Issue{Status: todo.Closed, Labels: []string{"backfill"}, CreatedAt: began, UpdatedAt: ended, ClosedAt: ended}
+	issue.Title, issue.Goal = transcript.Task()
+	return issue
+}

@@ -1,0 +1,183 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/capture/classify"
+	"github.com/tandem/tandem/internal/capture/model"
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/journal"
+)
+
+func (a *app) classifyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "classify [TEXT]", Short: "Say what auto-capture's heuristic makes of a text, by default stdin", Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			words := append(args, "-")[0]
+			if err := a.expand(cmd.Context(), &words); err != nil {
+				return err
+			}
+			if err := text.Check("the text", words); err != nil {
+				return err
+			}
+			best := classify.Best(words)
+			return emit(a, struct {
+				Type       journal.Type      `json:"type"`
+				Confidence float64           `json:"confidence"`
+				Artifacts  journal.Artifacts `json:"artifacts"`
+			}{best.Type, best.Confidence, journal.Extract(words)}, func(p *page) {
+				if best.Type == classify.None {
+					p.line("%s", best.Type)
+				} else {
+					p.line("%s (%.2f): %s", best.Type, best.Confidence, best.Text)
+				}
+			})
+		},
+	}
+}
+
+func (a *app) pendingCommand() *cobra.Command {
+	list := a.inProject(func(_ context.Context, p *coord.Project, _ []string) error {
+		chunks, err := p.Capture().Pending()
+		if err != nil {
+			return err
+		}
+		return emit(a, chunks, func(p *page) {
+			if len(chunks) == 0 {
+				p.line("Nothing is pending.")
+			}
+			const shown = 20
+			for _, c := range chunks[:min(len(chunks), shown)] {
+				p.line("%s %s, %s: %s", c.Issue, c.Kind, ago(c.QueuedAt), text.Clip(text.Line(c.Text), 80))
+				if c.Error != "" {
+					p.toned(red, "  after %s: %s", text.Count(c.Attempts, "attempt"), c.Error)
+				}
+			}
+			if len(chunks) > shown {
+				p.toned(faint, "and %d more (all of them: --json)", len(chunks)-shown)
+			}
+		})
+	})
+	cmd := group("pending", "See and retry what auto-capture has queued",
+		&cobra.Command{Use: "list", Short: "List what is queued, and why it failed", RunE: list},
+		a.pendingRetryCommand(), a.pendingDrainCommand())
+	cmd.RunE = list
+	return cmd
+}
+
+func (a *app) pendingRetryCommand() *cobra.Command {
+	var backend model.Backend
+	cmd := &cobra.Command{
+		Use: "retry", Short: "Try all that is queued again",
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+			tally, err := p.Capture().Retry(ctx, backend)
+			if err != nil {
+				return err
+			}
+			err = emit(a, tally, func(p *page) {
+				if p.line("%d processed, %s added, %d failed", tally.Processed, entryCount(tally.Recorded), tally.Failed); tally.Failed > 0 {
+					p.toned(red, "%s", tally.Error)
+				}
+			})
+			if err == nil && tally.Failed > 0 {
+				return exitStatus(1)
+			}
+			return err
+		}),
+	}
+	backendFlag(cmd, &backend, "use this back end, not the one that each was queued for")
+	return cmd
+}
+
+// pendingDrainCommand is the worker that a hook starts.
+func (a *app) pendingDrainCommand() *cobra.Command {
+	backend := model.Heuristic
+	cmd := &cobra.Command{
+		Use: "drain", Short: "Work through what is due, unless a worker is at it", Hidden: true,
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+			if err := p.Capture().Drain(ctx, backend); err != nil {
+				return err
+			}
+			return emit(a, struct{}{}, func(*page) {})
+		}),
+	}
+	backendFlag(cmd, &backend, "the back end that is switched on")
+	return cmd
+}
+
+func (a *app) pendingGCCommand() *cobra.Command {
+	var days int
+	cmd := &cobra.Command{
+		Use: "pending-gc", Short: "Drop what auto-capture queued long ago",
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+			dropped, err := p.Capture().Collect(ctx, days)
+			if err != nil {
+				return err
+			}
+			return emit(a, map[string]int{"dropped": dropped}, func(p *page) { p.line("DROPPED %s", text.Count(dropped, "chunk")) })
+		}),
+	}
+	cmd.Flags().IntVar(&days, "days", 7, "drop what is older than this")
+	return cmd
+}
+
+func (a *app) suggestionsCommand() *cobra.Command {
+	var limit uint
+	cmd := &cobra.Command{
+		Use: "suggestions [ID]", Short: "List captured entries that wait to be confirmed or dismissed", Args: cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			entries, err := p.Journal().Suggestions(ctx, append(args, "")[0])
+			if err != nil {
+				return err
+			}
+			if limit > 0 && uint(len(entries)) > limit {
+				defer a.warn(fmt.Sprintf("and %d more (all of them: --limit 0)", uint(len(entries))-limit))
+				entries = entries[:limit]
+			}
+			return emit(a, entries, func(p *page) {
+				var rows [][]cell
+				for _, e := range entries {
+					rows = append(rows, []cell{{string(e.ID), blue}, {string(e.Type), faint}, {e.Text, plain}})
+				}
+				if p.table("", rows); len(rows) == 0 {
+					p.line("No suggestions are waiting.")
+				}
+			})
+		}),
+	}
+	cmd.Flags().UintVarP(&limit, "limit", "n", 50, "show at most this many; 0 for all")
+	return cmd
+}
+
+func (a *app) confirmCommand() *cobra.Command {
+	return a.judgeCommand("confirm", "Keep entries that auto-capture suggested", coord.Journal.Confirm)
+}
+
+func (a *app) dismissCommand() *cobra.Command {
+	return a.judgeCommand("dismiss", "Take suggested entries out of packs and searches", coord.Journal.Dismiss)
+}
+
+func (a *app) judgeCommand(verb, short string, judge func(coord.Journal, context.Context, []string) ([]journal.Entry, error)) *cobra.Command {
+	return &cobra.Command{
+		Use: verb + " EVENT...", Short: short, Args: cobra.MinimumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			entries, err := judge(p.Journal(), ctx, args)
+			if err != nil {
+				return err
+			}
+			return emitEach(a, entries, func(p *page, e journal.Entry) { p.line("%sED %s", strings.ToUpper(verb), e.ID) })
+		}),
+	}
+}
+
+func entryCount(n int) string {
+	if n == 1 {
+		return "1 entry"
+	}
+	return fmt.Sprintf("%d entries", n)
+}
