@@ -40,8 +40,8 @@ func (r Relative) String() string {
 	if r.Outcome != "" {
 		s += "; outcome: " + r.Outcome
 	}
-	for _, rejection := range r.Rejections {
-		s += "; rejected: " + rejection
+	if len(r.Rejections) > 0 {
+		s += "; rejected: " + strings.Join(r.Rejections, "; rejected: ")
 	}
 	return text.Line(s)
 }
