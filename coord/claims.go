@@ -66,7 +66,7 @@ func (t *txn) start(issue *todo.Issue, req Start) (Result, error) {
 	if unmet := t.unmet(issue); len(unmet) > 0 {
 		t.warn("%s depends on unfinished work: %s", issue.ID, text.Join(unmet, " "))
 	}
-	return result, nil
+	return t.withRelated(result), nil
 }
 
 // Unstart gives issues up. They are open again, for anyone.

@@ -43,7 +43,10 @@ type Fields struct {
 func (i Issues) Create(ctx context.Context, fields Fields) (Result, error) {
 	return write(ctx, i.p, "create", func(t *txn) (Result, error) {
 		issue, err := t.create(fields)
-		return t.result(Created, &issue), err
+		if err != nil {
+			return Result{}, err
+		}
+		return t.withRelated(t.result(Created, &issue)), nil
 	})
 }
 

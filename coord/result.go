@@ -1,6 +1,7 @@
 package coord
 
 import (
+	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
@@ -20,6 +21,8 @@ type Result struct {
 	Git          Revision            `json:"git,omitzero"`
 	Independence review.Independence `json:"independence,omitempty"`
 	Issue        todo.Issue          `json:"issue"`
+	// Related are the closest other issues to one that was created or started.
+	Related []journal.Relative `json:"related,omitempty"`
 }
 
 // Revision is a commit, and the branch it was on.

@@ -62,6 +62,10 @@ type Handoff struct {
 	journal.Handoff
 	// Note is free text beside the lists.
 	Note string
+	// FromChecklist adds the caller's checklist, or that of the sub-agent named, to
+	// what is done and remaining.
+	FromChecklist bool
+	Agent         string
 	// Release gives up the claim, which a handoff otherwise keeps.
 	Release bool
 }
@@ -82,6 +86,12 @@ func (j Journal) Handoff(ctx context.Context, req Handoff) (journal.Entry, error
 const maxDirtyRecorded = 200
 
 func (t *txn) handOff(issue *todo.Issue, req Handoff, work todo.WorkSessionID) (journal.Entry, error) {
+	if req.FromChecklist {
+		var err error
+		if req.Handoff, err = t.withChecklist(req.Handoff, req.Agent); err != nil {
+			return journal.Entry{}, err
+		}
+	}
 	entry := journal.Entry{Issue: issue.ID, Type: journal.HandedOff, Text: req.Note, Handoff: req.Tidy(), WorkSession: work}
 	if strings.TrimSpace(entry.Words()) == "" {
 		return entry, fault.New(fault.InvalidInput, "the handoff is empty").

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"encoding/json"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -47,6 +48,17 @@ func (a Artifacts) MarshalJSON() ([]byte, error) {
 		}
 	}
 	return json.Marshal(plain(a))
+}
+
+// ByKind yields each kind that there are artifacts of, under its name for people.
+func (a Artifacts) ByKind() iter.Seq2[string, []string] {
+	return func(yield func(string, []string) bool) {
+		for i, kind := range [...]string{"Commits", "Files", "Issues", "Pull requests", "Branches"} {
+			if list := *a.lists()[i]; len(list) > 0 && !yield(kind, list) {
+				return
+			}
+		}
+	}
 }
 
 func (a *Artifacts) lists() [5]*[]string {

@@ -47,6 +47,7 @@ func ParseMode(word string) (Mode, error) {
 type Pack struct {
 	Issue    todo.Issue
 	Timeline []Entry
+	Links    []todo.Link
 	Related  []Relative
 	// Code is what happened in git since the last handoff, if anyone looked.
 	Code CodeChanges
@@ -107,7 +108,7 @@ func (p Pack) sections(mode Mode) []section {
 		list("Evidence", Evidence, Result),
 		list("Tried", Tried),
 		list("Open hypotheses", Hypothesis),
-		{heading: "Artifacts", lines: artifactLines(ArtifactsOf(said), issue.External)},
+		{heading: "Artifacts", lines: artifactLines(p.artifacts(said), issue.External)},
 		{heading: "Related issues", lines: relativeLines(p.Related)},
 		activity,
 	}
@@ -258,8 +259,11 @@ func (c CodeChanges) section() section {
 }
 
 func artifactLines(a Artifacts, external []string) []line {
-	return slices.Concat(listed("Files", a.Files...), listed("Commits", a.Commits...), listed("Pull requests", a.PRs...),
-		listed("Issues", a.Issues...), listed("Branches", a.Branches...), listed("External", external...))
+	var lines []line
+	for kind, names := range a.ByKind() {
+		lines = append(lines, listed(kind, names...)...)
+	}
+	return append(lines, listed("External", external...)...)
 }
 
 func relativeLines(related []Relative) []line {

@@ -18,7 +18,7 @@ const pullRequestBudget = 65_536
 func (p Pack) PullRequest() string {
 	said := slices.DeleteFunc(Reasoning(p.Timeline), func(e Entry) bool { return e.Suggested })
 	slices.Reverse(said)
-	named := ArtifactsOf(said)
+	named := p.artifacts(said)
 	for _, file := range p.Code.Files {
 		keep(&named.Files, file)
 	}

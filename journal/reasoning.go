@@ -72,17 +72,3 @@ func ofType(entries []Entry, types ...Type) []Entry {
 	}
 	return matching
 }
-
-// ArtifactsOf gathers what the entries name, in their order.
-func ArtifactsOf(entries []Entry) Artifacts {
-	var all Artifacts
-	for _, entry := range entries {
-		named := Extract(entry.Words())
-		for kind, list := range named.lists() {
-			for _, artifact := range *list {
-				keep(all.lists()[kind], artifact)
-			}
-		}
-	}
-	return all
-}

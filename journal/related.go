@@ -1,8 +1,11 @@
 package journal
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
@@ -19,20 +22,53 @@ type Relative struct {
 	Rejections []string `json:"rejections"`
 }
 
-// NewRelative sums an issue up for the readers of another.
-func NewRelative(issue todo.Issue, timeline []Entry, shared []string) Relative {
-	const few, short = 3, 200
-	said := Reasoning(timeline)
-	relative := Relative{
-		ID: issue.ID, Title: issue.Title, Status: issue.Status, Shared: shared[:min(len(shared), few)],
-		Outcome: text.Clip(strings.TrimSpace(outcome(issue, said)), short), Rejections: []string{},
+// Closest sums up the few candidates that have the most in common with the
+// issue. Of two that are as close, one that turned something down comes first,
+// and then the more recent.
+func (p Pack) Closest(candidates []Pack) []Relative {
+	type scored struct {
+		Relative
+		score  float64
+		active time.Time
 	}
-	rejections := ofType(said, Rejection)
-	for _, rejection := range rejections[:min(len(rejections), few)] {
+	var found []scored
+	own := p.Mentions()
+	for _, candidate := range candidates {
+		var shared []string
+		score, theirs := 0.0, candidate.Mentions()
+		for _, mention := range own {
+			if slices.ContainsFunc(theirs, mention.same) {
+				shared, score = append(shared, mention.name), score+mention.Weight()
+			}
+		}
+		if score > 0 {
+			found = append(found, scored{candidate.relative(shared), score, candidate.Issue.ActiveAt()})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b scored) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), min(len(b.Rejections), 1)-min(len(a.Rejections), 1), b.active.Compare(a.active))
+	})
+	closest := []Relative{}
+	for _, relative := range few(found) {
+		closest = append(closest, relative.Relative)
+	}
+	return closest
+}
+
+func (p Pack) relative(shared []string) Relative {
+	const short = 200
+	said := Reasoning(p.Timeline)
+	relative := Relative{
+		ID: p.Issue.ID, Title: p.Issue.Title, Status: p.Issue.Status, Shared: few(shared),
+		Outcome: text.Clip(strings.TrimSpace(outcome(p.Issue, said)), short), Rejections: []string{},
+	}
+	for _, rejection := range few(ofType(said, Rejection)) {
 		relative.Rejections = append(relative.Rejections, text.Clip(rejection.Text, short))
 	}
 	return relative
 }
+
+func few[T any](items []T) []T { return items[:min(len(items), 3)] }
 
 // String puts the relative on one line.
 func (r Relative) String() string {

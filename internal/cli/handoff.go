@@ -17,6 +17,8 @@ import (
 type handoffFlags struct {
 	journal.Handoff
 	note string
+	// fromTodo says that the checklist has the items, so stdin need not.
+	fromTodo bool
 }
 
 func (f *handoffFlags) declare(cmd *cobra.Command) {
@@ -35,7 +37,7 @@ func (f *handoffFlags) declare(cmd *cobra.Command) {
 // read fetches the items that come from files or stdin, one a line. Given
 // nothing, or a note of "-" alone, it reads YAML from stdin.
 func (f *handoffFlags) read(ctx context.Context, a *app) (err error) {
-	if len(f.Items()) == 0 && (f.note == "" || f.note == "-") {
+	if len(f.Items()) == 0 && (f.note == "" && !f.fromTodo || f.note == "-") {
 		var source string
 		if f.note == "-" {
 			source, err = a.readFile(ctx, "-")
@@ -84,7 +86,7 @@ func (a *app) handoffCommand() *cobra.Command {
 			if err := f.read(ctx, a); err != nil {
 				return err
 			}
-			req.Handoff, req.Note = f.Handoff, f.note
+			req.Handoff, req.Note, req.FromChecklist = f.Handoff, f.note, f.fromTodo
 			entry, err := p.Journal().Handoff(ctx, req)
 			if err != nil {
 				return err
@@ -93,6 +95,8 @@ func (a *app) handoffCommand() *cobra.Command {
 		}),
 	}
 	f.declare(cmd)
+	cmd.Flags().BoolVar(&f.fromTodo, "from-todo", false, "add the checklist's steps to what is done and remaining")
+	cmd.Flags().StringVar(&req.Agent, "agent", "", "with --from-todo, the `name` of the sub-agent whose checklist it is")
 	cmd.Flags().BoolVar(&req.Release, "release", false, "give up the claim too")
 	return cmd
 }

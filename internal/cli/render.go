@@ -102,6 +102,7 @@ func (p *page) result(r coord.Result) {
 	if r.Worktree != "" && r.Action == coord.Started {
 		p.line("Its code is in another worktree; carry on there: %s", r.Worktree)
 	}
+	p.related(r.Related)
 }
 
 func ago(t time.Time) string { return text.Age(time.Since(t)) + " ago" }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
@@ -73,12 +74,13 @@ func (a *app) emitClaimed(r coord.Result, err error) error {
 	}
 	type claimed struct {
 		todo.Issue
-		Action   coord.Action `json:"action"`
-		Session  session.ID   `json:"session"`
-		Repeated bool         `json:"repeated,omitempty"`
-		Worktree string       `json:"worktree,omitempty"`
+		Action   coord.Action       `json:"action"`
+		Session  session.ID         `json:"session"`
+		Repeated bool               `json:"repeated,omitempty"`
+		Worktree string             `json:"worktree,omitempty"`
+		Related  []journal.Relative `json:"related,omitempty"`
 	}
-	return emit(a, claimed{r.Issue, r.Action, r.Session, r.Repeated, r.Worktree}, func(p *page) {
+	return emit(a, claimed{r.Issue, r.Action, r.Session, r.Repeated, r.Worktree, r.Related}, func(p *page) {
 		p.result(r)
 		p.issue(&r.Issue)
 		if r.Issue.Rework || r.Issue.Entries > 2 {

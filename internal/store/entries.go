@@ -123,6 +123,7 @@ func (t Entries) set(entry *journal.Entry, encoded []byte) error {
 	t.tx.index.set(file, key, string(encoded))
 	t.tx.setTerms(t.name(), string(entry.ID), entryTerms(&old), entryTerms(entry))
 	t.tx.index.setEntryText(&old, entry)
+	t.tx.addEntryMentions(entry)
 	if n > issue.Entries {
 		issue.Entries = n
 		if entry.At.After(issue.LastEntryAt) {

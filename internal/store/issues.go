@@ -180,6 +180,7 @@ func (t Issues) set(issue todo.Issue) {
 	t.setRow(&issue)
 	t.tx.setTerms(t.name(), string(issue.ID), issueTerms(&old), issueTerms(&issue))
 	t.tx.index.setIssueText(&old, &issue)
+	t.tx.setIssueMentions(&old, &issue)
 }
 
 func (t Issues) setRow(issue *todo.Issue) {

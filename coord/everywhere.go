@@ -1,0 +1,116 @@
+package coord
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/projects"
+	"github.com/tandem/tandem/journal"
+)
+
+// Projects are several projects, to be searched together.
+type Projects []*Project
+
+// OpenAll opens the project that the options name, if any, and every other where
+// the user ran init. One that is no longer there is passed over, with a warning.
+func OpenAll(opts Options) (Projects, error) {
+	here, err := locate(opts)
+	if err != nil {
+		return nil, err
+	}
+	list, err := projects.Open(here.getenv)
+	if err != nil {
+		return nil, err
+	}
+	roots, err := list.Roots()
+	if err != nil {
+		return nil, err
+	}
+	var all Projects
+	if here.store.Exists() {
+		all = append(all, here)
+	}
+	for _, opts.Dir = range roots {
+		p, err := Open(opts)
+		if err != nil {
+			here.notify(fmt.Sprintf("no project at %s any more; if it moved: td migrate-project --from %[1]q --to NEW", opts.Dir))
+		} else if !slices.ContainsFunc(all, func(q *Project) bool { return q.home() == p.home() }) {
+			all = append(all, p)
+		}
+	}
+	return all, nil
+}
+
+// home is the directory that holds the store, by which a project is listed.
+func (p *Project) home() string { return filepath.Dir(p.store.Dir) }
+
+// visit runs a read in each project. A store that cannot be read hides no other's answers.
+func (all Projects) visit(ctx context.Context, read func(*Project) error) error {
+	for _, p := range all {
+		if err := read(p); fault.Is(err, fault.InvalidInput) || ctx.Err() != nil {
+			return err
+		} else if err != nil {
+			p.notify(fmt.Sprintf("left out %s: %v", p.home(), err))
+		}
+	}
+	return nil
+}
+
+// Rejected is [Journal.Rejected] in every project.
+func (all Projects) Rejected(ctx context.Context, topic string, since time.Time) ([]journal.Reason, error) {
+	reasons := []journal.Reason{}
+	err := all.visit(ctx, func(p *Project) error {
+		found, err := p.Journal().Rejected(ctx, topic, since)
+		for _, reason := range found {
+			reason.Project = p.home()
+			reasons = append(reasons, reason)
+		}
+		return err
+	})
+	slices.SortStableFunc(reasons, newestFirst)
+	return reasons, err
+}
+
+// Relisted says where a project was listed, and where it now is.
+type Relisted struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// Relist mends the user's list of projects, after one has moved.
+func Relist(opts Options, from, to string) (Relisted, error) {
+	opts.Dir = to
+	p, err := Open(opts)
+	if err != nil {
+		return Relisted{}, err
+	}
+	list, err := projects.Open(p.getenv)
+	if err != nil {
+		return Relisted{}, err
+	}
+	if from, err = filepath.Abs(from); err != nil {
+		return Relisted{}, err
+	}
+	if parent, err := canonicalDir(filepath.Dir(from)); err == nil {
+		from = filepath.Join(parent, filepath.Base(from))
+	}
+	roots, err := list.Roots()
+	if err != nil {
+		return Relisted{}, err
+	}
+	if !slices.Contains(roots, from) && !slices.Contains(roots, p.home()) {
+		return Relisted{}, fault.New(fault.NotFound, "no project is listed at %s", from).
+			WithHint("list the project where it is now by running td init there")
+	}
+	if err := list.Add(p.home()); err != nil {
+		return Relisted{}, err
+	}
+	if from != p.home() {
+		_, err = list.Remove(from)
+	}
+	return Relisted{from, p.home()}, err
+}

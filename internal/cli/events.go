@@ -1,0 +1,206 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/todo"
+)
+
+// event is an entry that also answers to Task Journal's field names.
+type event struct {
+	EventID journal.EntryID `json:"event_id"`
+	TaskID  todo.ID         `json:"task_id"`
+	Words   string          `json:"text"`
+	journal.Entry
+}
+
+func eventOf(e journal.Entry) event { return event{e.ID, e.Issue, e.Words(), e} }
+
+// firstArg is the issue that a command names, or "" for the focus.
+func firstArg(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
+}
+
+func (a *app) recordEvent(ctx context.Context, p *coord.Project, e coord.Event) error {
+	if err := a.expand(ctx, &e.Text); err != nil {
+		return err
+	}
+	entry, err := p.Journal().Record(ctx, e)
+	if err != nil {
+		return err
+	}
+	return emit(a, eventOf(entry), func(p *page) { p.line("%s", entry.ID) })
+}
+
+func (a *app) eventCommand() *cobra.Command {
+	var e coord.Event
+	cmd := &cobra.Command{
+		Use: "event [ID] --type TYPE --text TEXT", Short: "Add a typed entry to a timeline, and print its id", Args: cobra.MaximumNArgs(1),
+		Long: "Add a typed entry to an issue's timeline, and print its id.\n\n" +
+			"The types are hypothesis, finding, evidence, decision, rejection, constraint, correction,\n" +
+			"supersede, redirect, open, close and reopen, beside those of td log. A close or a reopen\n" +
+			"makes that move, under the same rules as its command.",
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			if e.Issue = firstArg(args); e.Text == "" {
+				return fault.New(fault.Usage, "no text was given").WithHint("give it with --text")
+			}
+			return a.recordEvent(ctx, p, e)
+		}),
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.VarP(parsed(&e.Type, "type", journal.ParseType), "type", "t", "the entry's type")
+	flags.StringVar(&e.Text, "text", "", "what there is to say"+fromElsewhere)
+	flags.StringVar(&e.Corrects, "corrects", "", "the `event` that was wrong")
+	flags.StringVar(&e.Supersedes, "supersedes", "", "the `event` that no longer holds, in any issue")
+	flags.StringVar(&e.To, "to", "", "the `issue` that a redirect sends readers on to")
+	return cmd
+}
+
+func (a *app) eventCorrectCommand() *cobra.Command {
+	var e coord.Event
+	cmd := &cobra.Command{
+		Use: "event-correct --corrects EVENT --text TEXT", Short: "Replace a wrong entry; it stays in the history",
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+			if e.Text == "" || e.Corrects == "" && e.Supersedes == "" {
+				return fault.New(fault.Usage, "give --corrects EVENT and --text TEXT").WithHint("find the event with: td events list ID")
+			}
+			return a.recordEvent(ctx, p, e)
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&e.Corrects, "corrects", "", "the `event` that was wrong")
+	flags.StringVar(&e.Supersedes, "supersedes", "", "or the `event` that no longer holds")
+	flags.StringVar(&e.Issue, "task", "", "its `issue`, which the event's id implies")
+	flags.StringVar(&e.Text, "text", "", "what is right"+fromElsewhere)
+	spellings(cmd, map[string][]string{"task": {"issue"}})
+	return cmd
+}
+
+func (a *app) eventsCommand() *cobra.Command {
+	var filter coord.EventFilter
+	list := &cobra.Command{
+		Use: "list [ID]", Short: "List the newest entries, of one issue or of all", Args: cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			if len(args) > 0 {
+				filter.Issue = args[0]
+			}
+			entries, err := p.Journal().Events(ctx, filter)
+			if err != nil {
+				return err
+			}
+			events := make([]event, len(entries))
+			for i, entry := range entries {
+				events[i] = eventOf(entry)
+			}
+			return emit(a, events, func(p *page) { p.events(entries) })
+		}),
+	}
+	list.Flags().IntVarP(&filter.Limit, "limit", "n", 20, "the most to show, or 0 for all")
+	list.Flags().VarP(parsed(&filter.Type, "type", journal.ParseType), "type", "t", "only entries of this type")
+	list.Flags().StringVar(&filter.Issue, "task", "", "the `issue`, if not given first")
+	spellings(list, map[string][]string{"task": {"issue"}})
+	return group("events", "Read the history of entries", list)
+}
+
+func (p *page) events(entries []journal.Entry) {
+	var rows [][]cell
+	for _, e := range entries {
+		words := cell{text.Clip(e.Words(), 300), plain}
+		switch {
+		case e.ReplacedBy != "":
+			words = cell{"(replaced by " + string(e.ReplacedBy) + ") " + words.text, faint}
+		case e.Dismissed:
+			words = cell{"(dismissed) " + words.text, faint}
+		case e.Suggested:
+			words.text = "(suggested) " + words.text
+		}
+		rows = append(rows, []cell{{string(e.ID), blue}, {ago(e.At), faint}, {string(e.Type), cyan}, words})
+	}
+	if p.table("", rows); len(rows) == 0 {
+		p.line("No entries")
+	}
+}
+
+func (a *app) goalCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "goal ID TEXT", Short: "Say what an issue is for", Args: cobra.MinimumNArgs(2),
+		Long: "Say what an issue is for.\nTEXT may be @FILE, or - for stdin.",
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			goal := strings.Join(args[1:], " ")
+			if err := a.expand(ctx, &goal); err != nil {
+				return err
+			}
+			return a.emitResults(p.Issues().Update(ctx, coord.Update{Move: coord.Move{Issues: args[:1]}, Fields: coord.Fields{Goal: &goal}}))
+		}),
+	}
+}
+
+func (a *app) externalCommand() *cobra.Command {
+	var added []string
+	cmd := &cobra.Command{
+		Use: "external ID REF...", Short: "Tie an issue to a ticket or a URL elsewhere", Args: cobra.MinimumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			refs := slices.Concat(args[1:], added)
+			if len(refs) == 0 {
+				return fault.New(fault.Usage, "no reference was given").WithHint("td external %s OPS-306", args[0])
+			}
+			return a.emitResult(p.Issues().AddExternal(ctx, args[0], refs...))
+		}),
+	}
+	cmd.Flags().StringArrayVar(&added, "add", nil, "")
+	hide(cmd.Flags(), "add")
+	return cmd
+}
+
+// daysOf refuses a count of days that no duration can hold.
+func daysOf(flag string, days int) (time.Duration, error) {
+	const most = 36_500
+	if days < 0 || days > most {
+		return 0, fault.New(fault.Usage, "--%s goes from 0 to %d days, not %d", flag, most, days)
+	}
+	return time.Duration(days) * 24 * time.Hour, nil
+}
+
+func (a *app) staleCommand() *cobra.Command {
+	const shown = 50
+	var days int
+	cmd := &cobra.Command{
+		Use: "stale", Short: "List unfinished issues that nothing has happened to",
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+			idle, err := daysOf("days", days)
+			if err != nil {
+				return err
+			}
+			stale, err := p.Issues().Stale(ctx, idle)
+			if err != nil {
+				return err
+			}
+			return emit(a, stale, func(p *page) {
+				var rows [][]cell
+				for _, i := range stale[:min(len(stale), shown)] {
+					rows = append(rows, []cell{{string(i.ID), blue}, {ago(i.ActiveAt), faint}, {string(i.Status), statusTone(i.Status)}, {i.Title, plain}})
+				}
+				if p.table("", rows); len(stale) == 0 {
+					p.line("No issue has been idle for %s", text.Count(days, "day"))
+				} else if len(stale) > shown {
+					p.toned(faint, "and %d more (all of them: --json)", len(stale)-shown)
+				}
+			})
+		}),
+	}
+	cmd.Flags().IntVar(&days, "days", 7, "how long idle")
+	return cmd
+}

@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/journal"
+)
+
+func allProjectsFlag(cmd *cobra.Command, everywhere *bool) {
+	cmd.Flags().BoolVar(everywhere, "all-projects", false, "look in every project where td init was run")
+}
+
+// searchable is one project, or all of the user's.
+type searchable interface {
+	Rejected(ctx context.Context, topic string, since time.Time) ([]journal.Reason, error)
+}
+
+func (a *app) scope(everywhere bool) (searchable, error) {
+	if everywhere {
+		return coord.OpenAll(a.options())
+	}
+	p, err := coord.Open(a.options())
+	return p.Journal(), err
+}
+
+func (a *app) migrateProjectCommand() *cobra.Command {
+	var from, to string
+	cmd := &cobra.Command{
+		Use: "migrate-project --from OLD --to NEW", Short: "Tell --all-projects that a project has moved",
+		Long: "Tell --all-projects that a project has moved. The project itself needs nothing: its store moved with it.",
+		RunE: func(*cobra.Command, []string) error {
+			if from == "" || to == "" {
+				return fault.New(fault.Usage, "give --from and --to")
+			}
+			moved, err := coord.Relist(a.options(), from, to)
+			if err != nil {
+				return err
+			}
+			return emit(a, moved, func(p *page) { p.line("MIGRATED %s → %s", moved.From, moved.To) })
+		},
+	}
+	cmd.Flags().StringVar(&from, "from", "", "the `directory` where the project was")
+	cmd.Flags().StringVar(&to, "to", "", "the `directory` where it is now")
+	tolerate(cmd, "force")
+	return cmd
+}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/journal"
+)
+
+func (a *app) whyCommand() *cobra.Command {
+	var limit int
+	cmd := &cobra.Command{
+		Use: "why PATH", Short: "List the decisions, rejections and constraints that concern a file", Args: cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			reasons, err := p.Journal().Why(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return a.emitReasons(reasons, limit, "No decision, rejection or constraint concerns that path")
+		}),
+	}
+	cmd.Flags().IntVarP(&limit, "limit", "n", 20, "the most to show, or 0 for all")
+	return cmd
+}
+
+func (a *app) rejectedCommand() *cobra.Command {
+	var limit, days int
+	var everywhere bool
+	cmd := &cobra.Command{Use: "rejected TOPIC", Short: "Find approaches already turned down, in any issue", Args: cobra.MinimumNArgs(1)}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var since time.Time
+		if age, err := daysOf("since", days); err != nil {
+			return err
+		} else if cmd.Flags().Changed("since") {
+			since = time.Now().Add(-age)
+		}
+		scope, err := a.scope(everywhere)
+		if err != nil {
+			return err
+		}
+		reasons, err := scope.Rejected(cmd.Context(), strings.Join(args, " "), since)
+		if err != nil {
+			return err
+		}
+		return a.emitReasons(reasons, limit, "No such approach was turned down")
+	}
+	cmd.Flags().IntVarP(&limit, "limit", "n", 20, "the most to show, or 0 for all")
+	cmd.Flags().IntVar(&days, "since", 0, "only those of the last so many `days`")
+	allProjectsFlag(cmd, &everywhere)
+	return cmd
+}
+
+func (a *app) emitReasons(reasons []journal.Reason, limit int, none string) error {
+	var more string
+	if limit > 0 && len(reasons) > limit {
+		reasons, more = reasons[:limit], fmt.Sprintf("and %d more (all of them: --limit 0)", len(reasons)-limit)
+		if a.wantsJSON() {
+			a.warn(more)
+		}
+	}
+	return emit(a, reasons, func(p *page) {
+		for i, r := range reasons {
+			if i == 0 || r.Issue != reasons[i-1].Issue || r.Project != reasons[i-1].Project {
+				p.heading("%s", strings.TrimSpace(fmt.Sprintf("%s %s [%s] %s", r.Issue, text.Line(r.Title), r.Status, r.Project)))
+			}
+			p.reason(r)
+		}
+		if len(reasons) == 0 {
+			p.line("%s", none)
+		} else if more != "" {
+			p.toned(faint, "%s", more)
+		}
+	})
+}
+
+func (p *page) reason(r journal.Reason) {
+	notes := []string{string(r.ID), ago(r.At)}
+	if r.Suggested {
+		notes = append(notes, "suggested")
+	}
+	if r.Indirect {
+		notes = append(notes, "about the issue as a whole")
+	}
+	p.indented("  "+string(r.Type)+": ", text.Clip(r.Text, 1000)+" ("+strings.Join(notes, ", ")+")")
+}

@@ -1,0 +1,72 @@
+package journal
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tandem/tandem/todo"
+)
+
+// Reason is a statement, shown away from its issue.
+type Reason struct {
+	Entry
+	Title  string      `json:"title"`
+	Status todo.Status `json:"status"`
+	// Indirect marks one that does not name the file asked about, though its issue does.
+	Indirect bool `json:"indirect,omitempty"`
+	// Project is the root of its project, in a search of several.
+	Project string `json:"project,omitempty"`
+}
+
+// Subject is a file or a directory that someone asks about.
+type Subject struct {
+	// Path is from the root of the worktree, with forward slashes.
+	Path string
+	// Exists says that Path is a whole path. Otherwise it may be the end of one.
+	Exists, Dir bool
+}
+
+// Why returns the issue's decisions, rejections and constraints that concern the
+// subject: those that name it and, if anything in the issue does, those that name
+// no file at all.
+func (p Pack) Why(subject Subject) []Reason {
+	said := Reasoning(p.Timeline)
+	concerned := slices.ContainsFunc(p.artifacts(said).Files, subject.covers) ||
+		slices.ContainsFunc(p.Links, func(link todo.Link) bool { return subject.covers(link.Path) })
+	var reasons []Reason
+	for _, entry := range ofType(said, Decision, Rejection, Constraint) {
+		files := Extract(entry.Text).Files
+		direct := slices.ContainsFunc(files, subject.covers) || subject.spelledOutIn(entry.Text)
+		if direct || concerned && len(files) == 0 {
+			reasons = append(reasons, Reason{Entry: entry, Title: p.Issue.Title, Status: p.Issue.Status, Indirect: !direct})
+		}
+	}
+	return reasons
+}
+
+// Probes are the index keys of the issues that may concern the subject. There are
+// none for a directory, or for a file that [Extract] would not know for one.
+func (s Subject) Probes() []string {
+	if s.Dir || len(Extract(s.Path).Files) == 0 {
+		return nil
+	}
+	return Mention{fileKind, s.Path}.Probes()
+}
+
+func (s Subject) covers(file string) bool {
+	if s.Dir {
+		return strings.HasPrefix(file, s.Path+"/") || path.IsAbs(file) && strings.Contains(file, "/"+s.Path+"/")
+	}
+	return endsWithPath(s.Path, file) || (!s.Exists || path.IsAbs(file)) && endsWithPath(file, s.Path)
+}
+
+// spelledOutIn finds the paths that do not look like a file's, such as bin/deploy.
+func (s Subject) spelledOutIn(text string) bool {
+	for w := (word{}); w.next(&text); {
+		if strings.TrimSuffix(w.text, "/") == s.Path {
+			return true
+		}
+	}
+	return false
+}
