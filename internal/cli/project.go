@@ -20,6 +20,8 @@ func (a *app) initCommand() *cobra.Command {
 		Path         string `json:"path"`
 		Created      bool   `json:"created"`
 		Instructions string `json:"instructions"`
+
+		Importable []coord.Importable `json:"importable"`
 	}
 	return &cobra.Command{
 		Use: "init", Short: "Make the store that all of this repository's worktrees share",
@@ -28,7 +30,8 @@ func (a *app) initCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return emit(a, answer{"initialized", project.StoreDir(), created, agentInstructions}, func(p *page) {
+			importable := project.Archives().Find()
+			return emit(a, answer{"initialized", project.StoreDir(), created, agentInstructions, importable}, func(p *page) {
 				if created {
 					p.line("INITIALIZED %s", project.StoreDir())
 				} else {
@@ -36,6 +39,7 @@ func (a *app) initCommand() *cobra.Command {
 				}
 				p.heading("Put these two lines in AGENTS.md or CLAUDE.md:")
 				p.indented("  ", agentInstructions)
+				p.importable(importable)
 			})
 		},
 	}

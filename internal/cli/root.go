@@ -102,6 +102,9 @@ func (a *app) sections() []section {
 		}},
 		{"The project", []*cobra.Command{
 			a.configCommand(),
+			a.importCommand(),
+			a.exportCommand(),
+			a.doctorCommand(),
 			a.rebuildCommand(),
 			a.migrateProjectCommand(),
 			a.versionCommand(),

@@ -15,23 +15,29 @@ type Candidate struct {
 	Path   string `json:"path"`
 }
 
-// Find looks where each tool keeps its history of the project checked out at
-// roots, the main worktree first. getenv reads the caller's environment.
-func Find(roots []string, getenv func(string) string) []Candidate {
-	candidates := []Candidate{
-		{TDDatabase, filepath.Join(roots[0], ".todos", "issues.db")},
-		{Beads, filepath.Join(roots[0], ".beads", "issues.jsonl")},
-		{Beads, filepath.Join(roots[0], ".beads", "beads.jsonl")},
-	}
-	// Task Journal keeps a log for each worktree, named after its path.
-	for _, root := range roots {
-		if canonical, err := filepath.EvalSymlinks(root); err == nil {
-			sum := sha256.Sum256([]byte(canonical))
-			log := filepath.Join(taskJournalHome(getenv), "events", hex.EncodeToString(sum[:8])+".jsonl")
-			candidates = append(candidates, Candidate{TaskJournal, log})
+// Find looks where each tool keeps its history of a project: td in storeDir,
+// beads in the first of the worktrees at roots that has it, and Task Journal in
+// a log for each of them. getenv reads the caller's environment.
+func Find(storeDir string, roots []string, getenv func(string) string) []Candidate {
+	found := []Candidate{}
+	offer := func(format Format, path string) {
+		again := slices.ContainsFunc(found, func(c Candidate) bool { return c.Path == path || c.Format == Beads && format == Beads })
+		if !again && exists(path) {
+			found = append(found, Candidate{format, path})
 		}
 	}
-	return slices.DeleteFunc(candidates, func(c Candidate) bool { return !exists(c.Path) })
+	offer(TDDatabase, filepath.Join(storeDir, "issues.db"))
+	for _, root := range roots {
+		canonical, err := filepath.EvalSymlinks(root)
+		if root == "" || err != nil {
+			continue
+		}
+		offer(Beads, filepath.Join(root, ".beads", "issues.jsonl"))
+		offer(Beads, filepath.Join(root, ".beads", "beads.jsonl"))
+		sum := sha256.Sum256([]byte(canonical))
+		offer(TaskJournal, filepath.Join(taskJournalHome(getenv), "events", hex.EncodeToString(sum[:8])+".jsonl"))
+	}
+	return found
 }
 
 func taskJournalHome(getenv func(string) string) string {

@@ -122,7 +122,7 @@ func TestTaskJournal(t *testing.T) {
 		CREATE TABLE tasks (task_id TEXT, goal TEXT, outcome TEXT, outcome_tag TEXT, external TEXT);
 		INSERT INTO tasks VALUES ('tj-aaaaaa', 'Right to a centimetre', NULL, NULL, 'TIDE-1,linked:tj-bbbbbb'),
 			('tj-bbbbbb', NULL, 'Already covered', 'abandoned', '')`)
-	found := importer.Find([]string{root}, func(key string) string { return map[string]string{"TASK_JOURNAL_DATA_DIR": home}[key] })
+	found := importer.Find(root, []string{root}, func(key string) string { return map[string]string{"TASK_JOURNAL_DATA_DIR": home}[key] })
 	equal(t, found, []importer.Candidate{{Format: importer.TaskJournal, Path: log}})
 
 	m := newMemory()

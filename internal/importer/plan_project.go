@@ -12,9 +12,7 @@ import (
 func (p *planner) planBoards() {
 	boards := p.store.Boards()
 	for _, board := range p.source.boards {
-		at := slices.IndexFunc(boards, func(other query.Board) bool { return other.ID == board.ID })
-		// Every project has the built-in board, which may as well be the source's until it is arranged here.
-		isNew := at < 0 || boards[at].Builtin && boards[at].UpdatedAt.IsZero() && !board.UpdatedAt.IsZero()
+		isNew := !slices.ContainsFunc(boards, func(other query.Board) bool { return other.ID == board.ID })
 		if err := board.Validate(boards); err != nil {
 			p.skip(Boards, board.Name, err.Error())
 			p.count(Positions).Skipped += len(board.Order)
@@ -23,6 +21,9 @@ func (p *planner) planBoards() {
 		p.take(Boards, isNew)
 		board.Order = p.resolveAll(Positions, board.Name, board.Order, isNew)
 		if isNew {
+			if _, err := query.Parse(board.Query); err != nil {
+				p.adjust(board.Name, "the board's query is not valid here: mend it with td board edit NAME --query QUERY")
+			}
 			boards = append(boards, board)
 			p.plan.Boards = append(p.plan.Boards, board)
 		}

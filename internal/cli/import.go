@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/importer"
+	"github.com/tandem/tandem/internal/text"
+)
+
+func (a *app) importCommand() *cobra.Command {
+	var req coord.Import
+	cmd := &cobra.Command{
+		Use: "import [PATH]", Short: "Bring in the history kept by marcus/td, beads, Task Journal, GitHub or td export",
+		Long: "Bring in the history kept by another tool. The format is told from the content: marcus/td's\n" +
+			"database or export, beads' issues.jsonl, Task Journal's event log, the JSON of `gh issue list`,\n" +
+			"or Tandem's own export. PATH may be - for stdin. With no PATH, list what there is to import.\n\n" +
+			"An import is all or nothing, adds nothing when repeated, and never replaces an issue.",
+		Example: "  td import .todos/issues.db --dry-run\n  gh issue list --state all --json number,title,body,state | td import -",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			if len(args) == 0 {
+				return a.emitImportable(p.Archives().Find())
+			}
+			if req.Path, req.Progress = args[0], a.progress(); req.Path == "-" {
+				req.Path, req.Text = "stdin", a.Stdin
+			}
+			imported, err := p.Archives().Import(ctx, req)
+			if err != nil {
+				return err
+			}
+			return emit(a, imported, func(p *page) { p.imported(imported) })
+		}),
+	}
+	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "give the account, and store nothing")
+	return cmd
+}
+
+// progress tells of a step on stderr, but only once the wait has become long.
+func (a *app) progress() func(string) {
+	const patience = time.Second
+	last := time.Now()
+	return func(step string) {
+		if time.Since(last) >= patience {
+			fmt.Fprintln(a.Stderr, text.Line(step), "…")
+			last = time.Now()
+		}
+	}
+}
+
+func (a *app) emitImportable(found []coord.Importable) error {
+	return emit(a, found, func(p *page) {
+		if len(found) == 0 {
+			p.line("Found nothing of marcus/td, beads or Task Journal in this project. Name a file: td import PATH")
+		}
+		p.importable(found)
+	})
+}
+
+func (p *page) importable(found []coord.Importable) {
+	if len(found) > 0 {
+		p.heading("History that another tool keeps for this project, to bring in with:")
+	}
+	here, _ := os.Getwd() // without it, paths stay absolute
+	for _, candidate := range found {
+		path := candidate.Path
+		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
+			path = relative
+		}
+		if strings.ContainsAny(path, " \t'\"$`&;|<>()*?[]#~") {
+			path = "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+		}
+		p.line("  td import %s   # %s", path, candidate.Format)
+	}
+}
+
+func (p *page) imported(imported coord.Imported) {
+	if imported.DryRun {
+		p.line("WOULD IMPORT %s (%s); nothing was stored", imported.Path, imported.Format)
+	} else {
+		p.line("IMPORTED %s (%s)", imported.Path, imported.Format)
+	}
+	rows := [][]cell{{{"", plain}, {"read", faint}, {"imported", faint}, {"already here", faint}, {"skipped", faint}}}
+	for _, count := range imported.Counts {
+		row := []cell{{strings.ReplaceAll(string(count.Kind), "_", " "), plain}}
+		for _, n := range []int{count.Read, count.Imported, count.Present, count.Skipped} {
+			row = append(row, cell{strconv.Itoa(n), plain})
+		}
+		rows = append(rows, row)
+	}
+	if len(imported.Counts) > 0 {
+		p.table("  ", rows)
+	}
+	p.remarks("Skipped:", imported.Skipped)
+	p.remarks("Taken with a difference:", imported.Adjusted)
+}
+
+func (p *page) remarks(heading string, remarks []importer.Remark) {
+	const reasonsShown, recordsShown = 20, 5
+	if len(remarks) > 0 {
+		p.heading("%s", heading)
+	}
+	for _, remark := range remarks[:min(reasonsShown, len(remarks))] {
+		p.line("  %s", text.Line(remark.Reason))
+		for _, record := range remark.Records[:min(recordsShown, len(remark.Records))] {
+			p.toned(faint, "    %s", text.Clip(text.Line(record), 200))
+		}
+		if rest := len(remark.Records) - recordsShown; rest > 0 {
+			p.toned(faint, "    … and %d more, which --json lists", rest)
+		}
+	}
+	if rest := len(remarks) - reasonsShown; rest > 0 {
+		p.line("  … and %d more reasons, which --json lists", rest)
+	}
+}
