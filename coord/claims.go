@@ -51,6 +51,9 @@ func (t *txn) start(issue *todo.Issue, req Start) (Result, error) {
 		t.Issues().Put(*issue)
 		result = t.repeated(Started, issue)
 	} else {
+		if err := t.lockTouches(issue); err != nil {
+			return Result{}, err
+		}
 		issue.Status = todo.InProgress
 		at, err := t.head(issue.Claim.Worktree)
 		if err != nil {

@@ -33,6 +33,8 @@ type Fields struct {
 	Labels      *[]string
 	Parent      *string
 	DependsOn   *[]string
+	// Touches are the files that the work will change, as [Locks] takes them.
+	Touches *[]string
 	// Blocks are the issues that wait for this one.
 	Blocks     *[]string
 	DeferUntil *todo.Date
@@ -87,7 +89,8 @@ func (t *txn) edit(issue *todo.Issue, f Fields) error {
 	assign(&issue.DeferUntil, f.DeferUntil)
 	assign(&issue.Due, f.Due)
 	issue.Title, issue.Labels = strings.TrimSpace(issue.Title), distinct(issue.Labels)
-	if err := cmp.Or(t.setParent(issue, f.Parent), t.setDependencies(issue, f.DependsOn), issue.Validate()); err != nil {
+	if err := cmp.Or(t.setParent(issue, f.Parent), t.setDependencies(issue, f.DependsOn),
+		t.setTouches(issue, f.Touches), issue.Validate()); err != nil {
 		return err
 	}
 	t.save(issue)

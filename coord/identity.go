@@ -112,6 +112,7 @@ func (t *txn) succeed() {
 		}
 		t.Issues().Put(issue)
 	}
+	t.passLocks(old.ID, t.me.ID)
 	if focus, ok := t.Focuses().Get(old.ID); ok {
 		t.Focuses().Delete(old.ID)
 		focus.Session = t.me.ID
@@ -135,6 +136,7 @@ func (t *txn) end(s session.Session) {
 	s.SeenAt, s.EndedAt = t.p.store.LastSeen(s), t.now
 	t.Sessions().Put(s.ID, s)
 	t.Focuses().Delete(s.ID)
+	t.dropLocks(s.ID)
 }
 
 // isStale reports whether a session's claims and locks no longer bind anyone.

@@ -90,7 +90,7 @@ func (t *txn) available(ranked []*todo.Issue) iter.Seq[*todo.Issue] {
 	return func(yield func(*todo.Issue) bool) {
 		for _, issue := range ranked {
 			spokenFor := !t.holds(issue) && issue.Workspace != t.me.Worktree && t.inOthersFocus(issue.ID)
-			if !spokenFor && !yield(issue) {
+			if !spokenFor && (t.holds(issue) || !t.touchesLocked(issue)) && !yield(issue) {
 				return
 			}
 		}

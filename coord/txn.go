@@ -64,7 +64,9 @@ func transact[R any](ctx context.Context, p *Project, command string, use func(*
 				return err
 			}
 			tx.At, tx.Session, tx.Command = t.now, t.me.ID, command
-			result, err = use(t)
+			if result, err = use(t); err == nil && writing {
+				t.followIssues()
+			}
 			return cmp.Or(err, t.refused)
 		})
 		if !errors.Is(err, errFactMissing) {

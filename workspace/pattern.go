@@ -102,6 +102,16 @@ func (p Pattern) Name() (name string, plain bool) {
 	return string(unescaped), true
 }
 
+// Stem is the whole names at the start of p, before any special character. Every
+// file that p covers is the stem or lies in it.
+func (p Pattern) Stem() string {
+	s := strings.TrimSuffix(string(p), "/")
+	if special := strings.IndexAny(s, globCharacters); special >= 0 {
+		return s[:max(0, strings.LastIndexByte(s[:special], '/'))]
+	}
+	return s
+}
+
 // Covers reports whether the file at this path is one that p names.
 func (p Pattern) Covers(file string, letters Case) bool {
 	p, file = p.fold(letters), string(Pattern(file).fold(letters))
@@ -127,9 +137,14 @@ func (p Pattern) holdsAsWritten(q Pattern) bool {
 	return strings.Contains(string(p), "[") && q.Covers(strings.TrimSuffix(string(p), "/"), MatchCase)
 }
 
-// Same reports whether p and q are one pattern, a directory's last slash aside.
-func (p Pattern) Same(q Pattern, letters Case) bool {
-	return strings.TrimSuffix(string(p.fold(letters)), "/") == strings.TrimSuffix(string(q.fold(letters)), "/")
+// Includes reports whether q is p, or plainly a part of it: a file that p covers,
+// or anything in the directory that p is.
+func (p Pattern) Includes(q Pattern, letters Case) bool {
+	p, q = p.fold(letters), q.fold(letters)
+	if name, plain := q.Name(); p == "**" || plain && p.Covers(name, MatchCase) {
+		return true
+	}
+	return within(string(q), strings.TrimSuffix(strings.TrimSuffix(string(p), "/**"), "/"))
 }
 
 // glob spells p as a glob. A plain name with an extension is taken for a file,

@@ -35,6 +35,7 @@ func (f *fieldFlags) declare(cmd *cobra.Command) {
 	flags.Var(optional(&f.Parent, "id", asText), "parent", "the epic or issue that it is part of")
 	flags.Var(optionalList(&f.DependsOn, "ids"), "depends-on", "the issues that it waits for")
 	flags.Var(optionalList(&f.Blocks, "ids"), "blocks", "the issues that wait for it")
+	flags.Var(patternList(&f.Touches), "touches", "files that it will change, which are locked when it is started")
 	flags.Var(optional(&f.Sprint, "name", asText), "sprint", "the sprint")
 	flags.Var(optional(&f.DeferUntil, "date", parseDateOrNone), "defer", "hide it until a day, such as 2027-01-31, monday or +2w")
 	flags.Var(optional(&f.Due, "date", parseDateOrNone), "due", "the day it is due")
@@ -94,6 +95,8 @@ func (f *fieldFlags) clear(name string) error {
 		f.Parent = new("")
 	case "depends-on":
 		f.DependsOn = new([]string)
+	case "touches":
+		f.Touches = new([]string)
 	case "sprint":
 		f.Sprint = new("")
 	case "defer":
@@ -102,7 +105,7 @@ func (f *fieldFlags) clear(name string) error {
 		f.Due = new(todo.Date)
 	default:
 		return fault.New(fault.Usage, "cannot clear %q", name).
-			WithHint("use one of: description, acceptance, goal, labels, parent, depends-on, sprint, defer, due")
+			WithHint("use one of: description, acceptance, goal, labels, parent, depends-on, touches, sprint, defer, due")
 	}
 	return nil
 }

@@ -59,6 +59,7 @@ func (a *app) sections() []section {
 			a.unfocusCommand(),
 			a.blockCommand(),
 			a.unblockCommand(),
+			a.waitCommand(),
 			a.todoCommand(),
 		}},
 		{"Remember why", []*cobra.Command{
@@ -85,7 +86,12 @@ func (a *app) sections() []section {
 			a.approveCommand(),
 			a.rejectCommand(),
 		}},
-		{"Worktrees and locks", []*cobra.Command{}},
+		{"Worktrees and locks", []*cobra.Command{
+			a.lockCommand(),
+			a.unlockCommand(),
+			a.locksCommand(),
+			a.guardCommand(),
+		}},
 		{"Agents", []*cobra.Command{
 			a.setupCommand(),
 			a.installHooksCommand(),

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -37,12 +38,16 @@ func takeFlag(cmd *cobra.Command, move *coord.Move) {
 func (a *app) nextCommand() *cobra.Command {
 	var pick coord.Pick
 	var claim bool
+	var wait time.Duration
 	var filter *string
 	cmd := &cobra.Command{
 		Use: "next", Short: "Show the best issue to take, or take it",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) (err error) {
 			if pick.Filter, err = parseFilter(filter); err != nil {
 				return err
+			}
+			if wait > 0 {
+				return a.awaitNext(ctx, p.Waits(), pick, claim, wait)
 			}
 			if claim {
 				return a.emitClaimed(p.Claims().ClaimNext(ctx, pick))
@@ -51,6 +56,7 @@ func (a *app) nextCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&claim, "claim", false, "start it in the same step, so that no other agent gets it")
+	waitFlag(cmd, &wait, "wait for work if there is none")
 	filterFlag(cmd, &filter, "only among the issues that match this TDQ")
 	return cmd
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tandem/tandem/internal/atomicfile"
 	"github.com/tandem/tandem/internal/fault"
 )
 
@@ -65,10 +66,7 @@ func (h Hook) Install() (changed bool, err error) {
 func (h Hook) install() error {
 	info, err := os.Lstat(h.Path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err := os.MkdirAll(filepath.Dir(h.Path), 0o750); err != nil {
-			return err
-		}
-		return replace(h.Path, withBlock(created), 0o755)
+		return atomicfile.Write(h.Path, withBlock(created), 0o755)
 	}
 	if err != nil {
 		return err
@@ -80,7 +78,7 @@ func (h Hook) install() error {
 			return err
 		}
 		if isShell(string(script)) {
-			return replace(h.Path, withBlock(string(script)), info.Mode())
+			return atomicfile.Write(h.Path, withBlock(string(script)), info.Mode())
 		}
 	}
 	return h.wrap()
@@ -94,7 +92,7 @@ func (h Hook) wrap() error {
 	if err := os.Rename(h.Path, kept); err != nil {
 		return err
 	}
-	if err := replace(h.Path, withBlock(wrapper), 0o755); err != nil {
+	if err := atomicfile.Write(h.Path, withBlock(wrapper), 0o755); err != nil {
 		return errors.Join(err, os.Rename(kept, h.Path))
 	}
 	return nil
@@ -140,7 +138,7 @@ func (h Hook) uninstall() error {
 		}
 		return os.Remove(h.Path)
 	default:
-		return replace(file, left, info.Mode())
+		return atomicfile.Write(file, []byte(left), info.Mode())
 	}
 }
 
@@ -157,26 +155,10 @@ func isShell(script string) bool {
 	})
 }
 
-func withBlock(script string) string {
+func withBlock(script string) []byte {
 	if !strings.HasPrefix(script, "#!") {
-		return block + script
+		return []byte(block + script)
 	}
 	first, rest, _ := strings.Cut(script, "\n")
-	return first + "\n" + block + rest
-}
-
-// replace swaps the whole file at once, so a commit never runs half a hook.
-func replace(file, script string, mode fs.FileMode) error {
-	draft, err := os.CreateTemp(filepath.Dir(file), ".pre-commit-*")
-	if err != nil {
-		return err
-	}
-	_, err = draft.WriteString(script)
-	if err = errors.Join(err, draft.Chmod(mode), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), file)
-	}
-	if err != nil {
-		_ = os.Remove(draft.Name())
-	}
-	return err
+	return []byte(first + "\n" + block + rest)
 }

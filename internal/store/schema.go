@@ -10,6 +10,7 @@ func (tx *Tx) schema() []table {
 		tx.Settings(),
 		tx.Workspaces(),
 		tx.Links().table,
+		tx.Locks().table,
 		tx.Notes(),
 		tx.Boards(),
 		tx.WorkSessions(),
