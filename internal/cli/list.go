@@ -19,15 +19,9 @@ func (a *app) listCommand() *cobra.Command { return a.listCommandOf(nil) }
 // listCommandOf lists issues of some types, or given none, of all.
 func (a *app) listCommandOf(types []todo.Type) *cobra.Command {
 	f := coord.Filter{Types: types}
-	var filter *string
 	cmd := &cobra.Command{
 		Use: "list", Aliases: []string{"ls"}, Short: "List issues, by default those not closed or deferred",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			q, err := parseFilter(filter)
-			if err != nil {
-				return err
-			}
-			f.Query, f.All = q.And(f.Query), f.All || q != nil
 			list, err := p.Issues().List(ctx, f)
 			if err != nil {
 				return err
@@ -39,7 +33,6 @@ func (a *app) listCommandOf(types []todo.Type) *cobra.Command {
 		}),
 	}
 	declareFilter(cmd, &f)
-	filterFlag(cmd, &filter, "matching this TDQ, closed and deferred ones too")
 	choice(cmd.Flags(), &a.format, "long", "long", "", "show each issue in full")
 	tolerate(cmd, "short", "include-approved", "no-pager")
 	return cmd
@@ -72,6 +65,11 @@ func declareFilter(cmd *cobra.Command, f *coord.Filter) {
 	choice(flags, &f.Schedule, coord.Surfacing, "surfacing", "", "those whose deferral has ended")
 	choice(flags, &f.Schedule, coord.Overdue, "overdue", "", "those past their due date")
 	choice(flags, &f.Schedule, coord.DueSoon, "due-soon", "", "those due within three days")
+	flags.VarP(value{"query", func(s string) error {
+		q, err := query.Parse(s)
+		f.Query, f.All = q.And(f.Query), true
+		return err
+	}}, "filter", "f", "matching this TDQ, closed and deferred ones too")
 	flags.StringVarP(&f.Text, "search", "q", "", "with all of these `words` somewhere in them")
 	rangeFlag(cmd, f, "points", "with points in a range: 3, >=5 or 1-5")
 	rangeFlag(cmd, f, "created", "created in a range: DAY, after:DAY, before:DAY or DAY..DAY")

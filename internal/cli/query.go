@@ -58,19 +58,6 @@ func sortFlag(cmd *cobra.Command, order *query.Order) {
 	cmd.Flags().Var(parsed(order, "field", query.ParseOrder), "sort", "order by a field, such as created; -created puts the newest first")
 }
 
-// parseFilter reads a flag's TDQ. A mistake in it is the same error as in td
-// query, not one of usage, so it is not parsed along with the flags.
-func parseFilter(source *string) (*query.Query, error) {
-	if source == nil {
-		return nil, nil
-	}
-	return query.Parse(*source)
-}
-
-func filterFlag(cmd *cobra.Command, source **string, usage string) {
-	cmd.Flags().VarP(optional(source, "query", verbatim[string]), "filter", "f", usage)
-}
-
 type queryOutput string
 
 const (

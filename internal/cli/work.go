@@ -9,6 +9,7 @@ import (
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
@@ -39,13 +40,9 @@ func (a *app) nextCommand() *cobra.Command {
 	var pick coord.Pick
 	var claim bool
 	var wait time.Duration
-	var filter *string
 	cmd := &cobra.Command{
 		Use: "next", Short: "Show the best issue to take, or take it",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) (err error) {
-			if pick.Filter, err = parseFilter(filter); err != nil {
-				return err
-			}
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
 			if wait > 0 {
 				return a.awaitNext(ctx, p.Waits(), pick, claim, wait)
 			}
@@ -57,7 +54,7 @@ func (a *app) nextCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&claim, "claim", false, "start it in the same step, so that no other agent gets it")
 	waitFlag(cmd, &wait, "wait for work if there is none")
-	filterFlag(cmd, &filter, "only among the issues that match this TDQ")
+	cmd.Flags().VarP(parsed(&pick.Filter, "query", query.Parse), "filter", "f", "only among the issues that match this TDQ")
 	return cmd
 }
 
