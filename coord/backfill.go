@@ -68,7 +68,10 @@ func (c Capture) Backfill(ctx context.Context, req Backfill) (Backfilled, error)
 			err = job.take(ctx, transcript)
 		}
 		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return job.done, fmt.Errorf("stopped after adding %d entries: %w", job.done.Entries, err)
+			if job.done.Entries > 0 && !req.DryRun {
+				err = fmt.Errorf("%w (entries added before that, and kept: %d)", err, job.done.Entries)
+			}
+			return job.done, err
 		}
 	}
 	return job.done, nil

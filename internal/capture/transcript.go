@@ -82,7 +82,7 @@ func (t *Transcript) take(line map[string]gjson.Result) {
 	if line["isMeta"].Bool() || line["isCompactSummary"].Bool() || line["isSidechain"].Bool() {
 		return
 	}
-	at, _ := time.Parse(time.RFC3339, line["timestamp"].Str)
+	at := timeOf(line["timestamp"].Str)
 	switch line["type"].Str {
 	case "summary":
 		t.Summary = line["summary"].Str
@@ -110,6 +110,16 @@ func (t *Transcript) takeContent(kind Kind, content gjson.Result, at time.Time) 
 			delete(t.commands, call)
 		}
 	}
+}
+
+// timeOf is the zero time for a stamp that it cannot read.
+func timeOf(stamp string) time.Time {
+	stamp = strings.Replace(stamp, " ", "T", 1)
+	at, err := time.Parse(time.RFC3339, stamp)
+	if err != nil {
+		at, _ = time.Parse("2006-01-02T15:04:05Z0700", stamp)
+	}
+	return at
 }
 
 // textOf reads content that is a string or a list of blocks. It copies, so that the line can be freed.
