@@ -65,6 +65,7 @@ func (a Archives) Import(ctx context.Context, req Import) (Imported, error) {
 		return Imported{}, fmt.Errorf("cannot import %s: %w", req.Path, err)
 	}
 	plan := func(t *txn) (importer.Plan, Imported) {
+		req.Progress("comparing it with the store")
 		plan := source.Plan(importTarget{t}, t.now)
 		return plan, Imported{Path: req.Path, Format: source.Format, DryRun: req.DryRun, Account: plan.Account}
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -30,11 +31,13 @@ func (a *app) importCommand() *cobra.Command {
 			if len(args) == 0 {
 				return a.emitImportable(p.Archives().Find())
 			}
-			if req.Path, req.Progress = args[0], a.progress(); req.Path == "-" {
+			if req.Path = args[0]; req.Path == "-" {
 				req.Path, req.Text = "stdin", a.Stdin
 			}
+			var stop func()
+			req.Progress, stop = a.progress()
 			imported, err := p.Archives().Import(ctx, req)
-			if err != nil {
+			if stop(); err != nil {
 				return err
 			}
 			return emit(a, imported, func(p *page) { p.imported(imported) })
@@ -44,16 +47,24 @@ func (a *app) importCommand() *cobra.Command {
 	return cmd
 }
 
-// progress tells of a step on stderr, but only once the wait has become long.
-func (a *app) progress() func(string) {
-	const patience = time.Second
-	last := time.Now()
-	return func(step string) {
-		if time.Since(last) >= patience {
-			fmt.Fprintln(a.Stderr, text.Line(step), "…")
-			last = time.Now()
+// progress reports the latest step on stderr every few seconds, so a short
+// command says nothing and a long step does not look like a hang.
+func (a *app) progress() (step func(string), stop func()) {
+	var latest atomic.Pointer[string]
+	began, stopped := time.Now(), make(chan struct{})
+	go func() {
+		for tick := time.Tick(2 * time.Second); ; {
+			select {
+			case <-stopped:
+				return
+			case <-tick:
+				if step := latest.Load(); step != nil {
+					fmt.Fprintf(a.Stderr, "%4.0fs  %s\n", time.Since(began).Seconds(), text.Line(*step))
+				}
+			}
 		}
-	}
+	}()
+	return func(step string) { latest.Store(&step) }, func() { stopped <- struct{}{} }
 }
 
 func (a *app) emitImportable(found []coord.Importable) error {

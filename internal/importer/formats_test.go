@@ -49,7 +49,7 @@ func TestTDDatabase(t *testing.T) {
 		"decision ses_ann: Heights are integers", "handoff ses_ann: Lexer\nUnits\nNo floats", "verdict ses_ann: Small (self-review)",
 	})
 	equal(t, m.Timeline(closed.ID)[1].Git, journal.Snapshot{Branch: "heights", Commit: "abc1234"})
-	equal(t, m.story(rejected)[1], "verdict ses_lead: No test")
+	equal(t, m.story(rejected)[1:], []string{"verdict ses_lead: No test"})
 	equal(t, rejected.Rework, true)
 	equal(t, rejected.Implementers, []review.Party{{Session: "ses_ann", Forced: "ann"}})
 	equal(t, m.named(t, "td-00000d").Claim.Session, "ses_ann")
@@ -78,7 +78,7 @@ func TestTDExportOldAndNew(t *testing.T) {
 	current, old := m.named(t, "td-00000b"), m.named(t, "td-0c0c0c0c")
 	equal(t, m.story(current), []string{
 		"decision ses_ann: Heights are integers", "handoff ses_ann: Lexer\nUnits", "handoff ses_ann: Units",
-		"progress ses_lead: Rejected: No test", "verdict ses_lead: No test",
+		"verdict ses_lead: No test",
 	})
 	equal(t, current.Rework, true)
 	equal(t, m.story(old), []string{"decision ses_ann: Heights are integers", "handoff ses_ann: Feet?"})

@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -42,8 +41,7 @@ func (s *Source) readTDItem(place string, item record) {
 		s.addTDFile(d, newRecord(file))
 	}
 	d.sortEntries()
-	addRejectionsFromLogs(d)
-	d.sortEntries()
+	d.recoverFromLogs()
 	s.add(place, d)
 }
 
@@ -153,28 +151,32 @@ func (s *Source) addTDFile(d *draft, r record) {
 	})
 }
 
-// rejectionReason finds the reason in the log that td writes when it rejects.
-func rejectionReason(log *journal.Entry) (reason string, rejected bool) {
-	if log.Type != journal.Progress || log.Text == "Rejected" {
-		return "", log.Type == journal.Progress
+// echoed finds the reason in the log that td writes when it passes a verdict.
+func echoed(log *journal.Entry, decision review.Decision) (reason string, ok bool) {
+	verb := "Rejected"
+	if decision == review.Approved {
+		verb = "Approved"
 	}
-	return strings.CutPrefix(log.Text, "Rejected: ")
+	for _, opening := range []string{verb, "Review recorded (" + string(decision) + ")"} {
+		if rest, found := strings.CutPrefix(log.Text, opening); found && (rest == "" || strings.HasPrefix(rest, ": ")) {
+			return strings.TrimPrefix(rest, ": "), log.Type == journal.Progress
+		}
+	}
+	return "", false
 }
 
-func addRejection(d *draft, kind Kind, by session.ID, at time.Time, reason string) {
-	d.addEntry(kind, journal.Entry{
-		Type: journal.Reviewed, Text: reason, Session: by, At: at, Verdict: review.Verdict{Decision: review.Rejected},
-	})
+func (d *draft) markRejected() {
 	d.Issue.Rework = d.Issue.Status != todo.InReview && d.Issue.Status != todo.Closed
 }
 
-// addRejectionsFromLogs recovers what the export leaves out from the logs that
-// td writes as an issue moves.
-func addRejectionsFromLogs(d *draft) {
-	for n := range len(d.Entries) {
+// recoverFromLogs finds what the export leaves out in the logs that td writes as
+// an issue moves.
+func (d *draft) recoverFromLogs() {
+	for n := range d.Entries {
 		log := &d.Entries[n]
-		if reason, rejected := rejectionReason(log); rejected {
-			addRejection(d, uncounted, log.Session, log.At, reason)
+		if reason, rejected := echoed(log, review.Rejected); rejected {
+			log.Type, log.Text, log.Verdict.Decision = journal.Reviewed, reason, review.Rejected
+			d.markRejected()
 		} else if log.Text == "Started work" || log.Text == "Submitted for review" {
 			d.addImplementer(log.Session)
 		}

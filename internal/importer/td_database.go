@@ -23,6 +23,7 @@ type tdDatabase struct {
 	workSessionAt map[todo.WorkSessionID]int
 	positions     map[query.BoardID][]position
 	sessions      map[session.ID]review.Party
+	otherActions  int
 }
 
 type position struct {
@@ -56,32 +57,30 @@ func readTDDatabase(ctx context.Context, db *database) *Source {
 	read("board_issue_positions", t.position)
 	read("boards", t.board)
 	read("notes", t.note)
-	for _, d := range t.drafts {
-		d.sortEntries()
-	}
-	// These two find entries by their time.
-	read("git_snapshots", t.ofIssue(Snapshots, t.snapshot))
-	t.readRejections(func(visit func(record)) { read("action_log", visit) })
+	read("action_log", t.action)
 	for _, d := range t.drafts {
 		d.sortEntries()
 		t.nameAuthors(d)
 	}
+	read("git_snapshots", t.ofIssue(Snapshots, t.snapshot))
+	t.skipRows("action_log", t.otherActions)
 	for _, table := range unread {
 		rows := 0
 		if table != "schema_info" && !strings.HasPrefix(table, "sqlite_") {
 			db.each(ctx, table, func(record) { rows++ })
 		}
-		if rows > 0 {
-			t.skipMany(Other, rows, text.Count(rows, "row")+" of "+table, tdOwnState)
-		}
+		t.skipRows(table, rows)
 	}
 	return t.Source
 }
 
-const (
-	tdOwnState   = "td's undo history, focus and sync state mean nothing outside td"
-	missingIssue = "its issue is not in the file"
-)
+func (t *tdDatabase) skipRows(table string, rows int) {
+	if rows > 0 {
+		t.skipMany(Other, rows, text.Count(rows, "row")+" of "+table, "td's undo history, focus and sync state mean nothing outside td")
+	}
+}
+
+const missingIssue = "its issue is not in the file"
 
 // ofIssue hands each row to visit with the issue that it belongs to.
 func (t *tdDatabase) ofIssue(kind Kind, visit func(*draft, record)) func(record) {
@@ -166,25 +165,6 @@ func (t *tdDatabase) comment(d *draft, r record) {
 	d.addEntry(Comments, t.tdEntry(d.name(), journal.Comment, r))
 }
 
-func (t *tdDatabase) review(d *draft, r record) {
-	entry := t.tdEntry(d.name(), journal.Reviewed, r)
-	entry.Verdict = review.Verdict{Decision: review.Rejected, RequestedBy: session.ID(r.word("requested_by_session"))}
-	if strings.HasPrefix(r.keyword("decision"), string(review.Approved)) {
-		entry.Verdict.Decision = review.Approved
-	}
-	if r.flag("self_review") {
-		entry.Text += " (self-review)"
-	}
-	if by := r.word("reviewed_by"); by != "" {
-		entry.Text += " (reviewed by " + by + ")"
-	}
-	if r.word("superseded_at") != "" {
-		entry.Text += " (since superseded)"
-	}
-	entry.Text = strings.TrimSpace(entry.Text)
-	d.addEntry(Reviews, entry)
-}
-
 func (t *tdDatabase) dependency(d *draft, r record) {
 	d.Issue.DependsOn = append(d.Issue.DependsOn, tdID(r.word("depends_on_id")))
 }
@@ -214,33 +194,6 @@ func (t *tdDatabase) snapshot(d *draft, r record) {
 // entriesUpTo counts the entries of a sorted timeline that are not after t.
 func entriesUpTo(timeline []journal.Entry, t time.Time) int {
 	return sort.Search(len(timeline), func(n int) bool { return timeline[n].At.After(t) })
-}
-
-// readRejections takes rejections from the undo history, which alone has them
-// all, and their reasons from the logs written along with them.
-func (t *tdDatabase) readRejections(actions func(visit func(record))) {
-	others, sorted := 0, map[*draft][]journal.Entry{}
-	actions(func(r record) {
-		d := t.byID[tdID(r.word("entity_id"))]
-		if d == nil || r.keyword("action_type") != "reject" || r.flag("undone") {
-			others++
-			return
-		}
-		if _, seen := sorted[d]; !seen {
-			sorted[d] = d.Entries // before any rejection is added to its end
-		}
-		by, at, reason := session.ID(r.word("session_id")), t.time(d.name(), r, "timestamp"), ""
-		for _, log := range sorted[d][entriesUpTo(sorted[d], at):entriesUpTo(sorted[d], at.Add(5*time.Second))] {
-			if given, rejected := rejectionReason(&log); rejected && log.Session == by {
-				reason = given
-				break
-			}
-		}
-		addRejection(d, Rejections, by, at, reason)
-	})
-	if others > 0 {
-		t.skipMany(Other, others, text.Count(others, "row")+" of action_log", tdOwnState)
-	}
 }
 
 func (t *tdDatabase) position(r record) {
