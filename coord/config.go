@@ -45,6 +45,9 @@ func options() []option {
 	return []option{
 		{policyKey, string(review.Default), "who may approve: default, strict or human", acceptPolicy},
 		{leaseKey, "2h", "how long a session whose process cannot be seen may stay silent", acceptLease},
+		{baseKey, "", "the branch that work lands on, unless its workspace names another", acceptBase},
+		{setupKey, "", "a shell command to run in each new workspace", acceptScript(setupKey)},
+		{checkKey, "", "a shell command that must pass on the merged result before it lands", acceptScript(checkKey)},
 	}
 }
 

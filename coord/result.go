@@ -20,7 +20,9 @@ type Result struct {
 	// Git is the commit that was started from, submitted or judged.
 	Git          Revision            `json:"git,omitzero"`
 	Independence review.Independence `json:"independence,omitempty"`
-	Issue        todo.Issue          `json:"issue"`
+	// ChangedSince lists the files of an approved commit that have changed since.
+	ChangedSince []string   `json:"changed_since_submission,omitempty"`
+	Issue        todo.Issue `json:"issue"`
 	// Related are the closest other issues to one that was created or started.
 	Related []journal.Relative `json:"related,omitempty"`
 }

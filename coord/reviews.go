@@ -34,13 +34,17 @@ func (r Reviews) Approve(ctx context.Context, verdict Verdict) ([]Result, error)
 	})
 }
 
-// ApproveAll approves every issue that the caller may review.
+// ApproveAll approves every issue that the caller may review, except those whose
+// branch has moved since they were submitted.
 func (r Reviews) ApproveAll(ctx context.Context, reason string) ([]Result, error) {
 	return write(ctx, r.p, "approve", func(t *txn) ([]Result, error) {
 		results := []Result{}
 		for _, issue := range t.reviewable(t.Issues().Unsettled()) {
 			result, err := t.approve(&issue, Verdict{Reason: reason})
-			if err != nil {
+			if fault.Is(err, fault.StaleSubmission) {
+				t.warn("passed over: %s", err)
+				continue
+			} else if err != nil {
 				return nil, err
 			}
 			results = append(results, result)
@@ -51,7 +55,7 @@ func (r Reviews) ApproveAll(ctx context.Context, reason string) ([]Result, error
 
 // approve is the only way for an issue with an implementer to be closed as done.
 func (t *txn) approve(issue *todo.Issue, verdict Verdict) (Result, error) {
-	if issue.Status == todo.Closed && issue.OutcomeTag == todo.Done {
+	if issue.Approved() {
 		return t.repeated(Approved, issue), nil
 	}
 	if err := issue.Allows(todo.Approve); err != nil {
@@ -61,11 +65,17 @@ func (t *txn) approve(issue *todo.Issue, verdict Verdict) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	changed, err := t.vouch(issue)
+	if err != nil {
+		return Result{}, err
+	}
 	if err := t.pronounce(issue, review.Approved, independence, verdict); err != nil {
 		return Result{}, err
 	}
 	t.finish(issue, todo.Done)
-	return t.judged(Approved, issue, independence), nil
+	result := t.judged(Approved, issue, independence)
+	result.ChangedSince = changed
+	return result, nil
 }
 
 // judge applies the review policy to the caller.
@@ -119,10 +129,21 @@ func (t *txn) pronounce(issue *todo.Issue, decision review.Decision, independenc
 		return fault.New(fault.StaleSubmission, "%s now has commit %.12s in review, not %.12s", issue.ID, commit, verdict.Commit).
 			WithHint("read it again with: td diff %s", issue.ID)
 	}
-	issue.Reviewer, issue.ReviewedAt = t.me.ID, t.now
-	t.record(journal.Entry{Issue: issue.ID, Type: journal.Reviewed, Text: verdict.Reason, Verdict: review.Verdict{
+	entry := journal.Entry{Issue: issue.ID, Type: journal.Reviewed, Text: verdict.Reason, Verdict: review.Verdict{
 		Decision: decision, Independence: independence, Commit: commit, RequestedBy: issue.RequestedBy,
-	}})
+	}}
+	if decision == review.Rejected && commit != "" {
+		// Where the branch is now tells the rework's commits from the next issue's.
+		var err error
+		if entry.Git, err = t.tipOf(issue); err != nil {
+			return err
+		}
+	}
+	issue.Reviewer, issue.ReviewedAt = t.me.ID, t.now
+	if !t.holds(issue) {
+		t.dropFocus(t.me.ID, issue.ID)
+	}
+	t.record(entry)
 	return nil
 }
 

@@ -22,9 +22,11 @@ type Submit struct {
 
 // Submit puts issues up for review, and records the commit to be reviewed.
 func (r Reviews) Submit(ctx context.Context, req Submit) ([]Result, error) {
-	return each(ctx, r.p, "review", req.Issues, func(t *txn, issue *todo.Issue) (Result, error) {
+	results, err := each(ctx, r.p, "review", req.Issues, func(t *txn, issue *todo.Issue) (Result, error) {
 		return t.submit(issue, req)
 	})
+	r.p.Workspaces().warnOfConflicts(ctx, results)
+	return results, err
 }
 
 func (t *txn) submit(issue *todo.Issue, req Submit) (Result, error) {
@@ -42,6 +44,9 @@ func (t *txn) submit(issue *todo.Issue, req Submit) (Result, error) {
 	} else if held && issue.Claim.Worktree != t.me.Worktree && t.me.Worktree != session.MainWorktree {
 		issue.Claim.Worktree = t.me.Worktree
 	}
+	if err := t.requireCommitted(issue); err != nil {
+		return Result{}, err
+	}
 	at, err := t.head(issue.Claim.Worktree)
 	if err != nil {
 		return Result{}, err
@@ -51,12 +56,16 @@ func (t *txn) submit(issue *todo.Issue, req Submit) (Result, error) {
 		t.Issues().Put(*issue)
 		return t.submitted(t.repeated(ReviewRequested, issue)), nil
 	}
+	since, err := t.workStart(issue, at.Commit)
+	if err != nil {
+		return Result{}, err
+	}
 	if _, ok := journal.LastHandoff(t.Entries().Of(issue.ID)); !ok {
 		t.warn("%s has no handoff for its reviewer; add one with: td handoff %s --done TEXT", issue.ID, issue.ID)
 	}
 	issue.Status, issue.Rework, issue.RequestedBy, issue.Claim.Phase = todo.InReview, false, t.me.ID, todo.Working
 	issue.Submission = review.Submission{
-		Commit: at.Commit, Since: issue.Claim.Commit, Branch: at.Branch, Worktree: issue.Claim.Worktree, At: t.now,
+		Commit: at.Commit, Since: since, Branch: at.Branch, Worktree: issue.Claim.Worktree, At: t.now,
 	}
 	t.record(journal.Entry{Issue: issue.ID, Type: journal.Submitted, Text: req.Reason, Git: at})
 	return t.submitted(t.done(ReviewRequested, issue)), nil

@@ -12,8 +12,11 @@ import (
 type Workspace struct {
 	Worktree session.Worktree `json:"worktree"`
 	Name     string           `json:"name"`
-	Branch   string           `json:"branch"`
+	// Branch is the one that Tandem made for it, if any.
+	Branch string `json:"branch"`
 	// Base is the branch that the work is to land on.
-	Base      string    `json:"base,omitempty"`
+	Base string `json:"base,omitempty"`
+	// Squashed is its latest commit whose changes Base has without its history.
+	Squashed  string    `json:"squashed,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 }

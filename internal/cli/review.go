@@ -67,9 +67,13 @@ func (a *app) reviewableCommand() *cobra.Command {
 		// ReadyToClose is always empty, since here an approval closes the issue.
 		ReadyToClose []todo.Issue `json:"ready_to_close"`
 	}
+	var claim bool
 	cmd := &cobra.Command{
 		Use: "reviewable", Short: "List the submitted issues that you may approve",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+			if claim {
+				return a.emitReviewClaim(p.Reviews().ClaimReview(ctx))
+			}
 			issues, err := p.Reviews().Reviewable(ctx)
 			if err != nil {
 				return err
@@ -81,6 +85,7 @@ func (a *app) reviewableCommand() *cobra.Command {
 			})
 		}),
 	}
+	cmd.Flags().BoolVar(&claim, "claim", false, "take the most urgent one that no other reviewer has")
 	tolerate(cmd, "include-approved")
 	return cmd
 }

@@ -97,7 +97,12 @@ func (r *Repo) worktreeAt(path string) (Worktree, bool) {
 // administer lets one process at a time add or remove a worktree. Git reads
 // every worktree's files as it does either, and dies on a half-written one.
 func (r *Repo) administer(ctx context.Context, change func() error) error {
-	lock, err := r.lock(ctx, "td-worktrees.lock")
+	return r.InTurn(ctx, "worktrees", change)
+}
+
+// InTurn calls change while no other process is in a turn of the same name.
+func (r *Repo) InTurn(ctx context.Context, name string, change func() error) error {
+	lock, err := r.lock(ctx, "td-"+name+".lock")
 	if err != nil {
 		return err
 	}

@@ -80,7 +80,30 @@ func (r *Repo) Diff(ctx context.Context, from, to string) (Diff, error) {
 	if err != nil {
 		return Diff{}, err
 	}
-	git := r.shared().configured("core.quotePath=false")
+	return r.shared().diff(ctx, from, to)
+}
+
+// DiffSince compares two versions of one piece of work, of which the later starts
+// from the commit start. What a rebase or a merge of the base brought in between
+// them is left out.
+func (r *Repo) DiffSince(ctx context.Context, earlier, start, later string) (Diff, error) {
+	if start == "" {
+		return r.Diff(ctx, earlier, later)
+	}
+	s, err := r.newScratch()
+	if err != nil {
+		return Diff{}, err
+	}
+	defer s.remove()
+	replayed, err := s.git.merge(ctx, start, earlier)
+	if err != nil {
+		return Diff{}, err
+	}
+	return s.git.diff(ctx, replayed.Tree, later)
+}
+
+func (c command) diff(ctx context.Context, from, to string) (Diff, error) {
+	git := c.configured("core.quotePath=false")
 	stats, err := git.fields(ctx, "diff-tree", "-r", "-z", "--numstat", "--find-renames", "--end-of-options", from, to, "--")
 	if err != nil {
 		return Diff{}, err

@@ -48,14 +48,6 @@ func (r *Repo) Holds(ctx context.Context, base Base, commit string) (bool, error
 	return merge.Empty, err
 }
 
-// Replay applies the work in commit to onto, and returns the tree, with markers
-// where the two conflict. Comparing that with later work hides what a rebase
-// or a merge of the base brought in.
-func (r *Repo) Replay(ctx context.Context, commit, onto string) (string, error) {
-	merge, err := r.shared().merge(ctx, onto, commit)
-	return merge.Tree, err
-}
-
 func (c command) mergeInto(ctx context.Context, base Base, commit string) (Merge, error) {
 	ours, err := c.standIn(ctx, base)
 	if err != nil {

@@ -1,0 +1,178 @@
+package coord
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+// This file ties a review to exact code: what may be submitted, how much of the
+// history it covers, and whether it is still what its branch holds when approved.
+
+// requireCommitted refuses to submit a workspace's issue with work left out. An
+// issue that was worked on in a workspace is linked to it from here on.
+func (t *txn) requireCommitted(issue *todo.Issue) error {
+	id := issue.Claim.Worktree
+	if id != session.MainWorktree && t.Workspaces().Has(id) && t.p.root(id) != "" {
+		issue.Workspace = id
+	}
+	if issue.Workspace != id {
+		return nil
+	}
+	at, err := t.snapshot(id)
+	if err != nil || len(at.Dirty) == 0 {
+		return err
+	}
+	return fault.New(fault.UncommittedWork, "%s has uncommitted work in %s: %s", issue.ID, t.p.root(id), some(at.Dirty)).
+		WithHint("a review is of a commit, so commit it all, then: td review %s", issue.ID)
+}
+
+// lands reports whether an issue's code has to be merged before others have it.
+// Work in the main checkout is where everyone looks already.
+func lands(issue *todo.Issue, from session.Worktree) bool {
+	return issue.Workspace != "" || from != session.MainWorktree
+}
+
+// workStart is the commit after which the issue's own work begins. For work that
+// is to land, the review must cover all that would come with it, so that is where
+// it leaves its base, or an issue submitted before it in the same worktree.
+func (t *txn) workStart(issue *todo.Issue, commit string) (string, error) {
+	id, claimed := issue.Claim.Worktree, issue.Claim.Commit
+	if commit == "" || !lands(issue, id) {
+		return claimed, nil
+	}
+	covered := []string{issue.Submission.Since}
+	for _, other := range issuesIn(id, t.Issues().Unsettled()) {
+		if s := other.Submission; other.ID != issue.ID && s.Commit != commit && !s.At.After(issue.Claim.At) {
+			covered = append(covered, s.Commit)
+		}
+	}
+	l := t.layout()
+	return fact(t, fmt.Sprint("work start ", id, commit, claimed, covered), func(ctx context.Context) (string, error) {
+		b, err := l.base(ctx, id)
+		if err != nil || b.Tip == "" {
+			return claimed, err
+		}
+		since, err := l.repo.ForkPoint(ctx, commit, append(covered, b.Tip, b.Squashed)...)
+		if since == commit { // committed straight to the base
+			return claimed, err
+		}
+		return since, err
+	})
+}
+
+// vouch checks the code that an approval is about to name. It marks an issue that
+// has something to land, and returns the submitted files that have changed since.
+func (t *txn) vouch(issue *todo.Issue) (changed []string, err error) {
+	submitted := issue.Submission
+	if t.p.repo == nil || submitted.Commit == "" {
+		return nil, nil
+	}
+	if issue.Workspace != "" {
+		err = t.requireFresh(issue)
+	} else if changed, err = t.changedSinceSubmission(issue); len(changed) > 0 {
+		t.warn("%s is approved as of %.7s; changed since: %s", issue.ID, submitted.Commit, some(changed))
+	}
+	if err != nil || !lands(issue, submitted.Worktree) {
+		return changed, err
+	}
+	l := t.layout()
+	waits, err := fact(t, fmt.Sprint("waits ", submitted.Worktree, submitted.Commit), func(ctx context.Context) (bool, error) {
+		b, err := l.base(ctx, submitted.Worktree)
+		if err != nil || b.Tip == "" {
+			return false, err
+		}
+		merged, err := l.repo.IsAncestor(ctx, submitted.Commit, b.Tip)
+		return !merged, err
+	})
+	if waits {
+		issue.Landing = todo.AwaitsLanding
+	}
+	return changed, err
+}
+
+// requireFresh refuses a submission whose branch has moved, unless it has only
+// grown, and by another issue's commits.
+func (t *txn) requireFresh(issue *todo.Issue) error {
+	submitted := issue.Submission
+	tip, err := t.tipOf(issue)
+	if err != nil || tip.Commit == "" || tip.Commit == submitted.Commit {
+		return err
+	}
+	if slices.ContainsFunc(issuesIn(submitted.Worktree, t.Issues().Unsettled()), func(next todo.Issue) bool { return next.Follows(issue) }) {
+		grown, err := fact(t, "grown "+submitted.Commit+tip.Commit, func(ctx context.Context) (bool, error) {
+			return t.p.repo.IsAncestor(ctx, submitted.Commit, tip.Commit)
+		})
+		if grown || err != nil {
+			return err
+		}
+	}
+	return fault.New(fault.StaleSubmission, "%s was submitted at %.7s, and its branch has since moved to %.7s", issue.ID, submitted.Commit, tip.Commit).
+		WithHint("its implementer submits it again with: td review %s", issue.ID)
+}
+
+// tipOf is where the branch that an issue was submitted from is now, if it still exists.
+func (t *txn) tipOf(issue *todo.Issue) (journal.Snapshot, error) {
+	branch := issue.Submission.Branch
+	if branch == "" || t.p.repo == nil {
+		return t.head(issue.Submission.Worktree)
+	}
+	return fact(t, "tip "+branch, func(ctx context.Context) (journal.Snapshot, error) {
+		commit, err := t.p.repo.BranchTip(ctx, branch)
+		return journal.Snapshot{Branch: branch, Commit: commit}, err
+	})
+}
+
+func (t *txn) changedSinceSubmission(issue *todo.Issue) ([]string, error) {
+	submitted := issue.Submission
+	w, ok := t.p.checkout(submitted.Worktree)
+	if !ok || submitted.Since == submitted.Commit {
+		return nil, nil
+	}
+	return fact(t, fmt.Sprint("changed since ", w.ID, submitted.Since, submitted.Commit), func(ctx context.Context) ([]string, error) {
+		files, err := t.p.repo.ChangedFiles(ctx, submitted.Since, submitted.Commit)
+		if err != nil {
+			return nil, err
+		}
+		since, err := t.p.repo.ChangesSince(ctx, w, submitted.Commit)
+		return slices.DeleteFunc(since.Files, func(file string) bool {
+			_, found := slices.BinarySearch(files, file)
+			return !found
+		}), err
+	})
+}
+
+// ClaimReview puts in the caller's focus the most urgent issue that it may review
+// and that no other live reviewer has in focus, so that parallel reviewers get
+// different ones. With none, it fails with the code nothing_ready.
+func (r Reviews) ClaimReview(ctx context.Context) (Result, error) {
+	return write(ctx, r.p, "reviewable", func(t *txn) (Result, error) {
+		free := slices.DeleteFunc(t.reviewable(t.Issues().Unsettled()), func(issue todo.Issue) bool { return t.underReview(&issue) })
+		if len(free) == 0 {
+			return Result{}, fault.New(fault.NothingReady, "nothing waits for your review that another reviewer does not have").
+				WithHint("wait for some with: td wait --reviewable")
+		}
+		focus, _ := t.Focuses().Get(t.me.ID)
+		mine := slices.IndexFunc(free, func(issue todo.Issue) bool { return issue.ID == focus.Issue })
+		issue := &free[max(mine, 0)]
+		t.setFocus(issue.ID)
+		result := t.result(Focused, issue)
+		result.Repeated = mine >= 0
+		return t.submitted(result), nil
+	})
+}
+
+// underReview reports whether someone else who could approve an issue has it in focus.
+func (t *txn) underReview(issue *todo.Issue) bool {
+	return slices.ContainsFunc(t.Focuses().On(issue.ID), func(id session.ID) bool {
+		other, _ := t.Sessions().Get(id)
+		_, refused := t.policy().Judge(review.PartyOf(other), issue.Implementers)
+		return id != t.me.ID && id != issue.Claim.Session && refused == nil && t.alive(id)
+	})
+}

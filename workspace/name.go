@@ -1,0 +1,21 @@
+package workspace
+
+import (
+	"strings"
+	"unicode"
+)
+
+// NameFor names a workspace and its branch after an issue: its id, and as many
+// whole words of its title as fit.
+func NameFor(id, title string) string {
+	const maxBytes = 40
+	name := id
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
+	for _, word := range words {
+		if len(name)+1+len(word) > maxBytes {
+			break
+		}
+		name += "-" + word
+	}
+	return name
+}
