@@ -61,7 +61,7 @@ type Checkup struct {
 func (p *Project) Doctor(ctx context.Context, req Checkup) (Diagnosis, error) {
 	// The log comes first, since any other read would mend the index unasked.
 	findings := p.checkLog(ctx, req.Fix)
-	readable := findings[0].Health != HealthProblem
+	readable := healthy(findings)
 	findings = append(findings, p.checkWritable(ctx), p.checkBackup(ctx, req.Fix), p.checkFileSystem(), p.checkGit(ctx))
 	if readable {
 		work, err := read(ctx, p, func(t *txn) ([]Finding, error) { return append(t.checkSessions(), t.checkWorktrees()...), nil })
@@ -74,8 +74,11 @@ func (p *Project) Doctor(ctx context.Context, req Checkup) (Diagnosis, error) {
 	if req.Program != "" {
 		findings = append(findings, p.checkPath(req.Program))
 	}
-	healthy := !slices.ContainsFunc(findings, func(f Finding) bool { return f.Health == HealthProblem })
-	return Diagnosis{Healthy: healthy, Findings: findings}, ctx.Err()
+	return Diagnosis{Healthy: healthy(findings), Findings: findings}, ctx.Err()
+}
+
+func healthy(findings []Finding) bool {
+	return !slices.ContainsFunc(findings, func(f Finding) bool { return f.Health == HealthProblem })
 }
 
 func finding(check string, health Health, format string, args ...any) Finding {
