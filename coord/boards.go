@@ -215,7 +215,7 @@ func (t *txn) viewBoard(board query.Board, f BoardFilter) (BoardView, error) {
 	if err != nil {
 		return view, err
 	}
-	q.Sort.Sort(issues)
+	slices.SortFunc(issues, q.Sort.Comparison())
 	board.Arrange(issues)
 	if board.ViewMode == query.Backlog {
 		view.Lanes = []Lane{{Listing: listing(issues, f.Limit)}}

@@ -3,6 +3,7 @@ package coord
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"strings"
 
@@ -67,32 +68,69 @@ type Listing struct {
 // List returns the issues that a filter chooses.
 func (i Issues) List(ctx context.Context, f Filter) (Listing, error) {
 	return read(ctx, i.p, func(t *txn) (Listing, error) {
-		matches, err := t.choose(f)
-		if f.Query != nil {
-			f.Order = cmp.Or(f.Order, f.Query.Sort)
+		matches, err := t.matching(f)
+		if err != nil {
+			return Listing{}, err
 		}
-		if f.Order.Sort(matches); f.Reverse {
-			slices.Reverse(matches)
-		}
-		return listing(matches, f.Limit), err
+		return firstOf(matches, f.order(), f.Limit), nil
 	})
 }
 
-// choose returns all that a filter chooses, in no particular order.
-func (t *txn) choose(f Filter) ([]*todo.Issue, error) {
+func (f Filter) order() func(a, b *todo.Issue) int {
+	if f.Query != nil {
+		f.Order = cmp.Or(f.Order, f.Query.Sort)
+	}
+	compare := f.Order.Comparison()
+	if f.Reverse {
+		return func(a, b *todo.Issue) int { return compare(b, a) }
+	}
+	return compare
+}
+
+// firstOf copies and sorts only the issues that might come within the limit.
+func firstOf(issues iter.Seq[*todo.Issue], compare func(a, b *todo.Issue) int, limit int) Listing {
+	var kept []*todo.Issue
+	var last *todo.Issue
+	total := 0
+	for issue := range issues {
+		if total++; last == nil || compare(issue, last) < 0 {
+			kept = append(kept, new(*issue))
+		}
+		if limit > 0 && len(kept)/2 >= limit {
+			slices.SortFunc(kept, compare)
+			kept, last = kept[:limit], kept[limit-1]
+		}
+	}
+	slices.SortFunc(kept, compare)
+	list := listing(kept, limit)
+	list.Total = total
+	return list
+}
+
+// matching yields all that a filter chooses, in no particular order. The issue
+// yielded is overwritten by the next.
+func (t *txn) matching(f Filter) (iter.Seq[*todo.Issue], error) {
 	keep, err := t.matcher(f)
+	return func(yield func(*todo.Issue) bool) {
+		for issue := range t.Issues().Scan(f.Deleted || f.admitsClosed()) {
+			if keep(issue) && !yield(issue) {
+				return
+			}
+		}
+	}, err
+}
+
+// choose is matching, with issues to keep.
+func (t *txn) choose(f Filter) ([]*todo.Issue, error) {
+	matches, err := t.matching(f)
 	if err != nil {
 		return nil, err
 	}
-	matches := slices.DeleteFunc(pointers(t.Issues().Unsettled()), func(i *todo.Issue) bool { return !keep(i) })
-	if f.Deleted || f.admitsClosed() {
-		for issue := range t.Issues().Settled() {
-			if keep(issue) {
-				matches = append(matches, new(*issue))
-			}
-		}
+	var chosen []*todo.Issue
+	for issue := range matches {
+		chosen = append(chosen, new(*issue))
 	}
-	return matches, nil
+	return chosen, nil
 }
 
 func listing(issues []*todo.Issue, limit int) Listing {

@@ -70,7 +70,7 @@ func (f *queryFacts) Issue(id todo.ID) *todo.Issue {
 func (f *queryFacts) Unfinished(id todo.ID) bool {
 	if f.unfinished == nil {
 		f.unfinished = map[todo.ID]bool{}
-		for _, issue := range f.t.Issues().Unsettled() {
+		for issue := range f.t.Issues().Scan(false) {
 			f.unfinished[issue.ID] = true
 		}
 	}

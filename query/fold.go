@@ -12,10 +12,10 @@ import (
 // accents, and with one space for each run of white space or control
 // characters. The result therefore never holds a newline or a tab.
 func Fold(text string) string {
-	ascii := isASCII(text)
-	if !ascii {
-		text = norm.NFKD.String(text)
+	if isPlain(text) {
+		return strings.ToLower(text)
 	}
+	text = norm.NFKD.String(text)
 	var folded strings.Builder
 	folded.Grow(len(text))
 	afterSpace := false
@@ -35,20 +35,18 @@ func Fold(text string) string {
 		}
 		afterSpace = space
 	}
-	if ascii {
-		return folded.String()
-	}
 	// Hangul syllables and voiced kana were taken apart with everything else.
 	return norm.NFC.String(folded.String())
 }
 
-func isASCII(text string) bool {
+// isPlain is true of printable ASCII with single spaces, which most text is.
+func isPlain(text string) bool {
 	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
+		if text[i] < ' ' || text[i] > '~' {
 			return false
 		}
 	}
-	return true
+	return !strings.Contains(text, "  ")
 }
 
 // isAccent leaves out the marks of other scripts, which are part of the letter.

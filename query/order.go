@@ -56,11 +56,11 @@ func (o Order) String() string {
 	return o.key
 }
 
-// Sort puts issues in this order.
-func (o Order) Sort(issues []*todo.Issue) {
+// Comparison compares issues in this order, for slices.SortFunc.
+func (o Order) Comparison() func(a, b *todo.Issue) int {
 	keys := sortKeys()
 	compare := keys[max(0, slices.IndexFunc(keys, func(k sortKey) bool { return k.name == o.key }))].compare
-	slices.SortFunc(issues, func(a, b *todo.Issue) int {
+	return func(a, b *todo.Issue) int {
 		switch order := compare(a, b); {
 		case order == 0:
 			return todo.ByUrgency(a, b)
@@ -69,5 +69,5 @@ func (o Order) Sort(issues []*todo.Issue) {
 		default:
 			return order
 		}
-	})
+	}
 }

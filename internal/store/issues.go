@@ -61,12 +61,23 @@ func (t Issues) Settled() iter.Seq[*todo.Issue] { return t.scanRows(closedRows) 
 // All returns every issue, the deleted ones too, in no particular order.
 func (t Issues) All() []todo.Issue { return t.rows(openRows, closedRows) }
 
-func (t Issues) scanRows(f fileID) iter.Seq[*todo.Issue] {
+// Scan yields the unsettled issues and then, if asked, the settled ones. As with
+// Settled, each is overwritten by the next.
+func (t Issues) Scan(settledToo bool) iter.Seq[*todo.Issue] {
+	if settledToo {
+		return t.scanRows(openRows, closedRows)
+	}
+	return t.scanRows(openRows)
+}
+
+func (t Issues) scanRows(files ...fileID) iter.Seq[*todo.Issue] {
 	return func(yield func(*todo.Issue) bool) {
 		var issue todo.Issue
-		for _, row := range t.tx.index.scan(f, "") {
-			if decodeRow(row, &issue); !yield(&issue) {
-				return
+		for _, f := range files {
+			for _, row := range t.tx.index.rows(f) {
+				if decodeRow(row, &issue); !yield(&issue) {
+					return
+				}
 			}
 		}
 	}
@@ -75,9 +86,7 @@ func (t Issues) scanRows(f fileID) iter.Seq[*todo.Issue] {
 func (t Issues) rows(files ...fileID) []todo.Issue {
 	var rows []string
 	for _, f := range files {
-		for _, row := range t.tx.index.scan(f, "") {
-			rows = append(rows, row)
-		}
+		rows = append(rows, t.tx.index.rows(f)...)
 	}
 	issues := make([]todo.Issue, len(rows))
 	for i, row := range rows {

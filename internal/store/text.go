@@ -1,8 +1,12 @@
 package store
 
 import (
+	"bufio"
 	"bytes"
+	"io"
 	"iter"
+	"math"
+	"os"
 	"slices"
 	"strconv"
 
@@ -32,13 +36,15 @@ type Text struct {
 // be folded. It leaves out entries that no longer stand, but not deleted issues.
 func (tx *Tx) Texts(needles ...string) iter.Seq[Text] {
 	return func(yield func(Text) bool) {
-		all := tx.index.allText()
-		for n, needle := range needles {
-			for line := range liveLines(all, []byte(needle)) {
-				t := parseText(line)
-				has := func(needle string) bool { return bytes.Contains(t.Folded, []byte(needle)) }
-				if has(needle) && !slices.ContainsFunc(needles[:n], has) && !yield(t) {
-					return
+		gone := tx.index.withdrawals()
+		for offset, block := range tx.index.textBlocks() {
+			for n, needle := range needles {
+				for at, line := range linesWith(block, []byte(needle)) {
+					t := parseText(line)
+					has := func(needle string) bool { return bytes.Contains(t.Folded, []byte(needle)) }
+					if has(needle) && !slices.ContainsFunc(needles[:n], has) && gone.spare(t, line, offset+at) && !yield(t) {
+						return
+					}
 				}
 			}
 		}
@@ -46,43 +52,91 @@ func (tx *Tx) Texts(needles ...string) iter.Seq[Text] {
 }
 
 func parseText(line []byte) (t Text) {
-	var number []byte
-	t.Issue, line, _ = bytes.Cut(line, []byte("\t"))
-	t.Part, line, _ = bytes.Cut(line, []byte("\t"))
-	number, t.Folded, _ = bytes.Cut(line[:len(line)-1], []byte("\t"))
-	t.Entry, _ = strconv.Atoi(string(number))
+	var fields [3][]byte
+	line = line[:len(line)-1]
+	for n := range fields {
+		if tab := bytes.IndexByte(line, '\t'); tab >= 0 {
+			fields[n], line = line[:tab], line[tab+1:]
+		}
+	}
+	t.Issue, t.Part, t.Folded = fields[0], fields[1], line
+	t.Entry, _ = strconv.Atoi(string(fields[2]))
 	return t
 }
 
-func (x *index) allText() []byte { return append(x.read(textFile), x.newText...) }
-
-func (x *index) liveText() []byte {
-	all := x.allText()
-	live := make([]byte, 0, len(all))
-	for line := range liveLines(all, nil) {
-		live = append(live, line...)
+// textBlocks yields all the text as runs of whole lines, each with its offset and
+// valid until the next. Reusing one small buffer is several times faster than
+// asking the system for memory to hold the file.
+func (x *index) textBlocks() iter.Seq2[int, []byte] {
+	const blockSize = 128 << 10
+	return func(yield func(int, []byte) bool) {
+		offset, wanted := 0, true
+		x.stream(textFile, func(r io.Reader) error {
+			blocks := bufio.NewScanner(r)
+			blocks.Buffer(make([]byte, blockSize), math.MaxInt)
+			blocks.Split(func(data []byte, _ bool) (int, []byte, error) {
+				if end := bytes.LastIndexByte(data, '\n') + 1; end > 0 {
+					return end, data[:end], nil
+				}
+				return 0, nil, nil
+			})
+			// To the end, wanted or not, since only the checksum vouches for what was yielded.
+			for blocks.Scan() {
+				wanted = wanted && yield(offset, blocks.Bytes())
+				offset += len(blocks.Bytes())
+			}
+			return blocks.Err()
+		})
+		if wanted {
+			yield(offset, x.newText)
+		}
 	}
-	return live
 }
 
-// liveLines yields the lines that contain needle and are not withdrawn.
-func liveLines(data, needle []byte) iter.Seq[[]byte] {
-	withdrawnAt := map[string]int{}
-	for at, line := range linesWith(data, []byte("!td-")) {
-		if line[0] == '!' {
-			withdrawnAt[string(line[1:len(line)-1])] = at
+// withdrawals holds where each part was last withdrawn, by its first three fields.
+type withdrawals map[string]int
+
+// withdrawals reads only what was appended since the last compaction, which left
+// none. It is for use with textBlocks, which checks the whole file.
+func (x *index) withdrawals() withdrawals {
+	slot := x.head.slot(textFile)
+	appended := make([]byte, slot.size-slot.compacted)
+	if len(appended) > 0 {
+		file, err := os.Open(x.path(textFile))
+		if err == nil {
+			_, err = file.ReadAt(appended, int64(slot.compacted))
+			_ = file.Close()
+		}
+		x.fail(err)
+	}
+	gone := withdrawals{}
+	if x.err == nil && (len(appended) == 0 || appended[len(appended)-1] == '\n') {
+		for at, line := range linesWith(append(appended, x.newText...), []byte("!td-")) {
+			if line[0] == '!' {
+				gone[string(line[1:len(line)-1])] = int(slot.compacted) + at
+			}
 		}
 	}
-	return func(yield func([]byte) bool) {
-		for at, line := range linesWith(data, needle) {
-			if line[0] == '!' || len(withdrawnAt) > 0 && withdrawnAt[string(line[:bytes.LastIndexByte(line, '\t')])] > at {
-				continue
-			}
-			if !yield(line) {
-				return
+	return gone
+}
+
+// spare reports whether the line at an offset, parsed as t, is a text that stands.
+func (w withdrawals) spare(t Text, line []byte, at int) bool {
+	name := line[:max(0, len(line)-len(t.Folded)-len("\t\n"))]
+	return line[0] != '!' && w[string(name)] <= at
+}
+
+func (x *index) liveText() []byte {
+	live := make([]byte, 0, int(x.head.slot(textFile).size)+len(x.newText))
+	gone := x.withdrawals()
+	for offset, block := range x.textBlocks() {
+		for at, line := range linesWith(block, nil) {
+			if gone.spare(parseText(line), line, offset+at) {
+				live = append(live, line...)
 			}
 		}
 	}
+	return live
 }
 
 // linesWith yields each line that contains needle, with its offset.
