@@ -60,6 +60,25 @@ func (all Projects) visit(ctx context.Context, read func(*Project) error) error 
 	return nil
 }
 
+// Search is [Issues.Search] in every project.
+func (all Projects) Search(ctx context.Context, req Search) (Hits, error) {
+	hits := Hits{Best: []Hit{}}
+	err := all.visit(ctx, func(p *Project) error {
+		found, err := p.Issues().Search(ctx, req)
+		for _, hit := range found.Best {
+			hit.Project = p.home()
+			hits.Best = append(hits.Best, hit)
+		}
+		hits.More = hits.More || found.More
+		return err
+	})
+	slices.SortStableFunc(hits.Best, func(a, b Hit) int { return b.Score - a.Score })
+	if req.Limit > 0 && len(hits.Best) > req.Limit {
+		hits.Best, hits.More = hits.Best[:req.Limit], true
+	}
+	return hits, err
+}
+
 // Rejected is [Journal.Rejected] in every project.
 func (all Projects) Rejected(ctx context.Context, topic string, since time.Time) ([]journal.Reason, error) {
 	reasons := []journal.Reason{}

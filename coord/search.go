@@ -38,6 +38,8 @@ type Hit struct {
 	// EntryID and EntryType are set if that text is in the timeline.
 	EntryID   journal.EntryID `json:"EntryID,omitempty"`
 	EntryType journal.Type    `json:"EntryType,omitempty"`
+	// Project is the root of its project, in a search of several.
+	Project string `json:"Project,omitempty"`
 }
 
 // Hits are the best answers to a search.

@@ -17,7 +17,13 @@ func allProjectsFlag(cmd *cobra.Command, everywhere *bool) {
 
 // searchable is one project, or all of the user's.
 type searchable interface {
+	Search(ctx context.Context, req coord.Search) (coord.Hits, error)
 	Rejected(ctx context.Context, topic string, since time.Time) ([]journal.Reason, error)
+}
+
+type oneProject struct {
+	coord.Issues
+	coord.Journal
 }
 
 func (a *app) scope(everywhere bool) (searchable, error) {
@@ -25,7 +31,7 @@ func (a *app) scope(everywhere bool) (searchable, error) {
 		return coord.OpenAll(a.options())
 	}
 	p, err := coord.Open(a.options())
-	return p.Journal(), err
+	return oneProject{p.Issues(), p.Journal()}, err
 }
 
 func (a *app) migrateProjectCommand() *cobra.Command {

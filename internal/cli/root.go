@@ -97,6 +97,7 @@ func (a *app) sections() []section {
 			a.guardCommand(),
 		}},
 		{"Agents", []*cobra.Command{
+			a.mcpCommand(),
 			a.setupCommand(),
 			a.installHooksCommand(),
 		}},

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"strconv"
 	"strings"
 
@@ -17,17 +16,21 @@ import (
 
 func (a *app) searchCommand() *cobra.Command {
 	var req coord.Search
-	var scores bool
+	var scores, everywhere bool
 	cmd := &cobra.Command{
 		Use: "search TEXT", Short: "Find issues by their text, timelines and comments", Args: cobra.MinimumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			scope, err := a.scope(everywhere)
+			if err != nil {
+				return err
+			}
 			req.Text = strings.Join(args, " ")
-			hits, err := p.Issues().Search(ctx, req)
+			hits, err := scope.Search(cmd.Context(), req)
 			if err != nil {
 				return err
 			}
 			return a.emitHits(hits, scores)
-		}),
+		},
 	}
 	flags := cmd.Flags()
 	flags.VarP(parsedList(&req.Statuses, "list", todo.ParseStatus), "status", "s", "with any of these statuses")
@@ -36,6 +39,7 @@ func (a *app) searchCommand() *cobra.Command {
 	flags.VarP(parsedList(&req.Labels, "list", verbatim[string]), "labels", "l", "with all of these labels")
 	flags.BoolVar(&scores, "show-score", false, "show each issue's score")
 	limitFlag(cmd, &req.Limit)
+	allProjectsFlag(cmd, &everywhere)
 	spellings(cmd, map[string][]string{"labels": {"label", "tag", "tags"}, "type": {"event-type"}})
 	return cmd
 }
@@ -76,6 +80,7 @@ func (p *page) hits(hits []coord.Hit, scores bool) {
 		if rows[n] = issueRow(&hits[n].Issue); scores {
 			rows[n] = append([]cell{{strconv.Itoa(hits[n].Score), faint}}, rows[n]...)
 		}
+		rows[n] = append(rows[n], cell{hits[n].Project, faint})
 	}
 	for n, line := range p.tableLines("", rows) {
 		p.out.WriteString(line)

@@ -1,0 +1,77 @@
+package mcp_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/tandem/tandem/internal/tdtest"
+)
+
+// Every request is sent at once, and the input then ends.
+func TestRawJSONRPCIsAnsweredInFullAndInOrder(t *testing.T) {
+	t.Parallel()
+	for _, revision := range []string{"2024-11-05", "2025-06-18"} {
+		const steps = 20
+		var input strings.Builder
+		fmt.Fprintf(&input, `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":%q,"capabilities":{},"clientInfo":{"name":"raw","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+`, revision)
+		for id := 1; id <= steps; id++ {
+			fmt.Fprintf(&input, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"todo_add","arguments":{"content":"step"}}}`+"\n", id)
+		}
+		input.WriteString(`{"jsonrpc":"2.0","id":"last","method":"no/such/method"}` + "\n")
+
+		out := tdtest.NewRepo(t).Stdin(input.String()).TD("mcp", "--verbose").Stdout
+		lines := strings.Split(strings.TrimSpace(out), "\n")
+		if len(lines) != steps+2 || gjson.Get(lines[0], "result.protocolVersion").String() != revision || !gjson.Get(lines[steps+1], "error").Exists() {
+			t.Fatalf("at %s, stdout was:\n%s", revision, out)
+		}
+		for id := 1; id <= steps; id++ {
+			if got, want := gjson.Get(lines[id], "[id,result.content.0.text]").Raw, fmt.Sprintf(`[%d,"{\"id\":%[1]d}"]`, id); got != want {
+				t.Errorf("at %s, got %s, want %s", revision, got, want)
+			}
+		}
+	}
+}
+
+func TestDefinitionsAreSmallAndPlain(t *testing.T) {
+	t.Parallel()
+	c := connect(t, tdtest.New(t))
+	listed, err := c.ListTools(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	definitions, err := json.Marshal(listed.Tools)
+	if err != nil || len(definitions) >= 12_000 {
+		t.Errorf("the definitions have %d bytes (%v); the limit is 12,000", len(definitions), err)
+	}
+	if n := len(c.InitializeResult().Instructions); n == 0 || n >= 2000 {
+		t.Errorf("the instructions have %d bytes; the limit is 2,000", n)
+	}
+	if strings.Contains(string(definitions), `"type":[`) {
+		t.Errorf("a schema has a union type: %s", definitions)
+	}
+	for _, tool := range gjson.ParseBytes(definitions).Array() {
+		if !tool.Get("inputSchema.properties.cwd").Exists() {
+			t.Errorf("%s takes no cwd", tool.Get("name"))
+		}
+	}
+}
+
+func TestBadArgumentsAreCodedRefusals(t *testing.T) {
+	t.Parallel()
+	c := connect(t, tdtest.NewRepo(t))
+	c.refused("usage", "task_create", args{})
+	c.refused("usage", "task_create", args{"title": "x", "titel": "y"})
+	c.refused("usage", "todo_complete", args{"id": "one"})
+	c.refused("invalid_input", "task_create", args{"title": " "})
+	c.refused("invalid_input", "task_create", args{"title": "x", "goal": strings.Repeat("x", 2<<20)})
+	c.refused("invalid_input", "event_add", args{"event_type": "idea", "text": "x"})
+	c.refused("not_found", "event_add", args{"task_id": "td-000000", "event_type": "finding", "text": "x"})
+	c.refused("not_found", "briefing", args{"cwd": "no/such/directory"})
+	c.refused("nothing_ready", "task_claim", nil)
+}
