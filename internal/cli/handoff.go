@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/handoff"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
@@ -53,7 +55,8 @@ func (f *handoffFlags) read(ctx context.Context, a *app) (err error) {
 		var items []string
 		for _, given := range *section {
 			content, indirect, err := a.longText(ctx, given)
-			if err != nil {
+			// Checked before it is split, since very many short items fill the memory.
+			if err = cmp.Or(err, text.Check("the handoff", content)); err != nil {
 				return err
 			}
 			if indirect {
