@@ -5,7 +5,7 @@ LINT_VERSION := 2.15.0
 LINT = $(shell golangci-lint version --short 2>/dev/null | grep -qxF $(LINT_VERSION) \
 	&& echo golangci-lint || echo bin/lint-$(LINT_VERSION)/golangci-lint)
 
-.PHONY: build install test lint clean
+.PHONY: build install test stress lint demo clean
 
 build:
 	go build -o bin/td ./cmd/td
@@ -15,6 +15,22 @@ install:
 
 test:
 	go test ./...
+
+# The long forms of the durability tests from a new seed, then every fuzzer.
+FUZZTIME ?= 30s
+stress: export TDTEST_SEED ?= $(SEED)
+stress: SEED := $(shell date +%s)
+stress:
+	@echo "TDTEST_SEED=$$TDTEST_SEED"
+	TDTEST_STRESS=1 go test -count=1 -timeout=1h -v ./e2e/durability
+	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' .); do \
+		for fuzzer in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9_]*\).*/\1/p' $$file); do \
+			go test -run='^$$' -fuzz="^$$fuzzer\$$" -fuzztime=$(FUZZTIME) $$(dirname $$file); \
+		done; \
+	done
+
+demo: build
+	@PATH="$(CURDIR)/bin:$$PATH" sh e2e/demo.sh
 
 lint:
 	@command -v $(LINT) >/dev/null || GOBIN="$(CURDIR)/bin/lint-$(LINT_VERSION)" \
