@@ -97,7 +97,7 @@ func (j Journal) Rejected(ctx context.Context, topic string, since time.Time) ([
 	if err != nil {
 		return nil, err
 	}
-	matches := func(folded string) bool {
+	matches := func(folded []byte) bool {
 		var tally query.Tally
 		search.Add(&tally, query.InLog, folded)
 		return tally.Score() > 0
@@ -107,14 +107,14 @@ func (j Journal) Rejected(ctx context.Context, topic string, since time.Time) ([
 		for found := range t.Texts(search.Terms()[0]) {
 			// A correction of a rejection reads as one.
 			kind := journal.Type(found.Part)
-			if (kind == journal.Rejection || kind == journal.Correction || kind == journal.Supersede) && matches(string(found.Folded)) {
+			if (kind == journal.Rejection || kind == journal.Correction || kind == journal.Supersede) && matches(found.Folded) {
 				ids = append(ids, todo.ID(found.Issue))
 			}
 		}
 		reasons := []journal.Reason{}
 		for _, pack := range t.packs(distinct(ids)) {
 			for _, entry := range journal.Reasoning(pack.Timeline) {
-				if entry.Type == journal.Rejection && !entry.At.Before(since) && matches(query.Fold(entry.Text)) {
+				if entry.Type == journal.Rejection && !entry.At.Before(since) && matches([]byte(query.Fold(entry.Text))) {
 					reasons = append(reasons, journal.Reason{Entry: entry, Title: pack.Issue.Title, Status: pack.Issue.Status})
 				}
 			}

@@ -136,7 +136,7 @@ type textMatch struct {
 	entry int
 }
 
-func (m *textMatch) add(words query.Search, part query.Part, entry int, folded string) {
+func (m *textMatch) add(words query.Search, part query.Part, entry int, folded []byte) {
 	if score := words.Add(&m.tally, part, folded); score >= m.best {
 		m.best, m.part, m.entry = score, part, entry
 	}
@@ -155,12 +155,12 @@ func (t *txn) textMatches(words query.Search, entryTypes []journal.Type) map[tod
 	}
 	seen := 0
 	for found := range t.Texts(words.Terms()...) {
-		if !anyOf(entryTypes, journal.Type(found.Part)) {
+		if len(entryTypes) > 0 && !slices.Contains(entryTypes, journal.Type(found.Part)) {
 			continue
 		}
 		seen++
 		match := matchOf(found.Issue)
-		match.add(words, query.PartNamed(string(found.Part)), found.Entry, string(found.Folded))
+		match.add(words, query.PartNamed(string(found.Part)), found.Entry, found.Folded)
 		match.latest = seen
 	}
 	for _, term := range words.Terms() {
@@ -171,7 +171,7 @@ func (t *txn) textMatches(words query.Search, entryTypes []journal.Type) map[tod
 			continue
 		}
 		for _, id := range t.Issues().Starting(id) {
-			matchOf([]byte(id)).add(words, query.InID, 0, term)
+			matchOf([]byte(id)).add(words, query.InID, 0, []byte(term))
 		}
 	}
 	maps.DeleteFunc(matches, func(_ todo.ID, match *textMatch) bool {

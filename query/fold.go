@@ -12,24 +12,39 @@ import (
 // accents, and with one space for each run of white space or control
 // characters. The result therefore never holds a newline or a tab.
 func Fold(text string) string {
-	if isPlain(text) {
-		return strings.ToLower(text)
+	folded := make([]byte, 0, 512)
+	var last byte
+	for i := range len(text) {
+		c := text[i]
+		switch {
+		case c-'A' <= 'Z'-'A':
+			c += 'a' - 'A'
+		case c >= utf8.RuneSelf:
+			return foldUnicode(text)
+		case c < ' ' || c == '\x7f':
+			c = ' '
+		}
+		if c|last != ' ' || last == 0 { // unless both are spaces
+			folded = append(folded, c)
+		}
+		last = c
 	}
-	text = norm.NFKD.String(text)
+	return string(folded)
+}
+
+func foldUnicode(text string) string {
 	var folded strings.Builder
 	folded.Grow(len(text))
 	afterSpace := false
-	for _, r := range text {
-		space := r <= ' ' || r >= '\x7f' && (unicode.IsSpace(r) || unicode.IsControl(r))
+	for _, r := range norm.NFKD.String(text) {
+		space := unicode.IsSpace(r) || unicode.IsControl(r)
 		switch {
 		case space && afterSpace, isAccent(r):
 			continue
 		case space:
 			folded.WriteByte(' ')
-		case 'A' <= r && r <= 'Z':
-			folded.WriteByte(byte(r) + 'a' - 'A')
 		case r < utf8.RuneSelf:
-			folded.WriteByte(byte(r))
+			folded.WriteRune(unicode.ToLower(r))
 		default:
 			folded.WriteString(plainLetter(r))
 		}
@@ -37,16 +52,6 @@ func Fold(text string) string {
 	}
 	// Hangul syllables and voiced kana were taken apart with everything else.
 	return norm.NFC.String(folded.String())
-}
-
-// isPlain is true of printable ASCII with single spaces, which most text is.
-func isPlain(text string) bool {
-	for i := range len(text) {
-		if text[i] < ' ' || text[i] > '~' {
-			return false
-		}
-	}
-	return !strings.Contains(text, "  ")
 }
 
 // isAccent leaves out the marks of other scripts, which are part of the letter.

@@ -24,3 +24,14 @@ func TestFold(t *testing.T) {
 		}
 	}
 }
+
+func TestFoldTreatsASCIIAlikeInAnyCompany(t *testing.T) {
+	for a := range rune(128) {
+		for b := range rune(128) {
+			text := string([]rune{a, b})
+			if alone, mixed := query.Fold(text), query.Fold(text+"é"); alone+"e" != mixed {
+				t.Fatalf("%q folds to %q alone, but %q", text, alone, mixed)
+			}
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"bytes"
 	"slices"
 	"sort"
 	"strings"
@@ -14,8 +15,10 @@ import (
 // Search is some words to find. It has no operators: main.go, OPS-306 and don't
 // are each a word, and words in double quotes are one phrase.
 type Search struct {
-	terms  []string
-	phrase string
+	terms []string
+	// needles are the terms again, for scanning without copying.
+	needles [][]byte
+	phrase  string
 }
 
 const maxSearch = 1000 // bytes
@@ -44,6 +47,7 @@ func NewSearch(typed string) (Search, error) {
 	if s.phrase = strings.Join(s.terms, " "); s.phrase == "" {
 		return Search{}, fault.New(fault.InvalidInput, "there is nothing to search for")
 	}
+	s.needles = each(s.terms, func(term string) []byte { return []byte(term) })
 	return s, nil
 }
 
@@ -61,9 +65,9 @@ type Tally struct {
 
 // Add counts a folded text towards a tally, and gives the text's own score,
 // which is 0 if it has none of the terms.
-func (s Search) Add(t *Tally, part Part, folded string) int {
+func (s Search) Add(t *Tally, part Part, folded []byte) int {
 	sum, weight := 0, part.weight()
-	for n, term := range s.terms {
+	for n, term := range s.needles {
 		if score := weight * fit(folded, term) / wholeWord; score > 0 {
 			if t.best == nil {
 				t.best = make([]int, len(s.terms))
@@ -75,9 +79,9 @@ func (s Search) Add(t *Tally, part Part, folded string) int {
 		return 0
 	}
 	together := 0
-	if folded == s.phrase {
+	if string(folded) == s.phrase {
 		together = weight / 2
-	} else if len(s.terms) > 1 && strings.Contains(folded, s.phrase) {
+	} else if len(s.terms) > 1 && bytes.Contains(folded, []byte(s.phrase)) {
 		together = weight / 4
 	}
 	t.together, t.texts = max(t.together, together), t.texts+1
@@ -106,16 +110,16 @@ const (
 	wholeWord   = 4
 )
 
-func fit(folded, term string) int {
+func fit(folded, term []byte) int {
 	best := 0
 	for at := 0; best < wholeWord; at++ {
-		n := strings.Index(folded[at:], term)
+		n := bytes.Index(folded[at:], term)
 		if n < 0 {
 			break
 		}
 		at += n
-		before, _ := utf8.DecodeLastRuneInString(folded[:at])
-		after, _ := utf8.DecodeRuneInString(folded[at+len(term):])
+		before, _ := utf8.DecodeLastRune(folded[:at])
+		after, _ := utf8.DecodeRune(folded[at+len(term):])
 		switch {
 		case continuesWord(before):
 			best = max(best, insideWord)

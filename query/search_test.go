@@ -20,7 +20,7 @@ func score(t *testing.T, typed string, issue texts) int {
 	}
 	var tally query.Tally
 	for part, written := range issue {
-		search.Add(&tally, part, query.Fold(written))
+		search.Add(&tally, part, []byte(query.Fold(written)))
 	}
 	return tally.Score()
 }

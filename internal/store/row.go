@@ -17,6 +17,7 @@ import (
 type row struct {
 	decoding bool
 	in       string
+	at       int // how much of in has been decoded
 	out      []byte
 }
 
@@ -71,8 +72,8 @@ func (r *row) number(n uint64) uint64 {
 	}
 	n = 0
 	for shift := 0; ; shift += 7 {
-		b := r.in[0]
-		r.in = r.in[1:]
+		b := r.in[r.at]
+		r.at++
 		if n |= uint64(b&0x7f) << shift; b < 0x80 {
 			return n
 		}
@@ -82,7 +83,7 @@ func (r *row) number(n uint64) uint64 {
 func word[S ~string](r *row, fields ...*S) {
 	for _, s := range fields {
 		if n := r.number(uint64(len(*s))); r.decoding {
-			*s, r.in = S(r.in[:n]), r.in[n:]
+			*s, r.at = S(r.in[r.at:][:n]), r.at+int(n)
 		} else {
 			r.out = append(r.out, *s...)
 		}
