@@ -18,8 +18,14 @@ func (a *app) classifyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "classify [TEXT]", Short: "Say what auto-capture's heuristic makes of a text, by default stdin", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			words := append(args, "-")[0]
-			if err := a.expand(cmd.Context(), &words); err != nil {
+			var words string
+			var err error
+			if len(args) == 0 {
+				words, err = a.offeredStdin(cmd.Context())
+			} else {
+				words, _, err = a.longText(cmd.Context(), args[0])
+			}
+			if err != nil {
 				return err
 			}
 			if err := text.Check("the text", words); err != nil {
