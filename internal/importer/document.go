@@ -30,6 +30,9 @@ func parseDocument(data []byte) (document, error) {
 	if len(data) == 0 {
 		return document{}, fault.New(fault.InvalidInput, "the file is empty").WithHint(formatsHint)
 	}
+	if !bytes.Contains(data, []byte("\n")) {
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	}
 	doc := document{text: string(data), whole: json.Valid(data)}
 	if doc.whole || doc.hasRecordLine() {
 		return doc, nil
@@ -100,7 +103,7 @@ func (d document) records() iter.Seq2[string, record] {
 				continue
 			}
 			var parsed record
-			if isJSON(line) {
+			if line = strings.TrimSuffix(line, ","); isJSON(line) {
 				parsed = newRecord(gjson.Parse(line))
 			}
 			if !yield(fmt.Sprint("line ", number), parsed) {

@@ -190,7 +190,7 @@ func (p *planner) fillTimes(issue *todo.Issue) {
 	if issue.CreatedAt.IsZero() {
 		p.adjust(string(issue.ID), "no time of creation: its last change, or the import, stands in")
 	}
-	issue.CreatedAt = firstTime(issue.CreatedAt, issue.UpdatedAt, p.now)
+	issue.CreatedAt = firstTime(issue.CreatedAt, issue.UpdatedAt, p.now).UTC()
 	issue.UpdatedAt = firstTime(issue.UpdatedAt, issue.CreatedAt)
 	if issue.Status == todo.Closed {
 		issue.ClosedAt = firstTime(issue.ClosedAt, issue.UpdatedAt)

@@ -129,7 +129,7 @@ func (t *timelines) all(yield func(journal.Entry) bool) {
 	for _, d := range t.issues {
 		for place, n := range d.newEntries {
 			entry := d.Entries[n]
-			entry.ID, entry.Issue, entry.At = d.entryID(place), d.id, firstTime(entry.At, d.Issue.CreatedAt, t.now)
+			entry.ID, entry.Issue, entry.At = d.entryID(place), d.id, firstTime(entry.At, d.Issue.CreatedAt, t.now).UTC()
 			entry.Corrects, entry.Supersedes = t.renamed[entry.Corrects], t.renamed[entry.Supersedes]
 			entry.ReplacedBy = cmp.Or(t.renamed[entry.ReplacedBy], t.replacedBy[entry.ID])
 			entry.To, _ = t.resolve(entry.To)

@@ -15,7 +15,7 @@ import (
 )
 
 func textFixtures() []string {
-	return []string{"td-export.json", "beads.jsonl", "events.jsonl", "github.json"}
+	return []string{"td-export.json", "beads.jsonl", "events.jsonl", "github.json", "tandem.json"}
 }
 
 func respellTimes(layout string, zone *time.Location) func(string) string {
@@ -42,9 +42,11 @@ func sortKeys(s string) string {
 func TestVariantsGiveTheSameResult(t *testing.T) {
 	india := time.FixedZone("", 5*3600+1800)
 	for name, vary := range map[string]func(string) string{
-		"BOM":         func(s string) string { return "\ufeff" + s },
-		"CRLF":        func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
-		"blank lines": func(s string) string { return "\n" + strings.ReplaceAll(s, "\n", "\n \n") },
+		"BOM":             func(s string) string { return "\ufeff" + s },
+		"CRLF":            func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"CR":              func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
+		"numbers as text": strings.NewReplacer(`"points":5`, `"points":"5"`, `:0.7`, `:"0.7"`).Replace,
+		"blank lines":     func(s string) string { return "\n" + strings.ReplaceAll(s, "\n", "\n \n") },
 		"UTF-16": func(s string) string {
 			s, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
 			return s
@@ -91,10 +93,6 @@ func FuzzImport(f *testing.F) {
 	for _, file := range textFixtures() {
 		f.Add(fixture(f, file))
 	}
-	f.Add(`{"format":"tandem","version":1,"issues":[{"issue":{"id":"td-1","title":"a","status":"open","type":"bug","priority":"P1"},` +
-		`"entries":[{"id":"ev-1-1","type":"tried","timestamp":"2026-03-01T10:00:00Z"},` +
-		`{"id":"ev-1-2","type":"correction","timestamp":"2026-03-01T10:00:00Z","corrects":"ev-1-1"}]}],` +
-		`"boards":[{"id":"b","name":"b","order":["td-1"]}],"notes":[{"id":"n"}],"work_sessions":[{"id":"w","issues":["td-1"]}]}`)
 	f.Fuzz(func(t *testing.T, input string) {
 		source, err := importer.Read(strings.NewReader(input))
 		if err != nil {

@@ -129,7 +129,10 @@ func readDocument(doc document) (*Source, error) {
 	case Empty:
 		return source, nil
 	case Tandem:
-		return source, source.readTandem(first)
+		if err := checkVersion(first); err != nil {
+			return nil, err
+		}
+		read = source.readTandem
 	case TDExport:
 		read = source.readTDItem
 	case Beads:

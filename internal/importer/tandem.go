@@ -4,6 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/tandem/tandem/internal/archive"
 	"github.com/tandem/tandem/internal/fault"
@@ -12,12 +17,20 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// readTandem takes our own export as it is, so that exporting it again gives the
-// same bytes.
-func (s *Source) readTandem(export record) error {
+func checkVersion(export record) error {
 	if version := export.get("version").Int(); version > archive.Version {
 		return fault.New(fault.UpgradeRequired, "the export is of version %d, and this td reads up to %d", version, archive.Version).
 			WithHint("upgrade td")
+	}
+	return nil
+}
+
+// readTandem takes our own export as it is, so that exporting it again gives the
+// same bytes.
+func (s *Source) readTandem(place string, export record) {
+	if recognise(export) != Tandem || checkVersion(export) != nil {
+		s.skip(Issues, place, "not an export like the first in the file")
+		return
 	}
 	for n, r := range decodeList[archive.Record](s, export, Issues) {
 		d := &draft{Record: r, kinds: slices.Repeat([]Kind{Events}, len(r.Entries))}
@@ -27,10 +40,9 @@ func (s *Source) readTandem(export record) error {
 		}
 		s.add(fmt.Sprint("issue ", n+1), d)
 	}
-	s.boards = decodeList[query.Board](s, export, Boards)
-	s.notes = decodeList[todo.Note](s, export, Notes)
-	s.workSessions = decodeList[todo.WorkSession](s, export, WorkSessions)
-	return nil
+	s.boards = append(s.boards, decodeList[query.Board](s, export, Boards)...)
+	s.notes = append(s.notes, decodeList[todo.Note](s, export, Notes)...)
+	s.workSessions = append(s.workSessions, decodeList[todo.WorkSession](s, export, WorkSessions)...)
 }
 
 func isMalformed(entry journal.Entry) bool {
@@ -41,12 +53,50 @@ func isMalformed(entry journal.Entry) bool {
 func decodeList[T any](s *Source, export record, kind Kind) []T {
 	var items []T
 	for n, raw := range export.list(string(kind)) {
-		var item T
-		if err := json.Unmarshal([]byte(raw.Raw), &item); err != nil {
+		item, err := decode[T](raw.Raw)
+		if err != nil {
+			item, err = decode[T](respell("", raw))
+		}
+		if err != nil {
 			s.skip(kind, fmt.Sprintf("item %d of %s", n+1, kind), err.Error())
 			continue
 		}
 		items = append(items, item)
 	}
 	return items
+}
+
+func decode[T any](raw string) (item T, err error) {
+	err = json.Unmarshal([]byte(raw), &item)
+	return item, err
+}
+
+// respell writes a value again with its times and numbers as we spell them, for
+// an export that has been through another program.
+func respell(key string, value gjson.Result) string {
+	switch {
+	case value.Type == gjson.JSON:
+		var parts []string
+		value.ForEach(func(key, inner gjson.Result) bool {
+			part := respell(key.Str, inner)
+			if value.IsObject() {
+				part = key.Raw + ":" + part
+			}
+			parts = append(parts, part)
+			return true
+		})
+		if value.IsObject() {
+			return "{" + strings.Join(parts, ",") + "}"
+		}
+		return "[" + strings.Join(parts, ",") + "]"
+	case key == "at" || key == "timestamp" || strings.HasSuffix(key, "_at"):
+		if t, ok := parseTime(value.String()); ok {
+			return strconv.Quote(t.UTC().Format(time.RFC3339Nano))
+		}
+	case key == "points" || key == "defer_count" || key == "confidence":
+		if n, err := strconv.ParseFloat(value.String(), 64); err == nil {
+			return strconv.FormatFloat(n, 'f', -1, 64)
+		}
+	}
+	return value.Raw
 }

@@ -63,8 +63,11 @@ func (s *Source) replayEvent(d *draft, event record) {
 	entry := journal.Entry{
 		ID: journal.EntryID(id), Origin: id, Type: journal.Type(event.keyword("type")), Text: eventText(event),
 		Session: session.ID(event.word("author")), At: s.time(id, event, "timestamp"), Source: eventSource(event),
-		Suggested: event.keyword("status") == "suggested", Confidence: min(1, max(0, event.get("confidence").Num)),
-		Corrects: journal.EntryID(event.word("corrects")), Supersedes: journal.EntryID(event.word("supersedes")),
+		Suggested: event.keyword("status") == "suggested",
+		Corrects:  journal.EntryID(event.word("corrects")), Supersedes: journal.EntryID(event.word("supersedes")),
+	}
+	if confidence := event.get("confidence").Float(); confidence > 0 && confidence <= 1 {
+		entry.Confidence = confidence
 	}
 	switch {
 	case entry.Type == journal.Opened:
