@@ -17,7 +17,7 @@ import (
 // Lines reads an item from each line, less any bullet.
 func Lines(list string) []string {
 	var items []string
-	for line := range strings.Lines(list) {
+	for line := range strings.Lines(strings.ReplaceAll(list, "\r", "\n")) {
 		line = strings.TrimSpace(line)
 		if bullet, rest, _ := strings.Cut(line, " "); bullet == "-" || bullet == "*" {
 			line = strings.TrimSpace(rest)
@@ -38,7 +38,7 @@ func Parse(source string) (journal.Handoff, error) {
 	if err := text.Check("the handoff", source); err != nil {
 		return h, err
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(source))
+	decoder := yaml.NewDecoder(strings.NewReader(unfenced(source)))
 	for {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -51,6 +51,15 @@ func Parse(source string) (journal.Handoff, error) {
 			return h, err
 		}
 	}
+}
+
+// unfenced drops the Markdown fence that agents put around YAML out of habit.
+func unfenced(source string) string {
+	opening, rest, _ := strings.Cut(strings.TrimSpace(source), "\n")
+	if inside, closed := strings.CutSuffix(rest, "\n```"); closed && strings.HasPrefix(opening, "```") {
+		return "\n" + inside
+	}
+	return source
 }
 
 func readSections(h *journal.Handoff, root *yaml.Node) error {
