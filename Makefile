@@ -5,7 +5,7 @@ LINT_VERSION := 2.15.0
 LINT = $(shell golangci-lint version --short 2>/dev/null | grep -qxF $(LINT_VERSION) \
 	&& echo golangci-lint || echo bin/lint-$(LINT_VERSION)/golangci-lint)
 
-.PHONY: build install test stress lint demo clean
+.PHONY: build install test stress lint demo docs dist clean
 
 build:
 	go build -o bin/td ./cmd/td
@@ -36,6 +36,14 @@ lint:
 	@command -v $(LINT) >/dev/null || GOBIN="$(CURDIR)/bin/lint-$(LINT_VERSION)" \
 		go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 	$(LINT) run ./...
+
+docs:
+	go run ./internal/tools/release reference docs/commands.md
+
+TARGETS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
+dist:
+	rm -rf dist
+	VERSION="$(VERSION)" go run ./internal/tools/release dist dist $(TARGETS)
 
 clean:
 	rm -rf bin dist
