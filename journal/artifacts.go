@@ -9,9 +9,13 @@ import (
 	"unicode/utf8"
 )
 
-// maxArtifacts is how many artifacts of each kind one text yields. A pasted
-// build log names thousands of files, and is about none of them.
-const maxArtifacts = 100
+const (
+	// maxArtifacts is how many artifacts of each kind one text yields. A pasted
+	// build log names thousands of files, and is about none of them.
+	maxArtifacts = 100
+	// longestArtifact is in bytes. A longer word is pasted data.
+	longestArtifact = 500
+)
 
 // Artifacts are the things that a text names, each once, in the order seen.
 type Artifacts struct {
@@ -120,7 +124,7 @@ func (a *Artifacts) takeURL(url string) {
 }
 
 func keep(list *[]string, artifact string) {
-	if len(*list) < maxArtifacts && !slices.Contains(*list, artifact) {
+	if len(*list) < maxArtifacts && len(artifact) <= longestArtifact && !slices.Contains(*list, artifact) {
 		*list = append(*list, artifact)
 	}
 }

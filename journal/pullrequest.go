@@ -23,9 +23,12 @@ func (p Pack) PullRequest() string {
 		keep(&named.Files, file)
 	}
 	var done []string
+	listed := map[string]bool{}
 	for _, handoff := range ofType(said, HandedOff) {
 		for _, item := range handoff.Handoff.Done {
-			keep(&done, item)
+			if !listed[item] {
+				done, listed[item] = append(done, item), true
+			}
 		}
 	}
 	commits := slices.Clone(p.Code.Commits)

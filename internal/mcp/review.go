@@ -2,8 +2,11 @@ package mcp
 
 import (
 	"context"
+	"strings"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
@@ -11,6 +14,7 @@ import (
 
 func (s *server) addReviewTools() {
 	add(s, tool{name: "task_submit", description: "Submit your committed work for someone else to review."}, submit)
+	add(s, tool{name: "task_diff", description: "Read the code that was submitted for a task.", readOnly: true}, diff)
 	add(s, tool{name: "task_approve", description: "Approve a submitted task, which closes it. Refused if you implemented it."},
 		judge(coord.Reviews.Approve))
 	add(s, tool{name: "task_reject", description: "Send a submitted task back to its implementer. Needs a reason."},
@@ -49,6 +53,44 @@ type submitArgs struct {
 func submit(ctx context.Context, p *coord.Project, in submitArgs) (moved, error) {
 	r, err := only(p.Reviews().Submit(ctx, coord.Submit{Move: coord.Move{Issues: in.issues(), Reason: in.Reason}}))
 	return movedOf(r), err
+}
+
+type diffArgs struct {
+	Task        string `json:"task_id"`
+	SinceReview bool   `json:"since_review,omitempty" jsonschema:"only what changed since the last rejection"`
+	Offset      int    `json:"offset,omitempty" jsonschema:"the next_offset of a long patch's previous part"`
+	place
+}
+
+type diffPart struct {
+	Task   todo.ID `json:"task_id"`
+	Commit string  `json:"commit"`
+	// Files counts them; the patch names them.
+	Files      int    `json:"files"`
+	Patch      string `json:"patch"`
+	NextOffset int    `json:"next_offset,omitempty"`
+}
+
+// patchPart keeps an answer well under the 25,000 tokens at which hosts cut one off.
+const patchPart = 32 << 10
+
+func diff(ctx context.Context, p *coord.Project, in diffArgs) (diffPart, error) {
+	whole, err := p.Reviews().Diff(ctx, coord.DiffRequest{Issue: in.Task, SinceReview: in.SinceReview})
+	if err != nil {
+		return diffPart{}, err
+	}
+	if in.Offset < 0 || in.Offset > len(whole.Patch) {
+		return diffPart{}, fault.New(fault.InvalidInput, "offset %d is outside the patch, which has %d bytes", in.Offset, len(whole.Patch))
+	}
+	part := diffPart{Task: whole.ID, Commit: whole.Commit, Files: len(whole.Files), Patch: whole.Patch[in.Offset:]}
+	if len(part.Patch) > patchPart {
+		part.Patch = strings.TrimSuffix(text.Clip(part.Patch, patchPart), "…")
+		if end := strings.LastIndexByte(part.Patch, '\n'); end >= 0 {
+			part.Patch = part.Patch[:end+1]
+		}
+		part.NextOffset = in.Offset + len(part.Patch)
+	}
+	return part, nil
 }
 
 type verdictArgs struct {

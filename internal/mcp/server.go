@@ -42,6 +42,7 @@ func Serve(ctx context.Context, opts coord.Options, in io.Reader, out io.Writer)
 	s.AddReceivingMiddleware(codeBadArguments)
 	s.addJournalTools()
 	s.addWorkTools()
+	s.addLockTools()
 	s.addReviewTools()
 	s.addChecklistTools()
 

@@ -58,6 +58,47 @@ func TestAnImplementerIsRefusedAsOnTheCommandLine(t *testing.T) {
 	}
 }
 
+func TestAgentsWithNoShellDoTheWholeJob(t *testing.T) {
+	t.Parallel()
+	repo := tdtest.NewRepo(t)
+	there := repo.Worktree("dates")
+	ada, bo := connect(t, there.Agent(tdtest.Claude, "ada")), connect(t, repo.Agent(tdtest.Codex, "bo"))
+	id := repo.Create("Parse dates", "--acceptance", "ISO 8601 works")
+
+	ada.call("task_claim", nil, "task_id", id, "acceptance", "ISO 8601 works")
+	ada.call("file_lock", args{"patterns": []string{"dates.txt", "docs/*.md"}}, "locked.#", "2")
+	bo.refused("locked", "file_lock", args{"patterns": []string{"docs/dates.md"}})
+	ada.call("file_unlock", args{"patterns": []string{"docs/*.md"}}, "unlocked.0", "docs/*.md")
+	bo.call("file_lock", args{"patterns": []string{"docs/dates.md"}})
+
+	long := strings.Repeat("дата\n", 5000) + strings.Repeat("я", 40_000) + "\n"
+	there.Commit("dates.txt", long)
+	ada.call("todo_add", args{"content": "Time zones"})
+	ada.call("task_handoff", args{"done": []string{"Lexer"}, "from_todo": true}, "task_id", id)
+	first := ada.call("task_submit", nil, "status", "in_review").Get("commit").String()
+
+	bo.call("task_query", args{"query": "status = in_review"}, "total", "1", "tasks.0.task_id", id)
+	var patch strings.Builder
+	for offset := int64(0); patch.Len() == 0 || offset > 0; {
+		part := bo.call("task_diff", args{"task_id": id, "offset": offset}, "commit", first)
+		patch.WriteString(part.Get("patch").String())
+		offset = part.Get("next_offset").Int()
+	}
+	if whole := repo.TD("diff", id, "--json").Get("patch").String(); patch.String() != whole || len(whole) < len(long) {
+		t.Errorf("the parts have %d bytes, and the patch %d", patch.Len(), len(whole))
+	}
+	bo.call("task_reject", args{"task_id": id, "reason": "Too long"}, "status", "in_progress")
+
+	told := ada.call("briefing", nil)
+	if !strings.Contains(told.Get("notices.0").String(), "Too long") || !strings.Contains(told.Get("text").String(), "Time zones") {
+		t.Errorf("the briefing is %s", told)
+	}
+	there.Commit("dates.txt", "short\n")
+	second := ada.call("task_submit", nil).Get("commit").String()
+	bo.refused("stale_submission", "task_approve", args{"task_id": id, "commit": first})
+	bo.call("task_approve", args{"task_id": id, "commit": second}, "status", "closed")
+}
+
 func TestTwoClientsAndTheCommandLineRaceForOneIssue(t *testing.T) {
 	t.Parallel()
 	repo := tdtest.NewRepo(t)
