@@ -74,10 +74,10 @@ func (j Journal) Record(ctx context.Context, e Event) (journal.Entry, error) {
 		entry := journal.Entry{
 			Issue: issue.ID, Type: e.kind(), Text: e.Text, Corrects: corrected.ID, Supersedes: superseded.ID,
 		}
-		switch {
-		case entry.Type == journal.Opened, entry.Type == journal.Closed, entry.Type == journal.Reopened:
+		switch entry.Type {
+		case journal.Opened, journal.Closed, journal.Reopened:
 			return t.moveByEvent(&issue, entry)
-		case entry.Type == journal.Redirect:
+		case journal.Redirect:
 			if entry.To, err = t.redirectTarget(&issue, e.To); err != nil {
 				return entry, err
 			}

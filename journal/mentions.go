@@ -90,7 +90,7 @@ func (m Mention) same(other Mention) bool {
 		return false
 	case m.kind == fileKind:
 		return endsWithPath(m.name, other.name) || endsWithPath(other.name, m.name)
-	case m.kind == pullKind && !(strings.Contains(m.name, "://") && strings.Contains(other.name, "://")):
+	case m.kind == pullKind && (strings.HasPrefix(m.name, "PR #") || strings.HasPrefix(other.name, "PR #")):
 		return slices.Equal(m.Keys(), other.Keys())
 	case m.kind == commitKind:
 		return strings.HasPrefix(m.name, other.name) || strings.HasPrefix(other.name, m.name)
