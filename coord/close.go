@@ -57,9 +57,8 @@ func (t *txn) close(issue *todo.Issue, req Close) (Result, error) {
 }
 
 func (t *txn) mayCloseUnreviewed(issue *todo.Issue, tag todo.OutcomeTag, move Move) error {
-	free := len(issue.Implementers) == 0 && !issue.Claim.Held() && t.policy() == review.Default
 	switch {
-	case free:
+	case t.closesFreely(issue):
 		return nil
 	case tag != todo.Done:
 		return cmp.Or(t.overrule(issue, move, "closed"), move.needsReason("closing as "+string(tag)))
@@ -73,6 +72,10 @@ func (t *txn) mayCloseUnreviewed(issue *todo.Issue, tag todo.OutcomeTag, move Mo
 	}
 	return fault.New(fault.ReviewRequired, "%s is done only when reviewed, and it has not been submitted", issue.ID).
 		WithHint("its implementer submits it with: td review %s", issue.ID)
+}
+
+func (t *txn) closesFreely(issue *todo.Issue) bool {
+	return len(issue.Implementers) == 0 && !issue.Claim.Held() && t.policy() == review.Default
 }
 
 // finish closes an issue whose closing has been allowed.

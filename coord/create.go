@@ -127,7 +127,14 @@ func (t *txn) setParent(issue *todo.Issue, ref *string) error {
 		return err
 	}
 	issue.Parent = parent.ID
-	return refuseCycle("parents", todo.Cycle(issue.ID, parent.ID, func(id todo.ID) []todo.ID {
+	return t.refuseParentCycle(issue)
+}
+
+func (t *txn) refuseParentCycle(issue *todo.Issue) error {
+	if issue.Parent == "" {
+		return nil
+	}
+	return refuseCycle("parents", todo.Cycle(issue.ID, issue.Parent, func(id todo.ID) []todo.ID {
 		ancestor, _ := t.Issues().Get(id)
 		return distinct([]todo.ID{ancestor.Parent})
 	}))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -130,6 +131,14 @@ func (t *txn) carryOn(issue *todo.Issue) error {
 	t.implement(issue)
 	t.Issues().Put(*issue)
 	return nil
+}
+
+// follow notes that an issue's code has moved with its holder to a linked worktree.
+// A holder in the main one may only be visiting, and a workspace stays the issue's.
+func (t *txn) follow(issue *todo.Issue) {
+	if t.me.Worktree != session.MainWorktree && t.p.root(issue.Workspace) == "" {
+		issue.Claim.Worktree = t.me.Worktree
+	}
 }
 
 // implement bars the caller from ever approving an issue.

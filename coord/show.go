@@ -129,7 +129,9 @@ func (d *Detail) add(e journal.Entry) {
 	case journal.Opened, journal.HandedOff, journal.Checkpoint:
 		return
 	case journal.Comment:
-		d.Comments = append(d.Comments, CommentRecord{e.ID, e.Issue, e.Session, e.Text, e.At})
+		if e.Stands() {
+			d.Comments = append(d.Comments, CommentRecord{e.ID, e.Issue, e.Session, e.Text, e.At})
+		}
 		return
 	case journal.Submitted, journal.Reopened:
 		for i := range d.ReviewHistory {
@@ -138,10 +140,11 @@ func (d *Detail) add(e journal.Entry) {
 	case journal.Reviewed:
 		v := e.Verdict
 		d.ReviewHistory = append(d.ReviewHistory,
-			VerdictRecord{e.ID, v.Decision, e.Text, e.Session, v.RequestedBy, v.Independence, v.Commit, false, e.At})
+			VerdictRecord{e.ID, v.Decision, e.Text, e.Session, v.RequestedBy, v.Independence, v.Commit, !e.Stands(), e.At})
 	}
-	e.Text = e.Sentence()
-	d.Logs = append(d.Logs, e)
+	if e.Text = e.Sentence(); !e.Dismissed {
+		d.Logs = append(d.Logs, e)
+	}
 }
 
 func (t *txn) briefs(ids []todo.ID) []Brief {

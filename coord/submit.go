@@ -41,8 +41,8 @@ func (t *txn) submit(issue *todo.Issue, req Submit) (Result, error) {
 	// moved; or else where the last holder left it.
 	if t.p.root(issue.Workspace) != "" {
 		issue.Claim.Worktree = issue.Workspace
-	} else if held && issue.Claim.Worktree != t.me.Worktree && t.me.Worktree != session.MainWorktree {
-		issue.Claim.Worktree = t.me.Worktree
+	} else if held {
+		t.follow(issue)
 	}
 	if err := t.requireCommitted(issue); err != nil {
 		return Result{}, err

@@ -63,7 +63,7 @@ func transact[R any](ctx context.Context, p *Project, command string, use func(*
 			if err := t.resolveSession(); err != nil {
 				return err
 			}
-			tx.At, tx.Session, tx.Command = t.now, t.me.ID, command
+			tx.At, tx.Session, tx.Command, tx.Source = t.now, t.me.ID, command, p.opts.Source
 			if result, err = use(t); err == nil && writing {
 				t.followIssues()
 			}

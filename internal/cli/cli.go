@@ -55,10 +55,8 @@ func Run(ctx context.Context, sys System) int {
 	root := a.root()
 	root.SetArgs(append([]string{}, sys.Args...))
 	cmd, err := root.ExecuteContextC(ctx)
-	if err == nil {
-		return 0
-	}
-	if status, ok := errors.AsType[exitStatus](err); ok {
+	if status, said := errors.AsType[exitStatus](err); said || err == nil {
+		a.count(cmd, nil)
 		return int(status)
 	}
 	failure := fault.From(err)
@@ -69,6 +67,7 @@ func Run(ctx context.Context, sys System) int {
 		}
 	}
 	a.report(failure)
+	a.count(cmd, failure)
 	if failure.Code == fault.Usage {
 		return 2
 	}

@@ -44,6 +44,19 @@ func (a *app) contextCommand() *cobra.Command {
 	return cmd
 }
 
+func (a *app) resumeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "resume [ID]", Short: "Put an issue in focus, and show its context", Args: cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+			found, err := p.Journal().Resume(ctx, firstArg(args))
+			if err != nil {
+				return err
+			}
+			return emit(a, found, func(p *page) { p.markdown(found.Text) })
+		}),
+	}
+}
+
 func (a *app) exportPRCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "export-pr [ID]", Short: "Write a pull request description from an issue's journal", Args: cobra.MaximumNArgs(1),

@@ -37,26 +37,9 @@ func (p *page) issues(indent string, issues []todo.Issue) {
 	p.table(indent, rows)
 }
 
-// emitListing prints issues, and says how many were left out: on the page, or
-// beside the JSON array, on stderr.
 func (a *app) emitListing(list coord.Listing, none string) error {
-	var more string
-	if rest := list.Total - len(list.Issues); rest > 0 {
-		more = andMore(rest)
-	}
-	if more != "" && a.wantsJSON() {
-		a.warn(more)
-	}
-	return emit(a, list.Issues, func(p *page) {
-		if p.issues("", list.Issues); list.Total == 0 {
-			p.line("%s", none)
-		} else if more != "" {
-			p.toned(faint, "%s", more)
-		}
-	})
+	return emitStart(a, list.Issues, list.Total, none, func(i todo.Issue) []cell { return issueRow(&i) })
 }
-
-func andMore(rest int) string { return fmt.Sprintf("and %d more (all of them: --limit 0)", rest) }
 
 // emitEach prints one value alone, and any other number as an array.
 func emitEach[V any](a *app, values []V, render func(*page, V)) error {

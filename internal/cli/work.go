@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/session"
@@ -103,13 +104,25 @@ func (a *app) startCommand() *cobra.Command {
 }
 
 func (a *app) unstartCommand() *cobra.Command {
-	var move coord.Move
-	cmd := a.moveCommand("unstart [ID...]", "Give issues up", &move,
+	var sweep coord.Sweep
+	var idle *time.Duration
+	cmd := a.moveCommand("unstart [ID...]", "Give issues up", &sweep.Move,
 		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) {
-			return p.Claims().Unstart(ctx, move)
+			switch {
+			case idle == nil && sweep.Session == "":
+				return p.Claims().Unstart(ctx, sweep.Move)
+			case len(sweep.Issues) > 0, idle != nil && sweep.Session != "":
+				return nil, fault.New(fault.Usage, "give only one of ids, --session and --stale")
+			case idle != nil:
+				sweep.Idle = *idle
+			}
+			return p.Claims().Release(ctx, sweep)
 		})
 	cmd.Aliases = []string{"stop"}
-	takeFlag(cmd, &move)
+	cmd.Flags().Var(parsed(&sweep.Session, "session", verbatim[session.ID]), "session", "all that this session has in progress")
+	cmd.Flags().Var(optional(&idle, "duration", text.ParseDuration), "stale", "all that stale sessions have left for this long")
+	takeFlag(cmd, &sweep.Move)
+	tolerate(cmd, "force")
 	return cmd
 }
 

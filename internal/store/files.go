@@ -119,20 +119,19 @@ func (s *Store) linkBackup() error {
 			return err
 		}
 	}
-	for _, name := range []string{lockName, logName} {
-		from, to := filepath.Join(s.Dir, name), filepath.Join(s.Backup, name)
-		if sameFile(from, to) {
-			continue
-		}
-		_ = os.Remove(to + ".new")
-		if err := os.Link(from, to+".new"); err != nil {
-			return err
-		}
-		if err := os.Rename(to+".new", to); err != nil {
-			return err
-		}
+	return errors.Join(relink(filepath.Join(s.Dir, lockName), filepath.Join(s.Backup, lockName)), relink(s.LogPath(), saved))
+}
+
+// relink makes to another name for from, in one step.
+func relink(from, to string) error {
+	if sameFile(from, to) {
+		return nil
 	}
-	return nil
+	_ = os.Remove(to + ".new") // left by a killed process, if by anyone
+	if err := os.Link(from, to+".new"); err != nil {
+		return err
+	}
+	return os.Rename(to+".new", to)
 }
 
 // ioError says what a failed file operation means for the user.

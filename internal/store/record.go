@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 )
 
@@ -18,12 +19,13 @@ const formatVersion = 1
 
 // Record is one line of the log: one command, and all that it changed.
 type Record struct {
-	Version int        `json:"v"`
-	Seq     int64      `json:"seq"`
-	At      time.Time  `json:"at"`
-	Session session.ID `json:"session,omitempty"`
-	Command string     `json:"command,omitempty"`
-	Changes []Change   `json:"changes"`
+	Version int            `json:"v"`
+	Seq     int64          `json:"seq"`
+	At      time.Time      `json:"at"`
+	Session session.ID     `json:"session,omitempty"`
+	Command string         `json:"command,omitempty"`
+	Source  journal.Source `json:"source,omitempty"`
+	Changes []Change       `json:"changes"`
 }
 
 // Change is what became of one record of one table. A new record has only Set

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -73,11 +74,16 @@ func (s *Store) replaceLog(data []byte) error {
 	if err := createSynced(draft, data); err != nil {
 		return err
 	}
+	// The link goes first, so that the old log cannot live on in the git directory.
+	if s.hasBackup() {
+		if err := relink(draft, filepath.Join(s.Backup, logName)); err != nil {
+			return errors.Join(err, os.Remove(draft))
+		}
+	}
 	if err := os.Rename(draft, s.LogPath()); err != nil {
 		return err
 	}
 	syncDir(s.Dir)
-	s.keepBackup()
 	return nil
 }
 

@@ -140,6 +140,9 @@ func (s *Store) commit(tx *Tx) error {
 	if err := s.setAsideTornLine(tx.log, tx.index.head.Position); err != nil {
 		return err
 	}
+	if tx.redaction != nil {
+		return s.rewrite(tx, record)
+	}
 	end, err := tx.log.append(tx.index.head.Position, record)
 	if err != nil {
 		return s.ioError(err)

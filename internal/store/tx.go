@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 )
 
@@ -13,10 +14,11 @@ import (
 // to it. Lookups and changes return no error. If the index lets one down, the
 // transaction's result is thrown away and it is run again on a fresh index.
 type Tx struct {
-	// At, Session and Command say when, by whom and how, on the log's line.
+	// These say when, by whom and how, on the log's line.
 	At      time.Time
 	Session session.ID
 	Command string
+	Source  journal.Source
 
 	log   *logFile
 	index *index
@@ -27,7 +29,8 @@ type Tx struct {
 	seen    map[recordName]bool
 	tables  map[string]table
 	// invalid is a value that could not be encoded.
-	invalid error
+	invalid   error
+	redaction *redaction
 }
 
 // table is what the log needs of any table: its records as JSON.
@@ -79,7 +82,7 @@ func (tx *Tx) touch(t table, key string) {
 }
 
 func (tx *Tx) record() (Record, error) {
-	record := Record{Version: formatVersion, Seq: tx.Seq() + 1, At: tx.At.UTC(), Session: tx.Session, Command: tx.Command}
+	record := Record{Version: formatVersion, Seq: tx.Seq() + 1, At: tx.At.UTC(), Session: tx.Session, Command: tx.Command, Source: tx.Source}
 	for _, t := range tx.touched {
 		table, known := tx.table(t.table)
 		if !known {

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/todo"
+)
+
+func (a *app) statsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "stats", Aliases: []string{"info"}, Short: "Counts, cycle time, time waiting for review and rework, by kind of agent too",
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+			stats, err := p.Issues().Stats(ctx)
+			if err != nil {
+				return err
+			}
+			return emit(a, stats, func(p *page) { p.stats(stats) })
+		}),
+	}
+	cmd.AddCommand(a.analyticsCommand())
+	return cmd
+}
+
+func (p *page) stats(s coord.Stats) {
+	p.heading("ISSUES (%d)", s.Total)
+	p.table("  ", [][]cell{
+		{{"status", faint}, {tally(s.ByStatus, todo.Statuses()), plain}},
+		{{"type", faint}, {tally(s.ByType, todo.Types()), plain}},
+		{{"priority", faint}, {tally(s.ByPriority, todo.Priorities()), plain}},
+	})
+	p.heading("REVIEW (median times)")
+	rows := [][]cell{{{"", faint}, {"reviewed", faint}, {"cycle time", faint}, {"review wait", faint}, {"rework", faint}}, flowRow("all", &s.Flow)}
+	for _, kind := range slices.Sorted(maps.Keys(s.ByAgent)) {
+		rows = append(rows, flowRow(string(kind), s.ByAgent[kind]))
+	}
+	p.table("  ", rows)
+	e := s.Entries
+	p.heading("ENTRIES (%d)", e.Total)
+	p.indented("  type    ", tally(e.ByType, slices.Sorted(maps.Keys(e.ByType))))
+	p.indented("  source  ", tally(e.BySource, slices.Sorted(maps.Keys(e.BySource))))
+	if n := e.Suggestions; n.Pending+n.Kept+n.Dismissed > 0 {
+		p.line("  suggestions: %d kept, %d dismissed, %d not yet judged", n.Kept, n.Dismissed, n.Pending)
+	}
+}
+
+// tally gives "3 open, 1 closed", leaving out what there is none of.
+func tally[K ~string](counts map[K]int, order []K) string {
+	var parts []string
+	for _, key := range order {
+		if counts[key] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[key], key))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func flowRow(name string, f *coord.Flow) []cell {
+	median := func(d coord.Durations) cell {
+		if d.Count == 0 {
+			return cell{"-", faint}
+		}
+		return cell{text.Age(time.Duration(d.MedianSeconds * float64(time.Second))), plain}
+	}
+	return []cell{
+		{name, blue}, {strconv.Itoa(f.Reviewed), plain}, median(f.CycleTime), median(f.ReviewWait),
+		{fmt.Sprintf("%.0f%%", 100*f.ReworkRate), plain},
+	}
+}
+
+func (a *app) analyticsCommand() *cobra.Command {
+	var forget bool
+	cmd := &cobra.Command{
+		Use: "analytics", Aliases: []string{"errors"}, Short: "Which commands are used and which fail (TD_ANALYTICS=false stops the count)",
+		RunE: a.inProject(func(_ context.Context, p *coord.Project, _ []string) error {
+			if forget {
+				if err := p.Analytics().Clear(); err != nil {
+					return err
+				}
+			}
+			uses, err := p.Analytics().Report()
+			if err != nil {
+				return err
+			}
+			return emitRows(a, uses, 0, "No commands are on record", func(u coord.CommandUse) []cell {
+				return []cell{{u.Command, blue}, {text.Count(u.Runs, "run"), plain}, {tally(u.Errors, slices.Sorted(maps.Keys(u.Errors))), red}}
+			})
+		}),
+	}
+	cmd.Flags().BoolVar(&forget, "clear", false, "forget what was counted")
+	return cmd
+}
+
+// count records a command that opened a project, or that was mistyped in one.
+func (a *app) count(cmd *cobra.Command, err error) {
+	if a.project == nil && !a.running && err != nil {
+		a.project, _ = coord.Open(a.options())
+	}
+	if a.project != nil {
+		a.project.Analytics().Record(strings.TrimPrefix(cmd.CommandPath(), "td "), err)
+	}
+}

@@ -1,0 +1,160 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tandem/tandem/internal/atomicfile"
+	"github.com/tandem/tandem/journal"
+)
+
+// Redacted stands where a secret was.
+const Redacted = "[redacted]"
+
+// A shorter text is taken out of its own entry only: elsewhere it is more likely
+// to be a common word than a copy.
+const minSecret = 8
+
+// Redact has the transaction, when it commits, also remove an entry's words from
+// every file of the store. It is the one rewrite of the log.
+func (tx *Tx) Redact(entry journal.Entry) {
+	tx.redaction = &redaction{entry: entry.ID}
+	for _, words := range append(entry.Handoff.Items(), entry.Text) {
+		if len(words) >= minSecret && words != Redacted {
+			tx.redaction.secrets = append(tx.redaction.secrets, words)
+		}
+	}
+	// The longest first, in case one contains another.
+	slices.SortFunc(tx.redaction.secrets, func(a, b string) int { return len(b) - len(a) })
+}
+
+type redaction struct {
+	entry   journal.EntryID
+	secrets []string
+}
+
+// rewrite replaces the log by a copy without the secrets that ends in last.
+func (s *Store) rewrite(tx *Tx, last Record) error {
+	var clean []byte
+	keep := func(r Record) error {
+		for i, c := range r.Changes {
+			whole := c.Table == tx.Entries().name() && c.Key == string(tx.redaction.entry)
+			r.Changes[i].Set = tx.redaction.scrub(c.Set, "", whole)
+			r.Changes[i].Was = tx.redaction.scrub(c.Was, "", whole)
+		}
+		line, err := r.line()
+		clean = append(clean, line...)
+		return err
+	}
+	if _, err := tx.log.scan(Position{}, keep); err != nil {
+		return err
+	}
+	// The copies go first: once the log is clean, nothing says what to look for.
+	if err := errors.Join(keep(last), s.scrubCopies(tx.redaction), os.RemoveAll(tx.index.dir)); err != nil {
+		return s.ioError(err)
+	}
+	tx.log.close() // Windows renames nothing over an open file
+	if err := s.replaceLog(clean); err != nil {
+		return s.ioError(err)
+	}
+	log, err := s.openLog(os.O_RDONLY)
+	if err != nil {
+		return err
+	}
+	defer log.close()
+	return s.current(log, true, func(*Tx) error { return nil })
+}
+
+// prose reports whether a field holds what somebody wrote, and so may hold a
+// secret, and nothing that the store relies on.
+func prose(field string) bool {
+	return slices.Contains([]string{
+		"message", "done", "remaining", "decisions", "uncertain",
+		"text", "title", "description", "acceptance", "goal", "outcome", "content", "reason",
+	}, field)
+}
+
+// scrub returns a JSON value less the secrets or, if whole, less all its prose.
+// A value that has none is returned byte for byte.
+func (r *redaction) scrub(value json.RawMessage, field string, whole bool) json.RawMessage {
+	var object fields
+	var list []json.RawMessage
+	var words string
+	changed := false
+	inner := func(part json.RawMessage, field string) json.RawMessage {
+		scrubbed := r.scrub(part, field, whole)
+		changed = changed || !bytes.Equal(part, scrubbed)
+		return scrubbed
+	}
+	var clean []byte
+	switch {
+	case bytes.HasPrefix(value, []byte("{")) && json.Unmarshal(value, &object) == nil:
+		for name, part := range object {
+			object[name] = inner(part, name)
+		}
+		clean, _ = marshal(object)
+	case bytes.HasPrefix(value, []byte("[")) && json.Unmarshal(value, &list) == nil:
+		for i, part := range list {
+			list[i] = inner(part, field)
+		}
+		clean, _ = marshal(list)
+	case prose(field) && json.Unmarshal(value, &words) == nil && words != "":
+		scrubbed := Redacted
+		if !whole {
+			scrubbed = r.scrubText(words)
+		}
+		clean, _ = marshal(scrubbed)
+		changed = scrubbed != words
+	}
+	if changed {
+		return clean
+	}
+	return value
+}
+
+func (r *redaction) scrubText(words string) string {
+	for _, secret := range r.secrets {
+		words = strings.ReplaceAll(words, secret, Redacted)
+		// A notice may quote a reason and cut it short.
+		if at := strings.Index(words, secret[:minSecret]); at >= 0 {
+			if start, cut := strings.CutSuffix(words[at:], "…"); cut && strings.HasPrefix(secret, start) {
+				words = words[:at] + Redacted
+			}
+		}
+	}
+	return words
+}
+
+// scrubCopies cleans the files beside the log: torn lines, damaged and replaced
+// logs, and all under run/. Another tool's files in the directory are not ours.
+func (s *Store) scrubCopies(r *redaction) error {
+	visit := func(path string, entry fs.DirEntry, err error) error {
+		inRun := strings.HasPrefix(path, s.RunPath()+string(filepath.Separator))
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil
+		case err != nil || !entry.Type().IsRegular() || !inRun && !strings.HasPrefix(entry.Name(), logName+"."):
+			return err
+		}
+		data, err := os.ReadFile(path)
+		clean := data
+		for _, secret := range r.secrets {
+			plain, _ := marshal(secret)
+			escaped, _ := json.Marshal(secret)
+			for _, form := range [][]byte{[]byte(secret), plain[1 : len(plain)-1], escaped[1 : len(escaped)-1]} {
+				clean = bytes.ReplaceAll(clean, form, []byte(Redacted))
+			}
+		}
+		if err != nil || bytes.Equal(clean, data) {
+			return err
+		}
+		return atomicfile.Write(path, clean, 0o644)
+	}
+	return errors.Join(filepath.WalkDir(s.Dir, visit), filepath.WalkDir(s.Backup, visit))
+}
