@@ -91,4 +91,14 @@ func (f *queryFacts) Timeline(id todo.ID) []journal.Entry {
 	return f.timeline
 }
 
+func (f *queryFacts) Saying(folded string) map[todo.ID]bool {
+	ids := map[todo.ID]bool{}
+	for found := range f.t.Texts(folded) {
+		if found.Entry > 0 {
+			ids[todo.ID(found.Issue)] = true
+		}
+	}
+	return ids
+}
+
 func (f *queryFacts) Links(id todo.ID) []todo.Link { return f.t.Links().Of(id) }

@@ -2,6 +2,7 @@ package query
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -60,8 +61,13 @@ type compiler struct {
 	err       error
 }
 
-func (c *compiler) define(name string, body func(...any) (any, error)) {
+// define gives expr a function, under a name that it does not yet have.
+func (c *compiler) define(name string, body func(...any) (any, error)) string {
+	if c.functions[name] != nil {
+		name += "#" + strconv.Itoa(len(c.functions))
+	}
 	c.functions[name] = &builtin.Function{Name: name, Func: body}
+	return name
 }
 
 func (c *compiler) node(n node) ast.Node {
@@ -86,9 +92,8 @@ func (c *compiler) node(n node) ast.Node {
 }
 
 func (c *compiler) comparison(n comparison) ast.Node {
-	name := n.field.name + "#" + strconv.Itoa(len(c.functions))
 	read, subject := n.field.read, c.subject
-	c.define(name, func(...any) (any, error) { return read(subject), nil })
+	name := c.define(n.field.name, func(...any) (any, error) { return read(subject), nil })
 
 	own := call(name) // the field's value, or in a loop over its values, each one
 	if n.field.many {
@@ -107,7 +112,7 @@ func (c *compiler) comparison(n comparison) ast.Node {
 	case someDiffers:
 		return some(call(name), not(chain("||", tests)))
 	case len(tests) > 0 && n.field.many:
-		terms = append(terms, some(call(name), chain("||", tests)))
+		terms = append(terms, c.shortlisted(n, some(call(name), chain("||", tests))))
 	default:
 		terms = append(terms, tests...)
 	}
@@ -115,6 +120,24 @@ func (c *compiler) comparison(n comparison) ast.Node {
 		return not(chain("||", terms))
 	}
 	return chain("||", terms)
+}
+
+// shortlisted spares a test of timeline text the issues that cannot pass it.
+func (c *compiler) shortlisted(n comparison, test ast.Node) ast.Node {
+	if n.field.source != timelines || n.field.kind != textKind {
+		return test
+	}
+	shortlist := map[todo.ID]bool{}
+	for _, v := range n.values {
+		folded := strings.TrimSpace(Fold(v.text))
+		if folded == "" {
+			return test
+		}
+		maps.Copy(shortlist, c.subject.facts.Saying(folded))
+	}
+	subject := c.subject
+	name := c.define("shortlisted", func(...any) (any, error) { return shortlist[subject.ID], nil })
+	return binary(call(name), "&&", test)
 }
 
 func isUnset(f *field, own ast.Node) ast.Node {

@@ -90,6 +90,7 @@ func TestAQueryLoadsOnlyWhatItNeeds(t *testing.T) {
 	for source, want := range map[string]int{
 		"status = open AND labels ~ x AND stale(3) OR has_open_deps()": 0,
 		"log.type = decision AND type = bug":                           1,
+		"handoff.done ~ x OR comment.text ~ y":                         1,
 		"linked_to(a.go)":                                              3,
 	} {
 		p := sample()

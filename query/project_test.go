@@ -2,6 +2,7 @@ package query_test
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -50,6 +51,16 @@ func (p *project) Unfinished(id todo.ID) bool { return !p.Issue(id).Settled() }
 func (p *project) Timeline(id todo.ID) []journal.Entry {
 	p.loads++
 	return p.timelines[id]
+}
+
+func (p *project) Saying(folded string) map[todo.ID]bool {
+	ids := map[todo.ID]bool{}
+	for id, timeline := range p.timelines {
+		if slices.ContainsFunc(timeline, func(e journal.Entry) bool { return strings.Contains(query.Fold(e.Words()), folded) }) {
+			ids[id] = true
+		}
+	}
+	return ids
 }
 
 func (p *project) Links(id todo.ID) []todo.Link {

@@ -23,6 +23,9 @@ type Facts interface {
 	// Unfinished reports whether an issue still holds up those that wait for it.
 	Unfinished(id todo.ID) bool
 	Timeline(id todo.ID) []journal.Entry
+	// Saying finds, without loading any timeline, the issues with a standing entry
+	// that contains some folded text. It may add others.
+	Saying(folded string) map[todo.ID]bool
 	Links(id todo.ID) []todo.Link
 	// Dependents lists the issues that wait directly for this one.
 	Dependents(id todo.ID) []todo.ID
