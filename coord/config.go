@@ -44,6 +44,8 @@ const (
 func options() []option {
 	return []option{
 		{policyKey, string(review.Default), "who may approve: default, strict or human", acceptPolicy},
+		{autoLocksKey, string(autoWarn), "when agents edit one file with no lock: warn, exclusive or off", acceptAutoLocks},
+		{ignoreLocksKey, defaultIgnored, "files that everybody touches, which the edit hook warns nobody of", acceptIgnored},
 		{leaseKey, "2h", "how long a session whose process cannot be seen may stay silent", acceptLease},
 		{baseKey, "", "the branch that work lands on, unless its workspace names another", acceptBase},
 		{setupKey, "", "a shell command to run in each new workspace", acceptScript(setupKey)},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/precommit"
+	"github.com/tandem/tandem/todo"
 	"github.com/tandem/tandem/workspace"
 )
 
@@ -33,13 +34,20 @@ func (t *txn) obstacle(wanted string, held workspace.Lock) Obstacle {
 	if held.Issue != "" {
 		message += " for " + string(held.Issue)
 	}
-	switch info.State {
-	case LockAwaitsReview:
-		message += ", which waits for review"
-	case LockAwaitsLanding:
-		message += ", which is approved and waits to land"
+	issue, _ := t.Issues().Get(held.Issue)
+	return Obstacle{wanted, info, message + waitsFor(&issue)}
+}
+
+// waitsFor finishes a sentence about an issue whose code is pending; else it is empty.
+func waitsFor(issue *todo.Issue) string {
+	switch {
+	case !workspace.Pending(issue):
+		return ""
+	case issue.Status == todo.InReview:
+		return ", which waits for review"
+	default:
+		return ", which is approved and waits to land"
 	}
-	return Obstacle{wanted, info, message}
 }
 
 // Refusal is the error, with the code locked, that obstacles amount to. It is nil
@@ -56,7 +64,7 @@ func refusal(obstacles []Obstacle) *fault.Error {
 	for i, o := range obstacles {
 		messages[i] = o.Message
 	}
-	failure := fault.New(fault.Locked, "%s", firstFew(messages, "\n"))
+	failure := fault.New(fault.Locked, "%s", joinFirst(5, messages, "\n"))
 	first := obstacles[0]
 	wait := "work on other files, or wait with: td lock --wait " + shellWord(first.Path)
 	switch first.Lock.State {

@@ -87,7 +87,7 @@ func (t *txn) revoke(locks []workspace.Lock, why string) {
 		lost[lock.Session] = append(lost[lock.Session], string(lock.Pattern))
 	}
 	for _, loser := range losers {
-		t.tell(loser, "%s broke your lock on %s: %s", t.describe(t.me.ID), firstFew(lost[loser], ", "), why)
+		t.tell(loser, "%s broke your lock on %s: %s", t.describe(t.me.ID), joinFirst(5, lost[loser], ", "), why)
 	}
 }
 
@@ -197,9 +197,8 @@ func (t *txn) dropLocks(of session.ID) {
 	}
 }
 
-// firstFew lists the start of items, and counts the rest.
-func firstFew(items []string, separator string) string {
-	const shown = 5
+// joinFirst lists the start of items, and counts the rest.
+func joinFirst(shown int, items []string, separator string) string {
 	if len(items) <= shown {
 		return strings.Join(items, separator)
 	}

@@ -131,6 +131,9 @@ func nearestStore(dir string) string {
 	}
 }
 
+// Root is the top of the caller's worktree. It is empty inside a bare repository.
+func (p *Project) Root() string { return p.root(p.here()) }
+
 // StoreDir is the project's .todos directory.
 func (p *Project) StoreDir() string { return p.store.Dir }
 

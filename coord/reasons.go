@@ -33,16 +33,7 @@ func (j Journal) Why(ctx context.Context, path string) ([]journal.Reason, error)
 		for _, pack := range t.packs(ids) {
 			reasons = append(reasons, pack.Why(subject)...)
 		}
-		slices.SortStableFunc(reasons, func(a, b journal.Reason) int {
-			switch {
-			case a.Indirect == b.Indirect:
-				return newestFirst(a, b)
-			case a.Indirect:
-				return 1
-			default:
-				return -1
-			}
-		})
+		slices.SortStableFunc(reasons, directFirst)
 		return reasons, nil
 	})
 }
@@ -125,3 +116,14 @@ func (j Journal) Rejected(ctx context.Context, topic string, since time.Time) ([
 }
 
 func newestFirst(a, b journal.Reason) int { return b.At.Compare(a.At) }
+
+func directFirst(a, b journal.Reason) int {
+	switch {
+	case a.Indirect == b.Indirect:
+		return newestFirst(a, b)
+	case a.Indirect:
+		return 1
+	default:
+		return -1
+	}
+}

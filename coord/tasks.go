@@ -71,11 +71,15 @@ func (i Issues) Stale(ctx context.Context, idle time.Duration) ([]Idle, error) {
 	return read(ctx, i.p, func(t *txn) ([]Idle, error) {
 		stale, today := []Idle{}, t.today()
 		for _, issue := range t.Issues().Unsettled() {
-			if silence := t.now.Sub(issue.ActiveAt()); silence >= idle && issue.Status != todo.Closed && !issue.Deferred(today) {
-				stale = append(stale, Idle{briefOf(&issue), issue.ActiveAt(), int(silence / (24 * time.Hour))})
+			if t.idleFor(idle, &issue, today) {
+				stale = append(stale, Idle{briefOf(&issue), issue.ActiveAt(), int(t.now.Sub(issue.ActiveAt()) / (24 * time.Hour))})
 			}
 		}
 		slices.SortStableFunc(stale, func(a, b Idle) int { return a.ActiveAt.Compare(b.ActiveAt) })
 		return stale, nil
 	})
+}
+
+func (t *txn) idleFor(idle time.Duration, issue *todo.Issue, today todo.Date) bool {
+	return t.now.Sub(issue.ActiveAt()) >= idle && issue.Status != todo.Closed && !issue.Deferred(today)
 }

@@ -69,6 +69,26 @@ func ParsePattern(s string) (Pattern, error) {
 	return Pattern(clean), nil
 }
 
+// SplitPatterns cuts a typed list at its commas, but not at those inside braces.
+func SplitPatterns(list string) []string {
+	var patterns []string
+	depth, start := 0, 0
+	for i, r := range list + "," {
+		switch {
+		case r == '{':
+			depth++
+		case r == '}':
+			depth--
+		case r == ',' && (depth == 0 || i == len(list)):
+			if pattern := strings.TrimSpace(list[start:i]); pattern != "" {
+				patterns = append(patterns, pattern)
+			}
+			start = i + 1
+		}
+	}
+	return patterns
+}
+
 // Literal is the pattern for exactly this name, whatever characters it has.
 func Literal(name string) Pattern {
 	if !strings.ContainsAny(name, globCharacters) {

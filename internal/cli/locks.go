@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/workspace"
 )
 
 func (a *app) lockCommand() *cobra.Command {
@@ -200,20 +201,7 @@ func patternList(into **[]string) value {
 		if *into == nil {
 			*into = new([]string)
 		}
-		depth, start := 0, 0
-		for i, r := range s + "," {
-			switch {
-			case r == '{':
-				depth++
-			case r == '}':
-				depth--
-			case r == ',' && (depth == 0 || i == len(s)):
-				if pattern := strings.TrimSpace(s[start:i]); pattern != "" {
-					**into = append(**into, pattern)
-				}
-				start = i + 1
-			}
-		}
+		**into = append(**into, workspace.SplitPatterns(s)...)
 		return nil
 	}}
 }

@@ -110,6 +110,9 @@ func (a *app) sections() []section {
 			a.mcpCommand(),
 			a.setupCommand(),
 			a.installHooksCommand(),
+			a.hookCommand(),
+			a.ingestHookCommand(),
+			a.statuslineCommand(),
 		}},
 		{"Auto-capture", []*cobra.Command{
 			a.suggestionsCommand(),

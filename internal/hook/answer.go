@@ -59,14 +59,14 @@ func (e Event) takesContext() bool {
 		e.Moment == host.BeforeEdit && !e.Host.Has(host.AfterEdit)
 }
 
-func (a answer) write(w io.Writer, e Event) error {
+func (a answer) write(w io.Writer, e Event) (written bool) {
 	shown := a.in(e)
 	if shown == (reply{}) {
-		return nil
+		return false
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(shown)
+	return encoder.Encode(shown) == nil
 }
 
 // in puts the answer in the dialect of the event's host.

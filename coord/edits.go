@@ -1,0 +1,211 @@
+package coord
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/store"
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+// Hooks does for an agent what it would forget to do, at the moments its host reports.
+type Hooks struct{ p *Project }
+
+// Hooks returns the handle.
+func (p *Project) Hooks() Hooks { return Hooks{p} }
+
+// Edit is a change that an agent is about to make.
+type Edit struct {
+	Files []string
+	// Advise asks for advice. Each piece is given to a session once, so a host
+	// that cannot pass it on must not ask.
+	Advise bool
+}
+
+// editing is one attempt at an edit.
+type editing struct {
+	*txn
+	advise bool
+	// issue is the zero Issue if the caller works on none.
+	issue  todo.Issue
+	hinted map[string]bool
+	editOutcome
+}
+
+type editOutcome struct {
+	to       session.ID
+	advice   []string
+	newHints []string
+	changed  bool
+}
+
+// Edit refuses, with the code locked, an edit that would collide with another
+// session's work. Otherwise it links the files to the caller's issue, and says who
+// else is on them and what was learnt about them before. An error of any other
+// code is no reason to stop the edit.
+func (h Hooks) Edit(ctx context.Context, edit Edit) (advice []string, err error) {
+	var files []string
+	for _, pl := range h.p.places(edit.Files) {
+		if top, _, _ := strings.Cut(pl.file(), "/"); pl.root != "" && top != ".git" && top != store.DirName {
+			files = append(files, pl.file())
+		}
+	}
+	if len(files) == 0 {
+		return nil, nil
+	}
+	attempt := func(t *txn) (editOutcome, error) {
+		e := &editing{txn: t, advise: edit.Advise, hinted: t.p.store.Hinted(t.me.ID), editOutcome: editOutcome{to: t.me.ID}}
+		e.issue, _ = t.currentWork()
+		err := e.edit(files)
+		e.changed = t.Changed()
+		return e.editOutcome, err
+	}
+	// Most edits are of a file that is linked already, and need neither the lock nor a sync.
+	result, err := read(ctx, h.p, attempt)
+	if err == nil && result.changed {
+		result, err = write(ctx, h.p, "edit", attempt)
+	}
+	if err == nil && edit.Advise {
+		h.p.store.MarkHinted(result.to, result.newHints)
+	}
+	return result.advice, err
+}
+
+// currentWork is the issue that the caller's edits belong to: its focus, if that
+// is open or its own, or else the one that it last worked on here.
+func (t *txn) currentWork() (todo.Issue, bool) {
+	focus, focused := t.focus()
+	if focused && focus.Status != todo.InReview && (focus.Status == todo.Open || t.holds(&focus) || t.passesToMe(&focus)) {
+		return focus, true
+	}
+	if mine := slices.DeleteFunc(t.inProgressHere(), func(i todo.Issue) bool { return !t.holds(&i) }); len(mine) > 0 {
+		return slices.MaxFunc(mine, func(a, b todo.Issue) int { return a.ActiveAt().Compare(b.ActiveAt()) }), true
+	}
+	return todo.Issue{}, false
+}
+
+func (e *editing) edit(files []string) error {
+	if err := Refusal(e.guard(files...)); err != nil {
+		return err
+	}
+	auto := autoLocks(e.setting(autoLocksKey))
+	var links []todo.Link
+	for _, file := range files {
+		own, linked := e.Links().Get(e.issue.ID, file)
+		if auto != autoOff && !e.everybodyTouches(file) {
+			if err := e.meetOthers(file, own, auto); err != nil {
+				return err
+			}
+		}
+		if e.advise && e.firstTime(file) {
+			e.recall(file)
+		}
+		if !linked && e.issue.ID != "" {
+			links = append(links, todo.Link{Path: file, SHA: contentHash(e.p.root(e.me.Worktree), file)})
+		}
+	}
+	if e.issue.ID == "" {
+		return nil
+	}
+	return e.link(&e.issue, links...)
+}
+
+func (e *editing) firstTime(about ...string) bool {
+	key := strings.Join(about, "\t")
+	if e.hinted[key] {
+		return false
+	}
+	e.hinted[key], e.newHints = true, append(e.newHints, key)
+	return true
+}
+
+// meetOthers refuses the file, or advises of the other work that it is linked to.
+// Of two who both have a link, only the later is refused, so one can always go on.
+func (e *editing) meetOthers(file string, own todo.Link, auto autoLocks) error {
+	for _, id := range e.Links().IssuesAt(file) {
+		if e.hinted[file+"\t"+string(id)+"\tsettled"] {
+			continue
+		}
+		issue, _ := e.Issues().Get(id)
+		if issue.Settled() {
+			// Noted, so that a file with a long past is slow to edit only once.
+			e.firstTime(file, string(id), "settled")
+			continue
+		}
+		link, _ := e.Links().Get(id, file)
+		worker, present := e.workerOn(&issue, link)
+		if !present {
+			continue
+		}
+		fact := fmt.Sprintf("%s is being changed by %s for %s %q", file, e.describe(worker.ID), id, text.Clip(issue.Title, 80))
+		fact += waitsFor(&issue)
+		together := issue.Status != todo.Closed && !e.isStale(worker) && cmp.Or(issue.Claim.Worktree, worker.Worktree) == e.me.Worktree
+		switch first := own.Path == "" || !own.At.Before(link.At); {
+		case first && together:
+			return fault.New(fault.Locked, "%s, in the same worktree as you", fact).
+				WithHint("work on other files, or in a worktree of your own: td workspace new NAME")
+		case first && auto == autoExclusive:
+			return fault.New(fault.Locked, "%s", fact).WithHint("work on other files, or wait for it with: td wait %s --for landed", id)
+		case e.firstTime(file, string(id)):
+			e.advice = append(e.advice, fact+". `td conflicts` shows whether your changes merge with those.")
+		}
+	}
+	return nil
+}
+
+// workerOn is the session, other than the caller, whose work a link still stands for.
+func (t *txn) workerOn(issue *todo.Issue, link todo.Link) (worker session.Session, present bool) {
+	worker, known := t.Sessions().Get(cmp.Or(issue.Claim.Session, link.Session))
+	switch {
+	case !known, link.Role == todo.RoleReference, worker.Line == t.me.Line, t.passesToMe(issue):
+		return worker, false
+	case waitsFor(issue) != "":
+		return worker, true
+	case issue.Claim.Held():
+		return worker, !t.isStale(worker)
+	}
+	// Nobody holds the issue, so the link lasts as long as its maker's focus does.
+	for _, id := range t.Focuses().On(issue.ID) {
+		if focused, _ := t.Sessions().Get(id); focused.Line == worker.Line {
+			return focused, !t.isStale(focused)
+		}
+	}
+	return worker, false
+}
+
+// recall advises of the rejections and constraints that concern a file.
+func (e *editing) recall(file string) {
+	const issuesRead, reasonsShown, reasonBytes = 30, 3, 240
+	subject := journal.Subject{Path: file, Exists: true}
+	issues := slices.DeleteFunc(e.load(e.naming(subject.Probes(), file)), func(i todo.Issue) bool { return i.Deleted() })
+	slices.SortFunc(issues, func(a, b todo.Issue) int { return b.ActiveAt().Compare(a.ActiveAt()) })
+	var reasons []journal.Reason
+	for _, issue := range issues[:min(len(issues), issuesRead)] {
+		for _, reason := range e.pack(issue).Why(subject) {
+			// The caller's own issue is in its briefing, and names the file only by this hook's link.
+			if reason.Type != journal.Decision && (issue.ID != e.issue.ID || !reason.Indirect) {
+				reasons = append(reasons, reason)
+			}
+		}
+	}
+	if len(reasons) == 0 {
+		return
+	}
+	slices.SortStableFunc(reasons, directFirst)
+	advice := fmt.Sprintf("Recorded earlier about %s (all of it: td why %s):", file, shellWord(file))
+	for _, reason := range reasons[:min(len(reasons), reasonsShown)] {
+		kind := string(reason.Type)
+		if reason.Suggested {
+			kind = "suggested " + kind
+		}
+		advice += fmt.Sprintf("\n- %s in %s: %s", kind, reason.Issue, text.Clip(text.Line(reason.Text), reasonBytes))
+	}
+	e.advice = append(e.advice, advice)
+}
