@@ -7,7 +7,6 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/journal"
-	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
@@ -29,7 +28,7 @@ func (t *txn) requireCommitted(issue *todo.Issue) error {
 	if err != nil || len(at.Dirty) == 0 {
 		return err
 	}
-	return fault.New(fault.UncommittedWork, "%s has uncommitted work in %s: %s", issue.ID, t.p.root(id), some(at.Dirty)).
+	return fault.New(fault.UncommittedWork, "%s has uncommitted work in %s: %s", issue.ID, t.p.root(id), firstFew(at.Dirty, ", ")).
 		WithHint("a review is of a commit, so commit it all, then: td review %s", issue.ID)
 }
 
@@ -41,15 +40,17 @@ func lands(issue *todo.Issue, from session.Worktree) bool {
 
 // workStart is the commit after which the issue's own work begins. For work that
 // is to land, the review must cover all that would come with it, so that is where
-// it leaves its base, or an issue submitted before it in the same worktree.
+// it leaves its base, or the submission of an issue that it builds on.
 func (t *txn) workStart(issue *todo.Issue, commit string) (string, error) {
 	id, claimed := issue.Claim.Worktree, issue.Claim.Commit
 	if commit == "" || !lands(issue, id) {
 		return claimed, nil
 	}
 	covered := []string{issue.Submission.Since}
-	for _, other := range issuesIn(id, t.Issues().Unsettled()) {
-		if s := other.Submission; other.ID != issue.ID && s.Commit != commit && !s.At.After(issue.Claim.At) {
+	for _, other := range t.Issues().Unsettled() {
+		s := other.Submission
+		before := s.Commit == claimed || s.Worktree == id && !s.At.After(issue.Claim.At)
+		if other.ID != issue.ID && s.Commit != commit && before {
 			covered = append(covered, s.Commit)
 		}
 	}
@@ -59,7 +60,15 @@ func (t *txn) workStart(issue *todo.Issue, commit string) (string, error) {
 		if err != nil || b.Tip == "" {
 			return claimed, err
 		}
-		since, err := l.repo.ForkPoint(ctx, commit, append(covered, b.Tip, b.Squashed)...)
+		// Of history that was since rewritten, what is left may never be reviewed elsewhere.
+		intact := slices.DeleteFunc(covered, func(earlier string) bool {
+			if earlier == "" {
+				return true
+			}
+			kept, _ := l.repo.IsAncestor(ctx, earlier, commit)
+			return !kept
+		})
+		since, err := l.repo.ForkPoint(ctx, commit, append(intact, b.Tip, b.Squashed)...)
 		if since == commit { // committed straight to the base
 			return claimed, err
 		}
@@ -77,7 +86,7 @@ func (t *txn) vouch(issue *todo.Issue) (changed []string, err error) {
 	if issue.Workspace != "" {
 		err = t.requireFresh(issue)
 	} else if changed, err = t.changedSinceSubmission(issue); len(changed) > 0 {
-		t.warn("%s is approved as of %.7s; changed since: %s", issue.ID, submitted.Commit, some(changed))
+		t.warn("%s is approved as of %.7s; changed since: %s", issue.ID, submitted.Commit, firstFew(changed, ", "))
 	}
 	if err != nil || !lands(issue, submitted.Worktree) {
 		return changed, err
@@ -145,34 +154,5 @@ func (t *txn) changedSinceSubmission(issue *todo.Issue) ([]string, error) {
 			_, found := slices.BinarySearch(files, file)
 			return !found
 		}), err
-	})
-}
-
-// ClaimReview puts in the caller's focus the most urgent issue that it may review
-// and that no other live reviewer has in focus, so that parallel reviewers get
-// different ones. With none, it fails with the code nothing_ready.
-func (r Reviews) ClaimReview(ctx context.Context) (Result, error) {
-	return write(ctx, r.p, "reviewable", func(t *txn) (Result, error) {
-		free := slices.DeleteFunc(t.reviewable(t.Issues().Unsettled()), func(issue todo.Issue) bool { return t.underReview(&issue) })
-		if len(free) == 0 {
-			return Result{}, fault.New(fault.NothingReady, "nothing waits for your review that another reviewer does not have").
-				WithHint("wait for some with: td wait --reviewable")
-		}
-		focus, _ := t.Focuses().Get(t.me.ID)
-		mine := slices.IndexFunc(free, func(issue todo.Issue) bool { return issue.ID == focus.Issue })
-		issue := &free[max(mine, 0)]
-		t.setFocus(issue.ID)
-		result := t.result(Focused, issue)
-		result.Repeated = mine >= 0
-		return t.submitted(result), nil
-	})
-}
-
-// underReview reports whether someone else who could approve an issue has it in focus.
-func (t *txn) underReview(issue *todo.Issue) bool {
-	return slices.ContainsFunc(t.Focuses().On(issue.ID), func(id session.ID) bool {
-		other, _ := t.Sessions().Get(id)
-		_, refused := t.policy().Judge(review.PartyOf(other), issue.Implementers)
-		return id != t.me.ID && id != issue.Claim.Session && refused == nil && t.alive(id)
 	})
 }

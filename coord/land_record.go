@@ -95,8 +95,12 @@ func (p *Project) markLanded(ctx context.Context, job landingJob, how string) er
 	return err
 }
 
-// recognise marks the waiting issues whose work was merged by other means.
-func (l Landings) recognise(ctx context.Context) error {
+// recognise marks the waiting issues whose work was merged by other means, and
+// counts them.
+func (l Landings) recognise(ctx context.Context) (found int, err error) {
+	if l.p.repo == nil {
+		return 0, nil
+	}
 	jobs, err := read(ctx, l.p, func(t *txn) (jobs []landingJob, _ error) {
 		known := t.layout()
 		for _, issue := range t.awaitingLanding() {
@@ -111,10 +115,11 @@ func (l Landings) recognise(ctx context.Context) error {
 		}
 		// A commit that cannot be read stays waiting, and `land` says why.
 		if held, _ := l.p.repo.Holds(ctx, job.base.Base, job.issue.Submission.Commit); held {
+			found++
 			err = errors.Join(err, l.p.markLanded(ctx, job, foundMerged(job.base.branch)))
 		}
 	}
-	return err
+	return found, err
 }
 
 // sendBack returns an issue that could not land to its implementer and its

@@ -1,6 +1,7 @@
 package coord
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -13,6 +14,8 @@ import (
 
 // errHeldBack marks a refusal that another issue's landing may lift.
 var errHeldBack = errors.New("cannot land")
+
+const holdsUnapproved = "its history holds unapproved work of"
 
 // commitSet is a set of commits, by hash.
 type commitSet map[string]bool
@@ -41,12 +44,42 @@ func (turn *landingTurn) vet(ctx context.Context, issue *todo.Issue, commits []g
 		}
 		for _, other := range t.Issues().All() {
 			if other.ID != issue.ID && t.smuggles(issue, &other, landing, reviewed) {
-				return struct{}{}, heldBack(issue, &other, "its history holds unapproved work of")
+				return struct{}{}, heldBack(issue, &other, holdsUnapproved)
 			}
 		}
-		return struct{}{}, nil
+		return struct{}{}, t.vetStart(issue, landing)
 	})
 	return err
+}
+
+// vetStart refuses work that was begun on top of commits that another issue, in
+// another worktree, has made and not yet submitted.
+func (t *txn) vetStart(issue *todo.Issue, landing commitSet) error {
+	timeline := t.Entries().Of(issue.ID)
+	first := slices.IndexFunc(timeline, func(e journal.Entry) bool { return e.Type == journal.Started })
+	if first < 0 || !landing[timeline[first].Git.Commit] {
+		return nil
+	}
+	start := timeline[first].Git.Commit
+	for _, other := range t.Issues().Unsettled() {
+		claim := other.Claim
+		if claim.Commit == "" || claim.Worktree == issue.Submission.Worktree {
+			continue
+		}
+		at, err := t.head(claim.Worktree)
+		if err != nil {
+			return err
+		}
+		made, err := fact(t, "made "+at.Commit+claim.Commit, func(ctx context.Context) ([]git.Commit, error) {
+			return t.p.repo.Commits(ctx, cmp.Or(at.Commit, claim.Commit), claim.Commit)
+		})
+		if err != nil {
+			return err
+		} else if setOf(made)[start] {
+			return heldBack(issue, &other, holdsUnapproved)
+		}
+	}
+	return nil
 }
 
 // smuggles reports whether landing the issue would land work of the other's that

@@ -25,6 +25,17 @@ func (c Claims) Next(ctx context.Context, pick Pick) (todo.Issue, error) {
 // ClaimNext picks the best issue and starts it in one step, so that callers who
 // ask at the same moment get different ones.
 func (c Claims) ClaimNext(ctx context.Context, pick Pick) (Result, error) {
+	result, err := c.claimNext(ctx, pick)
+	if fault.Is(err, fault.NothingReady) {
+		// What the rest waits for may have been merged without td, as by a pull request.
+		if found, _ := c.p.Landings().recognise(ctx); found > 0 {
+			return c.claimNext(ctx, pick)
+		}
+	}
+	return result, err
+}
+
+func (c Claims) claimNext(ctx context.Context, pick Pick) (Result, error) {
 	return write(ctx, c.p, "start", func(t *txn) (Result, error) {
 		// Asked for first, so that the choice is made once and not on each attempt.
 		if _, err := t.head(t.me.Worktree); err != nil {
@@ -49,8 +60,11 @@ func (t *txn) next(pick Pick) (todo.Issue, error) {
 	for issue := range t.available(ranked) {
 		return *issue, nil
 	}
-	return todo.Issue{}, fault.New(fault.NothingReady, "no issue is ready to take").
-		WithHint("see what waits for review with: td reviewable")
+	none := fault.New(fault.NothingReady, "no issue is ready to take")
+	if len(t.awaitingLanding()) > 0 {
+		return todo.Issue{}, none.WithHint("approved work frees what depends on it once it lands: td land --all")
+	}
+	return todo.Issue{}, none.WithHint("see what waits for review with: td reviewable")
 }
 
 // ranked picks from the unsettled issues those that could be started now, best first.

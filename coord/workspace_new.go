@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -23,7 +24,8 @@ type NewWorkspace struct {
 	// Issue is linked to the workspace. Next links the best one that nobody has.
 	Issue string
 	Next  bool
-	// Base is where the branch starts and, if it is a local branch, where the work lands.
+	// Base is where the branch starts. If it is a local branch the work lands there
+	// too, unless it is another issue's: stacked work lands where that does.
 	Base string
 	// Output receives what the workspace.setup command prints.
 	Output io.Writer
@@ -47,6 +49,8 @@ type workspacePlan struct {
 	*layout
 	issue todo.Issue
 	setup string
+	// stackedOn is the workspace whose branch is the Base, if that is for an issue.
+	stackedOn session.Worktree
 	// existing is the workspace that an earlier, identical request made.
 	existing workspace.Workspace
 }
@@ -102,6 +106,10 @@ func (req NewWorkspace) plan(t *txn) (plan workspacePlan, err error) {
 			plan.existing = record
 			return plan, nil
 		}
+		forIssue := func(issue todo.Issue) bool { return issue.Workspace == id && issue.Type != todo.Epic }
+		if req.Base != "" && record.Branch == req.Base && slices.ContainsFunc(t.Issues().All(), forIssue) {
+			plan.stackedOn = id
+		}
 	}
 	if plan.setup, err = t.script(setupKey); err != nil || plan.issue.ID == "" {
 		return plan, err
@@ -109,10 +117,21 @@ func (req NewWorkspace) plan(t *txn) (plan workspacePlan, err error) {
 	return plan, t.mayKeepFor(&plan.issue, "")
 }
 
-// nextUnplaced is the best issue that has no code and no workspace anywhere.
+// nextUnplaced is the best issue that has no code and no workspace anywhere, and
+// whose files no issue that is reserved will lock when it is started.
 func (t *txn) nextUnplaced() (todo.Issue, error) {
-	for issue := range t.available(t.ranked(t.Issues().Unsettled())) {
-		if issue.Status == todo.Open && t.p.root(issue.Workspace) == "" {
+	unsettled := t.Issues().Unsettled()
+	var spokenFor []workspace.Lock
+	for _, reserved := range unsettled {
+		if reserved.Status == todo.Open && t.p.root(reserved.Workspace) != "" {
+			spokenFor = append(spokenFor, t.touchLocks(&reserved, "")...)
+		}
+	}
+	clashes := func(wanted workspace.Lock) bool {
+		return slices.ContainsFunc(spokenFor, func(other workspace.Lock) bool { return wanted.Overlaps(other, workspace.Case(t.p.repo.IgnoreCase)) })
+	}
+	for issue := range t.available(t.ranked(unsettled)) {
+		if issue.Status == todo.Open && t.p.root(issue.Workspace) == "" && !slices.ContainsFunc(t.touchLocks(issue, ""), clashes) {
 			return *issue, nil
 		}
 	}
@@ -127,7 +146,7 @@ func (w Workspaces) add(ctx context.Context, req NewWorkspace, plan workspacePla
 		made.Name, made.Branch, made.Base, made.Path, made.Repeated = was.Name, was.Branch, was.Base, w.p.root(was.Worktree), true
 		return made, git.Worktree{}, nil
 	}
-	start, base, err := w.startingPoint(ctx, req.Base, plan.layout)
+	start, base, err := w.startingPoint(ctx, req.Base, plan)
 	if err != nil {
 		return made, git.Worktree{}, err
 	}
@@ -167,8 +186,10 @@ func (t *txn) recordWorkspace(made MadeWorkspace, id session.Worktree, chosen bo
 }
 
 // startingPoint returns the revision to start from and the branch to land on.
-func (w Workspaces) startingPoint(ctx context.Context, asked string, l *layout) (start, branch string, err error) {
+func (w Workspaces) startingPoint(ctx context.Context, asked string, plan workspacePlan) (start, branch string, err error) {
+	l := plan.layout
 	switch local := strings.TrimPrefix(asked, "refs/heads/"); {
+	case plan.stackedOn != "":
 	case l.repo.BranchExists(ctx, local):
 		branch, asked = local, ""
 	case l.configured == "" && l.repo.Here.ID == git.MainID:
@@ -176,7 +197,7 @@ func (w Workspaces) startingPoint(ctx context.Context, asked string, l *layout) 
 	}
 	if branch == "" && err == nil {
 		var b base
-		b, err = l.base(ctx, w.p.here())
+		b, err = l.base(ctx, cmp.Or(plan.stackedOn, w.p.here()))
 		branch = b.branch
 	}
 	if err == nil && asked == "" && !l.repo.BranchExists(ctx, branch) {
@@ -213,8 +234,15 @@ func (w Workspaces) pathFor(name string) string {
 
 func (w Workspaces) furnish(ctx context.Context, made *MadeWorkspace, added git.Worktree, setup string, output io.Writer) error {
 	copied, err := w.p.repo.CopyIncluded(ctx, w.p.source(), added)
-	if made.Copied = append(made.Copied, copied...); err != nil || setup == "" {
+	if err != nil {
 		return err
+	}
+	made.Copied = append(made.Copied, copied...)
+	if err := w.p.agentSettings().CopyHooks(added.Root); err != nil {
+		w.p.notify(err.Error())
+	}
+	if setup == "" {
+		return nil
 	}
 	return w.p.runScript(ctx, scriptRun{key: setupKey, script: setup, dir: added.Root, issue: made.Issue, output: output}, fault.Failed)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tandem/tandem/internal/caller"
@@ -35,7 +34,7 @@ func (w Workspaces) Remove(ctx context.Context, ref string, force bool) (Removal
 	if err != nil {
 		return Removal{}, err
 	}
-	if err := w.p.Landings().recognise(ctx); err != nil {
+	if _, err := w.p.Landings().recognise(ctx); err != nil {
 		return Removal{}, err
 	}
 	return w.remove(ctx, s, force)
@@ -47,7 +46,7 @@ func (w Workspaces) Remove(ctx context.Context, ref string, force bool) (Removal
 func (w Workspaces) Prune(ctx context.Context, dryRun bool) ([]Removal, error) {
 	l, err := w.p.layout(ctx)
 	if err == nil && !dryRun {
-		err = w.p.Landings().recognise(ctx)
+		_, err = w.p.Landings().recognise(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -58,7 +57,7 @@ func (w Workspaces) Prune(ctx context.Context, dryRun bool) ([]Removal, error) {
 	}
 	removals := []Removal{}
 	for _, s := range sites {
-		if _, ours := l.records[s.id]; s.id != session.MainWorktree && (s.Missing || ours && s.apart()) {
+		if ours := l.records[s.id].Name != ""; s.id != session.MainWorktree && (s.Missing || ours && s.apart()) {
 			removals = append(removals, w.retire(ctx, s, dryRun))
 		}
 	}
@@ -139,7 +138,7 @@ func (w Workspaces) mayRemove(ctx context.Context, s site, force bool) error {
 		if dirty, err := w.p.repo.DirtyFiles(ctx, s.Worktree); err != nil {
 			return err
 		} else if len(dirty) > 0 {
-			return fault.New(fault.UncommittedWork, "workspace %s has uncommitted work that would be lost: %s", s.name, some(dirty)).
+			return fault.New(fault.UncommittedWork, "workspace %s has uncommitted work that would be lost: %s", s.name, firstFew(dirty, ", ")).
 				WithHint("commit it, or throw it away with: %s", anyway)
 		}
 	}
@@ -199,7 +198,7 @@ func unmergedWork(s site, commits []git.Commit, anyway string) error {
 	if s.branch == "" {
 		fate = "lose the commits, which are on no branch,"
 	}
-	return fault.New(fault.UnmergedWork, "workspace %s has %s that %s lacks: %s", s.name, text.Count(len(commits), "commit"), s.base.branch, some(subjects)).
+	return fault.New(fault.UnmergedWork, "workspace %s has %s that %s lacks: %s", s.name, text.Count(len(commits), "commit"), s.base.branch, firstFew(subjects, ", ")).
 		WithHint("land the work first, or %s with: %s", fate, anyway)
 }
 
@@ -230,13 +229,4 @@ func (t *txn) forgetWorkspace(id session.Worktree) {
 			t.save(&issue)
 		}
 	}
-}
-
-// some lists the first few items, and counts the rest.
-func some(items []string) string {
-	const shown = 10
-	if len(items) > shown {
-		items = append(slices.Clone(items[:shown]), fmt.Sprintf("and %d more", len(items)-shown))
-	}
-	return strings.Join(items, ", ")
 }

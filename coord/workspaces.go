@@ -41,6 +41,8 @@ type WorkspaceInfo struct {
 	// Issues are the unsettled ones that are linked to it or have their code in it.
 	Issues   []todo.Issue  `json:"issues"`
 	Sessions []SessionInfo `json:"sessions"`
+	// Locks are those that its sessions hold, stale ones aside.
+	Locks []LockInfo `json:"locks"`
 	// Alive says that one of its Sessions is not stale.
 	Alive bool `json:"alive"`
 }
@@ -53,9 +55,15 @@ func (w Workspaces) List(ctx context.Context) ([]WorkspaceInfo, error) {
 	}
 	infos, err := read(ctx, w.p, func(t *txn) ([]WorkspaceInfo, error) {
 		unsettled, running := t.Issues().Unsettled(), t.Sessions().Running()
+		locks := t.lockInfos(t.Locks().Held())
 		infos := make([]WorkspaceInfo, len(sites))
 		for i, s := range sites {
 			infos[i] = t.workspaceInfo(s, unsettled, running)
+			for _, lock := range locks {
+				if lock.Worktree == s.Root && lock.State != LockStale {
+					infos[i].Locks = append(infos[i].Locks, lock)
+				}
+			}
 		}
 		return infos, nil
 	})
@@ -74,7 +82,7 @@ func (t *txn) workspaceInfo(s site, unsettled []todo.Issue, running []session.Se
 	info := WorkspaceInfo{
 		Name: s.name, Path: s.Root, Branch: s.branch, Base: s.base.branch,
 		Main: s.id == session.MainWorktree, Current: s.ID == t.p.repo.Here.ID, Missing: s.Missing,
-		Dirty: []string{}, Issues: issuesIn(s.id, unsettled), Sessions: []SessionInfo{},
+		Dirty: []string{}, Issues: issuesIn(s.id, unsettled), Sessions: []SessionInfo{}, Locks: []LockInfo{},
 	}
 	for _, other := range running {
 		// Merely to look is not to work here.

@@ -162,7 +162,7 @@ func changesCell(w coord.WorkspaceInfo) cell {
 	for _, count := range []struct {
 		n    int
 		what string
-	}{{w.Ahead, "ahead"}, {w.Behind, "behind"}, {len(w.Dirty), "dirty"}} {
+	}{{w.Ahead, "ahead"}, {w.Behind, "behind"}, {len(w.Dirty), "dirty"}, {len(w.Locks), "locked"}} {
 		if count.n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", count.n, count.what))
 		}

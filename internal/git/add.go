@@ -19,7 +19,8 @@ import (
 // directory. A failure leaves neither behind.
 func (r *Repo) AddWorktree(ctx context.Context, path, branch, base string) (Worktree, error) {
 	if branch == "HEAD" || plumbing.NewBranchReferenceName(branch).Validate() != nil {
-		return Worktree{}, fault.New(fault.InvalidInput, "%q is not a valid branch name", branch)
+		return Worktree{}, fault.New(fault.InvalidInput, "%q is not a valid branch name", branch).
+			WithHint("use letters, digits, - and /")
 	}
 	commit, err := r.Resolve(ctx, r.Here, base)
 	if err != nil {
@@ -32,9 +33,10 @@ func (r *Repo) AddWorktree(ctx context.Context, path, branch, base string) (Work
 	err = r.administer(ctx, func() error {
 		switch {
 		case r.BranchExists(ctx, branch):
-			return fault.New(fault.Conflict, "a branch named %s already exists", branch)
+			return fault.New(fault.Conflict, "a branch named %s already exists", branch).
+				WithHint("choose another name, or check that branch out with `git worktree add`")
 		case exists(path):
-			return fault.New(fault.Conflict, "%s already exists", path)
+			return fault.New(fault.Conflict, "%s already exists", path).WithHint("choose another name")
 		}
 		if err := r.shared().run(ctx, "branch", "--no-track", "--end-of-options", branch, commit); err != nil {
 			return err

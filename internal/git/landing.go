@@ -84,6 +84,9 @@ func (l *Lander) Advance(ctx context.Context, m Move) error {
 	if err = errors.Join(err, note.Close()); err == nil {
 		return nil
 	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && !exit.Exited() {
+		err = errors.Join(err, l.outwaitGit(ctx, m)) // git crashed, and left its locks
+	}
 	if moved, settleErr := l.settle(ctx, m); moved || settleErr != nil {
 		return settleErr
 	}
