@@ -5,7 +5,7 @@ LINT_VERSION := 2.15.0
 LINT = $(shell golangci-lint version --short 2>/dev/null | grep -qxF $(LINT_VERSION) \
 	&& echo golangci-lint || echo bin/lint-$(LINT_VERSION)/golangci-lint)
 
-.PHONY: build install test stress lint demo docs dist clean
+.PHONY: build install test stress bench lint demo docs dist clean
 
 build:
 	go build -o bin/td ./cmd/td
@@ -28,6 +28,10 @@ stress:
 			go test -run='^$$' -fuzz="^$$fuzzer\$$" -fuzztime=$(FUZZTIME) $$(dirname $$file); \
 		done; \
 	done
+
+# PEER is the path of a marcus/td binary to measure in the same run.
+bench: build
+	go run ./internal/tools/bench -td bin/td -peer "$(PEER)" $(BENCHFLAGS)
 
 demo: build
 	@PATH="$(CURDIR)/bin:$$PATH" sh e2e/demo.sh
