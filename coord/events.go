@@ -221,33 +221,24 @@ func (j Journal) Events(ctx context.Context, f EventFilter) ([]journal.Entry, er
 	return read(ctx, j.p, func(t *txn) ([]journal.Entry, error) {
 		var issues []todo.Issue
 		if f.Issue == "" {
-			issues = slices.DeleteFunc(t.Issues().All(), func(i todo.Issue) bool { return i.Deleted() })
+			issues = t.Issues().All()
 		} else if issue, err := t.issue(f.Issue); err == nil {
 			issues = append(issues, issue)
 		} else {
 			return nil, err
 		}
-		slices.SortFunc(issues, func(a, b todo.Issue) int { return b.LastEntryAt.Compare(a.LastEntryAt) })
-		newest := []journal.Entry{}
-		cut := func() {
-			slices.SortStableFunc(newest, func(a, b journal.Entry) int { return b.At.Compare(a.At) })
-			if f.Limit > 0 {
-				newest = newest[:min(len(newest), f.Limit)]
-			}
-		}
-		for _, issue := range issues {
-			if f.Limit > 0 && len(newest) >= f.Limit {
-				if cut(); !issue.LastEntryAt.After(newest[f.Limit-1].At) {
-					break
-				}
-			}
-			for _, entry := range slices.Backward(t.Entries().Of(issue.ID)) {
+		found := t.gather(issues, f.Limit, func(pack journal.Pack) (chosen []journal.Reason) {
+			for _, entry := range slices.Backward(pack.Timeline) {
 				if f.Type == "" || entry.Type == f.Type {
-					newest = append(newest, entry)
+					chosen = append(chosen, journal.Reason{Entry: entry})
 				}
 			}
+			return chosen
+		})
+		entries := make([]journal.Entry, len(found.Best))
+		for i, reason := range found.Best {
+			entries[i] = reason.Entry
 		}
-		cut()
-		return newest, nil
+		return entries, nil
 	})
 }

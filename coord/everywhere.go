@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/projects"
@@ -80,17 +79,18 @@ func (all Projects) Search(ctx context.Context, req Search) (Hits, error) {
 }
 
 // Rejected is [Journal.Rejected] in every project.
-func (all Projects) Rejected(ctx context.Context, topic string, since time.Time) ([]journal.Reason, error) {
-	reasons := []journal.Reason{}
+func (all Projects) Rejected(ctx context.Context, topic Topic) (Reasons, error) {
+	reasons := Reasons{Best: []journal.Reason{}}
 	err := all.visit(ctx, func(p *Project) error {
-		found, err := p.Journal().Rejected(ctx, topic, since)
-		for _, reason := range found {
+		found, err := p.Journal().Rejected(ctx, topic)
+		for _, reason := range found.Best {
 			reason.Project = p.home()
-			reasons = append(reasons, reason)
+			reasons.Best = append(reasons.Best, reason)
 		}
+		reasons.More = reasons.More || found.More
 		return err
 	})
-	slices.SortStableFunc(reasons, newestFirst)
+	reasons.cut(topic.Limit)
 	return reasons, err
 }
 

@@ -15,26 +15,66 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
+// Reasons are the first of the statements that answer a question: those that do
+// so directly, and the newest, first.
+type Reasons struct {
+	Best []journal.Reason
+	// More says that the limit left some out.
+	More bool
+}
+
+// cut puts the reasons in order, and keeps to a limit, unless that is 0.
+func (r *Reasons) cut(limit int) {
+	slices.SortStableFunc(r.Best, directFirst)
+	if limit > 0 && len(r.Best) > limit {
+		r.Best, r.More = r.Best[:limit], true
+	}
+}
+
+func directFirst(a, b journal.Reason) int {
+	switch {
+	case a.Indirect == b.Indirect:
+		return b.At.Compare(a.At)
+	case a.Indirect:
+		return 1
+	default:
+		return -1
+	}
+}
+
+// gather asks each issue for its reasons, the most recently active first, and reads
+// no timeline that is too old to make the limit.
+func (t *txn) gather(issues []todo.Issue, limit int, reasonsOf func(journal.Pack) []journal.Reason) Reasons {
+	issues = slices.DeleteFunc(issues, func(i todo.Issue) bool { return i.ID == "" || i.Deleted() })
+	slices.SortFunc(issues, func(a, b todo.Issue) int { return cmp.Or(b.LastEntryAt.Compare(a.LastEntryAt), cmp.Compare(a.ID, b.ID)) })
+	found := Reasons{Best: []journal.Reason{}}
+	for _, issue := range issues {
+		if found.More && !found.Best[limit-1].Indirect && !issue.LastEntryAt.After(found.Best[limit-1].At) {
+			break
+		}
+		if found.Best = append(found.Best, reasonsOf(t.pack(issue))...); limit > 0 {
+			found.cut(limit)
+		}
+	}
+	found.cut(limit)
+	return found
+}
+
 // Why returns the decisions, rejections and constraints that concern a file or a
-// directory: those that name it first, and the newest first. The path is absolute,
-// or from the caller's directory, or the end of one that entries name.
-func (j Journal) Why(ctx context.Context, path string) ([]journal.Reason, error) {
+// directory. The path is absolute, or from the caller's directory, or the end of
+// one that entries name. A limit of 0 is none.
+func (j Journal) Why(ctx context.Context, path string, limit int) (Reasons, error) {
 	subject, err := j.p.subject(path)
 	if err != nil {
-		return nil, err
+		return Reasons{}, err
 	}
-	return read(ctx, j.p, func(t *txn) ([]journal.Reason, error) {
+	return read(ctx, j.p, func(t *txn) (Reasons, error) {
 		probes := subject.Probes()
 		ids := t.naming(probes, subject.Path)
 		if probes == nil {
 			ids = distinct(append(ids, t.spelling(subject)...))
 		}
-		reasons := []journal.Reason{}
-		for _, pack := range t.packs(ids) {
-			reasons = append(reasons, pack.Why(subject)...)
-		}
-		slices.SortStableFunc(reasons, directFirst)
-		return reasons, nil
+		return t.gather(t.load(ids), limit, func(pack journal.Pack) []journal.Reason { return pack.Why(subject) }), nil
 	})
 }
 
@@ -81,49 +121,42 @@ func (p *Project) subject(typed string) (journal.Subject, error) {
 	return journal.Subject{Path: filepath.ToSlash(within), Dir: strings.HasSuffix(typed, "/")}, nil
 }
 
-// Rejected finds the approaches turned down, in any issue, that have every word
-// of the topic, newest first. A zero since reaches back to the start.
-func (j Journal) Rejected(ctx context.Context, topic string, since time.Time) ([]journal.Reason, error) {
-	search, err := query.NewSearch(topic)
+// Topic is a question about the past.
+type Topic struct {
+	// Text is words that must all occur in one entry.
+	Text string
+	// Since leaves out what is older. Limit is no limit if 0.
+	Since time.Time
+	Limit int
+}
+
+// Rejected finds the approaches that were turned down, in any issue.
+func (j Journal) Rejected(ctx context.Context, topic Topic) (Reasons, error) {
+	search, err := query.NewSearch(topic.Text)
 	if err != nil {
-		return nil, err
+		return Reasons{}, err
 	}
-	matches := func(folded []byte) bool {
+	matches := func(folded string) bool {
 		var tally query.Tally
 		search.Add(&tally, query.InLog, folded)
 		return tally.Score() > 0
 	}
-	return read(ctx, j.p, func(t *txn) ([]journal.Reason, error) {
+	return read(ctx, j.p, func(t *txn) (Reasons, error) {
 		var ids []todo.ID
 		for found := range t.Texts(search.Terms()[0]) {
 			// A correction of a rejection reads as one.
 			kind := journal.Type(found.Part)
-			if (kind == journal.Rejection || kind == journal.Correction || kind == journal.Supersede) && matches(found.Folded) {
+			if (kind == journal.Rejection || kind == journal.Correction || kind == journal.Supersede) && matches(string(found.Folded)) {
 				ids = append(ids, todo.ID(found.Issue))
 			}
 		}
-		reasons := []journal.Reason{}
-		for _, pack := range t.packs(distinct(ids)) {
+		return t.gather(t.load(distinct(ids)), topic.Limit, func(pack journal.Pack) (reasons []journal.Reason) {
 			for _, entry := range journal.Reasoning(pack.Timeline) {
-				if entry.Type == journal.Rejection && !entry.At.Before(since) && matches([]byte(query.Fold(entry.Text))) {
+				if entry.Type == journal.Rejection && !entry.At.Before(topic.Since) && matches(query.Fold(entry.Text)) {
 					reasons = append(reasons, journal.Reason{Entry: entry, Title: pack.Issue.Title, Status: pack.Issue.Status})
 				}
 			}
-		}
-		slices.SortStableFunc(reasons, newestFirst)
-		return reasons, nil
+			return reasons
+		}), nil
 	})
-}
-
-func newestFirst(a, b journal.Reason) int { return b.At.Compare(a.At) }
-
-func directFirst(a, b journal.Reason) int {
-	switch {
-	case a.Indirect == b.Indirect:
-		return newestFirst(a, b)
-	case a.Indirect:
-		return 1
-	default:
-		return -1
-	}
 }

@@ -12,8 +12,8 @@ import (
 // Each artifact looked up and each timeline read may load a file of the index, and
 // create and start must not cost more as the project grows.
 const (
-	artifactsLookedUp = 16
-	candidatesRead    = 8
+	artifactsLookedUp = 10
+	candidatesRead    = 6
 )
 
 // related finds the issues that have the most in common with the pack's. The index

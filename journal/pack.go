@@ -140,6 +140,8 @@ func (m Mode) entries(entries []Entry) []line {
 			l.lead = "- [suggested] "
 		case entry.Corrects != "":
 			l.lead = "- [correction] "
+		case entry.Supersedes != "":
+			l.lead = "- [revised] "
 		}
 		if m == Full {
 			l.tail = fmt.Sprintf(" (%s, %s)", entry.ID, entry.At.UTC().Format(time.DateOnly))

@@ -2,13 +2,11 @@ package cli
 
 import (
 	"context"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/journal"
 )
 
 func allProjectsFlag(cmd *cobra.Command, everywhere *bool) {
@@ -18,7 +16,7 @@ func allProjectsFlag(cmd *cobra.Command, everywhere *bool) {
 // searchable is one project, or all of the user's.
 type searchable interface {
 	Search(ctx context.Context, req coord.Search) (coord.Hits, error)
-	Rejected(ctx context.Context, topic string, since time.Time) ([]journal.Reason, error)
+	Rejected(ctx context.Context, topic coord.Topic) (coord.Reasons, error)
 }
 
 type oneProject struct {

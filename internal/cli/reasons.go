@@ -18,11 +18,11 @@ func (a *app) whyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "why PATH", Short: "List the decisions, rejections and constraints that concern a file", Args: cobra.ExactArgs(1),
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			reasons, err := p.Journal().Why(ctx, args[0])
+			reasons, err := p.Journal().Why(ctx, args[0], limit)
 			if err != nil {
 				return err
 			}
-			return a.emitReasons(reasons, limit, "No decision, rejection or constraint concerns that path")
+			return a.emitReasons(reasons, "No decision, rejection or constraint concerns that path")
 		}),
 	}
 	cmd.Flags().IntVarP(&limit, "limit", "n", 20, "the most to show, or 0 for all")
@@ -30,40 +30,39 @@ func (a *app) whyCommand() *cobra.Command {
 }
 
 func (a *app) rejectedCommand() *cobra.Command {
-	var limit, days int
+	var topic coord.Topic
+	var days int
 	var everywhere bool
 	cmd := &cobra.Command{Use: "rejected TOPIC", Short: "Find approaches already turned down, in any issue", Args: cobra.MinimumNArgs(1)}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		var since time.Time
+		topic.Text = strings.Join(args, " ")
 		if age, err := daysOf("since", days); err != nil {
 			return err
 		} else if cmd.Flags().Changed("since") {
-			since = time.Now().Add(-age)
+			topic.Since = time.Now().Add(-age)
 		}
 		scope, err := a.scope(everywhere)
 		if err != nil {
 			return err
 		}
-		reasons, err := scope.Rejected(cmd.Context(), strings.Join(args, " "), since)
+		reasons, err := scope.Rejected(cmd.Context(), topic)
 		if err != nil {
 			return err
 		}
-		return a.emitReasons(reasons, limit, "No such approach was turned down")
+		return a.emitReasons(reasons, "No such approach was turned down")
 	}
-	cmd.Flags().IntVarP(&limit, "limit", "n", 20, "the most to show, or 0 for all")
+	cmd.Flags().IntVarP(&topic.Limit, "limit", "n", 20, "the most to show, or 0 for all")
 	cmd.Flags().IntVar(&days, "since", 0, "only those of the last so many `days`")
 	allProjectsFlag(cmd, &everywhere)
 	return cmd
 }
 
-func (a *app) emitReasons(reasons []journal.Reason, limit int, none string) error {
-	var more string
-	if limit > 0 && len(reasons) > limit {
-		reasons, more = reasons[:limit], fmt.Sprintf("and %d more (all of them: --limit 0)", len(reasons)-limit)
-		if a.wantsJSON() {
-			a.warn(more)
-		}
+func (a *app) emitReasons(found coord.Reasons, none string) error {
+	const more = "and more (all of them: --limit 0)"
+	if found.More && a.wantsJSON() {
+		a.warn(more)
 	}
+	reasons := found.Best
 	return emit(a, reasons, func(p *page) {
 		for i, r := range reasons {
 			if i == 0 || r.Issue != reasons[i-1].Issue || r.Project != reasons[i-1].Project {
@@ -73,8 +72,8 @@ func (a *app) emitReasons(reasons []journal.Reason, limit int, none string) erro
 		}
 		if len(reasons) == 0 {
 			p.line("%s", none)
-		} else if more != "" {
-			p.toned(faint, "%s", more)
+		} else if found.More {
+			p.toned(faint, more)
 		}
 	})
 }

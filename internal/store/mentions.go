@@ -1,6 +1,8 @@
 package store
 
 import (
+	"strings"
+
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )
@@ -14,25 +16,36 @@ const (
 // Mentioning lists the issues indexed under a key of a [journal.Mention]. Some may
 // be listed twice, or for an entry that no longer stands.
 func (t Issues) Mentioning(key string) []todo.ID {
-	return append(findKeys[todo.ID](t.tx, namedByIssue, key), findKeys[todo.ID](t.tx, namedByEntry, key)...)
+	var ids []todo.ID
+	for _, by := range []string{namedByIssue, namedByEntry} {
+		for id := range t.tx.index.scan(mentionShard(key), termPrefix(by, key)) {
+			ids = append(ids, todo.ID(id))
+		}
+	}
+	return ids
 }
+
+// mentionShard goes by a key's last word, so that one file of the index has every
+// spelling of a path.
+func mentionShard(key string) fileID { return shardOf(key[strings.LastIndexAny(key, " /")+1:]) }
 
 func (tx *Tx) setIssueMentions(old, issue *todo.Issue) {
 	if before, after := journal.OwnWords(old), journal.OwnWords(issue); before != after {
-		tx.setTerms(namedByIssue, string(issue.ID), mentionKeys(before), mentionKeys(after))
+		tx.setMentions(namedByIssue, issue.ID, before, "")
+		tx.setMentions(namedByIssue, issue.ID, after, "1")
 	}
 }
 
 // addEntryMentions keeps one term an issue and not one an entry, so that a file
 // which every entry names does not swell its shard. No term can then be removed.
 func (tx *Tx) addEntryMentions(entry *journal.Entry) {
-	tx.setTerms(namedByEntry, string(entry.Issue), nil, mentionKeys(entry.Words()))
+	tx.setMentions(namedByEntry, entry.Issue, entry.Words(), "1")
 }
 
-func mentionKeys(words string) []string {
-	var keys []string
+func (tx *Tx) setMentions(by string, issue todo.ID, words, value string) {
 	for _, mention := range journal.Extract(words).Mentions() {
-		keys = append(keys, mention.Keys()...)
+		for _, key := range mention.Keys() {
+			tx.index.set(mentionShard(key), termPrefix(by, key)+string(issue), value)
+		}
 	}
-	return keys
 }
