@@ -136,7 +136,7 @@ func (j Journal) Rejected(ctx context.Context, topic Topic) (Reasons, error) {
 	if err != nil {
 		return Reasons{}, err
 	}
-	matches := func(folded string) bool {
+	matches := func(folded []byte) bool {
 		var tally query.Tally
 		search.Add(&tally, query.InLog, folded)
 		return tally.Score() > 0
@@ -146,13 +146,13 @@ func (j Journal) Rejected(ctx context.Context, topic Topic) (Reasons, error) {
 		for found := range t.Texts(search.Terms()[0]) {
 			// A correction of a rejection reads as one.
 			kind := journal.Type(found.Part)
-			if (kind == journal.Rejection || kind == journal.Correction || kind == journal.Supersede) && matches(string(found.Folded)) {
+			if (kind == journal.Rejection || kind == journal.Correction || kind == journal.Supersede) && matches(found.Folded) {
 				ids = append(ids, todo.ID(found.Issue))
 			}
 		}
 		return t.gather(t.load(distinct(ids)), topic.Limit, func(pack journal.Pack) (reasons []journal.Reason) {
 			for _, entry := range journal.Reasoning(pack.Timeline) {
-				if entry.Type == journal.Rejection && !entry.At.Before(topic.Since) && matches(query.Fold(entry.Text)) {
+				if entry.Type == journal.Rejection && !entry.At.Before(topic.Since) && matches([]byte(query.Fold(entry.Text))) {
 					reasons = append(reasons, journal.Reason{Entry: entry, Title: pack.Issue.Title, Status: pack.Issue.Status})
 				}
 			}
