@@ -46,7 +46,9 @@ func directFirst(a, b journal.Reason) int {
 // no timeline that is too old to make the limit.
 func (t *txn) gather(issues []todo.Issue, limit int, reasonsOf func(journal.Pack) []journal.Reason) Reasons {
 	issues = slices.DeleteFunc(issues, func(i todo.Issue) bool { return i.ID == "" || i.Deleted() })
-	slices.SortFunc(issues, func(a, b todo.Issue) int { return cmp.Or(b.LastEntryAt.Compare(a.LastEntryAt), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(issues, func(a, b todo.Issue) int {
+		return cmp.Or(b.LastEntryAt.Compare(a.LastEntryAt), cmp.Compare(a.ID, b.ID))
+	})
 	found := Reasons{Best: []journal.Reason{}}
 	for _, issue := range issues {
 		if found.More && !found.Best[limit-1].Indirect && !issue.LastEntryAt.After(found.Best[limit-1].At) {
