@@ -48,7 +48,7 @@ func (t *txn) restoreFrom(indexed *Archive) []string {
 		restored = append(restored, t.restoreRecord(record)...)
 	}
 	for _, board := range indexed.Boards {
-		restored = restoreRow(restored, t.Tx.Boards(), board.ID, board)
+		restored = restoreRow(restored, t.Boards(), board.ID, board)
 	}
 	for _, note := range indexed.Notes {
 		restored = restoreRow(restored, t.Notes(), note.ID, note)

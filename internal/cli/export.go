@@ -72,8 +72,8 @@ func (a *app) exportTo(path, storeDir string, issues int, write func(io.Writer) 
 		Issues int    `json:"issues"`
 	}
 	target := path
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		target, _ = filepath.Abs(real)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		target, _ = filepath.Abs(resolved)
 		if filepath.Dir(target) == storeDir && filepath.Ext(target) != ".json" && filepath.Ext(target) != ".md" {
 			return fault.New(fault.Forbidden, "%s is part of the store", path).WithHint("export to another file")
 		}
