@@ -98,6 +98,6 @@ func (w Workspaces) warnOfConflicts(ctx context.Context, submitted []Result) {
 		}
 	}
 	for _, pair := range pairs {
-		w.p.notify(pair + " in " + firstFew(paths[pair], ", "))
+		w.p.notify(pair + " in " + joinFirst(5, paths[pair], ", "))
 	}
 }

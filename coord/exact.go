@@ -28,7 +28,7 @@ func (t *txn) requireCommitted(issue *todo.Issue) error {
 	if err != nil || len(at.Dirty) == 0 {
 		return err
 	}
-	return fault.New(fault.UncommittedWork, "%s has uncommitted work in %s: %s", issue.ID, t.p.root(id), firstFew(at.Dirty, ", ")).
+	return fault.New(fault.UncommittedWork, "%s has uncommitted work in %s: %s", issue.ID, t.p.root(id), joinFirst(5, at.Dirty, ", ")).
 		WithHint("a review is of a commit, so commit it all, then: td review %s", issue.ID)
 }
 
@@ -86,7 +86,7 @@ func (t *txn) vouch(issue *todo.Issue) (changed []string, err error) {
 	if issue.Workspace != "" {
 		err = t.requireFresh(issue)
 	} else if changed, err = t.changedSinceSubmission(issue); len(changed) > 0 {
-		t.warn("%s is approved as of %.7s; changed since: %s", issue.ID, submitted.Commit, firstFew(changed, ", "))
+		t.warn("%s is approved as of %.7s; changed since: %s", issue.ID, submitted.Commit, joinFirst(5, changed, ", "))
 	}
 	if err != nil || !lands(issue, submitted.Worktree) {
 		return changed, err

@@ -110,7 +110,7 @@ func (turn *landingTurn) attempt(ctx context.Context, job landingJob) (landing L
 		return landing, err
 	}
 	if len(merge.Conflicts) > 0 {
-		return landing, turn.sendBack(ctx, job, fault.New(fault.MergeConflict, "%s conflicts with %s in %s", issue.ID, job.base.branch, firstFew(merge.Conflicts, ", ")))
+		return landing, turn.sendBack(ctx, job, fault.New(fault.MergeConflict, "%s conflicts with %s in %s", issue.ID, job.base.branch, joinFirst(5, merge.Conflicts, ", ")))
 	}
 	if landing.Tip, landing.How, err = turn.commit(ctx, job, merge.Tree, commits); err != nil {
 		return landing, err

@@ -138,7 +138,7 @@ func (w Workspaces) mayRemove(ctx context.Context, s site, force bool) error {
 		if dirty, err := w.p.repo.DirtyFiles(ctx, s.Worktree); err != nil {
 			return err
 		} else if len(dirty) > 0 {
-			return fault.New(fault.UncommittedWork, "workspace %s has uncommitted work that would be lost: %s", s.name, firstFew(dirty, ", ")).
+			return fault.New(fault.UncommittedWork, "workspace %s has uncommitted work that would be lost: %s", s.name, joinFirst(5, dirty, ", ")).
 				WithHint("commit it, or throw it away with: %s", anyway)
 		}
 	}
@@ -198,7 +198,7 @@ func unmergedWork(s site, commits []git.Commit, anyway string) error {
 	if s.branch == "" {
 		fate = "lose the commits, which are on no branch,"
 	}
-	return fault.New(fault.UnmergedWork, "workspace %s has %s that %s lacks: %s", s.name, text.Count(len(commits), "commit"), s.base.branch, firstFew(subjects, ", ")).
+	return fault.New(fault.UnmergedWork, "workspace %s has %s that %s lacks: %s", s.name, text.Count(len(commits), "commit"), s.base.branch, joinFirst(5, subjects, ", ")).
 		WithHint("land the work first, or %s with: %s", fate, anyway)
 }
 
