@@ -107,7 +107,7 @@ show lead td approve "$b"
 say "The approved commits land on main"
 show lead td land --all
 
-verdicts=$(run lead td show "$a" "$b" "$c" --json)
+verdicts=$(run lead td show "$a" "$b" "$c" --json | grep -o '"review_history":[^]]*')
 expect "issues closed" "$(run lead td list --status closed --json | count '"id":"td-')" 3
 expect "approvals" "$(echo "$verdicts" | count '"decision":"approved"')" 3
 expect "rejections" "$(echo "$verdicts" | count '"decision":"changes_requested"')" 1
