@@ -1,4 +1,6 @@
 export CGO_ENABLED := 0
+# Property tests draw the same cases each time; RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
 
 LINT_VERSION := 2.15.0
 # A golangci-lint of that version on PATH, or else our own copy of it.

@@ -47,6 +47,7 @@ func TestMatch(t *testing.T) {
 		"title = epic":                          "",
 		"epic.title = epic":                     "td-a",
 		"status ~ prog":                         "td-a",
+		"assignee = @ME":                        "td-a",
 		"sprint > 9":                            "td-a",
 		"id = td-ffffff":                        "",
 		"labels = (EMPTY, security)":            "td-a td-c",

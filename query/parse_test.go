@@ -48,6 +48,7 @@ func TestParseErrorsPointAtTheMistake(t *testing.T) {
 		{"type IN (bug, featur)", "              ^^^^^^", `unknown type "featur": did you mean feature?`},
 		{"log.type = decison", "           ^^^^^^^", `unknown entry type "decison": did you mean decision?`},
 		{"日本 rewrok()", "     ^^^^^^", `unknown function "rewrok": did you mean rework?`},
+		{"assignee = @em", "           ^^^", `unknown session "@em": did you mean @me?`},
 		{"has(lables)", "    ^^^^^^", `unknown field "lables": did you mean labels?`},
 		{"sort:craeted", "     ^^^^^^^", `unknown sort field "craeted": did you mean created?`},
 		{"sort:id sort:title", "        ^^^^^^^^^^", "a query takes one sort: at most"},

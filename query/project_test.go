@@ -33,7 +33,7 @@ func (p *project) Resolve(ref string) (todo.ID, error) {
 }
 
 func (p *project) Sessions(name string) []session.ID {
-	if name == "@me" {
+	if strings.EqualFold(name, "@me") {
 		return []session.ID{"ses_me", "ses_before"}
 	}
 	return nil

@@ -75,6 +75,10 @@ func (f *field) check(op operator, v value) (value, error) {
 			return v, v.at.unknown(f.words.what, v.text, f.words.known)
 		}
 		return value{text: word, at: v.at}, nil
+	case sessionKind:
+		if !v.quoted && strings.HasPrefix(v.text, "@") && !strings.EqualFold(v.text, "@me") {
+			return v, v.at.unknown("session", v.text, []string{"@me"}).WithHint("use @me, a session's id or its TD_SESSION_ID")
+		}
 	case numberKind:
 		if _, err := strconv.ParseInt(v.text, 10, 64); err != nil {
 			return v, v.at.fail("%s takes a whole number here, not %q", f.name, text.Clip(v.text, 40))

@@ -16,11 +16,7 @@ import (
 
 func (a *app) boardCommand() *cobra.Command {
 	return group("board", "Save queries, and show them in swimlanes",
-		a.boardCreateCommand(), a.boardListCommand(), a.boardShowCommand(), a.boardEditCommand(),
-		a.boardWrite("delete BOARD", "Remove a board, and none of its issues", 1,
-			func(ctx context.Context, b coord.Boards, args []string) (coord.BoardResult, error) {
-				return b.Delete(ctx, args[0])
-			}),
+		a.boardCreateCommand(), a.boardListCommand(), a.boardShowCommand(), a.boardEditCommand(), a.boardDeleteCommand(),
 		a.boardWrite("move BOARD ID POSITION", "Put an issue at a position, from 1, in its lane", 3,
 			func(ctx context.Context, b coord.Boards, args []string) (coord.BoardResult, error) {
 				position, err := strconv.Atoi(args[2])
@@ -86,6 +82,15 @@ func (a *app) boardEditCommand() *cobra.Command {
 	cmd.Aliases = []string{"update"}
 	cmd.Flags().VarP(optional(&fields.Name, "text", verbatim[string]), "name", "n", "its new name")
 	declareBoardFields(cmd, &fields)
+	return cmd
+}
+
+func (a *app) boardDeleteCommand() *cobra.Command {
+	cmd := a.boardWrite("delete BOARD", "Remove a board, and none of its issues", 1,
+		func(ctx context.Context, b coord.Boards, args []string) (coord.BoardResult, error) {
+			return b.Delete(ctx, args[0])
+		})
+	cmd.Aliases = []string{"rm", "remove"}
 	return cmd
 }
 

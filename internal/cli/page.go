@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -98,8 +99,8 @@ type cell struct {
 	tone tone
 }
 
-// table prints aligned rows, one line each. In a terminal, the widest column
-// gives way until they fit.
+// table prints aligned rows, one line each. In a terminal, the widest columns
+// give way until they fit.
 func (p *page) table(indent string, rows [][]cell) {
 	const gap, narrowest = 2, 12
 	var widths []int
@@ -111,14 +112,12 @@ func (p *page) table(indent string, rows [][]cell) {
 			widths[i] = max(widths[i], ansi.StringWidth(row[i].text))
 		}
 	}
-	total, widest := len(indent)-gap, 0
-	for i, width := range widths {
-		if total += width + gap; width > widths[widest] {
-			widest = i
-		}
+	total := len(indent) - gap
+	for _, width := range widths {
+		total += width + gap
 	}
-	if p.width > 0 && total > p.width && len(widths) > 0 {
-		widths[widest] = max(narrowest, widths[widest]-(total-p.width))
+	for ; p.width > 0 && total > p.width && len(widths) > 0 && slices.Max(widths) > narrowest; total-- {
+		widths[slices.Index(widths, slices.Max(widths))]--
 	}
 	for _, row := range rows {
 		padding := indent

@@ -111,7 +111,7 @@ func (x *index) withdrawals() withdrawals {
 	}
 	gone := withdrawals{}
 	if x.err == nil && (len(appended) == 0 || appended[len(appended)-1] == '\n') {
-		for at, line := range linesWith(append(appended, x.newText...), []byte("!td-")) {
+		for at, line := range linesWith(slices.Concat(appended, x.newText), []byte("!td-")) {
 			if line[0] == '!' {
 				gone[string(line[1:len(line)-1])] = int(slot.compacted) + at
 			}
