@@ -226,7 +226,7 @@ func (t *txn) checkWorktrees() []Finding {
 func (p *Project) checkAgents() []Finding {
 	const check = "agents"
 	var findings []Finding
-	for _, status := range (setup.Place{Root: p.root(p.here()), Store: p.store.Dir, Getenv: p.getenv}).Check() {
+	for _, status := range p.agentSettings().Check() {
 		health := HealthNotice
 		switch status.State {
 		case setup.Complete:

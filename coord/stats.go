@@ -146,7 +146,7 @@ func (s *EntryStats) count(e *journal.Entry) {
 		s.BySource[e.Source]++
 	}
 	switch {
-	case e.Confidence == 0:
+	case !e.Captured():
 	case e.Dismissed:
 		s.Suggestions.Dismissed++
 	case e.Suggested:

@@ -48,9 +48,9 @@ func (j Journal) judge(ctx context.Context, command string, refs []string, keep 
 	return write(ctx, j.p, command, func(t *txn) ([]journal.Entry, error) {
 		var judged []journal.Entry
 		for _, ref := range refs {
-			entry, ok := t.Entries().Get(journal.EntryID(ref))
-			if !ok {
-				return nil, fault.New(fault.NotFound, "no entry %q", ref)
+			entry, err := t.entry(ref)
+			if err != nil {
+				return nil, err
 			}
 			if !entry.Captured() {
 				return nil, fault.New(fault.InvalidInput, "%s was written on purpose, not suggested", entry.ID).

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/hook"
 	"github.com/tandem/tandem/internal/host"
@@ -32,6 +33,7 @@ func (a *app) ingestHookCommand() *cobra.Command {
 // hookCommandOf exits 0 even on wrong usage, since status 2 would block the agent.
 // Flags that it does not know may come from settings that another version wrote.
 func (a *app) hookCommandOf(use string, hostOf func(args []string) (host.Host, error)) *cobra.Command {
+	var backend model.Backend
 	carryOn := func(_ *cobra.Command, err error) error {
 		a.report(fault.From(err))
 		return nil
@@ -48,12 +50,13 @@ func (a *app) hookCommandOf(use string, hostOf func(args []string) (host.Host, e
 			if err != nil {
 				return carryOn(cmd, err)
 			}
-			if !hook.Run(cmd.Context(), sender, payload, a.options(), a.Stdout, a.Stderr) && a.wantsJSON() {
+			if !hook.Run(cmd.Context(), sender, backend, payload, a.options(), a.Stdout, a.Stderr) && a.wantsJSON() {
 				fmt.Fprintln(a.Stdout, "{}")
 			}
 			return nil
 		},
 	}
+	backendFlag(cmd, &backend, "auto-capture this event with that back end, whatever was set up")
 	cmd.SetFlagErrorFunc(carryOn)
 	return cmd
 }

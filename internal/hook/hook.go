@@ -19,6 +19,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/caller"
+	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/host"
 	"github.com/tandem/tandem/internal/text"
@@ -33,8 +34,9 @@ const MaxPayload = 64 << 20
 const patience = host.Timeout - 2*time.Second
 
 // Run answers one payload on stdout, in the dialect of the host that sent it, and
-// reports whether it had anything to say. Trouble also goes to stderr.
-func Run(ctx context.Context, configured host.Host, payload string, opts coord.Options, stdout, stderr io.Writer) (answered bool) {
+// reports whether it had anything to say. Trouble also goes to stderr. A backend
+// switches auto-capture on for this call, whatever the user has set up.
+func Run(ctx context.Context, configured host.Host, backend model.Backend, payload string, opts coord.Options, stdout, stderr io.Writer) (answered bool) {
 	complain := func(trouble string) { fmt.Fprintln(stderr, "td hook:", text.Safe(trouble)) }
 	defer func() {
 		// A panic exits with status 2, which to most hosts means "block".
@@ -47,12 +49,12 @@ func Run(ctx context.Context, configured host.Host, payload string, opts coord.O
 		complain(err.Error())
 		return false
 	}
-	if event.Moment == "" {
+	if event.Moment == "" || caller.Env(opts.Env).Get(model.ChildMarker) != "" {
 		return false
 	}
 	ctx, stop := context.WithTimeout(ctx, patience)
 	defer stop()
-	h := &handler{event: event, opts: event.Options(opts)}
+	h := &handler{event: event, opts: event.Options(opts), backend: backend}
 	if event.takesContext() {
 		h.opts.Notify = h.tell
 	}
@@ -74,8 +76,9 @@ func (e Event) Options(opts coord.Options) coord.Options {
 
 // handler is the work on one event.
 type handler struct {
-	event Event
-	opts  coord.Options
+	event   Event
+	opts    coord.Options
+	backend model.Backend
 	// told is what the agent is to hear.
 	told []string
 }
@@ -100,11 +103,11 @@ func (h *handler) dispatch(ctx context.Context) error {
 		h.tell(briefing)
 		return err
 	case host.BeforeCompact:
-		return p.Hooks().Checkpoint(ctx, "before compaction")
+		return cmp.Or(p.Hooks().Checkpoint(ctx, "before compaction"), h.capture(ctx, p))
 	case host.SessionEnd:
 		return p.Hooks().Checkpoint(ctx, "at the end of the session")
 	default:
-		return nil
+		return h.capture(ctx, p)
 	}
 }
 

@@ -1,0 +1,56 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/exec"
+
+	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/capture"
+	"github.com/tandem/tandem/internal/capture/classify"
+	"github.com/tandem/tandem/internal/capture/model"
+	"github.com/tandem/tandem/internal/detach"
+	"github.com/tandem/tandem/internal/host"
+)
+
+// capture queues what the event says, if the user asked for that, and leaves the rest to a worker.
+func (h *handler) capture(ctx context.Context, p *coord.Project) error {
+	backend := cmp.Or(h.backend, p.Capture().Backend(h.event.Host))
+	if backend == "" || h.event.Moment == host.ToolResult && !classify.RunsTests(h.event.Command) {
+		return nil
+	}
+	heard := coord.Heard{Backend: backend, Messages: h.event.messages(), Compacting: h.event.Moment == host.BeforeCompact}
+	if work, err := p.Capture().Hear(ctx, heard); err != nil || !work {
+		return err
+	}
+	return h.startWorker(p, backend)
+}
+
+func (e Event) messages() []capture.Message {
+	switch {
+	case e.Moment == host.Prompt:
+		return []capture.Message{{Kind: capture.Prompt, Text: e.Text}}
+	case e.Moment == host.ToolResult:
+		return []capture.Message{{Kind: capture.Output, Text: e.Text, Command: e.Command}}
+	case e.Text != "":
+		return []capture.Message{{Kind: capture.Reply, Text: e.Text}}
+	case e.Host == host.ClaudeCode:
+		// A compaction, or a release that does not pass the reply along.
+		if transcript, err := capture.ReadTranscript(e.Transcript); err == nil {
+			return transcript.Tail()
+		}
+	}
+	return nil
+}
+
+// startWorker gives it none of the hook's streams, which the host would wait on.
+func (h *handler) startWorker(p *coord.Project, backend model.Backend) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	worker := exec.Command(self, "pending", "drain", "--backend", string(backend), "--work-dir", p.Root())
+	worker.Dir, worker.Env = p.StoreDir(), h.opts.Env
+	return detach.Start(worker)
+}
