@@ -41,7 +41,7 @@ func (f *fieldFlags) declare(cmd *cobra.Command) {
 	flags.Var(optional(&f.Due, "date", parseDateOrNone), "due", "the day it is due")
 	flags.VarPF(optional(&f.Minor, "bool", strconv.ParseBool), "minor", "", "mark it as small; it is reviewed all the same").NoOptDefVal = "true"
 	spellings(cmd, map[string][]string{
-		"labels": {"label", "tag", "tags"}, "description": {"desc", "body", "notes"}, "description-file": {"body-file"},
+		"labels": {"label", "tag", "tags"}, "description": {"desc", "body", "notes", "context"}, "description-file": {"body-file"},
 		"parent": {"epic"}, "depends-on": {"deps", "blocked-by"}, "acceptance": {"acceptance-criteria"},
 		"type": {"issue-type"}, "points": {"estimate"},
 	})
