@@ -114,14 +114,16 @@ func (t *txn) renew() {
 
 // List returns the sessions that have not ended, the most recently active first.
 func (s Sessions) List(ctx context.Context) ([]SessionInfo, error) {
-	return read(ctx, s.p, func(t *txn) ([]SessionInfo, error) {
-		infos := []SessionInfo{}
-		for _, running := range t.Sessions().Running() {
-			infos = append(infos, t.sessionInfo(running))
-		}
-		slices.SortStableFunc(infos, func(a, b SessionInfo) int { return b.LastActivity.Compare(a.LastActivity) })
-		return infos, nil
-	})
+	return read(ctx, s.p, func(t *txn) ([]SessionInfo, error) { return t.runningSessions(), nil })
+}
+
+func (t *txn) runningSessions() []SessionInfo {
+	infos := []SessionInfo{}
+	for _, running := range t.Sessions().Running() {
+		infos = append(infos, t.sessionInfo(running))
+	}
+	slices.SortStableFunc(infos, func(a, b SessionInfo) int { return b.LastActivity.Compare(a.LastActivity) })
+	return infos
 }
 
 // Cleanup ends the stale sessions that have been silent for at least idle, and

@@ -20,6 +20,7 @@ func (a *app) sections() []section {
 			a.initCommand(),
 			a.usageCommand(),
 			a.statusCommand(),
+			a.monitorCommand(),
 			a.whoamiCommand(),
 			a.sessionCommand(),
 		}},

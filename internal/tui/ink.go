@@ -1,0 +1,75 @@
+package tui
+
+import (
+	"fmt"
+	"image/color"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/todo"
+)
+
+// ink is the parameters of an SGR sequence. The colours are the terminal's own,
+// which suit its background, and none carries a meaning that no word or mark does.
+type ink string
+
+const (
+	plain   ink = ""
+	bold    ink = "1"
+	faint   ink = "2"
+	reverse ink = "7"
+	red     ink = "31"
+	green   ink = "32"
+	yellow  ink = "33"
+	blue    ink = "34"
+	magenta ink = "35"
+	cyan    ink = "36"
+
+	accent = blue
+	// painted marks a span that an input field has already made safe and styled.
+	painted ink = "painted"
+)
+
+func (i ink) and(other ink) ink { return ink(strings.Trim(string(i+";"+other), ";")) }
+
+// on makes a span of text in this ink.
+func (i ink) on(text string) span { return span{text, i} }
+
+func (i ink) f(format string, args ...any) span { return span{fmt.Sprintf(format, args...), i} }
+
+// highlightFor is the background of a selection: the terminal's, a shade off.
+func highlightFor(background color.Color, dark bool) ink {
+	shade := lipgloss.Darken(background, 0.08)
+	if dark {
+		shade = lipgloss.Lighten(background, 0.08)
+	}
+	r, g, b, _ := shade.RGBA()
+	return ink(fmt.Sprintf("48;2;%d;%d;%d", r>>8, g>>8, b>>8))
+}
+
+func statusInk(s todo.Status) ink {
+	return map[todo.Status]ink{todo.Open: cyan, todo.InProgress: yellow, todo.InReview: magenta, todo.Blocked: red, todo.Closed: green}[s]
+}
+
+func priorityInk(p todo.Priority) ink {
+	return map[todo.Priority]ink{todo.P0: bold.and(red), todo.P1: yellow, todo.P3: faint, todo.P4: faint}[p]
+}
+
+func entryInk(t journal.Type) ink {
+	switch t {
+	case journal.Decision, journal.Closed:
+		return green
+	case journal.Blocker, journal.Rejection:
+		return red
+	case journal.Started, journal.Hypothesis, journal.Constraint, journal.Audit:
+		return yellow
+	case journal.Submitted, journal.Reviewed:
+		return magenta
+	case journal.Finding, journal.Evidence, journal.Result, journal.HandedOff, journal.Comment:
+		return cyan
+	default:
+		return faint
+	}
+}
