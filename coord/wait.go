@@ -86,9 +86,11 @@ func (w Waits) Verdict(ctx context.Context, ref string, limit time.Duration) (Ne
 			return News{}, false
 		}
 		for _, entry := range slices.Backward(t.Entries().Of(issue.ID)) {
-			decision := entry.Verdict.Decision
-			if decision != "" && (issue.Status != todo.Closed || decision == review.Approved && entry.At.Equal(issue.ClosedAt)) {
-				return News{Event: string(decision), Reason: entry.Text}, true
+			switch decision, closed := entry.Verdict.Decision, issue.Status == todo.Closed; {
+			case decision == review.Approved && (!closed || entry.At.Equal(issue.ClosedAt)):
+				return News{Event: string(Approved), Reason: entry.Text}, true
+			case decision == review.Rejected && !closed:
+				return News{Event: string(Rejected), Reason: entry.Text}, true
 			}
 		}
 		return News{Event: string(issue.Status), Reason: string(issue.OutcomeTag)}, true
