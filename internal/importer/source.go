@@ -103,8 +103,14 @@ func readText(r io.Reader, size int64) (*Source, error) {
 	if size > maxBytes {
 		return nil, tooLarge
 	}
+	// The wrong file, or an endless stream, shows long before the limit.
+	const opening = 1 << 20
+	decoded := bufio.NewReaderSize(text.Decode(r), opening)
+	if start, err := decoded.Peek(opening); err == nil && !bytes.ContainsAny(start, "{[") {
+		return nil, fault.New(fault.InvalidInput, "the input has no JSON in its first %d bytes", opening).WithHint(formatsHint)
+	}
 	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	if n, err := data.ReadFrom(io.LimitReader(text.Decode(r), maxBytes+1)); err != nil {
+	if n, err := data.ReadFrom(io.LimitReader(decoded, maxBytes+1)); err != nil {
 		return nil, fault.New(fault.InvalidInput, "%w", err)
 	} else if n > maxBytes {
 		return nil, tooLarge
