@@ -2,6 +2,9 @@ export CGO_ENABLED := 0
 # Property tests draw the same cases each time; RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+STAMP = -ldflags "-X github.com/tandem/tandem/internal/version.stamp=$(VERSION)"
+
 LINT_VERSION := 2.15.0
 # A golangci-lint of that version on PATH, or else our own copy of it.
 LINT = $(shell golangci-lint version --short 2>/dev/null | grep -qxF $(LINT_VERSION) \
@@ -10,10 +13,10 @@ LINT = $(shell golangci-lint version --short 2>/dev/null | grep -qxF $(LINT_VERS
 .PHONY: build install test stress bench lint demo docs dist clean
 
 build:
-	go build -o bin/td ./cmd/td
+	go build $(STAMP) -o bin/td ./cmd/td
 
 install:
-	go install ./cmd/td
+	go install $(STAMP) ./cmd/td
 
 test:
 	go test ./...
@@ -49,7 +52,7 @@ docs:
 TARGETS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
 dist:
 	rm -rf dist
-	VERSION="$(VERSION)" go run ./internal/tools/release dist dist $(TARGETS)
+	go run ./internal/tools/release dist dist "$(VERSION)" $(TARGETS)
 
 clean:
 	rm -rf bin dist

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"crypto/sha256"
-	"debug/buildinfo"
 	"errors"
 	"fmt"
 	"io"
@@ -21,8 +20,11 @@ import (
 const versionVariable = "github.com/tandem/tandem/internal/version.stamp"
 
 // dist writes an archive for each target, as "linux/amd64", into dir. It runs at
-// the root of the module. With no version, it takes the one that Go finds in git.
+// the root of the module.
 func dist(dir, version string, targets []string, log io.Writer) error {
+	if version == "" {
+		return errors.New("there is no version in git: name one with make dist VERSION=v1.2.3")
+	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
@@ -55,7 +57,7 @@ func pack(target, version string) (name string, archive []byte, err error) {
 		program, extension, write = "td.exe", ".zip", writeZip
 	}
 	content := filepath.Join(stage, "content")
-	if version, err = build(filepath.Join(content, program), system, architecture, version); err != nil {
+	if err := build(filepath.Join(content, program), system, architecture, version); err != nil {
 		return "", nil, err
 	}
 	name = fmt.Sprintf("tandem_%s_%s_%s", version, system, architecture)
@@ -67,24 +69,13 @@ func pack(target, version string) (name string, archive []byte, err error) {
 	return name + extension, packed.Bytes(), err
 }
 
-// build compiles td, and returns the version that it will report.
-func build(path, system, architecture, version string) (string, error) {
+func build(path, system, architecture, version string) error {
 	cmd := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X "+versionVariable+"="+version, "-o", path, "./cmd/td")
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+architecture)
 	if output, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("go build: %w\n%s", err, output)
+		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
-	if version != "" {
-		return version, nil
-	}
-	info, err := buildinfo.ReadFile(path)
-	if err != nil {
-		return "", err
-	}
-	if info.Main.Version == "(devel)" {
-		return "", errors.New("go found no version in git: name one with VERSION=v1.2.3")
-	}
-	return info.Main.Version, nil
+	return nil
 }
 
 // writeExtras adds all that an archive holds but the program.
