@@ -23,7 +23,7 @@ func (c Claims) Focus(ctx context.Context, ref string) (Result, error) {
 func (c Claims) Unfocus(ctx context.Context) (todo.ID, error) {
 	return write(ctx, c.p, "unfocus", func(t *txn) (todo.ID, error) {
 		was, _ := t.Focuses().Get(t.me.ID)
-		t.Focuses().Delete(t.me.ID)
+		t.Focuses().Put(t.me.ID, todo.Focus{Session: t.me.ID})
 		return was.Issue, nil
 	})
 }
@@ -40,10 +40,14 @@ func (t *txn) dropFocus(of session.ID, id todo.ID) {
 	}
 }
 
-// focus is the issue that the caller chose or was offered. Failing that it is the
-// only one that the caller has in progress, or that waits for it in this worktree.
+// focus is the issue that the caller chose or was offered. Failing that, unless the
+// caller chose to have none, it is the only one that the caller has in progress, or
+// that waits for it in this worktree.
 func (t *txn) focus() (todo.Issue, bool) {
-	focus, _ := t.Focuses().Get(t.me.ID)
+	focus, chosen := t.Focuses().Get(t.me.ID)
+	if chosen && focus.Issue == "" {
+		return todo.Issue{}, false
+	}
 	if issue, ok := t.Issues().Get(focus.Issue); ok && !issue.Deleted() && issue.Status != todo.Closed {
 		return issue, true
 	}

@@ -34,7 +34,7 @@ func (p *Project) caller(ctx context.Context) (session.Caller, error) {
 // resolveSession sets t.me, beginning, carrying on or succeeding a session.
 func (t *txn) resolveSession() error {
 	candidates := t.candidates()
-	if t.p.opts.Source == journal.FromMCP {
+	if t.p.opts.Source == journal.FromMCP && t.p.opts.Agent.Conversation == "" {
 		t.followConversation(candidates)
 	}
 	if t.me, t.known = t.caller.Choose(candidates); !t.known {

@@ -37,7 +37,7 @@ type Options struct {
 	// Source marks the entries written. The MCP server and hooks also join the
 	// session that their agent last used.
 	Source journal.Source
-	// Agent is the host and conversation that a hook was told of.
+	// Agent is the host and conversation that a hook or server was told of.
 	Agent session.Actor
 	// Notify hears warnings, and what others did to this session's work.
 	Notify func(message string)

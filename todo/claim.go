@@ -35,7 +35,8 @@ const (
 // Held reports whether anyone holds the issue.
 func (c Claim) Held() bool { return c.Session != "" }
 
-// Focus is the issue that a session's commands mean when they name none.
+// Focus is the issue that a session's commands mean when they name none. An empty
+// Issue is the choice to have no focus.
 type Focus struct {
 	Session session.ID `json:"session"`
 	Issue   ID         `json:"issue"`

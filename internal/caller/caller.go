@@ -141,12 +141,20 @@ func nearestAgent(p process) (process, agent) {
 			if name == "cursor" && !terminal {
 				return p, agentOf(session.Cursor)
 			}
-			if i := slices.IndexFunc(known, func(a agent) bool { return slices.Contains(a.programs, name) }); i >= 0 {
+			if i := slices.IndexFunc(known, func(a agent) bool { return slices.Contains(a.programs, name) }); i >= 0 && !p.isSandbox() {
 				return p, known[i]
 			}
 		}
 	}
 	return process{}, agent{}
+}
+
+// isSandbox spots Codex running its own program again to confine one command. That
+// process ends with the command, and says nothing of whether the agent lives.
+func (p process) isSandbox() bool {
+	return p.name == "codex" && slices.ContainsFunc(argumentsOf(p.pid), func(arg string) bool {
+		return filepath.Base(arg) == "codex-linux-sandbox"
+	})
 }
 
 // names lists what the process may be known as: its own name and, under an

@@ -14,6 +14,7 @@ import (
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/session"
 )
 
 // tool is what a client is told of one. It has no output schema: every byte of a
@@ -48,10 +49,14 @@ func register[In placed, Out any](s *server, t tool, do func(context.Context, co
 	if t.readOnly {
 		definition.Annotations = &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true}
 	}
-	sdk.AddTool(s.Server, definition, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
+	sdk.AddTool(s.Server, definition, func(ctx context.Context, call *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 		var notices []string
 		opts := s.opts
 		opts.Dir = cmp.Or(in.dir(), opts.Dir)
+		// Codex keeps its thread id out of a server's environment, and sends it with each call.
+		if thread, ok := call.Params.Meta["threadId"].(string); ok {
+			opts.Agent = session.Actor{Kind: session.Codex, Conversation: thread}
+		}
 		opts.Notify = func(notice string) { notices = append(notices, notice) }
 		out, err := do(ctx, opts, in)
 		var result *sdk.CallToolResult
