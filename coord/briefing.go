@@ -17,7 +17,7 @@ type Briefing struct {
 	Focus *Assignment
 	// Rework was rejected; InProgress and Submitted are the caller's other issues.
 	Rework, InProgress, Submitted Section[Assignment]
-	Reviewable, Ready             Section[todo.Issue]
+	Reviewable, ToLand, Ready     Section[todo.Issue]
 	Blocked                       Section[Waiting]
 	// InReview counts every issue in review.
 	InReview    int
@@ -79,6 +79,9 @@ func (t *txn) brief() (Briefing, error) {
 	busy := selectIssues(unsettled, func(i *todo.Issue) bool { return i.Status != todo.Open && i.Status != todo.Closed })
 	for i := range busy {
 		t.file(&b, &busy[i])
+	}
+	for _, issue := range selectIssues(unsettled, func(i *todo.Issue) bool { return i.Landing == todo.AwaitsLanding }) {
+		b.ToLand.add(func() todo.Issue { return issue })
 	}
 	ranked := slices.DeleteFunc(t.ranked(unsettled), t.holds)
 	for issue := range t.available(ranked) {

@@ -68,6 +68,7 @@ func (r briefingRoom) render(b Briefing) string {
 	section(&out, r, "YOUR ISSUES", b.InProgress, r.assignment)
 	section(&out, r, "WAITING FOR A REVIEWER", b.Submitted, func(a Assignment) string { return r.issue(a.Issue) })
 	section(&out, r, "YOU MAY REVIEW", b.Reviewable, r.issue)
+	section(&out, r, "APPROVED, WAITING TO LAND", b.ToLand, r.issue)
 	section(&out, r, "READY", b.Ready, r.issue)
 	if b.Ready.Total == 0 {
 		out.WriteString("\nNo issue is ready to take.\n")

@@ -146,7 +146,7 @@ func (turn *landingTurn) sendBack(ctx context.Context, job landingJob, cause *fa
 			Issue: issue.ID, Type: journal.Reviewed, Text: "could not land: " + cause.Message, Git: tip,
 			Verdict: review.Verdict{Decision: review.Rejected, Commit: submitted.Commit, RequestedBy: issue.RequestedBy},
 		})
-		t.tell(issue.Claim.Session, "%s could not land and is yours again; %s. %s", issue.ID, next, cause.Message)
+		t.tell(issue.Claim.Session, "%s could not land and is yours again (%s): %s", issue.ID, next, cause.Message)
 		t.save(&issue)
 		return struct{}{}, nil
 	})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
@@ -123,11 +124,11 @@ func (turn *landingTurn) commit(ctx context.Context, job landingJob, tree string
 	issue, repo, approved := &job.issue, turn.p.repo, job.issue.Submission.Commit
 	trailer := "\n\nIssue: " + string(issue.ID)
 	if turn.opts.Squash {
-		message := issue.Title + "\n"
+		lines := []string{issue.Title, ""}
 		for _, c := range slices.Backward(commits) {
-			message += "\n* " + c.Subject
+			lines = append(lines, "* "+c.Subject)
 		}
-		tip, err := repo.CommitTree(ctx, tree, message+trailer, approved, job.base.Tip)
+		tip, err := repo.CommitTree(ctx, tree, strings.Join(lines, "\n")+trailer, approved, job.base.Tip)
 		return tip, SquashCommit, err
 	}
 	if ahead, err := repo.IsAncestor(ctx, job.base.Tip, approved); ahead || err != nil {

@@ -93,10 +93,11 @@ func (t *txn) smuggles(issue, other *todo.Issue, landing, reviewed commitSet) bo
 	if !neighbour && !landing[latest] && (latest == "" || other.Settled()) {
 		return false
 	}
+	startedAfter := other.Claim.Commit == issue.Submission.Commit
 	for _, e := range t.Entries().Of(other.ID) {
 		// An issue that is over will get no review, and this one's stands in for it.
 		adopted := other.Settled() && reviewed[e.Git.Commit]
-		empty := e.Git.Commit == other.Claim.Commit && e.Git.Commit == issue.Submission.Commit
+		empty := startedAfter && e.Git.Commit == other.Claim.Commit
 		if e.Type == journal.Submitted && landing[e.Git.Commit] && !adopted && !empty {
 			return true
 		}

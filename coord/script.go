@@ -73,8 +73,11 @@ func (p *Project) runScript(ctx context.Context, run scriptRun, code fault.Code)
 		output = io.MultiWriter(tail, run.output)
 	}
 	err := shell.Run(ctx, run.script, run.dir, p.Workspaces().Env(run.dir, run.issue), output)
-	if err == nil || ctx.Err() != nil {
-		return ctx.Err() // an interrupted check says nothing of the work
+	switch {
+	case ctx.Err() != nil: // which says nothing of the work
+		return fault.New(fault.Failed, "%s was interrupted, and nothing changed: %w", run.key, ctx.Err())
+	case err == nil:
+		return nil
 	}
 	printed := strings.TrimSpace(strings.ToValidUTF8(tail.String(), ""))
 	return fault.New(code, "%s failed (%w): %s\n%s", run.key, err, run.script, cmp.Or(printed, "(no output)"))

@@ -85,6 +85,9 @@ func (p *page) result(r coord.Result) {
 	if r.Worktree != "" && r.Action == coord.Started {
 		p.line("Its code is in another worktree; carry on there: %s", r.Worktree)
 	}
+	if r.Issue.Landing == todo.AwaitsLanding && (r.Action == coord.Approved || r.Action == coord.Closed) {
+		p.toned(faint, "It waits to land: td land %s", r.ID)
+	}
 	p.related(r.Related)
 }
 

@@ -92,6 +92,7 @@ type statusJSON struct {
 	InProgress []coord.Assignment `json:"in_progress"`
 	Blocked    []coord.Waiting    `json:"blocked"`
 	Ready      []todo.Issue       `json:"ready_to_start"`
+	ToLand     []todo.Issue       `json:"to_land"`
 	InReview   struct {
 		Total        int                `json:"total"`
 		Yours        []coord.Assignment `json:"implemented_by_you"`
@@ -104,7 +105,7 @@ type statusJSON struct {
 func statusOf(b coord.Briefing) statusJSON {
 	u := usageOf(b)
 	s := statusJSON{Session: u.Session, InProgress: u.InProgress, Blocked: orEmpty(b.Blocked.Items), Ready: u.Ready, Totals: u.Totals}
-	s.Focused.Issue = b.Focus
+	s.Focused.Issue, s.ToLand = b.Focus, orEmpty(b.ToLand.Items)
 	s.InReview.Total, s.InReview.Yours = b.InReview, u.Submitted
 	s.InReview.Reviewable, s.InReview.ReadyToClose = u.Reviewable, u.ReadyToClose
 	return s
@@ -121,6 +122,7 @@ func (p *page) status(b coord.Briefing) {
 	statusSection(p, "Yours", b.InProgress, assigned)
 	statusSection(p, "Waiting for a reviewer", b.Submitted, assigned)
 	statusSection(p, "You may review", b.Reviewable, itself)
+	statusSection(p, "Approved, waiting for td land", b.ToLand, itself)
 	statusSection(p, "Blocked", b.Blocked, func(w coord.Waiting) todo.Issue { return w.Issue })
 	if statusSection(p, "Ready", b.Ready, itself); b.Ready.Total == 0 {
 		p.heading("No issue is ready to take")
