@@ -111,7 +111,7 @@ func (p *Project) subject(typed string) (journal.Subject, error) {
 	}
 	within, err := filepath.Rel(root, path)
 	if err != nil || !filepath.IsLocal(within) || within == "." {
-		return journal.Subject{}, fault.New(fault.InvalidInput, "%s is not inside %s", typed, root).
+		return journal.Subject{}, fault.New(fault.InvalidInput, "%s is not a path under %s", typed, root).
 			WithHint("name a file or a directory of this worktree")
 	}
 	if info, err := os.Stat(path); err == nil {

@@ -38,6 +38,14 @@ func TestRawJSONRPCIsAnsweredInFullAndInOrder(t *testing.T) {
 	}
 }
 
+func TestABadLineDoesNotEndTheServer(t *testing.T) {
+	t.Parallel()
+	out := tdtest.New(t).Stdin("\ufeff\r\nnot json\n{}\n" + `{"jsonrpc":"2.0","id":7,"method":"ping"}` + "\r\n").TD("mcp").Stdout
+	if got := gjson.Get(out, "..#.[id,error.code]").Raw; got != "[[null,-32700],[null,-32600],[7]]" {
+		t.Errorf("got %s from:\n%s", got, out)
+	}
+}
+
 func TestDefinitionsAreSmallAndPlain(t *testing.T) {
 	t.Parallel()
 	c := connect(t, tdtest.New(t))

@@ -46,13 +46,9 @@ func Serve(ctx context.Context, opts coord.Options, in io.Reader, out io.Writer)
 	s.addReviewTools()
 	s.addChecklistTools()
 
-	err := s.Run(ctx, inOrder{&sdk.IOTransport{Reader: io.NopCloser(in), Writer: leftOpen{out}}})
+	err := s.Run(ctx, inOrder{newStdio(in, out)})
 	if ctx.Err() != nil {
 		return nil //nolint:nilerr // a signal is how hosts stop a server
 	}
 	return err
 }
-
-type leftOpen struct{ io.Writer }
-
-func (leftOpen) Close() error { return nil }
