@@ -36,18 +36,25 @@ func (h Hooks) Start(ctx context.Context, budget int) (string, error) {
 	})
 }
 
+// Checkpoint is an occasion for an automatic checkpoint.
+type Checkpoint struct {
+	// Final marks the end of the session; otherwise its context is being compacted.
+	Final bool
+	// Spacing passes the occasion over if the issue has a checkpoint younger than this.
+	Spacing time.Duration
+}
+
 // Checkpoint records the git state, the files and the checklist of the caller's
 // issue, if work was done since its last handoff or checkpoint. Unlike a handoff,
-// it offers the issue to nobody. occasion finishes "Automatic checkpoint …".
-func (h Hooks) Checkpoint(ctx context.Context, occasion string) error {
+// it offers the issue to nobody.
+func (h Hooks) Checkpoint(ctx context.Context, occasion Checkpoint) error {
 	var me session.ID
 	due, err := read(ctx, h.p, func(t *txn) (bool, error) {
 		me = t.me.ID
 		_, due, err := t.checkpoint(occasion)
 		return due, err
 	})
-	// The agent is about to forget what it was told.
-	if me != "" {
+	if occasion.Final && me != "" {
 		h.p.store.ForgetHints(me)
 	}
 	if err != nil || !due {
@@ -63,14 +70,23 @@ func (h Hooks) Checkpoint(ctx context.Context, occasion string) error {
 	return err
 }
 
-func (t *txn) checkpoint(occasion string) (entry journal.Entry, due bool, err error) {
+func (t *txn) checkpoint(occasion Checkpoint) (entry journal.Entry, due bool, err error) {
 	issue, ok := t.currentWork()
 	links := t.Links().Of(issue.ID)
 	// Merely to look at an issue, or to be offered it, is not to work on it.
 	if !ok || !t.holds(&issue) && !slices.ContainsFunc(links, func(l todo.Link) bool { return l.Session == t.me.ID }) {
 		return entry, false, nil
 	}
-	entry = journal.Entry{Issue: issue.ID, Type: journal.Checkpoint, Text: "Automatic checkpoint " + occasion + "."}
+	timeline := t.Entries().Of(issue.ID)
+	if slices.ContainsFunc(timeline, func(e journal.Entry) bool {
+		return e.Type == journal.Checkpoint && t.now.Sub(e.At).Abs() < occasion.Spacing
+	}) {
+		return entry, false, nil
+	}
+	entry = journal.Entry{Issue: issue.ID, Type: journal.Checkpoint, Text: "Automatic checkpoint before compaction."}
+	if occasion.Final {
+		entry.Text = "Automatic checkpoint at the end of the session."
+	}
 	if entry.Git, err = t.snapshot(t.me.Worktree); err != nil {
 		return entry, false, err
 	}
@@ -84,7 +100,7 @@ func (t *txn) checkpoint(occasion string) (entry journal.Entry, due bool, err er
 	if len(files) > 0 {
 		entry.Text += " Files: " + joinFirst(20, files, ", ")
 	}
-	return entry, t.workedSince(t.Entries().Of(issue.ID), entry, links), nil
+	return entry, t.workedSince(timeline, entry, links), nil
 }
 
 // workedSince compares the present, as a checkpoint has it, with the last record of it.

@@ -199,13 +199,12 @@ func (e *editing) recall(file string) {
 		return
 	}
 	slices.SortStableFunc(reasons, directFirst)
-	advice := fmt.Sprintf("Recorded earlier about %s (all of it: td why %s):", file, shellWord(file))
+	e.advice = append(e.advice, fmt.Sprintf("Recorded earlier about %s (all of it: td why %s):", file, shellWord(file)))
 	for _, reason := range reasons[:min(len(reasons), reasonsShown)] {
 		kind := string(reason.Type)
 		if reason.Suggested {
 			kind = "suggested " + kind
 		}
-		advice += fmt.Sprintf("\n- %s in %s: %s", kind, reason.Issue, text.Clip(text.Line(reason.Text), reasonBytes))
+		e.advice = append(e.advice, fmt.Sprintf("- %s in %s: %s", kind, reason.Issue, text.Clip(text.Line(reason.Text), reasonBytes)))
 	}
-	e.advice = append(e.advice, advice)
 }

@@ -36,7 +36,7 @@ func acceptAutoLocks(_ *txn, value string) (string, error) {
 
 func acceptIgnored(_ *txn, value string) (string, error) {
 	var patterns []workspace.Pattern
-	for _, word := range strings.Fields(strings.Join(workspace.SplitPatterns(value), " ")) {
+	for word := range strings.FieldsSeq(strings.Join(workspace.SplitPatterns(value), " ")) {
 		pattern, err := workspace.ParsePattern(word)
 		if err != nil {
 			return "", err

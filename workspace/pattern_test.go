@@ -87,6 +87,9 @@ func TestOverlapAgainstBruteForce(t *testing.T) {
 			matched := matchesByDoublestar(string(globs[g]), file)
 			if matched {
 				matches[g] = append(matches[g], n)
+				if stem := globs[g].Stem(); stem != "" && !strings.HasPrefix(file+"/", stem+"/") {
+					t.Fatalf("%s matches %s, which is outside its stem %s", globs[g], file, stem)
+				}
 			}
 			if _, plain := globs[g].Name(); !plain && globs[g].Covers(file, workspace.MatchCase) != matched {
 				t.Fatalf("%s on %s: doublestar says %v", globs[g], file, matched)

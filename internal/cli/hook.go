@@ -34,21 +34,17 @@ func (a *app) ingestHookCommand() *cobra.Command {
 // Flags that it does not know may come from settings that another version wrote.
 func (a *app) hookCommandOf(use string, hostOf func(args []string) (host.Host, error)) *cobra.Command {
 	var backend model.Backend
-	carryOn := func(_ *cobra.Command, err error) error {
-		a.report(fault.From(err))
-		return nil
-	}
 	cmd := &cobra.Command{
 		Use: use, Args: cobra.ArbitraryArgs, FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			sender, err := hostOf(args)
 			if err != nil {
-				return carryOn(cmd, err)
+				return a.failOpen(cmd, err)
 			}
 			a.inputLeft = hook.MaxPayload
 			payload, err := a.offeredStdin(cmd.Context())
 			if err != nil {
-				return carryOn(cmd, err)
+				return a.failOpen(cmd, err)
 			}
 			if !hook.Run(cmd.Context(), sender, backend, payload, a.options(), a.Stdout, a.Stderr) && a.wantsJSON() {
 				fmt.Fprintln(a.Stdout, "{}")
@@ -57,8 +53,14 @@ func (a *app) hookCommandOf(use string, hostOf func(args []string) (host.Host, e
 		},
 	}
 	backendFlag(cmd, &backend, "auto-capture this event with that back end, whatever was set up")
-	cmd.SetFlagErrorFunc(carryOn)
+	cmd.SetFlagErrorFunc(a.failOpen)
 	return cmd
+}
+
+// failOpen reports an error, and ends the command with status 0 all the same.
+func (a *app) failOpen(_ *cobra.Command, err error) error {
+	a.report(fault.From(err))
+	return exitStatus(0)
 }
 
 func (a *app) statuslineCommand() *cobra.Command {

@@ -30,6 +30,9 @@ type Event struct {
 	Text string
 	// Command is the shell command whose output Text is.
 	Command string
+	// Tentative marks a compaction that may not happen: Gemini announces one at
+	// every turn, before it looks whether the context is full.
+	Tentative bool
 }
 
 // Parse reads a payload. Formats drift, so a field that is missing or has
@@ -58,6 +61,8 @@ func Parse(configured host.Host, data string) (Event, error) {
 		if payload.text("cwd") == "" {
 			event.Dir = rootOf(event.Files, payload["workspace_roots"], event.Dir)
 		}
+	case host.BeforeCompact:
+		event.Tentative = event.Host == host.Gemini && payload.text("trigger") == "auto"
 	case host.Prompt:
 		event.Text = payload.text("prompt")
 	case host.Reply:

@@ -33,6 +33,10 @@ const MaxPayload = 64 << 20
 // patience leaves time to say what went wrong before the host gives up on the hook.
 const patience = host.Timeout - 2*time.Second
 
+// tentativeSpacing keeps a host that announces a compaction at every turn from
+// filling the timeline with checkpoints.
+const tentativeSpacing = 15 * time.Minute
+
 // Run answers one payload on stdout, in the dialect of the host that sent it, and
 // reports whether it had anything to say. Trouble also goes to stderr. A backend
 // switches auto-capture on for this call, whatever the user has set up.
@@ -103,9 +107,12 @@ func (h *handler) dispatch(ctx context.Context) error {
 		h.tell(briefing)
 		return err
 	case host.BeforeCompact:
-		return cmp.Or(p.Hooks().Checkpoint(ctx, "before compaction"), h.capture(ctx, p))
+		if h.event.Tentative {
+			return p.Hooks().Checkpoint(ctx, coord.Checkpoint{Spacing: tentativeSpacing})
+		}
+		return cmp.Or(p.Hooks().Checkpoint(ctx, coord.Checkpoint{}), h.capture(ctx, p))
 	case host.SessionEnd:
-		return p.Hooks().Checkpoint(ctx, "at the end of the session")
+		return p.Hooks().Checkpoint(ctx, coord.Checkpoint{Final: true})
 	default:
 		return h.capture(ctx, p)
 	}
