@@ -106,6 +106,7 @@ func (a *app) pendingDrainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "drain", Short: "Work through what is due, unless a worker is at it", Hidden: true,
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+			a.project = nil // nobody typed this command, so analytics must not count it
 			if err := p.Capture().Drain(ctx, backend); err != nil {
 				return err
 			}
