@@ -25,6 +25,9 @@ type Terminal struct {
 
 // A Screen is td on a pseudo-terminal of its own, as a person would see it.
 type Screen struct {
+	// Started is when td was.
+	Started time.Time
+
 	tb      testing.TB
 	process *exec.Cmd
 	control *os.File
@@ -48,6 +51,7 @@ func (s Shell) Open(terminal Terminal, args ...string) *Screen {
 		screen.emulator.SetBackgroundColor(terminal.Background)
 	}
 	var err error
+	screen.Started = time.Now()
 	screen.control, err = pty.StartWithSize(screen.process, &pty.Winsize{Cols: uint16(terminal.Width), Rows: uint16(terminal.Height)})
 	check(s.tb, err)
 	go screen.answer()
@@ -116,7 +120,7 @@ func (s *Screen) Written() string {
 	return s.written.String()
 }
 
-const screenPatience = time.Minute
+const screenPatience = 10 * time.Second
 
 // Until waits for the text on screen to pass a test. what names that for a failure.
 func (s *Screen) Until(what string, holds func(screen string) bool) {

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/text"
@@ -69,14 +70,14 @@ func (v *activityView) latest(count, width int) []line {
 
 func (w *world) happening(h *coord.Happening, width int) line {
 	const roomForTitles = 130
-	kind, said := kindOf(&h.Entry), plain.on(text.Line(text.Clip(h.Words(), 4*width)))
-	if said.text == "" {
+	kind, said := kindOf(&h.Entry), plain.on(text.Line(strings.ReplaceAll(text.Clip(h.Words(), 4*width), "\n", " · ")))
+	if said.text == "" && width < roomForTitles {
 		said = faint.on(h.About.Title)
 	}
 	row := slices.Concat(
 		line{faint.f("%3s ", w.since(h.At))}, line{w.author(&h.Entry)}.fit(13),
 		line{gap(1), blue.on(string(h.Issue)), gap(1)}, line{kind}.fit(11), line{said})
-	if width < roomForTitles || said.ink == faint {
+	if width < roomForTitles {
 		return row
 	}
 	return spread(row, line{gap(1), faint.on(h.About.Title)}.fit(width/4), width)

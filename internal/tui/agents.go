@@ -66,7 +66,9 @@ func (v *agentsView) update() {
 		}
 		rows = append(rows, v.rowsOf(p)...)
 	}
-	follow(&v.cursor, v.rows, rows, (*agentRow).key)
+	if v.at > 0 {
+		follow(&v.cursor, v.rows, rows, (*agentRow).key)
+	}
 	if v.rows = rows; v.selected().kind == blankRow {
 		v.move(up)
 	}
@@ -173,9 +175,13 @@ func (v *agentsView) line(r *agentRow, width int) line {
 
 // work is a session, an issue or both.
 func (v *agentsView) work(r *agentRow, width int) line {
+	const roomForKinds = 100
 	who, doing, seen := faint.on("  nobody"), line{faint.on("holds no issue")}, line(nil)
 	if r.session.ID != "" {
-		who, seen = v.presence(r.session), line{faint.on(v.since(r.session.LastActivity))}
+		who, seen = v.presence(r.session), line{faint.f("%3s", v.since(r.session.LastActivity))}
+	}
+	if r.session.Name != "" && width >= roomForKinds {
+		seen = append(line{faint.f("%s  ", r.session.Agent)}, seen...)
 	}
 	if i := r.issue; i != nil {
 		state := statusInk(i.Status).on(statusName(i.Status))
@@ -184,26 +190,31 @@ func (v *agentsView) work(r *agentRow, width int) line {
 		}
 		doing = slices.Concat(line{blue.on(string(i.ID)), gap(1)}, line{state}.fit(12), line{titleOf(i)})
 	}
-	return spread(slices.Concat(line{who}.fit(21), line{gap(1)}, doing), seen, width)
+	return spread(slices.Concat(line{who}.fit(clamp(width/4, 12, 21)), line{gap(1)}, doing), seen, width)
 }
 
 // brief is the conflicts, and then a row for each piece of work, for a corner of
 // another view.
 func (v *agentsView) brief(count, width int) []line {
-	var work, conflicts []line
+	var conflicts, work, idle []line
+	named := func(r *agentRow) line {
+		const nameWidth = 12
+		return slices.Concat(line{bold.on(r.place.Name)}.fit(nameWidth), line{gap(1)}, v.line(r, width-nameWidth-1))
+	}
 	for i := range v.rows {
 		switch r := &v.rows[i]; {
-		case r.kind == workRow && (r.issue != nil || !r.session.Stale):
-			name := line{bold.on(r.place.Name)}.fit(14)
-			work = append(work, slices.Concat(name, line{gap(1)}, v.work(r, width-name.width()-1)))
+		case r.kind == workRow && r.issue != nil:
+			work = append(work, named(r))
+		case r.kind == workRow && !r.session.Stale:
+			idle = append(idle, named(r))
 		case r.kind == clashRow && r.clash.kind == workspace.Conflict && !v.toldAlready(i):
-			conflicts = append(conflicts, slices.Concat(line{bold.on(r.place.Name)}.fit(14), line{gap(1)}, v.line(r, width)))
+			conflicts = append(conflicts, named(r))
 		}
 	}
 	if len(conflicts) > 0 {
 		conflicts = append(conflicts, nil)
 	}
-	all := slices.Concat(conflicts, work)
+	all := slices.Concat(conflicts, work, idle)
 	if len(all) > count {
 		return append(all[:count-1], line{faint.f("and %d more", len(all)-count+1)})
 	}

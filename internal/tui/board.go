@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/coord"
-	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -30,7 +29,8 @@ type lane struct {
 
 const (
 	narrowestCard = 27
-	cardHeight    = 5
+	// A card's height counts the blank line under it. A narrow one has two for its title.
+	wideCard, wideCardHeight, cardHeight = 44, 4, 5
 )
 
 func issueID(i *todo.Issue) todo.ID { return i.ID }
@@ -124,10 +124,14 @@ func (b *boardView) draw(c *canvas, a area) {
 		}
 		return
 	}
+	height := cardHeight
+	if a.width/len(b.lanes) >= wideCard {
+		height = wideCardHeight
+	}
 	for n := range b.lanes {
 		var column area
 		column, a = a.cutLeft((a.width+2)/(len(b.lanes)-n) - 2)
-		b.drawLane(c, column, n, cardHeight)
+		b.drawLane(c, column, n, height)
 	}
 }
 
@@ -168,7 +172,7 @@ func (b *boardView) drawLane(c *canvas, a area, n, itemHeight int) {
 		slot, a = a.cutTop(itemHeight)
 		lines := []line{b.row(&l.Issues[i], l.Status == "", slot.width-margin)}
 		if itemHeight > 1 {
-			lines = b.card(&l.Issues[i], slot.width-margin)
+			lines = b.card(&l.Issues[i], slot.width-margin, itemHeight-3)
 		}
 		c.item(slot, n == b.at && i == l.at, func() { b.at, l.at = n, i }, lines...)
 	}
@@ -197,35 +201,3 @@ func (b *boardView) whyEmpty() []line {
 		{faint.on("What they do appears here as it happens. z shows closed issues.")},
 	}
 }
-
-// card is an issue on four lines.
-func (w *world) card(i *todo.Issue, width int) []line {
-	width-- // the highlight looks better with a cell to spare
-	title := append(wrap(nil, titleOf(i), width), nil)
-	if len(title) > 3 {
-		title[1] = append(append(title[1], gap(1)), title[2]...).fit(width)
-	}
-	head := line{priorityInk(i.Priority).on(string(i.Priority)), gap(1), blue.on(string(i.ID)), faint.f(" %s", i.Type)}
-	foot := joined(" · ", w.holder(i), w.remark(i))
-	if len(foot) == 0 {
-		foot = line{faint.on(strings.Join(i.Labels, ", "))}
-	}
-	if title[1] == nil {
-		title[1], foot = foot, nil
-	}
-	return []line{spread(head, line{w.age(i)}, width), title[0], title[1], foot}
-}
-
-// row is an issue on one line.
-func (w *world) row(i *todo.Issue, withStatus bool, width int) line {
-	start := line{priorityInk(i.Priority).on(string(i.Priority)), gap(1), blue.on(string(i.ID)), gap(1)}
-	if withStatus {
-		start = append(start, line{statusInk(i.Status).on(statusName(i.Status))}.fit(12)...)
-	}
-	end := joined(" · ", w.remark(i), w.holder(i))
-	age := w.age(i)
-	end = append(end.fit(min(end.width(), width*2/5)), gap(5-len(age.text)), age, gap(1))
-	return spread(append(start, titleOf(i)), end, width)
-}
-
-func titleOf(i *todo.Issue) span { return plain.on(text.Line(i.Title)) }

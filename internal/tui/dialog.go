@@ -29,7 +29,7 @@ func (m *model) close(d dialog) {
 // box draws a dialog and its frame, for a screen of some size.
 func box(d dialog, width, height int) []line {
 	const widest, frame = 84, 4
-	width = min(width-frame, widest) - frame
+	width = min(width-2*margin, widest) - frame
 	title, body, keys := d.content(width, max(1, height-6))
 	edge := func(from, to string, words line) line {
 		words = slices.Concat(line{gap(1)}, words.fit(min(words.width(), width-2)), line{gap(1)})
@@ -39,7 +39,11 @@ func box(d dialog, width, height int) []line {
 	for _, l := range slices.Concat([]line{nil}, body, []line{nil}) {
 		lines = append(lines, slices.Concat(line{title.ink.on("│ ")}, l.fit(width), line{title.ink.on(" │")}))
 	}
-	return append(lines, edge("╰", "╯", keys))
+	lines = append(lines, edge("╰", "╯", keys))
+	for i := range lines {
+		lines[i] = slices.Concat(line{gap(margin)}, lines[i], line{gap(margin)})
+	}
+	return lines
 }
 
 // hints lists pairs of a key and what it does.

@@ -163,7 +163,10 @@ func (v *issueView) writeTimeline(doc *document) {
 		doc.heading("JOURNAL", faint.on("newest first"))
 	}
 	for _, e := range slices.Backward(v.detail.Timeline) {
-		said := plain.on(e.Words())
+		said := plain.on(e.Text)
+		for _, item := range e.Handoff.Items() {
+			said.text = strings.TrimSpace(said.text + "\n• " + item)
+		}
 		switch {
 		case !e.Stands():
 			said = faint.on("(withdrawn) " + said.text)

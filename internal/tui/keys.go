@@ -41,11 +41,11 @@ func (m *model) issueBindings() []binding {
 	return []binding{
 		{"enter", "open", "open the issue", m.openSelected, m.page == nil && (some || m.tab == &m.agents)},
 		{"d", "diff", "read what was submitted", on(m.goToDiff), waits && !reviewing},
-		{"a", "approve", "approve the commit on screen", on(m.approve), is.Status == todo.InReview && reviewing},
+		{"a", "approve", "approve the commit shown", on(m.approve), is.Status == todo.InReview && reviewing},
 		{"x", "reject", "reject, with a reason", on(m.reject), is.Status == todo.InReview},
-		{"v", "since rejection", "only changes since the rejection", m.toggleSinceReview, reviewing && m.reviews.wasRejected()},
+		{"v", "changes", "diff since the rejection", m.toggleSinceReview, reviewing && m.reviews.wasRejected()},
 		{"L", "land", "land the approved commit", on(m.land), is.Landing == todo.AwaitsLanding},
-		{"u", "release", "release a stale session's work", m.release, stale},
+		{"u", "release", "release stale work", m.release, stale},
 		{"r", "submit", "submit it, for its holder", on(m.submit), is.Status == todo.InProgress},
 		{"c", "create", "create an issue", m.create, m.view() == &m.board},
 		{"e", "edit", "edit the issue", on(m.edit), some && !reviewing},
@@ -63,9 +63,9 @@ func (m *model) viewBindings() []binding {
 		{"esc", "back", "back, or clear the filter", m.back, m.page != nil},
 		{"tab", "", "next view, or 1 to 4", func() tea.Cmd { return m.nextTab(1) }, false},
 		{"shift+tab", "", "previous view", func() tea.Cmd { return m.nextTab(-1) }, false},
-		{"/", "filter", "filter by words or a query", m.startSearch, m.page == nil && m.tab != &m.agents},
+		{"/", "", "filter by words or TDQ", m.startSearch, false},
 		{"b", "boards", "choose a saved board", m.chooseBoard, onBoard && len(m.overview.Boards) > 1},
-		{"z", "closed", "show or hide closed issues", m.toggleClosed, onBoard},
+		{"z", "closed", "show or hide the closed", m.toggleClosed, onBoard},
 		{"s", "stats", "statistics", func() tea.Cmd { return m.cover(&statsView{}) }, onBoard},
 		{"R", "", "read everything again", m.reload, false},
 		{"?", "", "this list", func() tea.Cmd { return m.cover(m.help()) }, false},
@@ -91,7 +91,7 @@ func (m *model) press(key string) tea.Cmd {
 
 // keyLine offers as many of the keys that suit the selection as fit.
 func (m *model) keyLine(width int) line {
-	end := hints("?", "keys")
+	end := hints("/", "filter", "?", "keys")
 	var offered line
 	if m.request.Filter != nil {
 		filter := line{accent.on("/ " + m.search.field.value())}
@@ -134,6 +134,6 @@ func writeBindings(doc *document, heading string, bindings []binding) {
 		widest = max(widest, line{plain.on(b.key)}.width())
 	}
 	for _, b := range bindings {
-		doc.wrap(line{bold.and(accent).on(b.key)}.fit(widest+1), plain.on(b.help))
+		doc.wrap(line{bold.and(accent).on(b.key)}.fit(widest+2), plain.on(b.help))
 	}
 }

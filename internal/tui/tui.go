@@ -55,14 +55,20 @@ func Run(ctx context.Context, cfg Config) error {
 	return err
 }
 
-// newModel reads enough for the first frame, and leaves the rest to Init.
-func newModel(ctx context.Context, cfg Config) (*model, error) {
+func blankModel(ctx context.Context) *model {
 	w := &world{now: time.Now()}
 	m := &model{
-		world: w, ctx: ctx, interval: cfg.Interval,
+		world: w, ctx: ctx,
 		board: boardView{world: w}, agents: agentsView{world: w}, reviews: reviewView{world: w}, activity: activityView{world: w},
 	}
 	m.tab = &m.board
+	return m
+}
+
+// newModel reads enough for the first frame, and leaves the rest to Init.
+func newModel(ctx context.Context, cfg Config) (*model, error) {
+	m := blankModel(ctx)
+	m.interval = cfg.Interval
 	cfg.Project.Source, cfg.Project.Notify = journal.FromMonitor, m.notes.add
 	var err error
 	if m.project, err = coord.Open(cfg.Project); err != nil {
