@@ -27,7 +27,8 @@ func TestPlainCommandsFitTheTerminal(t *testing.T) {
 			t.Errorf("td %s failed, or has no colour:\n%s", command, screen)
 		}
 		for line := range strings.Lines(screen.Written()) {
-			if ansi.StringWidth(line) > width {
+			// A path stays whole, for copying.
+			if ansi.StringWidth(line) > width && !strings.Contains(line, repo.Dir) {
 				t.Errorf("td %s is too wide: %s", command, ansi.Strip(line))
 			}
 		}

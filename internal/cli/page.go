@@ -88,9 +88,20 @@ func (p *page) heading(format string, args ...any) {
 	p.toned(bold, format, args...)
 }
 
-// indented prints a text of any number of lines after a lead, aligned under itself.
+// indented prints a text of any number of lines after a faint lead, aligned under itself.
 func (p *page) indented(lead, body string) {
-	p.line("%s%s", lead, strings.ReplaceAll(strings.TrimRight(body, "\n"), "\n", "\n"+strings.Repeat(" ", len(lead))))
+	indent := ansi.StringWidth(lead)
+	p.put(faint, lead)
+	p.line("%s", strings.ReplaceAll(p.wrap(strings.TrimRight(body, "\n"), indent), "\n", "\n"+strings.Repeat(" ", indent)))
+}
+
+// wrap breaks a text between words, in a terminal only.
+func (p *page) wrap(s string, indent int) string {
+	const narrowest = 20
+	if p.width-indent < narrowest {
+		return s
+	}
+	return ansi.Wordwrap(text.Safe(s), p.width-indent, "")
 }
 
 // cell is one entry of a table.
@@ -102,21 +113,9 @@ type cell struct {
 // table prints aligned rows, one line each. In a terminal, the widest columns
 // give way until they fit.
 func (p *page) table(indent string, rows [][]cell) {
-	const gap, narrowest = 2, 12
-	var widths []int
-	for _, row := range rows {
-		for i := range row {
-			if row[i].text = text.Line(row[i].text); i == len(widths) {
-				widths = append(widths, 0)
-			}
-			widths[i] = max(widths[i], ansi.StringWidth(row[i].text))
-		}
-	}
-	total := len(indent) - gap
-	for _, width := range widths {
-		total += width + gap
-	}
-	for ; p.width > 0 && total > p.width && len(widths) > 0 && slices.Max(widths) > narrowest; total-- {
+	const narrowest = 12
+	widths := columnWidths(rows)
+	for total := len(indent) + tableWidth(widths); p.width > 0 && total > p.width && len(widths) > 0 && slices.Max(widths) > narrowest; total-- {
 		widths[slices.Index(widths, slices.Max(widths))]--
 	}
 	for _, row := range rows {
@@ -125,11 +124,39 @@ func (p *page) table(indent string, rows [][]cell) {
 			if shown := ansi.Truncate(c.text, widths[i], "…"); shown != "" {
 				p.out.WriteString(padding)
 				p.put(c.tone, shown)
-				padding = strings.Repeat(" ", widths[i]-ansi.StringWidth(shown)+gap)
+				padding = strings.Repeat(" ", widths[i]-ansi.StringWidth(shown)+columnGap)
 			} else if widths[i] > 0 {
-				padding += strings.Repeat(" ", widths[i]+gap)
+				padding += strings.Repeat(" ", widths[i]+columnGap)
 			}
 		}
 		p.out.WriteByte('\n')
 	}
+}
+
+const columnGap = 2
+
+// columnWidths also puts each cell's text on one line.
+func columnWidths(rows [][]cell) (widths []int) {
+	for _, row := range rows {
+		for i := range row {
+			if row[i].text = text.Line(row[i].text); i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], ansi.StringWidth(row[i].text))
+		}
+	}
+	return widths
+}
+
+func tableWidth(columns []int) int {
+	total := -columnGap
+	for _, width := range columns {
+		total += width + columnGap
+	}
+	return total
+}
+
+// fits reports whether a table would be printed with nothing cut.
+func (p *page) fits(rows [][]cell) bool {
+	return p.width == 0 || tableWidth(columnWidths(rows)) <= p.width
 }

@@ -53,7 +53,7 @@ type shownIssue struct {
 
 // issue prints an issue's own fields.
 func (p *page) issue(i *todo.Issue) {
-	p.heading("%s: %s", i.ID, text.Line(i.Title))
+	p.heading("%s", p.wrap(string(i.ID)+": "+text.Line(i.Title), 0))
 	p.put(plain, "Status: ")
 	p.put(statusTone(i.Status), string(i.Status))
 	facts := fmt.Sprintf(" | Type: %s | Priority: %s", i.Type, i.Priority)
@@ -149,8 +149,12 @@ func (p *page) timeline(entries []journal.Entry, whole bool) {
 		if !e.Stands() {
 			said = "(withdrawn) " + said
 		}
-		p.put(faint, fmt.Sprintf("  %s %s  ", e.At.Local().Format("Jan 02 15:04"), e.Session))
-		p.line("%s", strings.ReplaceAll(said, "\n", "\n      "))
+		lead := fmt.Sprintf("  %s %s  ", e.At.Local().Format("Jan 02 15:04"), e.Session)
+		if p.width > 0 {
+			p.indented(lead, said)
+		} else { // a program reads it, and pays for every space
+			p.line("%s%s", lead, strings.ReplaceAll(said, "\n", "\n      "))
+		}
 	}
 }
 

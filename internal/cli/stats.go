@@ -33,11 +33,9 @@ func (a *app) statsCommand() *cobra.Command {
 
 func (p *page) stats(s coord.Stats) {
 	p.heading("ISSUES (%d)", s.Total)
-	p.table("  ", [][]cell{
-		{{"status", faint}, {tally(s.ByStatus, todo.Statuses()), plain}},
-		{{"type", faint}, {tally(s.ByType, todo.Types()), plain}},
-		{{"priority", faint}, {tally(s.ByPriority, todo.Priorities()), plain}},
-	})
+	p.indented("  status    ", tally(s.ByStatus, todo.Statuses()))
+	p.indented("  type      ", tally(s.ByType, todo.Types()))
+	p.indented("  priority  ", tally(s.ByPriority, todo.Priorities()))
 	p.heading("REVIEW (median times)")
 	rows := [][]cell{{{"", faint}, {"reviewed", faint}, {"cycle time", faint}, {"review wait", faint}, {"rework", faint}}, flowRow("all", &s.Flow)}
 	for _, kind := range slices.Sorted(maps.Keys(s.ByAgent)) {
@@ -46,8 +44,8 @@ func (p *page) stats(s coord.Stats) {
 	p.table("  ", rows)
 	e := s.Entries
 	p.heading("ENTRIES (%d)", e.Total)
-	p.indented("  type    ", tally(e.ByType, slices.Sorted(maps.Keys(e.ByType))))
-	p.indented("  source  ", tally(e.BySource, slices.Sorted(maps.Keys(e.BySource))))
+	p.indented("  type      ", tally(e.ByType, slices.Sorted(maps.Keys(e.ByType))))
+	p.indented("  source    ", tally(e.BySource, slices.Sorted(maps.Keys(e.BySource))))
 	if n := e.Suggestions; n.Pending+n.Kept+n.Dismissed > 0 {
 		p.line("  suggestions: %d kept, %d dismissed, %d not yet judged", n.Kept, n.Dismissed, n.Pending)
 	}

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -114,14 +115,29 @@ func (a *app) workspaceListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return emit(a, infos, func(p *page) {
-				rows := make([][]cell, len(infos))
-				for i, info := range infos {
-					rows[i] = workspaceRow(info)
-				}
-				p.table("", rows)
-			})
+			return emit(a, infos, func(p *page) { p.workspaces(infos) })
 		}),
+	}
+}
+
+// workspaces is a table or, in a terminal too narrow for one, a few lines for each.
+func (p *page) workspaces(infos []coord.WorkspaceInfo) {
+	rows := make([][]cell, len(infos))
+	for i, info := range infos {
+		rows[i] = workspaceRow(info)
+	}
+	if p.fits(rows) {
+		p.table("", rows)
+		return
+	}
+	for _, row := range rows {
+		mark, name, issues, agents, changes, path := row[0], row[1], row[2], row[3], row[4], row[5]
+		p.put(mark.tone, fmt.Sprintf("%-2s", mark.text))
+		p.out.WriteString(strings.TrimLeft(p.tableLines("  ", [][]cell{{name, changes}})[0], " "))
+		if work := slices.DeleteFunc([]cell{issues, agents}, func(c cell) bool { return c.text == "" }); len(work) > 0 {
+			p.table("    ", [][]cell{work})
+		}
+		p.toned(path.tone, "    %s", path.text)
 	}
 }
 
