@@ -10,7 +10,7 @@ LINT_VERSION := 2.15.0
 LINT = $(shell golangci-lint version --short 2>/dev/null | grep -qxF $(LINT_VERSION) \
 	&& echo golangci-lint || echo bin/lint-$(LINT_VERSION)/golangci-lint)
 
-.PHONY: build install test stress bench lint demo docs dist clean
+.PHONY: build install test stress bench lint demo docs screenshot dist clean
 
 build:
 	go build $(STAMP) -o bin/td ./cmd/td
@@ -48,6 +48,9 @@ lint:
 
 docs:
 	go run ./internal/tools/release reference docs/commands.md
+
+screenshot:
+	go test ./e2e/monitor -count=1 -run '^TestPicture$$' -picture "$(CURDIR)/docs/monitor.svg"
 
 TARGETS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
 dist:

@@ -110,7 +110,7 @@ func busyProject(t *testing.T) tdtest.Shell {
 	s.ago = 3 * day
 	lead.create(todo.P1, todo.Feature, "Let a guest check out without an account", "checkout")
 	lead.create(todo.P1, todo.Bug, "Coupon codes are case sensitive on mobile", "checkout")
-	lead.create(todo.P2, todo.Feature, "Show 日本語 and emoji in product names 🎁", "i18n")
+	lead.create(todo.P4, todo.Feature, "Show 日本語 and emoji in product names 🎁", "i18n")
 	s.ago = 26 * time.Hour
 	lead.create(todo.P2, todo.Refactor, "Split the order service by aggregate", "orders")
 	lead.create(todo.P2, todo.Test, "Cover refunds of partly shipped orders", "payments")
@@ -145,7 +145,7 @@ func (s *story) finishedWork(lead *worker) {
 func (s *story) workInHand(lead *worker, blocked string) {
 	const m = time.Minute
 	s.ago = 5 * time.Hour
-	images := lead.hire("thumbnails", "images", session.Cursor, lead.create(todo.P2, todo.Task, "Resize product images on upload", "media"))
+	images := lead.hire("thumbnails", "cursor", session.Cursor, lead.create(todo.P2, todo.Task, "Resize product images on upload", "media"))
 	images.shell.Write("media/resize.go", "package media\n")
 	images.log(4*time.Hour, journal.Tried, "libvips needs cgo, which the build forbids")
 
@@ -155,23 +155,23 @@ func (s *story) workInHand(lead *worker, blocked string) {
 		Description: new("The provider sends an event again if we take over ten seconds to answer. We treat the second as new, so the card is charged twice. Three customers were refunded by hand last week."),
 		Acceptance:  new("An event delivered twice, even at the same instant, charges once."), Blocks: &[]string{blocked},
 	}}))
-	pay := lead.hire("webhooks", "payments", session.ClaudeCode, retries, "payments/**")
+	pay := lead.hire("webhooks", "claude-1", session.ClaudeCode, retries, "payments/**")
 	pay.log(100*m, journal.Finding, "The provider keeps an event's id across retries")
 	pay.log(90*m, journal.Rejection, "A set in memory: lost on deploy, and not shared between pods")
 	pay.shell.Commit("payments/webhook.go", strings.Replace(webhook, "\tswitch event.Type {", "\t// TODO: ignore repeats\n\tswitch event.Type {", 1))
 	pay.submit(75*m, journal.Handoff{})
 	lead.judge(70*m, retries, "Two deliveries at the same instant both pass the check")
 
-	index := lead.hire("order-index", "database", session.Gemini, lead.create(todo.P2, todo.Chore, "Index orders by customer and date", "db"))
+	index := lead.hire("order-index", "gemini", session.Gemini, lead.create(todo.P2, todo.Chore, "Index orders by customer and date", "db"))
 	index.shell.Commit("db/0042_orders.sql", "CREATE INDEX orders_by_customer ON orders (customer_id, placed_at);\n")
 	index.submit(58*m, journal.Handoff{Done: []string{"Added the index; the history page takes 4 ms, from 900"}})
-	limits := lead.hire("rate-limit", "limits", session.Codex, lead.create(todo.P1, todo.Feature, "Rate-limit the login endpoint", "auth"), "auth/limit*.go")
+	limits := lead.hire("rate-limit", "codex", session.Codex, lead.create(todo.P1, todo.Feature, "Rate-limit the login endpoint", "auth"), "auth/limit*.go")
 	limits.shell.Commit("api/routes.go", strings.Replace(routes, "h.login", "limit(5, h.login)", 1))
 	s.ago = 44 * m
-	keys := lead.hire("passkeys", "passkeys", session.ClaudeCode, lead.create(todo.P1, todo.Feature, "Sign in with a passkey", "auth"), "auth/webauthn/**")
+	keys := lead.hire("passkeys", "claude-2", session.ClaudeCode, lead.create(todo.P1, todo.Feature, "Sign in with a passkey", "auth"), "auth/webauthn/**")
 	keys.shell.Commit("auth/webauthn/challenge.go", "package webauthn\n")
 	keys.shell.Write("api/routes.go", strings.Replace(routes, "h.login", "h.loginOrPasskey", 1))
-	search := lead.hire("search", "search", session.Copilot, lead.create(todo.P2, todo.Feature, "Forgive typos in product search", "search"))
+	search := lead.hire("search", "copilot", session.Copilot, lead.create(todo.P2, todo.Feature, "Forgive typos in product search", "search"))
 	search.shell.Commit("search/fuzzy.go", "package search\n\n// maxEdits is how many typos a word may have.\nconst maxEdits = 2\n")
 	search.submit(31*m, journal.Handoff{Done: []string{"Words match within two edits"}})
 	lead.judge(26*m, index.issue, "")

@@ -36,7 +36,7 @@ func TestEveryViewOfABusyProject(t *testing.T) {
 		name, keys string
 		shows      []string
 	}{
-		{"board", "", []string{"2 to review", "1 conflict", "1 stale", "OPEN 7", "● limits", "○ images (stale)", "日本語"}},
+		{"board", "", []string{"2 to review", "1 conflict", "1 stale", "OPEN 7", "● codex", "○ cursor (stale)", "日本語"}},
 		{"closed", "z", []string{"CLOSED 10", "to land"}},
 		{"agents", "z2", []string{"conflicts with rate-limit in api/routes.go", "1 ahead", "locks auth/limit*.go"}},
 		{"conflict", "G", []string{"locks payments/**"}},

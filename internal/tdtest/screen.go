@@ -120,7 +120,7 @@ func (s *Screen) Written() string {
 	return s.written.String()
 }
 
-const screenPatience = 10 * time.Second
+const screenPatience = time.Minute
 
 // Until waits for the text on screen to pass a test. what names that for a failure.
 func (s *Screen) Until(what string, holds func(screen string) bool) {

@@ -65,7 +65,7 @@ func (m *model) roomForPanels() bool { return m.height >= 36 && m.width >= 120 }
 
 // drawPanels puts the agents and what they last did under a board that has room.
 func (m *model) drawPanels(c *canvas, a area) {
-	_, a = a.cutTop(1)
+	a.y, a.height = a.y+1, a.height-2
 	agents, activity := a.cutLeft(a.width/2 - 1)
 	c.put(agents, append([]line{rule(line{bold.on("AGENTS")}, nil, agents.width)}, m.agents.brief(agents.height-1, agents.width)...)...)
 	c.put(activity, append([]line{rule(line{bold.on("ACTIVITY")}, nil, activity.width)}, m.activity.latest(activity.height-1, activity.width)...)...)

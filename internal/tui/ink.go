@@ -28,7 +28,7 @@ const (
 	cyan    ink = "36"
 
 	accent = blue
-	// painted marks a span that an input field has already made safe and styled.
+	// painted marks a span that an input field has already styled.
 	painted ink = "painted"
 )
 

@@ -22,7 +22,12 @@ type line []span
 // the terminal or leave its row.
 func (s span) shown() string {
 	if s.ink == painted {
-		return s.text
+		// A field lets no escape be typed into it, so those that it has are its own.
+		parts := strings.Split(s.text, "\x1b")
+		for i := range parts {
+			parts[i] = text.Safe(parts[i])
+		}
+		return strings.Join(parts, "\x1b")
 	}
 	return strings.Map(func(r rune) rune {
 		if r == '\n' || r == '\t' {

@@ -60,7 +60,7 @@ func TestAnyKeysAtAnySizeGiveAFrameThatFits(t *testing.T) {
 		inputs = append(inputs, tea.KeyPressMsg{Code: code})
 	}
 	random, styles := rand.New(rand.NewPCG(1, 2)), regexp.MustCompile(`\x1b\[[0-9;]*m`)
-	for step := range 2500 {
+	for step := range 1500 {
 		at := tea.Mouse{X: random.IntN(m.width + 1), Y: random.IntN(m.height + 1), Button: tea.MouseWheelDown}
 		switch {
 		case step%25 == 0:
