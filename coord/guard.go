@@ -3,6 +3,7 @@ package coord
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ type Obstacle struct {
 	Lock LockInfo `json:"lock"`
 	// Message says who holds it, where, and for what.
 	Message string `json:"message"`
+	// typed is Path as the caller would have to type it where it is.
+	typed string
 }
 
 func (t *txn) obstacle(wanted string, held workspace.Lock) Obstacle {
@@ -35,7 +38,11 @@ func (t *txn) obstacle(wanted string, held workspace.Lock) Obstacle {
 		message += " for " + string(held.Issue)
 	}
 	issue, _ := t.Issues().Get(held.Issue)
-	return Obstacle{wanted, info, message + waitsFor(&issue)}
+	typed := wanted
+	if root := t.p.Root(); root != t.p.dir {
+		typed = filepath.ToSlash(root) + "/" + wanted
+	}
+	return Obstacle{wanted, info, message + waitsFor(&issue), typed}
 }
 
 // waitsFor finishes a sentence about an issue whose code is pending; else it is empty.
@@ -66,7 +73,7 @@ func refusal(obstacles []Obstacle) *fault.Error {
 	}
 	failure := fault.New(fault.Locked, "%s", joinFirst(5, messages, "\n"))
 	first := obstacles[0]
-	wait := "work on other files, or wait with: td lock --wait " + shellWord(first.Path)
+	wait := "work on other files, or wait with: td lock --wait " + shellWord(first.typed)
 	switch first.Lock.State {
 	case LockAwaitsReview:
 		return failure.WithHint("the lock ends once %s is reviewed and landed (td reviewable); %s", first.Lock.Issue, wait)
