@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,7 +43,7 @@ func TestEveryCommandThatAgentsAreTaughtRuns(t *testing.T) {
 			agent.TD("start", id)
 			agent.Commit("dates.go", "package dates\n")
 			event := agent.TD("log", "--json", "begun").Get("log.id").Str
-			if strings.Contains(" approve reject diff reviewable ", " "+strings.Fields(command)[1]+" ") {
+			if slices.Contains([]string{"approve", "reject", "diff", "reviewable"}, strings.Fields(command)[1]) {
 				agent.TD("review", id)
 				agent = repo.Agent(tdtest.Codex, "c2")
 			}
