@@ -76,11 +76,12 @@ func TestEveryCommandPrintsOneJSONValue(t *testing.T) {
 // arguments makes up what a command's usage line asks for.
 func arguments(cmd *cobra.Command, id string) (args []string) {
 	for _, placeholder := range strings.Fields(cmd.Use)[1:] {
-		if strings.Contains(placeholder, "ID") {
+		switch {
+		case strings.Contains(placeholder, "ID"):
 			args = append(args, id)
-		} else if strings.HasPrefix(placeholder, "[") || strings.HasPrefix(placeholder, "-") {
-			break
-		} else {
+		case strings.HasPrefix(placeholder, "["), strings.HasPrefix(placeholder, "-"):
+			return args
+		default:
 			args = append(args, "word")
 		}
 	}

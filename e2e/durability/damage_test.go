@@ -115,7 +115,7 @@ func TestDamageToEachIndexFile(t *testing.T) {
 			at := r.IntN(len(data))
 			damaged := flipped(data, at)
 			if round%2 == 1 { // as a power cut leaves a file: short, or ending in zeros
-				damaged = append(data[:at], make([]byte, r.IntN(2)*(len(data)-at))...)
+				damaged = slices.Concat(data[:at], make([]byte, r.IntN(2)*(len(data)-at)))
 			}
 			check(t, os.WriteFile(file, damaged, 0o644))
 			if got := answers(); got != want {

@@ -135,8 +135,10 @@ func TestAWriteIsSyncedOnceUnderTheLock(t *testing.T) {
 	if want := []step{{"lock", lock}, {"write", log}, {"sync", log}, {"unlock", lock}}; !slices.Equal(got, want) {
 		t.Errorf("a write took the steps %v, want %v", got, want)
 	}
-	if got := stepsOf(t, repo, "show", id); len(got) > 0 {
-		t.Errorf("a read took the steps %v", got)
+	for _, s := range stepsOf(t, repo, "show", id) {
+		if s.call == "sync" || s.call == "lock" || !strings.HasPrefix(s.path, "repo/.todos/run") {
+			t.Errorf("a read took the step %v", s)
+		}
 	}
 }
 

@@ -28,7 +28,10 @@ type register struct {
 	implementers uint
 }
 
-const nobody = -1
+const (
+	nobody     = -1
+	sharedPath = "shared.go"
+)
 
 // apply is td for one caller at a time: it gives the error's code or, for show,
 // the status. It is written from the manual, and shares no code with td.
@@ -103,6 +106,8 @@ func TestLinearizable(t *testing.T) {
 	for round := range effort(2, 40) {
 		repo := tdtest.NewRepo(t)
 		ids := []string{repo.Create("A"), repo.Create("B")}
+		// Locks are taken apart from the issues, or they would end with them.
+		side := repo.Worktree("side").Dir
 		histories := make([][]porcupine.Operation, agents)
 		began := time.Now()
 		var all sync.WaitGroup
@@ -111,6 +116,10 @@ func TestLinearizable(t *testing.T) {
 			all.Go(func() {
 				for range callsEach {
 					c := randomCall(r, agent, ids)
+					shell := shell
+					if c.subject == sharedPath {
+						shell = shell.In(side)
+					}
 					op := porcupine.Operation{ClientId: agent, Input: c, Call: int64(time.Since(began))}
 					result := shell.Try(c.verb, c.subject, "--json")
 					op.Output, op.Return = result.ErrorCode(), int64(time.Since(began))
@@ -144,7 +153,7 @@ func randomCall(r *rand.Rand, agent int, ids []string) call {
 	}
 	verb := pick(r, verbs)
 	if verb == "lock" || verb == "unlock" {
-		return call{agent, verb, "shared.go"}
+		return call{agent, verb, sharedPath}
 	}
 	return call{agent, verb, pick(r, ids)}
 }

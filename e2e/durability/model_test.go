@@ -198,8 +198,14 @@ func (m *model) checkLanded() {
 func (m *model) checkHolders(j *job) {
 	var holders []string
 	for _, w := range m.workers {
-		if strings.Contains(w.shell.In(j.dir).TD("list", "--mine", "--status", "in_progress", "--json").Stdout, j.id) {
-			holders = append(holders, w.conversation)
+		holds := func() bool {
+			return strings.Contains(w.shell.In(j.dir).TD("list", "--mine", "--status", "in_progress", "--json").Stdout, j.id)
+		}
+		// Every agent of its kind sees a dead one's session as its own, until one writes.
+		if holds() {
+			if w.shell.In(j.dir).TD("session", w.conversation); holds() {
+				holders = append(holders, w.conversation)
+			}
 		}
 	}
 	lockers := map[string]bool{}
