@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
@@ -19,47 +21,45 @@ type Happening struct {
 // Activity returns the latest entries, newest first, of the issues that a filter
 // matches. The filter may be nil.
 func (m Monitor) Activity(ctx context.Context, filter *query.Query, limit int) ([]Happening, error) {
+	if limit < 1 {
+		return nil, fault.New(fault.InvalidInput, "the limit must be 1 or more")
+	}
 	return read(ctx, m.p, func(t *txn) ([]Happening, error) {
 		keep, err := t.compile(filter)
 		if err != nil {
 			return nil, err
 		}
-		latest := newest[Happening]{limit: limit, order: newerHappening, items: []Happening{}}
-		for _, issue := range t.lastActive(keep, limit) {
+		latest := []Happening{}
+		tooOld := func(at time.Time) bool { return len(latest) == limit && !at.After(latest[limit-1].At) }
+		for _, issue := range pointers(t.lastActive(keep, limit)) {
 			// Once an issue's last entry is too old, so is all of every issue after it.
-			if !latest.admits(Happening{Entry: journal.Entry{At: issue.LastEntryAt}}) {
+			if tooOld(issue.LastEntryAt) {
 				break
 			}
 			for n := issue.Entries; n > 0; n-- {
 				entry, _ := t.Entries().Get(journal.NewEntryID(issue.ID, n))
-				happening := Happening{entry, issue}
-				if !latest.admits(happening) {
+				if tooOld(entry.At) {
 					break
 				}
-				if entry.Stands() {
-					latest.add(happening)
+				if happening := (Happening{entry, issue}); entry.Stands() {
+					at, _ := slices.BinarySearchFunc(latest, happening, newerHappening)
+					latest = slices.Insert(latest, at, happening)[:min(len(latest)+1, limit)]
 				}
 			}
 		}
-		return latest.items, nil
+		return latest, nil
 	})
 }
 
 // lastActive finds the issues with the newest entries from their rows alone.
-func (t *txn) lastActive(keep func(*todo.Issue) bool, limit int) []*todo.Issue {
-	active := newest[*todo.Issue]{limit: limit, order: func(a, b *todo.Issue) int { return b.LastEntryAt.Compare(a.LastEntryAt) }}
-	offer := func(issue *todo.Issue) {
-		if active.admits(issue) && !issue.Deleted() && keep(issue) {
-			active.add(new(*issue))
+func (t *txn) lastActive(keep func(*todo.Issue) bool, limit int) []todo.Issue {
+	active := shortlist{limit: limit, compare: func(a, b *todo.Issue) int { return b.LastEntryAt.Compare(a.LastEntryAt) }}
+	for issue := range t.Issues().Scan(true) {
+		if !issue.Deleted() && keep(issue) {
+			active.offer(issue)
 		}
 	}
-	for _, issue := range pointers(t.Issues().Unsettled()) {
-		offer(issue)
-	}
-	for issue := range t.Issues().Settled() {
-		offer(issue)
-	}
-	return active.items
+	return active.listing().Issues
 }
 
 // newerHappening goes by the timeline among the entries of one command, which
@@ -71,21 +71,4 @@ func newerHappening(a, b Happening) int {
 	issueA, placeA := a.ID.Split()
 	issueB, placeB := b.ID.Split()
 	return cmp.Or(cmp.Compare(issueA, issueB), cmp.Compare(placeB, placeA))
-}
-
-// newest keeps the first few of all that it is offered, in order.
-type newest[T any] struct {
-	items []T
-	limit int
-	order func(a, b T) int
-}
-
-func (n *newest[T]) admits(item T) bool {
-	return len(n.items) < n.limit || n.limit > 0 && n.order(item, n.items[n.limit-1]) < 0
-}
-
-func (n *newest[T]) add(item T) {
-	at, _ := slices.BinarySearchFunc(n.items, item, n.order)
-	n.items = slices.Insert(n.items, at, item)
-	n.items = n.items[:min(len(n.items), n.limit)]
 }

@@ -171,6 +171,10 @@ type BoardFilter struct {
 	All      bool
 	// Limit is the most issues in a lane, or 0 for no limit.
 	Limit int
+
+	// The monitor also narrows a board, and shows the closed with the latest first.
+	keep         func(*todo.Issue) bool
+	latestClosed bool
 }
 
 // BoardView is a board with the issues that match its query just now.
@@ -211,19 +215,27 @@ func (t *txn) viewBoard(board query.Board, f BoardFilter) (BoardView, error) {
 	if len(statuses) == 0 {
 		return view, nil
 	}
-	issues, err := t.choose(Filter{Query: q, Statuses: statuses, All: true})
+	issues, err := t.matching(Filter{Query: q, Statuses: statuses, All: true})
 	if err != nil {
 		return view, err
 	}
-	slices.SortFunc(issues, q.Sort.Comparison())
-	board.Arrange(issues)
 	if board.ViewMode == query.Backlog {
-		view.Lanes = []Lane{{Listing: listing(issues, f.Limit)}}
-		return view, nil
+		statuses = []todo.Status{""}
 	}
-	for _, status := range statuses {
-		lane := slices.DeleteFunc(slices.Clone(issues), func(i *todo.Issue) bool { return i.Status != status })
-		view.Lanes = append(view.Lanes, Lane{status, listing(lane, f.Limit)})
+	lanes := make([]shortlist, len(statuses))
+	for n, status := range statuses {
+		lanes[n] = shortlist{compare: board.Comparison(q.Sort), limit: f.Limit}
+		if status == todo.Closed && f.latestClosed {
+			lanes[n].compare = func(a, b *todo.Issue) int { return cmp.Or(b.ClosedAt.Compare(a.ClosedAt), todo.ByUrgency(a, b)) }
+		}
+	}
+	for issue := range issues {
+		if f.keep == nil || f.keep(issue) {
+			lanes[max(0, slices.Index(statuses, issue.Status))].offer(issue)
+		}
+	}
+	for n, status := range statuses {
+		view.Lanes = append(view.Lanes, Lane{status, lanes[n].listing()})
 	}
 	return view, nil
 }

@@ -87,23 +87,36 @@ func (f Filter) order() func(a, b *todo.Issue) int {
 	return compare
 }
 
-// firstOf copies and sorts only the issues that might come within the limit.
 func firstOf(issues iter.Seq[*todo.Issue], compare func(a, b *todo.Issue) int, limit int) Listing {
-	var kept []*todo.Issue
-	var last *todo.Issue
-	total := 0
+	first := shortlist{compare: compare, limit: limit}
 	for issue := range issues {
-		if total++; last == nil || compare(issue, last) < 0 {
-			kept = append(kept, new(*issue))
-		}
-		if limit > 0 && len(kept)/2 >= limit {
-			slices.SortFunc(kept, compare)
-			kept, last = kept[:limit], kept[limit-1]
-		}
+		first.offer(issue)
 	}
-	slices.SortFunc(kept, compare)
-	list := listing(kept, limit)
-	list.Total = total
+	return first.listing()
+}
+
+// shortlist copies and sorts only the issues that might come within the limit.
+type shortlist struct {
+	compare      func(a, b *todo.Issue) int
+	limit, total int
+	kept         []*todo.Issue
+	last         *todo.Issue
+}
+
+func (s *shortlist) offer(issue *todo.Issue) {
+	if s.total++; s.last == nil || s.compare(issue, s.last) < 0 {
+		s.kept = append(s.kept, new(*issue))
+	}
+	if s.limit > 0 && len(s.kept)/2 >= s.limit {
+		slices.SortFunc(s.kept, s.compare)
+		s.kept, s.last = s.kept[:s.limit], s.kept[s.limit-1]
+	}
+}
+
+func (s *shortlist) listing() Listing {
+	slices.SortFunc(s.kept, s.compare)
+	list := listing(s.kept, s.limit)
+	list.Total = s.total
 	return list
 }
 
@@ -138,6 +151,7 @@ func listing(issues []*todo.Issue, limit int) Listing {
 	if limit > 0 {
 		issues = issues[:min(limit, len(issues))]
 	}
+	list.Issues = slices.Grow(list.Issues, len(issues))
 	for _, issue := range issues {
 		list.Issues = append(list.Issues, *issue)
 	}

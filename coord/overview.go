@@ -58,45 +58,31 @@ func (m Monitor) Overview(ctx context.Context, req OverviewRequest) (Overview, e
 		if err != nil {
 			return Overview{}, err
 		}
-		unsettled := t.Issues().Unsettled()
 		o := Overview{
-			Project: filepath.Base(filepath.Dir(m.p.store.Dir)), Boards: t.boards(), Queue: t.queue(unsettled, keep), Sessions: t.runningSessions(),
-			Held: map[todo.ID]todo.Issue{}, Unfinished: len(unsettled),
+			Project: filepath.Base(filepath.Dir(m.p.store.Dir)), Boards: t.boards(), Sessions: t.runningSessions(),
+			Held: map[todo.ID]todo.Issue{},
 		}
-		for n := range unsettled {
-			switch unsettled[n].Status {
+		var waiting []todo.Issue
+		for issue := range t.Issues().Scan(false) {
+			switch o.Unfinished++; issue.Status {
 			case todo.InReview:
-				o.InReview++
+				o.InReview, waiting = o.InReview+1, append(waiting, *issue)
 			case todo.Closed:
-				o.ToLand++
+				o.ToLand, waiting = o.ToLand+1, append(waiting, *issue)
 			}
 		}
+		o.Queue = t.queue(waiting, keep)
 		for _, s := range o.Sessions {
 			for _, issue := range t.load(s.Issues) {
 				o.Held[issue.ID] = issue
 			}
 		}
 		chosen := slices.IndexFunc(o.Boards, func(b query.Board) bool { return b.ID == req.Board })
-		o.BoardView, err = t.filterBoard(o.Boards[max(0, chosen)], req, keep)
+		o.BoardView, err = t.viewBoard(o.Boards[max(0, chosen)], BoardFilter{
+			All: req.Closed || req.Filter != nil, Limit: req.Limit, keep: keep, latestClosed: true,
+		})
 		return o, err
 	})
-}
-
-func (t *txn) filterBoard(board query.Board, req OverviewRequest, keep func(*todo.Issue) bool) (BoardView, error) {
-	scope := BoardFilter{All: req.Closed || req.Filter != nil && req.Filter.Admits(todo.Closed)}
-	if !scope.All && req.Filter == nil {
-		scope.Limit = req.Limit
-		return t.viewBoard(board, scope)
-	}
-	view, err := t.viewBoard(board, scope)
-	for n, lane := range view.Lanes {
-		issues := slices.DeleteFunc(pointers(lane.Issues), func(i *todo.Issue) bool { return !keep(i) })
-		if lane.Status == todo.Closed {
-			slices.SortStableFunc(issues, func(a, b *todo.Issue) int { return b.ClosedAt.Compare(a.ClosedAt) })
-		}
-		view.Lanes[n].Listing = listing(issues, req.Limit)
-	}
-	return view, err
 }
 
 func (t *txn) queue(unsettled []todo.Issue, keep func(*todo.Issue) bool) []Queued {

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -112,13 +113,13 @@ func (b Board) Validate(boards []Board) error {
 	return nil
 }
 
-// Arrange moves the issues placed by hand to the front, and keeps the others' order.
-func (b Board) Arrange(issues []*todo.Issue) {
-	rank := make(map[todo.ID]int, len(b.Order))
+// Comparison puts the issues placed by hand first, and the others in some order.
+func (b Board) Comparison(others Order) func(x, y *todo.Issue) int {
+	rank, compare := make(map[todo.ID]int, len(b.Order)), others.Comparison()
 	for n, id := range b.Order {
 		rank[id] = n - len(b.Order)
 	}
-	slices.SortStableFunc(issues, func(x, y *todo.Issue) int { return rank[x.ID] - rank[y.ID] })
+	return func(x, y *todo.Issue) int { return cmp.Or(rank[x.ID]-rank[y.ID], compare(x, y)) }
 }
 
 // Place puts an issue at a position, from 1, among the ones shown with it. Those

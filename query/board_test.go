@@ -34,7 +34,7 @@ func TestAMovedIssueIsShownWhereItWasPut(t *testing.T) {
 			for _, id := range ids {
 				issues = append(issues, &todo.Issue{ID: id})
 			}
-			board.Arrange(issues)
+			slices.SortStableFunc(issues, board.Comparison(query.Order{}))
 			for _, issue := range issues {
 				shown = append(shown, issue.ID)
 			}

@@ -76,15 +76,15 @@ func runAt(e *vt.Emulator, x, y int) (text string, cells int) {
 }
 
 func (t theme) draw(out *strings.Builder, text string, style uv.Style, x, y, width float64) {
-	rect := func(dx, dy, w, h float64, paint string) {
-		fmt.Fprintf(out, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" %s/>`+"\n", x+dx, y+dy, w, h, paint)
+	rect := func(dy, w, h float64, paint string) {
+		fmt.Fprintf(out, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" %s/>`+"\n", x, y+dy, w, h, paint)
 	}
 	ink, paper := t.hex(style.Fg, t.foreground), t.hex(style.Bg, t.background)
 	if style.Attrs&uv.AttrReverse != 0 {
 		ink, paper = paper, ink
 	}
 	if paper != t.hex(nil, t.background) {
-		rect(0, 0, width, cellHeight, `fill="`+paper+`"`)
+		rect(0, width, cellHeight, `fill="`+paper+`"`)
 	}
 	paint := `fill="` + ink + `"`
 	if style.Attrs&uv.AttrFaint != 0 {
@@ -97,11 +97,11 @@ func (t theme) draw(out *strings.Builder, text string, style uv.Style, x, y, wid
 	switch {
 	case strings.TrimSpace(text) == "":
 	case strings.HasPrefix(text, "─"):
-		rect(0, cellHeight/2, width, 1, paint)
+		rect(cellHeight/2, width, 1, paint)
 	case strings.HasPrefix(text, "━"):
-		rect(0, cellHeight/2-1, width, 3, paint)
+		rect(cellHeight/2-1, width, 3, paint)
 	case text == "▌":
-		rect(0, 0, width/2, cellHeight, paint)
+		rect(0, width/2, cellHeight, paint)
 	default:
 		fmt.Fprintf(out, `<text x="%.1f" y="%.0f" textLength="%.1f" %s>%s</text>`+"\n", x, y+cellHeight-4, width, paint, html.EscapeString(text))
 	}

@@ -156,7 +156,7 @@ func (s *Screen) Hides(text string) {
 func (s *Screen) Wait() int {
 	giveUp := time.AfterFunc(screenPatience, func() { _ = s.process.Process.Kill() })
 	defer giveUp.Stop()
-	for range s.drawn { //nolint:revive // it only drains the channel
+	for range s.drawn {
 	}
 	_ = s.process.Wait()
 	return s.process.ProcessState.ExitCode()

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
@@ -83,6 +84,11 @@ func (m *model) create() tea.Cmd {
 }
 
 func (m *model) edit(i todo.Issue) tea.Cmd {
+	const mostLines = 10_000 // a text area drops the rest
+	if strings.Count(i.Description+i.Acceptance, "\n") >= mostLines {
+		return m.open(refusal("Too long to edit here", fault.New(fault.InvalidInput, "%s has more than %d lines", i.ID, mostLines).
+			WithHint("td update %s --description @FILE", i.ID)))
+	}
 	f, fields := issueForm(i)
 	f.title, f.verb = "Edit "+string(i.ID), "save"
 	f.action = func() action { return m.update(i, fields()) }

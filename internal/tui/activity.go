@@ -85,10 +85,10 @@ func (w *world) happening(h *coord.Happening, width int) line {
 
 // kindOf is a word for what an entry is.
 func kindOf(e *journal.Entry) span {
-	switch {
-	case e.Verdict.Decision == review.Approved:
+	switch e.Verdict.Decision {
+	case review.Approved:
 		return green.on("approved")
-	case e.Verdict.Decision == review.Rejected:
+	case review.Rejected:
 		return red.on("rejected")
 	}
 	word, renamed := map[journal.Type]string{

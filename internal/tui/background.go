@@ -28,7 +28,7 @@ type feed struct {
 	next func() tea.Cmd
 	// rest is how many times as long as a read took the feed waits, until rested,
 	// before another.
-	rest   time.Duration
+	rest   int
 	rested time.Time
 	// err is why the last read failed.
 	err error
@@ -46,7 +46,7 @@ func fetch[T any](m *model, f *feed, read func(context.Context) (T, error), show
 	f.busy, f.next = true, nil
 	began := time.Now()
 	return background(m, read, func(value T, err error) (cmd tea.Cmd) {
-		if f.busy, f.err, f.rested = false, err, time.Now().Add(f.rest*time.Since(began)); err == nil {
+		if f.busy, f.err, f.rested = false, err, time.Now().Add(time.Duration(f.rest)*time.Since(began)); err == nil {
 			cmd = show(value)
 		}
 		return tea.Batch(cmd, f.resume())

@@ -52,7 +52,8 @@ type model struct {
 func (m *model) Init() tea.Cmd {
 	// Git gets a twentieth of the time at most, however busy the agents are.
 	m.feeds.survey.rest, m.feeds.stats.rest, m.feeds.activity.rest = 19, 9, 3
-	return tea.Batch(tea.RequestBackgroundColor, m.watch(), m.tick())
+	// The first frame goes out before the other reads compete with it.
+	return tea.Batch(tea.RequestBackgroundColor, after(3*time.Second/framesPerSecond, m.watch), m.tick())
 }
 
 func (m *model) view() view {

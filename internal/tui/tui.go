@@ -34,6 +34,9 @@ type Config struct {
 	Output io.Writer
 }
 
+// Nothing is drawn until a frame is due, and no frame is due while nothing changes.
+const framesPerSecond = 120
+
 // Run shows the monitor on a terminal, until the user quits or ctx ends.
 func Run(ctx context.Context, cfg Config) error {
 	working, stop := context.WithCancel(ctx)
@@ -42,8 +45,6 @@ func Run(ctx context.Context, cfg Config) error {
 	if err != nil {
 		return err
 	}
-	// Nothing is drawn until a frame is due, and frames that are alike cost nothing.
-	const framesPerSecond = 120
 	_, err = tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond),
 		tea.WithInput(cfg.Input), tea.WithOutput(cfg.Output), tea.WithEnvironment(cfg.Project.Env)).Run()
 	// A landing that is cut short has a scratch worktree to remove.
