@@ -30,7 +30,7 @@ stress:
 	TDTEST_STRESS=1 go test -count=1 -timeout=1h -v ./e2e/durability
 	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' .); do \
 		for fuzzer in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9_]*\).*/\1/p' $$file); do \
-			go test -run='^$$' -fuzz="^$$fuzzer\$$" -fuzztime=$(FUZZTIME) $$(dirname $$file); \
+			go test -run='^$$' -fuzz="^$$fuzzer\$$" -fuzztime=$(FUZZTIME) -fuzzminimizetime=1s $$(dirname $$file); \
 		done; \
 	done
 

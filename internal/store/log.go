@@ -69,13 +69,14 @@ func (l *logFile) scan(p Position, fn func(Record) error) (Position, error) {
 	reader := bufio.NewReaderSize(io.NewSectionReader(l, p.Offset, math.MaxInt64-p.Offset), 64<<10)
 	for {
 		line, readErr := reader.ReadBytes('\n')
-		if readErr != nil && !errors.Is(readErr, io.EOF) {
+		last := errors.Is(readErr, io.EOF)
+		if readErr != nil && !last {
 			return p, fault.New(fault.Storage, "read %s: %w", l.Name(), readErr)
 		}
 		if content := trimLine(line); len(content) > 0 {
 			record, err := parseRecord(content)
 			switch {
-			case errors.Is(err, errChecksum) && readErr != nil:
+			case errors.Is(err, errChecksum) && last:
 				return p, nil
 			case err == nil && record.Seq != p.Seq+1:
 				err = fmt.Errorf("it is transaction %d where %d should be", record.Seq, p.Seq+1)
@@ -87,7 +88,7 @@ func (l *logFile) scan(p Position, fn func(Record) error) (Position, error) {
 			}
 			p.Seq++
 		}
-		if p = p.after(line); readErr != nil {
+		if p = p.after(line); last {
 			return p, nil
 		}
 	}
