@@ -25,10 +25,10 @@ type job struct {
 	id, dir, path string
 	// authors are the conversations that claimed, handed off or submitted it.
 	authors map[string]bool
-	// written, submitted and approved count the commits in its workspace.
-	written, submitted, approved int
-	commits                      []string
-	done                         bool
+	// written and approved count the commits made for it, and those reviewed.
+	written, approved   int
+	submitted, approver string
+	done                bool
 	// next is the move that takes it onwards, and claimant the last to start it.
 	next     string
 	claimant *worker
@@ -49,25 +49,26 @@ type model struct {
 // approves their own code, and only approved commits land.
 func TestPromisesHoldUnderRandomCommands(t *testing.T) {
 	t.Parallel()
-	succeeded := map[string]int{}
 	for round := range effort(2, 40) {
-		m := model{T: t, random: random(t, round), repo: tdtest.NewRepo(t), succeeded: succeeded}
-		for range 4 {
-			m.workers = append(m.workers, m.hire())
-		}
-		for n := range 2 {
-			id := m.repo.Create(fmt.Sprint("Job ", n))
-			dir := m.repo.TD("workspace", "new", fmt.Sprint("job", n), "--issue", id, "--json").Get("path").Str
-			m.jobs = append(m.jobs, &job{id: id, dir: dir, path: id + ".txt", authors: map[string]bool{}, next: "start ID"})
-		}
-		for range 100 {
-			m.step(pick(m.random, m.workers), pick(m.random, m.jobs))
-		}
-		mustBeSound(t, m.repo)
-	}
-	t.Log(succeeded)
-	if succeeded["approve"] == 0 {
-		t.Error("no approval ever worked, so little was tested")
+		t.Run(fmt.Sprint(round), func(t *testing.T) {
+			t.Parallel()
+			m := model{T: t, random: random(t, 0), repo: tdtest.NewRepo(t), succeeded: map[string]int{}}
+			for range 4 {
+				m.workers = append(m.workers, m.hire())
+			}
+			for n := range 2 {
+				id := m.repo.Create(fmt.Sprint("Job ", n))
+				dir := m.repo.TD("workspace", "new", fmt.Sprint("job", n), "--issue", id, "--json").Get("path").Str
+				m.jobs = append(m.jobs, &job{id: id, dir: dir, path: id + ".txt", authors: map[string]bool{}, next: "start ID"})
+			}
+			for range 100 {
+				m.step(pick(m.random, m.workers), pick(m.random, m.jobs))
+			}
+			mustBeSound(t, m.repo)
+			if t.Log(m.succeeded); m.succeeded["review"] == 0 {
+				t.Error("nothing was ever submitted, so little was tested")
+			}
+		})
 	}
 }
 
@@ -161,8 +162,9 @@ func (m *model) learn(w *worker, j *job, verb string, result tdtest.Result) {
 	case "handoff":
 		j.authors[w.conversation] = true
 	case "review":
-		j.authors[w.conversation], j.claimant, j.submitted = true, w, j.written
-		j.commits = append(j.commits, m.repo.In(j.dir).Git("rev-parse", "HEAD"))
+		j.authors[w.conversation], j.claimant = true, w
+		// --take may have moved the issue out of its workspace.
+		j.submitted = m.repo.Git("rev-parse", result.Get("issue.submission.branch").Str)
 	}
 }
 
@@ -170,24 +172,34 @@ func (m *model) learn(w *worker, j *job, verb string, result tdtest.Result) {
 func (m *model) checkReview(w *worker, j *job, verb string, issue gjson.Result) {
 	was := j.done
 	j.done = issue.Get("status").Str == "closed" && issue.Get("outcome_tag").Str == "done"
-	if was || !j.done || len(j.authors) == 0 || verb == "undo" && j.approved == j.submitted {
+	if was || !j.done || len(j.authors) == 0 {
 		return
 	}
-	if j.authors[w.conversation] {
+	// Undoing a reopening brings back someone else's approval.
+	if j.authors[w.conversation] && (verb != "undo" || j.approver == w.conversation) {
 		m.fail("%s closed its own %s as done", w.conversation, j.id)
 	}
-	verdict := issue.Get("review_history|@reverse|0")
-	if len(j.commits) == 0 || verdict.Get("decision").Str != "approved" || verdict.Get("commit").Str != j.commits[len(j.commits)-1] {
-		m.fail("%s is done on the verdict %s, after the submissions %v", j.id, verdict, j.commits)
+	if verb != "undo" {
+		j.approver = w.conversation
 	}
-	j.approved = j.submitted
+	verdict := issue.Get("review_history|@reverse|0")
+	if verdict.Get("decision").Str != "approved" || verdict.Get("commit").Str != j.submitted {
+		m.fail("%s is done on the verdict %s, but %q was submitted", j.id, verdict, j.submitted)
+	}
+	for _, covered := range m.jobs {
+		covered.approved = max(covered.approved, m.commitsOf(covered, j.submitted))
+	}
+}
+
+// commitsOf is how many of a job's commits a revision has.
+func (m *model) commitsOf(j *job, revision string) (n int) {
+	_, _ = fmt.Sscan(m.repo.Run("git", "show", revision+":"+j.path).Stdout, &n)
+	return n
 }
 
 func (m *model) checkLanded() {
 	for _, j := range m.jobs {
-		var landed int
-		_, _ = fmt.Sscan(m.repo.Run("git", "show", "main:"+j.path).Stdout, &landed)
-		if landed > j.approved {
+		if landed := m.commitsOf(j, "main"); landed > j.approved {
 			m.fail("main has commit %d of %s, which is approved up to %d", landed, j.id, j.approved)
 		}
 	}
