@@ -3,6 +3,7 @@ package coord
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tandem/tandem/internal/caller"
@@ -75,7 +76,8 @@ func (t *txn) candidates() []session.Candidate {
 		sessions = t.Sessions().In(t.caller.Worktree)
 	}
 	if t.caller.Attached {
-		sessions = append(sessions, t.Sessions().Of(t.caller.Actor)...)
+		sessions = slices.Concat(sessions, t.Sessions().Of(t.caller.Actor),
+			t.Sessions().Named(t.p.store.LastName(t.caller.Actor, t.caller.Worktree)))
 	}
 	candidates := make([]session.Candidate, len(sessions))
 	for i, s := range sessions {
@@ -195,6 +197,9 @@ func (t *txn) tell(id session.ID, format string, args ...any) {
 // checkIn renews the caller's lease and passes on its notices.
 func (t *txn) checkIn() {
 	t.p.store.MarkSeen(t.me, t.now)
+	if t.caller.Forced != "" && t.me.Actor.Kind.IsAgent() {
+		t.p.store.MarkName(t.me)
+	}
 	if t.p.opts.Notify != nil {
 		for _, notice := range t.p.store.TakeNotices(t.me, t.now) {
 			t.p.notify(notice.Text)

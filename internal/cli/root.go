@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,130 +12,137 @@ import (
 // section is a heading of the help, and the commands under it.
 type section struct {
 	title    string
-	commands []*cobra.Command
+	commands []listed
+}
+
+// listed is a command that is built only if it may be the one to run: building them
+// all takes a tenth of an everyday command's time.
+type listed struct {
+	name  string
+	build func() *cobra.Command
 }
 
 func (a *app) sections() []section {
 	return []section{
-		{"Begin", []*cobra.Command{
-			a.initCommand(),
-			a.usageCommand(),
-			a.statusCommand(),
-			a.monitorCommand(),
-			a.whoamiCommand(),
-			a.sessionCommand(),
+		{"Begin", []listed{
+			{"init", a.initCommand},
+			{"usage", a.usageCommand},
+			{"status", a.statusCommand},
+			{"monitor", a.monitorCommand},
+			{"whoami", a.whoamiCommand},
+			{"session", a.sessionCommand},
 		}},
-		{"Issues", []*cobra.Command{
-			a.createCommand(),
-			a.updateCommand(),
-			a.showCommand(),
-			a.listCommand(),
-			a.closeCommand(),
-			a.reopenCommand(),
-			a.deleteCommand(),
-			a.restoreCommand(),
-			a.deletedCommand(),
-			a.staleCommand(),
+		{"Issues", []listed{
+			{"create", a.createCommand},
+			{"update", a.updateCommand},
+			{"show", a.showCommand},
+			{"list", a.listCommand},
+			{"close", a.closeCommand},
+			{"reopen", a.reopenCommand},
+			{"delete", a.deleteCommand},
+			{"restore", a.restoreCommand},
+			{"deleted", a.deletedCommand},
+			{"stale", a.staleCommand},
 		}},
-		{"Plan and find", []*cobra.Command{
-			a.searchCommand(),
-			a.queryCommand(),
-			a.boardCommand(),
-			a.readyCommand(),
-			a.blockedCommand(),
-			a.depCommand(),
-			a.dependsOnCommand(),
-			a.blockedByCommand(),
-			a.criticalPathCommand(),
-			a.epicCommand(),
-			a.taskCommand(),
-			a.treeCommand(),
-			a.deferCommand(),
-			a.dueCommand(),
+		{"Plan and find", []listed{
+			{"search", a.searchCommand},
+			{"query", a.queryCommand},
+			{"board", a.boardCommand},
+			{"ready", a.readyCommand},
+			{"blocked", a.blockedCommand},
+			{"dep", a.depCommand},
+			{"depends-on", a.dependsOnCommand},
+			{"blocked-by", a.blockedByCommand},
+			{"critical-path", a.criticalPathCommand},
+			{"epic", a.epicCommand},
+			{"task", a.taskCommand},
+			{"tree", a.treeCommand},
+			{"defer", a.deferCommand},
+			{"due", a.dueCommand},
 		}},
-		{"Work", []*cobra.Command{
-			a.nextCommand(),
-			a.startCommand(),
-			a.unstartCommand(),
-			a.focusCommand(),
-			a.unfocusCommand(),
-			a.blockCommand(),
-			a.unblockCommand(),
-			a.resumeCommand(),
-			a.linkCommand(),
-			a.unlinkCommand(),
-			a.filesCommand(),
-			a.workSessionCommand(),
-			a.undoCommand(),
-			a.lastCommand(),
-			a.waitCommand(),
-			a.todoCommand(),
+		{"Work", []listed{
+			{"next", a.nextCommand},
+			{"start", a.startCommand},
+			{"unstart", a.unstartCommand},
+			{"focus", a.focusCommand},
+			{"unfocus", a.unfocusCommand},
+			{"block", a.blockCommand},
+			{"unblock", a.unblockCommand},
+			{"resume", a.resumeCommand},
+			{"link", a.linkCommand},
+			{"unlink", a.unlinkCommand},
+			{"files", a.filesCommand},
+			{"ws", a.workSessionCommand},
+			{"undo", a.undoCommand},
+			{"last", a.lastCommand},
+			{"wait", a.waitCommand},
+			{"todo", a.todoCommand},
 		}},
-		{"Remember why", []*cobra.Command{
-			a.logCommand(),
-			a.handoffCommand(),
-			a.checkHandoffCommand(),
-			a.contextCommand(),
-			a.packCommand(),
-			a.whyCommand(),
-			a.rejectedCommand(),
-			a.eventCommand(),
-			a.eventCorrectCommand(),
-			a.eventsCommand(),
-			a.goalCommand(),
-			a.externalCommand(),
-			a.reclassifyCommand(),
-			a.exportPRCommand(),
-			a.commentCommand(),
-			a.commentsCommand(),
-			a.noteCommand(),
-			a.redactCommand(),
+		{"Remember why", []listed{
+			{"log", a.logCommand},
+			{"handoff", a.handoffCommand},
+			{"check-handoff", a.checkHandoffCommand},
+			{"context", a.contextCommand},
+			{"pack", a.packCommand},
+			{"why", a.whyCommand},
+			{"rejected", a.rejectedCommand},
+			{"event", a.eventCommand},
+			{"event-correct", a.eventCorrectCommand},
+			{"events", a.eventsCommand},
+			{"goal", a.goalCommand},
+			{"external", a.externalCommand},
+			{"reclassify", a.reclassifyCommand},
+			{"export-pr", a.exportPRCommand},
+			{"comment", a.commentCommand},
+			{"comments", a.commentsCommand},
+			{"note", a.noteCommand},
+			{"redact", a.redactCommand},
 		}},
-		{"Review and land", []*cobra.Command{
-			a.reviewCommand(),
-			a.reviewableCommand(),
-			a.inReviewCommand(),
-			a.diffCommand(),
-			a.approveCommand(),
-			a.rejectCommand(),
-			a.landCommand(),
+		{"Review and land", []listed{
+			{"review", a.reviewCommand},
+			{"reviewable", a.reviewableCommand},
+			{"in-review", a.inReviewCommand},
+			{"diff", a.diffCommand},
+			{"approve", a.approveCommand},
+			{"reject", a.rejectCommand},
+			{"land", a.landCommand},
 		}},
-		{"Worktrees and locks", []*cobra.Command{
-			a.workspaceCommand(),
-			a.conflictsCommand(),
-			a.lockCommand(),
-			a.unlockCommand(),
-			a.locksCommand(),
-			a.guardCommand(),
+		{"Worktrees and locks", []listed{
+			{"workspace", a.workspaceCommand},
+			{"conflicts", a.conflictsCommand},
+			{"lock", a.lockCommand},
+			{"unlock", a.unlockCommand},
+			{"locks", a.locksCommand},
+			{"guard", a.guardCommand},
 		}},
-		{"Agents", []*cobra.Command{
-			a.mcpCommand(),
-			a.setupCommand(),
-			a.installHooksCommand(),
-			a.hookCommand(),
-			a.ingestHookCommand(),
-			a.statuslineCommand(),
+		{"Agents", []listed{
+			{"mcp", a.mcpCommand},
+			{"setup", a.setupCommand},
+			{"install-hooks", a.installHooksCommand},
+			{"hook", a.hookCommand},
+			{"ingest-hook", a.ingestHookCommand},
+			{"statusline", a.statuslineCommand},
 		}},
-		{"Auto-capture", []*cobra.Command{
-			a.suggestionsCommand(),
-			a.confirmCommand(),
-			a.dismissCommand(),
-			a.pendingCommand(),
-			a.pendingGCCommand(),
-			a.classifyCommand(),
-			a.backfillCommand(),
-			a.dreamCommand(),
+		{"Auto-capture", []listed{
+			{"suggestions", a.suggestionsCommand},
+			{"confirm", a.confirmCommand},
+			{"dismiss", a.dismissCommand},
+			{"pending", a.pendingCommand},
+			{"pending-gc", a.pendingGCCommand},
+			{"classify", a.classifyCommand},
+			{"backfill", a.backfillCommand},
+			{"dream", a.dreamCommand},
 		}},
-		{"The project", []*cobra.Command{
-			a.configCommand(),
-			a.statsCommand(),
-			a.importCommand(),
-			a.exportCommand(),
-			a.doctorCommand(),
-			a.rebuildCommand(),
-			a.migrateProjectCommand(),
-			a.versionCommand(),
-			a.completionCommand(),
+		{"The project", []listed{
+			{"config", a.configCommand},
+			{"stats", a.statsCommand},
+			{"import", a.importCommand},
+			{"export", a.exportCommand},
+			{"doctor", a.doctorCommand},
+			{"rebuild-state", a.rebuildCommand},
+			{"migrate-project", a.migrateProjectCommand},
+			{"version", a.versionCommand},
+			{"completion", a.completionCommand},
 		}},
 	}
 }
@@ -167,11 +175,16 @@ func (a *app) root() *cobra.Command {
 	flags.Var(a.formatValue(), "format", "")
 	hide(flags, "format")
 
-	for _, s := range a.sections() {
+	sections, named := a.sections(), func(l listed) bool { return len(a.Args) > 0 && l.name == a.Args[0] }
+	alone := slices.ContainsFunc(sections, func(s section) bool { return slices.ContainsFunc(s.commands, named) })
+	for _, s := range sections {
 		root.AddGroup(&cobra.Group{ID: s.title, Title: s.title + ":"})
-		for _, cmd := range s.commands {
-			cmd.GroupID = s.title
-			root.AddCommand(cmd)
+		for _, l := range s.commands {
+			if !alone || named(l) {
+				cmd := l.build()
+				cmd.GroupID = s.title
+				root.AddCommand(cmd)
+			}
 		}
 	}
 	root.SetHelpCommandGroupID("The project")

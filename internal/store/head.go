@@ -15,7 +15,7 @@ import (
 
 // indexVersion changes whenever the index would be derived differently. An index
 // of any other version is thrown away.
-const indexVersion = 1
+const indexVersion = 2
 
 // fileID is one file of the index.
 type fileID int
@@ -28,7 +28,11 @@ const (
 
 	shardDigits = 3
 	shardCount  = 1 << (4 * shardDigits)
-	fileCount   = firstShard + shardCount
+	// Who is at work and how is read by every command, so it has small files of
+	// its own, which do not grow with the timelines.
+	firstLive = firstShard + shardCount
+	liveCount = 256
+	fileCount = firstLive + liveCount
 )
 
 func (f fileID) name() string {
@@ -39,9 +43,11 @@ func (f fileID) name() string {
 		return "closed.db"
 	case textFile:
 		return "search.txt"
-	default:
-		return fmt.Sprintf("%0*x.db", shardDigits, int(f-firstShard))
 	}
+	if f >= firstLive {
+		return fmt.Sprintf("live-%02x.db", int(f-firstLive))
+	}
+	return fmt.Sprintf("%0*x.db", shardDigits, int(f-firstShard))
 }
 
 // shardOf keeps everything about one issue in the file named by the start of its
@@ -53,9 +59,23 @@ func shardOf(name string) fileID {
 			return firstShard + fileID(n)
 		}
 	}
+	return firstShard + hashOf(name)%shardCount
+}
+
+// fileOf is where a table keeps a record's owner, or a term.
+func fileOf(table, name string) fileID {
+	switch table {
+	case "issue", "entry", "link":
+		return shardOf(name)
+	default:
+		return firstLive + hashOf(name)%liveCount
+	}
+}
+
+func hashOf(name string) fileID {
 	hash := fnv.New32a()
 	_, _ = hash.Write([]byte(name))
-	return firstShard + fileID(hash.Sum32()%shardCount)
+	return fileID(hash.Sum32() >> 1)
 }
 
 // head is the index's table of contents: how much of the log it has seen, and

@@ -121,10 +121,14 @@ func (t Issues) Aliased(alias string) []todo.ID { return t.find(aliasTerm(alias)
 func (t Issues) Titled(title string) []todo.ID { return t.find(titleTerm(title)) }
 
 // HeldBy lists the issues that a session holds.
-func (t Issues) HeldBy(id session.ID) []todo.ID { return t.find(holderTerm(id)) }
+func (t Issues) HeldBy(id session.ID) []todo.ID {
+	return findKeys[todo.ID](t.tx, claims, holderTerm(id))
+}
 
 // InProgressIn lists the issues in progress whose code is in a worktree.
-func (t Issues) InProgressIn(w session.Worktree) []todo.ID { return t.find(worktreeTerm(w)) }
+func (t Issues) InProgressIn(w session.Worktree) []todo.ID {
+	return findKeys[todo.ID](t.tx, claims, worktreeTerm(w))
+}
 
 func (t Issues) find(term string) []todo.ID { return findKeys[todo.ID](t.tx, t.name(), term) }
 
@@ -145,12 +149,6 @@ func issueTerms(issue *todo.Issue) []string {
 	if !issue.Settled() {
 		terms = append(terms, titleTerm(issue.Title))
 	}
-	if issue.Claim.Held() {
-		terms = append(terms, holderTerm(issue.Claim.Session))
-	}
-	if issue.Claim.Held() && issue.Status == todo.InProgress {
-		terms = append(terms, worktreeTerm(issue.Claim.Worktree))
-	}
 	if issue.Parent != "" {
 		terms = append(terms, childTerm(issue.Parent))
 	}
@@ -158,6 +156,20 @@ func issueTerms(issue *todo.Issue) []string {
 		terms = append(terms, dependentTerm(id))
 	}
 	return terms
+}
+
+// claims names the terms that lead from sessions and worktrees to their issues.
+const claims = "claim"
+
+func claimTerms(issue *todo.Issue) []string {
+	switch {
+	case !issue.Claim.Held():
+		return nil
+	case issue.Status == todo.InProgress:
+		return []string{holderTerm(issue.Claim.Session), worktreeTerm(issue.Claim.Worktree)}
+	default:
+		return []string{holderTerm(issue.Claim.Session)}
+	}
 }
 
 func (t Issues) logged(key string) []byte {
@@ -188,6 +200,7 @@ func (t Issues) set(issue todo.Issue) {
 	}
 	t.setRow(&issue)
 	t.tx.setTerms(t.name(), string(issue.ID), issueTerms(&old), issueTerms(&issue))
+	t.tx.setTerms(claims, string(issue.ID), claimTerms(&old), claimTerms(&issue))
 	t.tx.index.setIssueText(&old, &issue)
 	t.tx.setIssueMentions(&old, &issue)
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"time"
@@ -15,8 +16,6 @@ import (
 const lockTimeout = 2 * time.Minute
 
 func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
-	ctx, cancel := context.WithTimeout(ctx, lockTimeout)
-	defer cancel()
 	path := filepath.Join(s.Dir, lockName)
 	for {
 		if !exists(path) {
@@ -28,7 +27,7 @@ func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
 			}
 		}
 		lock, err := Flock(ctx, path)
-		if ctx.Err() != nil && err != nil {
+		if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
 			return nil, fault.New(fault.Timeout, "gave up waiting for %s: %w", path, err).
 				WithHint("another td is writing, or was suspended while it was; try again")
 		} else if err != nil {
@@ -44,7 +43,7 @@ func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
 	}
 }
 
-// Flock takes the lock at path, waiting in the kernel until ctx ends. Polling
+// Flock takes the lock at path, waiting in the kernel for a limited time. Polling
 // would let a busy crowd starve one of its members.
 func Flock(ctx context.Context, path string) (*flock.Flock, error) {
 	if err := ctx.Err(); err != nil {
@@ -54,6 +53,8 @@ func Flock(ctx context.Context, path string) (*flock.Flock, error) {
 	if taken, err := lock.TryLock(); taken || err != nil {
 		return lock, err
 	}
+	ctx, cancel := context.WithTimeout(ctx, lockTimeout)
+	defer cancel()
 	result := make(chan error)
 	go func() {
 		err := lock.Lock()

@@ -29,10 +29,9 @@ func sessionTerms(s session.Session) []string {
 		return terms
 	}
 	if s.Forced != "" {
-		terms = append(terms, runningTerm, nameTerm(s.Forced))
-	} else {
-		terms = append(terms, runningTerm, worktreeTerm(s.Worktree))
+		return append(terms, runningTerm, nameTerm(s.Forced))
 	}
+	terms = append(terms, runningTerm, worktreeTerm(s.Worktree))
 	if s.Actor.Process != "" && s.Actor.Kind.IsAgent() {
 		terms = append(terms, processTerm(s.Actor.Process))
 	}
@@ -51,8 +50,8 @@ func (s Sessions) Named(name string) []session.Session { return s.find(nameTerm(
 // In returns the running sessions of a worktree that have no forced name.
 func (s Sessions) In(w session.Worktree) []session.Session { return s.find(worktreeTerm(w)) }
 
-// Of returns the running sessions of an agent's process or, if that is not
-// known, of its conversation.
+// Of returns the running sessions, forced ones aside, of an agent's process or, if
+// that is not known, of its conversation.
 func (s Sessions) Of(agent session.Actor) []session.Session {
 	if agent.Process != "" {
 		return s.find(processTerm(agent.Process))

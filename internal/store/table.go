@@ -23,10 +23,10 @@ func (t Table[K, V]) name() string { return t.table }
 
 func (t Table[K, V]) file(key string) fileID {
 	if t.together {
-		return shardOf(t.table)
+		return fileOf(t.table, t.table)
 	}
 	owner, _, _ := strings.Cut(key, "/")
-	return shardOf(owner)
+	return fileOf(t.table, owner)
 }
 
 func (t Table[K, V]) prefix() string { return t.table + " " }
@@ -128,26 +128,25 @@ func (t Table[K, V]) set(key string, v *V) {
 	t.tx.setTerms(t.table, key, before, after)
 }
 
-// A term is a secondary index: a word that leads to keys. One that starts with an
-// issue's id is kept in that shard.
+// A term is a secondary index: a word that leads to keys.
 func termPrefix(table, term string) string { return "~" + table + " " + term + "\x00" }
 
 func (tx *Tx) setTerms(table, key string, before, after []string) {
 	for _, term := range before {
 		if !slices.Contains(after, term) {
-			tx.index.set(shardOf(term), termPrefix(table, term)+key, "")
+			tx.index.set(fileOf(table, term), termPrefix(table, term)+key, "")
 		}
 	}
 	for _, term := range after {
 		if !slices.Contains(before, term) {
-			tx.index.set(shardOf(term), termPrefix(table, term)+key, "1")
+			tx.index.set(fileOf(table, term), termPrefix(table, term)+key, "1")
 		}
 	}
 }
 
 func findKeys[K ~string](tx *Tx, table, term string) []K {
 	var keys []K
-	for key := range tx.index.scan(shardOf(term), termPrefix(table, term)) {
+	for key := range tx.index.scan(fileOf(table, term), termPrefix(table, term)) {
 		keys = append(keys, K(key))
 	}
 	return keys
