@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/mention"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
@@ -184,7 +185,7 @@ func (t *txn) workerOn(issue *todo.Issue, link todo.Link) (worker session.Sessio
 func (e *editing) recall(file string) {
 	const issuesRead, reasonsShown, reasonBytes = 30, 3, 240
 	subject := journal.Subject{Path: file, Exists: true}
-	issues := slices.DeleteFunc(e.load(e.naming(subject.Probes(), file)), func(i todo.Issue) bool { return i.Deleted() })
+	issues := slices.DeleteFunc(e.load(e.naming(mention.SubjectProbes(subject), file)), func(i todo.Issue) bool { return i.Deleted() })
 	slices.SortFunc(issues, func(a, b todo.Issue) int { return b.ActiveAt().Compare(a.ActiveAt()) })
 	var reasons []journal.Reason
 	for _, issue := range issues[:min(len(issues), issuesRead)] {

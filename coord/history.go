@@ -55,7 +55,7 @@ func (h History) Last(ctx context.Context, limit int) ([]Deed, error) {
 func (t *txn) deeds(others func(Deed)) iter.Seq[Deed] {
 	return func(yield func(Deed) bool) {
 		line, undos := t.Sessions().Line(t.me.Line), 0
-		for record := range t.Tx.History() {
+		for record := range t.History() {
 			deed := deedOf(record)
 			switch mine := slices.Contains(line, record.Session); {
 			case !t.known:

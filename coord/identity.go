@@ -20,13 +20,13 @@ const (
 	restartWindow = 30 * 24 * time.Hour
 )
 
-func (p *Project) caller(ctx context.Context) (session.Caller, error) {
+func (p *Project) caller(ctx context.Context) (caller.Caller, error) {
 	forced := p.getenv("TD_SESSION_ID")
 	if err := text.Check("TD_SESSION_ID", forced); err != nil {
-		return session.Caller{}, err
+		return caller.Caller{}, err
 	}
 	branch, err := p.branch(ctx)
-	return session.Caller{
+	return caller.Caller{
 		Actor: p.actor(), Forced: forced, Worktree: p.here(), Branch: branch,
 		Attached: p.opts.Source == journal.FromMCP || p.opts.Source == journal.FromHook,
 	}, err
@@ -68,7 +68,7 @@ func (t *txn) resolveSession() error {
 	return nil
 }
 
-func (t *txn) candidates() []session.Candidate {
+func (t *txn) candidates() []caller.Candidate {
 	var sessions []session.Session
 	if t.caller.Forced != "" {
 		sessions = t.Sessions().Named(t.caller.Forced)
@@ -79,16 +79,16 @@ func (t *txn) candidates() []session.Candidate {
 		sessions = slices.Concat(sessions, t.Sessions().Of(t.caller.Actor),
 			t.Sessions().Named(t.p.store.LastName(t.caller.Actor, t.caller.Worktree)))
 	}
-	candidates := make([]session.Candidate, len(sessions))
+	candidates := make([]caller.Candidate, len(sessions))
 	for i, s := range sessions {
-		candidates[i] = session.Candidate{Session: s, Stale: t.isStale(s), LastSeen: t.p.store.LastSeen(s)}
+		candidates[i] = caller.Candidate{Session: s, Stale: t.isStale(s), LastSeen: t.p.store.LastSeen(s)}
 	}
 	return candidates
 }
 
 // followConversation corrects the MCP server, which keeps the conversation id that
 // it was started with, by the one that its agent last showed.
-func (t *txn) followConversation(candidates []session.Candidate) {
+func (t *txn) followConversation(candidates []caller.Candidate) {
 	var latest time.Time
 	for _, c := range candidates {
 		if c.Actor.SharesProcess(t.caller.Actor) && c.Actor.Conversation != "" && c.LastSeen.After(latest) {
@@ -125,7 +125,7 @@ func (t *txn) succeed() {
 
 // retire ends the stale sessions that nobody will come back to and that hold
 // nothing, so that a worktree's list of them stays short.
-func (t *txn) retire(candidates []session.Candidate) {
+func (t *txn) retire(candidates []caller.Candidate) {
 	for _, c := range candidates {
 		over := c.Actor.Kind == session.Terminal || t.now.Sub(c.LastSeen) > restartWindow
 		if over && c.Stale && c.Forced == "" && len(t.Issues().HeldBy(c.ID)) == 0 {
@@ -148,7 +148,7 @@ func (t *txn) isStale(s session.Session) bool {
 	}
 	stale, known := t.stale[s.ID]
 	if !known {
-		stale = s.Stale(caller.Pulse(s.Actor.Process), t.now.Sub(t.p.store.LastSeen(s)), t.lease())
+		stale = caller.Stale(s, caller.PulseOf(s.Actor.Process), t.now.Sub(t.p.store.LastSeen(s)), t.lease())
 		t.stale[s.ID] = stale
 	}
 	return stale

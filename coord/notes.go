@@ -11,7 +11,6 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
-	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -103,7 +102,7 @@ func (n Notes) List(ctx context.Context, f NoteFilter) ([]todo.Note, error) {
 		for _, note := range all {
 			switch {
 			case note.DeletedAt.IsZero() == f.Deleted, note.Archived != f.Archived && (f.Archived || !f.All && !f.Deleted),
-				f.Search != "" && !strings.Contains(query.Fold(note.Title+" "+note.Content), query.Fold(f.Search)):
+				f.Search != "" && !strings.Contains(text.Fold(note.Title+" "+note.Content), text.Fold(f.Search)):
 			case note.Pinned:
 				pinned = append(pinned, note)
 			case !f.Pinned:

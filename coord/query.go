@@ -3,6 +3,7 @@ package coord
 import (
 	"time"
 
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/session"
@@ -47,7 +48,7 @@ func (f *queryFacts) Resolve(ref string) (todo.ID, error) {
 
 func (f *queryFacts) Sessions(name string) []session.ID {
 	sessions := f.t.Sessions()
-	if query.Fold(name) == "@me" {
+	if text.Fold(name) == "@me" {
 		return append(sessions.Line(f.t.me.Line), f.t.me.ID)
 	}
 	var ids []session.ID

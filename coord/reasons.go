@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/mention"
+	"github.com/tandem/tandem/internal/search"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
@@ -71,7 +74,7 @@ func (j Journal) Why(ctx context.Context, path string, limit int) (Reasons, erro
 		return Reasons{}, err
 	}
 	return read(ctx, j.p, func(t *txn) (Reasons, error) {
-		probes := subject.Probes()
+		probes := mention.SubjectProbes(subject)
 		ids := t.naming(probes, subject.Path)
 		if probes == nil {
 			ids = distinct(append(ids, t.spelling(subject)...))
@@ -83,7 +86,7 @@ func (j Journal) Why(ctx context.Context, path string, limit int) (Reasons, erro
 // spelling searches all text and links, for a subject that the index has no key for.
 func (t *txn) spelling(subject journal.Subject) []todo.ID {
 	var ids []todo.ID
-	for found := range t.Texts(query.Fold(subject.Path)) {
+	for found := range t.Texts(text.Fold(subject.Path)) {
 		ids = append(ids, todo.ID(found.Issue))
 	}
 	if subject.Dir {
@@ -134,18 +137,18 @@ type Topic struct {
 
 // Rejected finds the approaches that were turned down, in any issue.
 func (j Journal) Rejected(ctx context.Context, topic Topic) (Reasons, error) {
-	search, err := query.NewSearch(topic.Text)
+	words, err := search.Parse(topic.Text)
 	if err != nil {
 		return Reasons{}, err
 	}
 	matches := func(folded []byte) bool {
-		var tally query.Tally
-		search.Add(&tally, query.InLog, folded)
+		var tally search.Tally
+		words.Add(&tally, query.InLog, folded)
 		return tally.Score() > 0
 	}
 	return read(ctx, j.p, func(t *txn) (Reasons, error) {
 		var ids []todo.ID
-		for found := range t.Texts(search.Terms()[0]) {
+		for found := range t.Texts(words.Terms()[0]) {
 			// A correction of a rejection reads as one.
 			kind := journal.Type(found.Part)
 			if (kind == journal.Rejection || kind == journal.Correction || kind == journal.Supersede) && matches(found.Folded) {
@@ -154,7 +157,7 @@ func (j Journal) Rejected(ctx context.Context, topic Topic) (Reasons, error) {
 		}
 		return t.gather(t.load(distinct(ids)), topic.Limit, func(pack journal.Pack) (reasons []journal.Reason) {
 			for _, entry := range journal.Reasoning(pack.Timeline) {
-				if entry.Type == journal.Rejection && !entry.At.Before(topic.Since) && matches([]byte(query.Fold(entry.Text))) {
+				if entry.Type == journal.Rejection && !entry.At.Before(topic.Since) && matches([]byte(text.Fold(entry.Text))) {
 					reasons = append(reasons, journal.Reason{Entry: entry, Title: pack.Issue.Title, Status: pack.Issue.Status})
 				}
 			}

@@ -14,7 +14,7 @@ func (j Journal) Redact(ctx context.Context, event, reason string) (journal.Entr
 		if err != nil {
 			return entry, err
 		}
-		t.Tx.Redact(entry)
+		t.Redact(entry)
 		return t.record(journal.Entry{Issue: entry.Issue, Type: journal.Audit, Text: "redacted " + string(entry.ID) + because(reason)}), nil
 	})
 }

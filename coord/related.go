@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tandem/tandem/internal/mention"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )
@@ -20,22 +21,22 @@ const (
 // proposes candidates, a rare artifact counting for more than a common one, and
 // their timelines decide.
 func (t *txn) related(pack journal.Pack) []journal.Relative {
-	mentions := pack.Mentions()
+	mentions := mention.Of(pack)
 	promise := map[todo.ID]float64{}
-	for _, mention := range mentions[:min(len(mentions), artifactsLookedUp)] {
-		ids := t.naming(mention.Probes(), mention.String())
-		if id, ok := todo.ParseID(mention.String()); ok && string(id) == mention.String() {
+	for _, named := range mentions[:min(len(mentions), artifactsLookedUp)] {
+		ids := t.naming(named.Probes(), named.String())
+		if id, ok := todo.ParseID(named.String()); ok && string(id) == named.String() {
 			ids = append(ids, id)
 		}
 		for _, id := range ids {
-			promise[id] += mention.Weight() / float64(len(ids))
+			promise[id] += named.Weight() / float64(len(ids))
 		}
 	}
 	delete(promise, pack.Issue.ID)
 	ranked := slices.SortedFunc(maps.Keys(promise), func(a, b todo.ID) int {
 		return cmp.Or(cmp.Compare(promise[b], promise[a]), cmp.Compare(a, b))
 	})
-	return pack.Closest(t.packs(ranked[:min(len(ranked), candidatesRead)]))
+	return mention.Closest(pack, t.packs(ranked[:min(len(ranked), candidatesRead)]))
 }
 
 // naming lists the issues indexed under any of the keys, or linked to the path.

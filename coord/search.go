@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tandem/tandem/internal/search"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
@@ -57,7 +58,7 @@ func (i Issues) Search(ctx context.Context, req Search) (Hits, error) {
 
 func (t *txn) search(req Search) (Hits, error) {
 	hits := Hits{Best: []Hit{}}
-	words, err := query.NewSearch(req.Text)
+	words, err := search.Parse(req.Text)
 	if err != nil {
 		return hits, err
 	}
@@ -77,7 +78,7 @@ func (t *txn) search(req Search) (Hits, error) {
 			break
 		}
 		hit := Hit{Issue: issue, Score: match.score, MatchField: match.part}
-		written := match.part.Of(&issue)
+		written := search.TextOf(&issue, match.part)
 		if match.entry > 0 {
 			entry, _ := t.Entries().Get(journal.NewEntryID(issue.ID, match.entry))
 			written, hit.EntryID, hit.EntryType = entry.Words(), entry.ID, entry.Type
@@ -115,7 +116,7 @@ func (t *txn) mentioning(text string) (func(todo.ID) bool, error) {
 	if text == "" {
 		return func(todo.ID) bool { return true }, nil
 	}
-	words, err := query.NewSearch(text)
+	words, err := search.Parse(text)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +127,7 @@ func (t *txn) mentioning(text string) (func(todo.ID) bool, error) {
 // textMatch is one issue's standing in a search.
 type textMatch struct {
 	issue todo.ID
-	tally query.Tally
+	tally search.Tally
 	score int
 	// latest rises with how recently a matching text was written.
 	latest int
@@ -136,14 +137,14 @@ type textMatch struct {
 	entry int
 }
 
-func (m *textMatch) add(words query.Search, part query.Part, entry int, folded []byte) {
+func (m *textMatch) add(words search.Words, part query.Part, entry int, folded []byte) {
 	if score := words.Add(&m.tally, part, folded); score >= m.best {
 		m.best, m.part, m.entry = score, part, entry
 	}
 }
 
 // textMatches finds the issues, deleted ones too, that have all the words.
-func (t *txn) textMatches(words query.Search, entryTypes []journal.Type) map[todo.ID]*textMatch {
+func (t *txn) textMatches(words search.Words, entryTypes []journal.Type) map[todo.ID]*textMatch {
 	matches := map[todo.ID]*textMatch{}
 	matchOf := func(id []byte) *textMatch {
 		match := matches[todo.ID(id)]
@@ -160,7 +161,7 @@ func (t *txn) textMatches(words query.Search, entryTypes []journal.Type) map[tod
 		}
 		seen++
 		match := matchOf(found.Issue)
-		match.add(words, query.PartNamed(string(found.Part)), found.Entry, found.Folded)
+		match.add(words, search.PartNamed(string(found.Part)), found.Entry, found.Folded)
 		match.latest = seen
 	}
 	for _, term := range words.Terms() {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tandem/tandem/internal/caller"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
@@ -23,7 +24,7 @@ type txn struct {
 	// known says that me was on record before this transaction.
 	known bool
 
-	caller   session.Caller
+	caller   caller.Caller
 	facts    *facts
 	stale    map[session.ID]bool
 	warnings []string

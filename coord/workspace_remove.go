@@ -212,7 +212,7 @@ func (t *txn) atWork(s session.Session) bool {
 	case len(t.Issues().HeldBy(s.ID)) > 0:
 		return true
 	default:
-		return s.Actor.Kind.IsAgent() && !s.Actor.Is(t.me.Actor) && caller.Pulse(s.Actor.Process) == session.Running
+		return s.Actor.Kind.IsAgent() && !s.Actor.Is(t.me.Actor) && caller.PulseOf(s.Actor.Process) == caller.Running
 	}
 }
 

@@ -38,11 +38,6 @@ func Extract(text string) Artifacts {
 	return found
 }
 
-// IsZero reports whether there are no artifacts.
-func (a Artifacts) IsZero() bool {
-	return len(a.Commits)+len(a.Files)+len(a.Issues)+len(a.PRs)+len(a.Branches) == 0
-}
-
 // MarshalJSON writes a kind with no artifacts as [], not null.
 func (a Artifacts) MarshalJSON() ([]byte, error) {
 	type plain Artifacts
@@ -206,4 +201,24 @@ func trimPunctuation(s string) string {
 		return rest
 	}
 	return s
+}
+
+// Artifacts gathers what the issue and its standing entries name, and then the
+// files that are linked to it.
+func (p Pack) Artifacts() Artifacts { return p.artifacts(Reasoning(p.Timeline)) }
+
+func (p Pack) artifacts(said []Entry) Artifacts {
+	all := Extract(p.Issue.Words())
+	for _, entry := range said {
+		named := Extract(entry.Words())
+		for kind, list := range named.lists() {
+			for _, artifact := range *list {
+				keep(all.lists()[kind], artifact)
+			}
+		}
+	}
+	for _, link := range p.Links {
+		keep(&all.Files, link.Path)
+	}
+	return all
 }

@@ -54,7 +54,7 @@ func TestExtractLeavesProseAlone(t *testing.T) {
 		"all *.go and **/*_test.go files",
 		"git branch -D, git branch shows it; the branch predictor; a feature/bug split; grep -c foo",
 	} {
-		if got := Extract(text); !got.IsZero() {
+		if got := Extract(text); !reflect.DeepEqual(got, Artifacts{}) {
 			t.Errorf("Extract(%q) = %+v, want nothing", text, got)
 		}
 	}

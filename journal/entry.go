@@ -134,3 +134,6 @@ func (e *Entry) Sentence() string {
 	}
 	return did + ": " + e.Text
 }
+
+// Captured reports whether a classifier made the entry, whatever was thought of it since.
+func (e *Entry) Captured() bool { return e.Suggested || e.Confidence > 0 }

@@ -210,7 +210,7 @@ func state(issue todo.Issue) string {
 		facts = append(facts, "held by "+string(issue.Claim.Session))
 	}
 	if issue.Status == todo.InReview && issue.Submission.Commit != "" {
-		facts = append(facts, "submitted at "+shortCommit(issue.Submission.Commit))
+		facts = append(facts, "submitted at "+text.ShortCommit(issue.Submission.Commit))
 	}
 	if issue.Parent != "" {
 		facts = append(facts, "part of "+string(issue.Parent))
@@ -249,7 +249,7 @@ func (c CodeChanges) section() section {
 	if c.Since == "" {
 		return s
 	}
-	s.heading = "Git since " + shortCommit(c.Since)
+	s.heading = "Git since " + text.ShortCommit(c.Since)
 	if len(c.Commits) == 0 {
 		s.lines = append(s.lines, line{lead: "- ", text: "No new commits"})
 	}
@@ -283,5 +283,3 @@ func listed(name string, items ...string) []line {
 	}
 	return []line{{lead: "- " + name + ": ", text: text.Line(strings.Join(items, ", "))}}
 }
-
-func shortCommit(id string) string { return id[:min(len(id), 7)] }

@@ -3,7 +3,6 @@ package journal
 import (
 	"flag"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -182,36 +181,6 @@ func BenchmarkPack(b *testing.B) {
 	for b.Loop() {
 		if _, err := pack.Markdown(Compact, 0); err != nil {
 			b.Fatal(err)
-		}
-	}
-}
-
-func TestSpellingsOfOneArtifactRelateIssues(t *testing.T) {
-	for _, c := range []struct {
-		ours, theirs string
-		related      bool
-	}{
-		{"src/auth/mod.rs", "auth/mod.rs:12", true},
-		{"src/auth/mod.rs", "mod.rs", true},
-		{"src/auth/mod.rs", "src/cache/mod.rs", false},
-		{"3f9a2c1", "3f9a2c1d4e5f", true},
-		{"PR #7", "https://github.com/o/r/pull/7", true},
-		{"https://github.com/o/other/pull/7", "https://github.com/o/r/pull/7", false},
-		{"on branch main", "on branch main", false},
-	} {
-		ours, theirs := packOf(Entry{Type: Finding, Text: c.ours}), packOf(Entry{Type: Finding, Text: c.theirs})
-		theirs.Issue.ID = "td-d4e5f6"
-		for _, pair := range [][2]Pack{{ours, theirs}, {theirs, ours}} {
-			if got := pair[0].Closest(pair[1:]); (len(got) == 1) != c.related {
-				t.Errorf("%q and %q gave the relatives %v", c.ours, c.theirs, got)
-			}
-			if !c.related {
-				continue
-			}
-			keys, probes := pair[0].Mentions()[1].Keys(), pair[1].Mentions()[1].Probes()
-			if !slices.ContainsFunc(probes, func(probe string) bool { return slices.Contains(keys, probe) }) {
-				t.Errorf("the probes %q miss the keys %q", probes, keys)
-			}
 		}
 	}
 }

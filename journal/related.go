@@ -1,11 +1,8 @@
 package journal
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
@@ -22,40 +19,8 @@ type Relative struct {
 	Rejections []string `json:"rejections"`
 }
 
-// Closest sums up the few candidates that have the most in common with the
-// issue. Of two that are as close, one that turned something down comes first,
-// and then the more recent.
-func (p Pack) Closest(candidates []Pack) []Relative {
-	type scored struct {
-		Relative
-		score  float64
-		active time.Time
-	}
-	var found []scored
-	own := p.Mentions()
-	for _, candidate := range candidates {
-		var shared []string
-		score, theirs := 0.0, candidate.Mentions()
-		for _, mention := range own {
-			if slices.ContainsFunc(theirs, mention.same) {
-				shared, score = append(shared, mention.name), score+mention.Weight()
-			}
-		}
-		if score > 0 {
-			found = append(found, scored{candidate.relative(shared), score, candidate.Issue.ActiveAt()})
-		}
-	}
-	slices.SortStableFunc(found, func(a, b scored) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), min(len(b.Rejections), 1)-min(len(a.Rejections), 1), b.active.Compare(a.active))
-	})
-	closest := []Relative{}
-	for _, relative := range few(found) {
-		closest = append(closest, relative.Relative)
-	}
-	return closest
-}
-
-func (p Pack) relative(shared []string) Relative {
+// AsRelative sums the issue up for another, with which it shares some artifacts.
+func (p Pack) AsRelative(shared []string) Relative {
 	const short = 200
 	said := Reasoning(p.Timeline)
 	relative := Relative{

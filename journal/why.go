@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -45,20 +46,11 @@ func (p Pack) Why(subject Subject) []Reason {
 	return reasons
 }
 
-// Probes are the index keys of the issues that may concern the subject. There are
-// none for a directory, or for a file that [Extract] would not know for one.
-func (s Subject) Probes() []string {
-	if s.Dir || len(Extract(s.Path).Files) == 0 {
-		return nil
-	}
-	return Mention{fileKind, s.Path}.Probes()
-}
-
 func (s Subject) covers(file string) bool {
 	if s.Dir {
 		return strings.HasPrefix(file, s.Path+"/") || path.IsAbs(file) && strings.Contains(file, "/"+s.Path+"/")
 	}
-	return endsWithPath(s.Path, file) || (!s.Exists || path.IsAbs(file)) && endsWithPath(file, s.Path)
+	return text.EndsWithPath(s.Path, file) || (!s.Exists || path.IsAbs(file)) && text.EndsWithPath(file, s.Path)
 }
 
 // spelledOutIn finds the paths that do not look like a file's, such as bin/deploy.

@@ -62,7 +62,7 @@ func AllIssues() Board {
 func (b Board) Slug() string { return slug(b.Name) }
 
 func slug(name string) string {
-	return strings.Join(strings.FieldsFunc(Fold(name), func(r rune) bool {
+	return strings.Join(strings.FieldsFunc(text.Fold(name), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsPunct(r) && r != '#'
 	}), "-")
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/expr-lang/expr/vm"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -30,7 +31,7 @@ type Program struct {
 func (q *Query) Compile(facts Facts) (*Program, error) {
 	p := &Program{subject: subject{facts: facts}}
 	c := compiler{subject: &p.subject, functions: conf.FunctionsTable{}}
-	c.define("fold", func(args ...any) (any, error) { return Fold(args[0].(string)), nil })
+	c.define("fold", func(args ...any) (any, error) { return text.Fold(args[0].(string)), nil })
 	tree := c.node(q.root)
 	if c.err != nil {
 		return nil, c.err
@@ -129,7 +130,7 @@ func (c *compiler) shortlisted(n comparison, test ast.Node) ast.Node {
 	}
 	shortlist := map[todo.ID]bool{}
 	for _, v := range n.values {
-		folded := strings.TrimSpace(Fold(v.text))
+		folded := strings.TrimSpace(text.Fold(v.text))
 		if folded == "" {
 			return test
 		}
@@ -158,7 +159,7 @@ func isUnset(f *field, own ast.Node) ast.Node {
 // test compares one of a field's own values with one of the query's.
 func (c *compiler) test(f *field, own ast.Node, op operator, v value) ast.Node {
 	if op == contains {
-		return binary(call("fold", own), "contains", constant(Fold(v.text)))
+		return binary(call("fold", own), "contains", constant(text.Fold(v.text)))
 	}
 	symbol := string(op)
 	if op == equal {
@@ -166,7 +167,7 @@ func (c *compiler) test(f *field, own ast.Node, op operator, v value) ast.Node {
 	}
 	switch f.kind {
 	case textKind:
-		return binary(call("fold", own), symbol, constant(Fold(v.text)))
+		return binary(call("fold", own), symbol, constant(text.Fold(v.text)))
 	case numberKind:
 		n, _ := strconv.ParseInt(v.text, 10, 64) // checked by Parse
 		return binary(own, symbol, constant(n))

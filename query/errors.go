@@ -46,10 +46,10 @@ func (s span) unknown(what, word string, known []string) *fault.Error {
 // nearest finds the known word that is fewest slips of the finger away or, if
 // none is near enough to be what was meant, one that the word is a part of.
 func nearest(word string, known []string) (string, bool) {
-	typed := Fold(text.Clip(word, 60))
+	typed := text.Fold(text.Clip(word, 60))
 	best, least := "", max(1, len(typed)/3)+1
 	for _, candidate := range known {
-		if d := distance([]rune(typed), []rune(Fold(candidate))); d < least {
+		if d := distance([]rune(typed), []rune(text.Fold(candidate))); d < least {
 			best, least = candidate, d
 		}
 	}

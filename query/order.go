@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -30,7 +31,7 @@ func sortKeys() []sortKey {
 		// What has no due date comes after any day.
 		{"due", func(a, b *todo.Issue) int { return cmp.Compare(cmp.Or(a.Due, "never"), cmp.Or(b.Due, "never")) }},
 		{"id", func(a, b *todo.Issue) int { return cmp.Compare(a.ID, b.ID) }},
-		{"title", func(a, b *todo.Issue) int { return cmp.Compare(Fold(a.Title), Fold(b.Title)) }},
+		{"title", func(a, b *todo.Issue) int { return cmp.Compare(text.Fold(a.Title), text.Fold(b.Title)) }},
 		{"status", func(a, b *todo.Issue) int { return cmp.Compare(a.Status, b.Status) }},
 		{"type", func(a, b *todo.Issue) int { return cmp.Compare(a.Type, b.Type) }},
 		{"points", func(a, b *todo.Issue) int { return cmp.Compare(a.Points, b.Points) }},

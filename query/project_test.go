@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/session"
@@ -56,7 +57,7 @@ func (p *project) Timeline(id todo.ID) []journal.Entry {
 func (p *project) Saying(folded string) map[todo.ID]bool {
 	ids := map[todo.ID]bool{}
 	for id, timeline := range p.timelines {
-		if slices.ContainsFunc(timeline, func(e journal.Entry) bool { return strings.Contains(query.Fold(e.Words()), folded) }) {
+		if slices.ContainsFunc(timeline, func(e journal.Entry) bool { return strings.Contains(text.Fold(e.Words()), folded) }) {
 			ids[id] = true
 		}
 	}

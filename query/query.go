@@ -1,5 +1,5 @@
-// Package query finds issues: TDQ, the query language; boards, which are saved
-// queries; and text search. It is pure: it is handed facts and the time.
+// Package query finds issues: TDQ, the query language, and boards, which are
+// saved queries. It is pure: it is handed facts and the time.
 //
 // [Parse] checks a query. [Query.Compile] builds an expr-lang syntax tree from it,
 // in which everything the user wrote is a constant, so no text of a query is

@@ -67,7 +67,7 @@ func compare(f *field, op operator, negated bool, opAt span, values []value) (no
 func (f *field) check(op operator, v value) (value, error) {
 	switch f.kind {
 	case wordKind, rankKind:
-		if op == contains && strings.Contains(Fold(strings.Join(f.words.known, "\n")), Fold(v.text)) {
+		if op == contains && strings.Contains(text.Fold(strings.Join(f.words.known, "\n")), text.Fold(v.text)) {
 			return v, nil
 		}
 		word, ok := f.words.parse(v.text)

@@ -1,6 +1,9 @@
 package session
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // ID names a session: "ses_" and some hex digits. Imported history keeps
 // whatever its own tool called the author.
@@ -50,32 +53,8 @@ func (s *Session) Tell(text string) {
 		notice.Number = s.Notices[n-1].Number + 1
 	}
 	kept := s.Notices[max(0, len(s.Notices)-noticesKept+1):]
-	s.Notices = append(kept[:len(kept):len(kept)], notice)
+	s.Notices = append(slices.Clip(kept), notice)
 }
 
 // Ended reports whether the session was succeeded or cleaned up.
 func (s Session) Ended() bool { return !s.EndedAt.IsZero() }
-
-// Pulse is what can be known of a process from here.
-type Pulse int
-
-// A process in another container or on another machine is Unknown.
-const (
-	Unknown Pulse = iota
-	Running
-	Gone
-)
-
-// Stale reports whether the session's claims and locks no longer bind anyone:
-// its process is gone or, where that says nothing, it has been silent for longer
-// than the lease. A forced name or a script outlives any one process.
-func (s Session) Stale(pulse Pulse, silence, lease time.Duration) bool {
-	switch {
-	case s.Ended():
-		return true
-	case pulse == Unknown || s.Forced != "" || s.Actor.Kind == Script:
-		return silence > lease
-	default:
-		return pulse == Gone
-	}
-}

@@ -5,6 +5,7 @@ package todo
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tandem/tandem/review"
@@ -119,4 +120,9 @@ func ByUrgency(a, b *Issue) int {
 		return cmp.Compare(a.Priority, b.Priority)
 	}
 	return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID))
+}
+
+// Words is all that the issue says of itself, outside its timeline.
+func (i *Issue) Words() string {
+	return strings.Join(append([]string{i.Title, i.Goal, i.Description, i.Acceptance, i.Outcome}, i.External...), "\n")
 }

@@ -1,5 +1,6 @@
 // Package caller finds out which agent, terminal or script runs this process,
-// from its environment and its ancestors. It starts no process of its own.
+// from its environment and its ancestors, and which session is therefore its own.
+// It starts no process.
 package caller
 
 import (
@@ -50,16 +51,16 @@ func (e Env) Get(name string) string {
 
 // marks is the agent's variables as env has them, or "" if it has none.
 func (a agent) marks(env Env) string {
-	var marks string
+	var marks strings.Builder
 	for _, name := range append([]string{a.conversation, a.pid}, a.markers...) {
 		if value := env.Get(name); value != "" {
-			marks += name + "=" + value + "\n"
+			marks.WriteString(name + "=" + value + "\n")
 		}
 	}
 	if kind, _, _ := strings.Cut(env.Get("AI_AGENT"), "_"); kind == string(a.kind) {
-		marks += "AI_AGENT"
+		marks.WriteString("AI_AGENT")
 	}
-	return marks
+	return marks.String()
 }
 
 // Detect says who runs this process. A hook, which is told its host and its

@@ -33,23 +33,33 @@ func (p process) identity() session.Process {
 	return session.Process(fmt.Sprintf(identityFormat, p.pid, p.started, here().machine, here().boot))
 }
 
-// Pulse says whether a process still runs, as far as can be known from here.
-func Pulse(identity session.Process) session.Pulse {
+// Pulse is what can be known of a process from here.
+type Pulse int
+
+// A process in another container or on another machine is Unknown.
+const (
+	Unknown Pulse = iota
+	Running
+	Gone
+)
+
+// PulseOf says whether a process still runs, as far as can be known from here.
+func PulseOf(identity session.Process) Pulse {
 	var was process
 	var at place
 	_, err := fmt.Sscanf(string(identity), identityFormat, &was.pid, &was.started, &at.machine, &at.boot)
 	if err != nil || at.machine != here().machine {
-		return session.Unknown
+		return Unknown
 	}
 	if at.boot != here().boot {
-		return session.Gone
+		return Gone
 	}
 	switch now, ok := inspect(was.pid); {
 	case ok && now.started == was.started:
-		return session.Running
+		return Running
 	case !ok && hidden(was.pid):
-		return session.Unknown
+		return Unknown
 	default:
-		return session.Gone
+		return Gone
 	}
 }

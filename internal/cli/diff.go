@@ -40,7 +40,7 @@ func (p *page) submittedDiff(diff coord.Diff, stat bool) {
 		rows[i] = []cell{{name, plain}, {fmt.Sprint("+", f.Additions), green}, {fmt.Sprint("-", f.Deletions), red}}
 		added, deleted = added+f.Additions, deleted+f.Deletions
 	}
-	p.toned(bold, "%s at %s: %s, +%d -%d", diff.ID, shortCommit(diff.Commit), text.Count(len(rows), "file"), added, deleted)
+	p.toned(bold, "%s at %s: %s, +%d -%d", diff.ID, text.ShortCommit(diff.Commit), text.Count(len(rows), "file"), added, deleted)
 	if stat {
 		p.table("  ", rows)
 	}

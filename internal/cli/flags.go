@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -93,10 +94,8 @@ func spellings(cmd *cobra.Command, others map[string][]string) {
 	cmd.Flags().SetNormalizeFunc(func(flags *pflag.FlagSet, typed string) pflag.NormalizedName {
 		typed = strings.ReplaceAll(typed, "_", "-")
 		for name, aliases := range others {
-			for _, alias := range aliases {
-				if alias == typed {
-					return pflag.NormalizedName(name)
-				}
+			if slices.Contains(aliases, typed) {
+				return pflag.NormalizedName(name)
 			}
 		}
 		return before(flags, typed)

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/workspace"
 )
 
@@ -71,7 +72,7 @@ func (p *page) landing(l coord.Landing) {
 		}
 		return
 	}
-	p.line("LANDED %s on %s at %s (%s)", l.ID, l.Base, shortCommit(l.Tip), strings.ReplaceAll(string(l.How), "_", " "))
+	p.line("LANDED %s on %s at %s (%s)", l.ID, l.Base, text.ShortCommit(l.Tip), strings.ReplaceAll(string(l.How), "_", " "))
 	if l.Workspace != nil {
 		p.removal(*l.Workspace)
 	}

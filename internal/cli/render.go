@@ -92,5 +92,3 @@ func (p *page) result(r coord.Result) {
 }
 
 func ago(t time.Time) string { return text.Age(time.Since(t)) + " ago" }
-
-func shortCommit(commit string) string { return commit[:min(len(commit), 7)] }

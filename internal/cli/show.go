@@ -66,7 +66,7 @@ func (p *page) issue(i *todo.Issue) {
 		{"Touches", strings.Join(i.Touches, " ")}, {"External", strings.Join(i.External, " ")},
 		{"Also known as", strings.Join(i.Aliases, " ")}, {"Redirected to", string(i.RedirectTo)},
 		{"Deferred until", string(i.DeferUntil)}, {"Due", string(i.Due)}, {"Workspace", string(i.Workspace)},
-		{"Submitted", strings.TrimSpace(shortCommit(i.Submission.Commit) + " " + i.Submission.Branch)},
+		{"Submitted", strings.TrimSpace(text.ShortCommit(i.Submission.Commit) + " " + i.Submission.Branch)},
 		{"Landing", string(i.Landing)}, {"Goal", i.Goal},
 		{"Outcome", strings.TrimSuffix(string(i.OutcomeTag)+": "+i.Outcome, ": ")},
 	} {
@@ -144,7 +144,7 @@ func (p *page) timeline(entries []journal.Entry, whole bool) {
 			said = "[" + string(e.Type) + "] " + said
 		}
 		if e.Verdict.Independence != "" {
-			said += fmt.Sprintf(" (%s)", strings.TrimSpace(string(e.Verdict.Independence)+" "+shortCommit(e.Verdict.Commit)))
+			said += fmt.Sprintf(" (%s)", strings.TrimSpace(string(e.Verdict.Independence)+" "+text.ShortCommit(e.Verdict.Commit)))
 		}
 		if !e.Stands() {
 			said = "(withdrawn) " + said

@@ -3,6 +3,7 @@ package store
 import (
 	"strings"
 
+	"github.com/tandem/tandem/internal/mention"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )
@@ -13,7 +14,7 @@ const (
 	namedByEntry = "mentioned"
 )
 
-// Mentioning lists the issues indexed under a key of a [journal.Mention]. Some may
+// Mentioning lists the issues indexed under a key of a [mention.Mention]. Some may
 // be listed twice, or for an entry that no longer stands.
 func (t Issues) Mentioning(key string) []todo.ID {
 	var ids []todo.ID
@@ -30,7 +31,7 @@ func (t Issues) Mentioning(key string) []todo.ID {
 func mentionShard(key string) fileID { return shardOf(key[strings.LastIndexAny(key, " /")+1:]) }
 
 func (tx *Tx) setIssueMentions(old, issue *todo.Issue) {
-	if before, after := journal.OwnWords(old), journal.OwnWords(issue); before != after {
+	if before, after := old.Words(), issue.Words(); before != after {
 		tx.setMentions(namedByIssue, issue.ID, before, "")
 		tx.setMentions(namedByIssue, issue.ID, after, "1")
 	}
@@ -43,8 +44,8 @@ func (tx *Tx) addEntryMentions(entry *journal.Entry) {
 }
 
 func (tx *Tx) setMentions(by string, issue todo.ID, words, value string) {
-	for _, mention := range journal.Extract(words).Mentions() {
-		for _, key := range mention.Keys() {
+	for _, named := range mention.In(journal.Extract(words)) {
+		for _, key := range named.Keys() {
 			tx.index.set(mentionShard(key), termPrefix(by, key)+string(issue), value)
 		}
 	}

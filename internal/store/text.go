@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tandem/tandem/internal/search"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
@@ -165,13 +167,13 @@ func (x *index) setText(issue todo.ID, part string, entry int, before, after str
 		x.newText = append(x.newText, "!"+name+"\n"...)
 	}
 	if after != "" {
-		x.newText = append(x.newText, name+"\t"+query.Fold(after)+"\n"...)
+		x.newText = append(x.newText, name+"\t"+text.Fold(after)+"\n"...)
 	}
 }
 
 func (x *index) setIssueText(old, issue *todo.Issue) {
 	for _, part := range []query.Part{query.InTitle, query.InLabels, query.InDescription} {
-		x.setText(issue.ID, string(part), 0, part.Of(old), part.Of(issue))
+		x.setText(issue.ID, string(part), 0, search.TextOf(old, part), search.TextOf(issue, part))
 	}
 }
 

@@ -119,16 +119,24 @@ func Age(d time.Duration) string {
 
 // ParseDuration reads a length of time such as 90s, 2h30m, 7d or 2w.
 func ParseDuration(s string) (time.Duration, error) {
-	plain, unit := strings.ToLower(strings.TrimSpace(s)), time.Duration(1)
-	for suffix, hours := range map[string]time.Duration{"d": 24, "w": 7 * 24} {
+	plain, scale := strings.ToLower(strings.TrimSpace(s)), int64(1)
+	for suffix, hours := range map[string]int64{"d": 24, "w": 7 * 24} {
 		if number, ok := strings.CutSuffix(plain, suffix); ok {
-			plain, unit = number+"h", hours
+			plain, scale = number+"h", hours
 		}
 	}
 	d, err := time.ParseDuration(plain)
-	if err != nil || d < 0 || d > math.MaxInt64/unit {
+	if err != nil || d < 0 || int64(d) > math.MaxInt64/scale {
 		return 0, fault.New(fault.InvalidInput, "cannot read %q as a length of time", Clip(s, 40)).
 			WithHint("write it like 90s, 15m, 2h or 7d")
 	}
-	return d * unit, nil
+	return d * time.Duration(scale), nil
+}
+
+// ShortCommit abbreviates a commit's id, as git does.
+func ShortCommit(id string) string { return id[:min(len(id), 7)] }
+
+// EndsWithPath reports whether one slash-separated path ends with another.
+func EndsWithPath(long, short string) bool {
+	return long == short || strings.HasSuffix(long, "/"+short)
 }

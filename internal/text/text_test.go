@@ -35,9 +35,9 @@ func TestClipCutsBetweenCharacters(t *testing.T) {
 }
 
 func TestParseDuration(t *testing.T) {
-	const refused = -1
+	const refused, untidy = -1, " 2H30m"
 	for typed, want := range map[string]time.Duration{
-		"90s": 90 * time.Second, " 2H30m": 150 * time.Minute, "1.5d": 36 * time.Hour, "2w": 336 * time.Hour, "0": 0,
+		"90s": 90 * time.Second, untidy: 150 * time.Minute, "1.5d": 36 * time.Hour, "2w": 336 * time.Hour, "0": 0,
 		"": refused, "7": refused, "-1h": refused, "99999w": refused,
 	} {
 		got, err := ParseDuration(typed)

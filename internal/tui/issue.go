@@ -78,7 +78,7 @@ func (v *issueView) writeFacts(doc *document) {
 		{"Goal", d.Goal}, {"Labels", strings.Join(d.Labels, ", ")}, {"Parent", string(d.Parent)}, {"Sprint", d.Sprint},
 		{"Due", string(d.Due)}, {"Deferred", string(d.DeferUntil)}, {"Workspace", string(d.Workspace)},
 		{"Touches", strings.Join(d.Touches, " ")}, {"External", strings.Join(d.External, " ")},
-		{"Submitted", strings.TrimSpace(shortCommit(d.Submission.Commit) + " " + d.Submission.Branch)},
+		{"Submitted", strings.TrimSpace(text.ShortCommit(d.Submission.Commit) + " " + d.Submission.Branch)},
 		{"Outcome", strings.TrimSuffix(string(d.OutcomeTag)+": "+d.Outcome, ": ")},
 	} {
 		if field[1] != "" {
@@ -150,7 +150,7 @@ func (w *world) writeVerdicts(doc *document, timeline []journal.Entry) {
 		doc.heading("VERDICTS")
 	}
 	for _, e := range slices.Backward(verdicts) {
-		doc.add(joined(" · ", kindOf(&e), w.author(&e), faint.on(shortCommit(e.Verdict.Commit)),
+		doc.add(joined(" · ", kindOf(&e), w.author(&e), faint.on(text.ShortCommit(e.Verdict.Commit)),
 			faint.on(string(e.Verdict.Independence)), faint.f("%s ago", w.since(e.At)))...)
 		if e.Text != "" {
 			doc.wrap(line{gap(2)}, plain.on(e.Text))

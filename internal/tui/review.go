@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
 )
@@ -175,9 +176,9 @@ func (v *reviewView) caption(s *submission) line {
 	if v.reading {
 		name.ink = bold.and(accent).and(reverse)
 	}
-	switch commit := yellow.on(shortCommit(s.diff.Commit)); {
+	switch commit := yellow.on(text.ShortCommit(s.diff.Commit)); {
 	case v.superseded():
-		return joined(" ", name, commit, red.f("is outdated: R shows %s, submitted since", shortCommit(s.Submission.Commit)))
+		return joined(" ", name, commit, red.f("is outdated: R shows %s, submitted since", text.ShortCommit(s.Submission.Commit)))
 	case s.sinceReview:
 		return joined(" ", name, commit, plain.on("since the last rejection"), faint.on(s.diff.Branch))
 	default:

@@ -45,7 +45,7 @@ func (m *model) approve(i todo.Issue) tea.Cmd {
 	case s.noDiff != nil && s.Submission.Commit != "":
 		return m.open(refusal("Its diff cannot be shown", s.noDiff))
 	}
-	what := fmt.Sprintf("Commit %s, %s.", shortCommit(s.diff.Commit), text.Count(len(s.diff.Files), "file"))
+	what := fmt.Sprintf("Commit %s, %s.", text.ShortCommit(s.diff.Commit), text.Count(len(s.diff.Files), "file"))
 	if s.diff.Commit == "" {
 		what = "No commit was submitted."
 	}
@@ -83,10 +83,10 @@ func (m *model) land(i todo.Issue) tea.Cmd {
 		{"Squash it into one commit", coord.LandOptions{Squash: true}},
 		{"Squash it, and remove the workspace", coord.LandOptions{Squash: true, Remove: true}},
 	}
-	d := &menu{title: fmt.Sprintf("Land %s %s on its base?", i.ID, shortCommit(i.Submission.Commit)), pick: func(n int) tea.Cmd {
+	d := &menu{title: fmt.Sprintf("Land %s %s on its base?", i.ID, text.ShortCommit(i.Submission.Commit)), pick: func(n int) tea.Cmd {
 		return m.perform(action{"Landing " + string(i.ID), func(ctx context.Context) (string, error) {
 			landing, err := m.project.Landings().Land(ctx, string(i.ID), ways[n].LandOptions)
-			did := fmt.Sprintf("Landed %s: %s is at %s", i.ID, landing.Base, shortCommit(landing.Tip))
+			did := fmt.Sprintf("Landed %s: %s is at %s", i.ID, landing.Base, text.ShortCommit(landing.Tip))
 			if w := landing.Workspace; w != nil && w.Kept != nil {
 				did += "; its workspace is kept: " + w.Kept.Message
 			}

@@ -101,5 +101,3 @@ func (w *world) remark(i *todo.Issue) span {
 }
 
 func statusName(s todo.Status) string { return strings.ReplaceAll(string(s), "_", " ") }
-
-func shortCommit(commit string) string { return commit[:min(len(commit), 7)] }

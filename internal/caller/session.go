@@ -1,18 +1,20 @@
-package session
+package caller
 
 import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"time"
+
+	"github.com/tandem/tandem/session"
 )
 
 // Caller is what one command shows of who runs it, and where.
 type Caller struct {
-	Actor Actor
+	Actor session.Actor
 	// Forced is the value of TD_SESSION_ID.
 	Forced   string
-	Worktree Worktree
+	Worktree session.Worktree
 	// Branch is empty while HEAD is detached, which changes no session.
 	Branch string
 	// Attached marks an agent's MCP server or hook. Hosts do not always pass
@@ -22,7 +24,7 @@ type Caller struct {
 
 // Candidate is a running session that might be the caller's.
 type Candidate struct {
-	Session
+	session.Session
 	Stale    bool
 	LastSeen time.Time
 }
@@ -30,7 +32,7 @@ type Candidate struct {
 // Choose picks the caller's session from the candidates. It is the one under the
 // caller's forced name; or else the one that the same actor or process has in
 // this worktree; or else one that the same kind of agent left on this branch.
-func (c Caller) Choose(candidates []Candidate) (Session, bool) {
+func (c Caller) Choose(candidates []Candidate) (session.Session, bool) {
 	for _, fits := range []func(Candidate) bool{c.named, c.own, c.left} {
 		var best *Candidate
 		for i, s := range candidates {
@@ -45,7 +47,7 @@ func (c Caller) Choose(candidates []Candidate) (Session, bool) {
 			break
 		}
 	}
-	return Session{}, false
+	return session.Session{}, false
 }
 
 func (c Caller) named(s Candidate) bool { return c.Forced != "" && s.Forced == c.Forced }
@@ -54,9 +56,9 @@ func (c Caller) own(s Candidate) bool {
 	if s.Worktree != c.Worktree || s.Forced != "" && !c.Attached {
 		return false
 	}
-	if c.Actor.Kind == Script {
+	if c.Actor.Kind == session.Script {
 		// Unnamed scripts are one worker: each command may come from a new shell.
-		return s.Actor.Kind == Script && (s.Forced == "" || s.Actor.Is(c.Actor))
+		return s.Actor.Kind == session.Script && (s.Forced == "" || s.Actor.Is(c.Actor))
 	}
 	return s.Actor.Is(c.Actor) || s.Actor.SharesProcess(c.Actor)
 }
@@ -67,12 +69,12 @@ func (c Caller) left(s Candidate) bool {
 }
 
 // Switched reports whether the caller has left the branch of its session s.
-func (c Caller) Switched(s Session) bool {
+func (c Caller) Switched(s session.Session) bool {
 	return s.Forced == "" && s.Branch != "" && c.Branch != "" && s.Branch != c.Branch
 }
 
 // Carry returns s as the caller now has it.
-func (c Caller) Carry(s Session) Session {
+func (c Caller) Carry(s session.Session) session.Session {
 	now := c.Actor
 	if now.Is(s.Actor) {
 		// A hook or a sandboxed shell may show only half of the actor.
@@ -83,7 +85,7 @@ func (c Caller) Carry(s Session) Session {
 			now.Process = s.Actor.Process
 		}
 	}
-	if now.Kind == Script && s.Forced == "" {
+	if now.Kind == session.Script && s.Forced == "" {
 		now.Process = ""
 	}
 	s.Actor, s.Worktree = now, c.Worktree
@@ -96,8 +98,8 @@ func (c Caller) Carry(s Session) Session {
 // Begin starts the caller's first session here. Its id follows from the caller,
 // so that a command which cannot write still reports the id that a write would
 // store. taken says which ids are in use.
-func (c Caller) Begin(now time.Time, taken func(ID) bool) Session {
-	s := c.Carry(Session{Forced: c.Forced, StartedAt: now, SeenAt: now})
+func (c Caller) Begin(now time.Time, taken func(session.ID) bool) session.Session {
+	s := c.Carry(session.Session{Forced: c.Forced, StartedAt: now, SeenAt: now})
 	seed := "name " + c.Forced
 	if c.Forced == "" {
 		seed = fmt.Sprintf("%q %q", s.Actor, s.Worktree)
@@ -108,17 +110,31 @@ func (c Caller) Begin(now time.Time, taken func(ID) bool) Session {
 }
 
 // Succeed starts the session that takes over from s.
-func (c Caller) Succeed(s Session, now time.Time, taken func(ID) bool) Session {
+func (c Caller) Succeed(s session.Session, now time.Time, taken func(session.ID) bool) session.Session {
 	next := c.Carry(s)
 	next.ID, next.Previous = freeID(string(s.ID), taken), s.ID
 	next.StartedAt, next.SeenAt = now, now
 	return next
 }
 
-func freeID(seed string, taken func(ID) bool) ID {
+func freeID(seed string, taken func(session.ID) bool) session.ID {
 	for sum := sha256.Sum256([]byte(seed)); ; sum = sha256.Sum256(sum[:]) {
-		if id := ID("ses_" + hex.EncodeToString(sum[:3])); !taken(id) {
+		if id := session.ID("ses_" + hex.EncodeToString(sum[:3])); !taken(id) {
 			return id
 		}
+	}
+}
+
+// Stale reports whether a session's claims and locks no longer bind anyone:
+// its process is gone or, where that says nothing, it has been silent for longer
+// than the lease. A forced name or a script outlives any one process.
+func Stale(s session.Session, pulse Pulse, silence, lease time.Duration) bool {
+	switch {
+	case s.Ended():
+		return true
+	case pulse == Unknown || s.Forced != "" || s.Actor.Kind == session.Script:
+		return silence > lease
+	default:
+		return pulse == Gone
 	}
 }

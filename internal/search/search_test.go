@@ -1,4 +1,4 @@
-package query_test
+package search_test
 
 import (
 	"strings"
@@ -7,6 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tandem/tandem/internal/search"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/query"
 )
 
@@ -14,13 +16,13 @@ type texts map[query.Part]string
 
 func score(t *testing.T, typed string, issue texts) int {
 	t.Helper()
-	search, err := query.NewSearch(typed)
+	words, err := search.Parse(typed)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var tally query.Tally
+	var tally search.Tally
 	for part, written := range issue {
-		search.Add(&tally, part, []byte(query.Fold(written)))
+		words.Add(&tally, part, []byte(text.Fold(written)))
 	}
 	return tally.Score()
 }
@@ -37,7 +39,7 @@ func TestSearchTakesWordsAsText(t *testing.T) {
 		}
 	}
 	for _, typed := range []string{"", " \n", `""`, strings.Repeat("a", 1001)} {
-		if _, err := query.NewSearch(typed); err == nil {
+		if _, err := search.Parse(typed); err == nil {
 			t.Errorf("%.20q was not refused", typed)
 		}
 	}
@@ -64,9 +66,9 @@ func TestSearchRanking(t *testing.T) {
 func TestASnippetShowsTheMatchAsWritten(t *testing.T) {
 	filler := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"é", "e\u0301", "ß", "字", "한", " ", "\n", "word", "\x1b"}), 0, 30),
 		func(pieces []string) string { return strings.Repeat(strings.Join(pieces, ""), 9) })
-	search, _ := query.NewSearch("zurich")
+	words, _ := search.Parse("zurich")
 	rapid.Check(t, func(t *rapid.T) {
-		snippet := search.Snippet(filler.Draw(t, "before") + "Zürich" + filler.Draw(t, "after"))
+		snippet := words.Snippet(filler.Draw(t, "before") + "Zürich" + filler.Draw(t, "after"))
 		if !strings.Contains(snippet, "Zürich") || !utf8.ValidString(snippet) || len(snippet) > 163 || strings.ContainsAny(snippet, "\n\x1b") {
 			t.Fatalf("%q", snippet)
 		}

@@ -1,11 +1,14 @@
-package journal
+// Package mention ties issues together by the artifacts that they name, however
+// each spells them, and gives the keys under which the index finds them.
+package mention
 
 import (
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/tandem/tandem/todo"
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/journal"
 )
 
 // A Mention is one artifact, in a form that can be compared with its other
@@ -24,9 +27,9 @@ const (
 	branchKind = "branch"
 )
 
-// Mentions lists the artifacts that can tie one issue to another, the most
+// In lists the artifacts that can tie one issue to another, the most
 // telling first.
-func (a Artifacts) Mentions() []Mention {
+func In(a journal.Artifacts) []Mention {
 	var all []Mention
 	add := func(kind string, names []string) {
 		for _, name := range names {
@@ -49,7 +52,7 @@ func (m Mention) Keys() []string {
 	case fileKind:
 		return []string{fileKind + " " + lastTwo(m.name), "name " + path.Base(m.name)}
 	case commitKind:
-		return []string{m.kind + " " + shortCommit(m.name)}
+		return []string{m.kind + " " + text.ShortCommit(m.name)}
 	case pullKind:
 		return []string{m.kind + " " + m.name[strings.LastIndexAny(m.name, "#/")+1:]}
 	default:
@@ -89,7 +92,7 @@ func (m Mention) same(other Mention) bool {
 	case m.kind != other.kind:
 		return false
 	case m.kind == fileKind:
-		return endsWithPath(m.name, other.name) || endsWithPath(other.name, m.name)
+		return text.EndsWithPath(m.name, other.name) || text.EndsWithPath(other.name, m.name)
 	case m.kind == pullKind && (strings.HasPrefix(m.name, "PR #") || strings.HasPrefix(other.name, "PR #")):
 		return slices.Equal(m.Keys(), other.Keys())
 	case m.kind == commitKind:
@@ -106,42 +109,22 @@ func lastTwo(file string) string {
 	return file
 }
 
-func endsWithPath(long, short string) bool {
-	return long == short || strings.HasSuffix(long, "/"+short)
-}
-
-// OwnWords is all that an issue says of itself, outside its timeline.
-func OwnWords(issue *todo.Issue) string {
-	return strings.Join(append([]string{issue.Title, issue.Goal, issue.Description, issue.Acceptance, issue.Outcome}, issue.External...), "\n")
-}
-
-// Artifacts gathers what the issue and its standing entries name, and then the
-// files that are linked to it.
-func (p Pack) Artifacts() Artifacts { return p.artifacts(Reasoning(p.Timeline)) }
-
-func (p Pack) artifacts(said []Entry) Artifacts {
-	all := Extract(OwnWords(&p.Issue))
-	for _, entry := range said {
-		named := Extract(entry.Words())
-		for kind, list := range named.lists() {
-			for _, artifact := range *list {
-				keep(all.lists()[kind], artifact)
-			}
-		}
-	}
-	for _, link := range p.Links {
-		keep(&all.Files, link.Path)
-	}
-	return all
-}
-
-// Mentions are those of the issue's artifacts, after its own id, by which other
+// Of lists an issue's artifacts, after its own id, by which other
 // issues mention it.
-func (p Pack) Mentions() []Mention {
+func Of(p journal.Pack) []Mention {
 	named := p.Artifacts()
 	named.Issues = slices.DeleteFunc(named.Issues, func(id string) bool { return id == string(p.Issue.ID) })
-	return append([]Mention{{issueKind, string(p.Issue.ID)}}, named.Mentions()...)
+	return append([]Mention{{issueKind, string(p.Issue.ID)}}, In(named)...)
 }
 
 // String is the artifact as it was written.
 func (m Mention) String() string { return m.name }
+
+// SubjectProbes are the index keys of the issues that may concern the subject. There are
+// none for a directory, or for a file that [journal.Extract] would not know for one.
+func SubjectProbes(s journal.Subject) []string {
+	if s.Dir || len(journal.Extract(s.Path).Files) == 0 {
+		return nil
+	}
+	return Mention{fileKind, s.Path}.Probes()
+}

@@ -1,9 +1,7 @@
-package query_test
+package text
 
 import (
 	"testing"
-
-	"github.com/tandem/tandem/query"
 )
 
 func TestFold(t *testing.T) {
@@ -19,7 +17,7 @@ func TestFold(t *testing.T) {
 		"don’t":               "don't",
 		"a\r\n\tb\u2028c\x00": "a b c ",
 	} {
-		if got := query.Fold(text); got != want {
+		if got := Fold(text); got != want {
 			t.Errorf("Fold(%q) = %q, want %q", text, got, want)
 		}
 	}
@@ -29,7 +27,7 @@ func TestFoldTreatsASCIIAlikeInAnyCompany(t *testing.T) {
 	for a := range rune(128) {
 		for b := range rune(128) {
 			text := string([]rune{a, b})
-			if alone, mixed := query.Fold(text), query.Fold(text+"é"); alone+"e" != mixed {
+			if alone, mixed := Fold(text), Fold(text+"é"); alone+"e" != mixed {
 				t.Fatalf("%q folds to %q alone, but %q", text, alone, mixed)
 			}
 		}

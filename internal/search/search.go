@@ -1,4 +1,5 @@
-package query
+// Package search scores an issue's texts against the words that someone looks for.
+package search
 
 import (
 	"bytes"
@@ -10,11 +11,12 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/query"
 )
 
-// Search is some words to find. It has no operators: main.go, OPS-306 and don't
+// Words are what to find. There are no operators: main.go, OPS-306 and don't
 // are each a word, and words in double quotes are one phrase.
-type Search struct {
+type Words struct {
 	terms []string
 	// needles are the terms again, for scanning without copying.
 	needles [][]byte
@@ -23,37 +25,39 @@ type Search struct {
 
 const maxSearch = 1000 // bytes
 
-// NewSearch reads what was typed.
-func NewSearch(typed string) (Search, error) {
+// Parse reads what was typed.
+func Parse(typed string) (Words, error) {
 	if len(typed) > maxSearch {
-		return Search{}, fault.New(fault.InvalidInput, "the text to search for has %d bytes; the limit is %d", len(typed), maxSearch)
+		return Words{}, fault.New(fault.InvalidInput, "the text to search for has %d bytes; the limit is %d", len(typed), maxSearch)
 	}
 	if err := text.Check("the text to search for", typed); err != nil {
-		return Search{}, err
+		return Words{}, err
 	}
-	var s Search
-	folded := Fold(typed)
+	var w Words
+	folded := text.Fold(typed)
 	stretches := strings.Split(folded, `"`)
 	if len(stretches)%2 == 0 { // an unpaired quote is text
 		stretches = []string{folded}
 	}
 	for n, stretch := range stretches {
 		if phrase := strings.TrimSpace(stretch); n%2 == 1 && phrase != "" {
-			s.terms = append(s.terms, phrase)
+			w.terms = append(w.terms, phrase)
 		} else {
-			s.terms = append(s.terms, strings.Fields(stretch)...)
+			w.terms = append(w.terms, strings.Fields(stretch)...)
 		}
 	}
-	if s.phrase = strings.Join(s.terms, " "); s.phrase == "" {
-		return Search{}, fault.New(fault.InvalidInput, "there is nothing to search for")
+	if w.phrase = strings.Join(w.terms, " "); w.phrase == "" {
+		return Words{}, fault.New(fault.InvalidInput, "there is nothing to search for")
 	}
-	s.needles = each(s.terms, func(term string) []byte { return []byte(term) })
-	return s, nil
+	for _, term := range w.terms {
+		w.needles = append(w.needles, []byte(term))
+	}
+	return w, nil
 }
 
 // Terms lists the folded words and phrases. A text with none of them adds
 // nothing to a tally.
-func (s Search) Terms() []string { return s.terms }
+func (w Words) Terms() []string { return w.terms }
 
 // Tally is how well one issue's texts answer a search. The zero Tally has seen none.
 type Tally struct {
@@ -65,12 +69,12 @@ type Tally struct {
 
 // Add counts a folded text towards a tally, and gives the text's own score,
 // which is 0 if it has none of the terms.
-func (s Search) Add(t *Tally, part Part, folded []byte) int {
-	sum, weight := 0, part.weight()
-	for n, term := range s.needles {
+func (w Words) Add(t *Tally, part query.Part, folded []byte) int {
+	sum, weight := 0, weightOf(part)
+	for n, term := range w.needles {
 		if score := weight * fit(folded, term) / wholeWord; score > 0 {
 			if t.best == nil {
-				t.best = make([]int, len(s.terms))
+				t.best = make([]int, len(w.terms))
 			}
 			t.best[n], sum = max(t.best[n], score), sum+score
 		}
@@ -79,9 +83,9 @@ func (s Search) Add(t *Tally, part Part, folded []byte) int {
 		return 0
 	}
 	together := 0
-	if string(folded) == s.phrase {
+	if string(folded) == w.phrase {
 		together = weight / 2
-	} else if len(s.terms) > 1 && bytes.Contains(folded, []byte(s.phrase)) {
+	} else if len(w.terms) > 1 && bytes.Contains(folded, []byte(w.phrase)) {
 		together = weight / 4
 	}
 	t.together, t.texts = max(t.together, together), t.texts+1
@@ -141,16 +145,16 @@ func continuesWord(r rune) bool {
 }
 
 // Snippet is the stretch of a text around its match, as written, on one line.
-func (s Search) Snippet(written string) string {
+func (w Words) Snippet(written string) string {
 	const before, length = 40, 160 // bytes
 	line := text.Line(written)
 	if len(line) <= length {
 		return line
 	}
-	folded := Fold(line)
-	at := strings.Index(folded, s.phrase)
-	for n := 0; at < 0 && n < len(s.terms); n++ {
-		at = strings.Index(folded, s.terms[n])
+	folded := text.Fold(line)
+	at := strings.Index(folded, w.phrase)
+	for n := 0; at < 0 && n < len(w.terms); n++ {
+		at = strings.Index(folded, w.terms[n])
 	}
 	// Folding changes lengths, so find the place whose prefix folds to this much.
 	charStart := func(n int) int {
@@ -159,7 +163,7 @@ func (s Search) Snippet(written string) string {
 		}
 		return n
 	}
-	match := sort.Search(len(line), func(n int) bool { return len(Fold(line[:charStart(n)])) >= at })
+	match := sort.Search(len(line), func(n int) bool { return len(text.Fold(line[:charStart(n)])) >= at })
 	start := charStart(max(0, match-before))
 	if start == 0 {
 		return text.Clip(line, length)
