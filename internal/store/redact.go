@@ -11,22 +11,24 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/atomicfile"
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/journal"
 )
 
 // Redacted stands where a secret was.
 const Redacted = "[redacted]"
 
-// A shorter text is taken out of its own entry only: elsewhere it is more likely
-// to be a common word than a copy.
-const minSecret = 8
+// MinSecret is in bytes. A shorter text is taken out of its own entry only:
+// elsewhere it is more likely to be a common word than a copy.
+const MinSecret = 8
 
-// Redact has the transaction, when it commits, also remove an entry's words from
-// every file of the store. It is the one rewrite of the log.
-func (tx *Tx) Redact(entry journal.Entry) {
-	tx.redaction = &redaction{entry: entry.ID}
-	for _, words := range append(entry.Handoff.Items(), entry.Text) {
-		if len(words) >= minSecret && words != Redacted {
+// Redact has the transaction, when it commits, also remove an entry's words and
+// the given keys from every file of the store. It is the one rewrite of the log.
+// If named is not empty it goes too, and the commit fails unless the log has it.
+func (tx *Tx) Redact(entry journal.Entry, keys []string, named string) {
+	tx.redaction = &redaction{entry: entry.ID, unseen: named}
+	for _, words := range slices.Concat(entry.Handoff.Items(), keys, []string{entry.Text, named}) {
+		if len(words) >= MinSecret && words != Redacted {
 			tx.redaction.secrets = append(tx.redaction.secrets, words)
 		}
 	}
@@ -37,6 +39,8 @@ func (tx *Tx) Redact(entry journal.Entry) {
 type redaction struct {
 	entry   journal.EntryID
 	secrets []string
+	// unseen is the secret that was named, until it has been met.
+	unseen string
 }
 
 // rewrite replaces the log by a copy without the secrets that ends in last.
@@ -54,6 +58,10 @@ func (s *Store) rewrite(tx *Tx, last Record) error {
 	}
 	if _, err := tx.log.scan(Position{}, keep); err != nil {
 		return err
+	}
+	if tx.redaction.unseen != "" {
+		return fault.New(fault.NotFound, "no entry, issue or note has that secret, so nothing was redacted").
+			WithHint("give it exactly as it was written, letter case included")
 	}
 	// The copies go first: once the log is clean, nothing says what to look for.
 	if err := errors.Join(keep(last), s.scrubCopies(tx.redaction), os.RemoveAll(tx.index.dir)); err != nil {
@@ -76,7 +84,7 @@ func (s *Store) rewrite(tx *Tx, last Record) error {
 func prose(field string) bool {
 	return slices.Contains([]string{
 		"message", "done", "remaining", "decisions", "uncertain",
-		"text", "title", "description", "acceptance", "goal", "outcome", "content", "reason",
+		"text", "title", "description", "acceptance", "goal", "outcome", "content", "reason", "external",
 	}, field)
 }
 
@@ -105,6 +113,9 @@ func (r *redaction) scrub(value json.RawMessage, field string, whole bool) json.
 		}
 		clean, _ = marshal(list)
 	case prose(field) && json.Unmarshal(value, &words) == nil && words != "":
+		if strings.Contains(words, r.unseen) {
+			r.unseen = ""
+		}
 		scrubbed := Redacted
 		if !whole {
 			scrubbed = r.scrubText(words)
@@ -122,7 +133,7 @@ func (r *redaction) scrubText(words string) string {
 	for _, secret := range r.secrets {
 		words = strings.ReplaceAll(words, secret, Redacted)
 		// A notice may quote a reason and cut it short.
-		if at := strings.Index(words, secret[:minSecret]); at >= 0 {
+		if at := strings.Index(words, secret[:MinSecret]); at >= 0 {
 			if start, cut := strings.CutSuffix(words[at:], "…"); cut && strings.HasPrefix(secret, start) {
 				words = words[:at] + Redacted
 			}

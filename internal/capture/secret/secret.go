@@ -40,18 +40,32 @@ var rules = sync.OnceValue(func() []rule {
 
 // Mask replaces each secret in the text with the placeholder.
 func Mask(text string) string {
+	masked, _ := sift(text)
+	return masked
+}
+
+// Find returns the secrets that [Mask] would hide, without their quotes.
+func Find(text string) []string {
+	_, found := sift(text)
+	return found
+}
+
+func sift(text string) (masked string, found []string) {
 	for _, rule := range rules() {
-		var masked strings.Builder
+		var kept strings.Builder
 		done := 0
 		for _, match := range rule.pattern.FindAllStringSubmatchIndex(text, -1) {
 			if start, end := match[2], match[3]; rule.looks(text[start:end]) {
-				masked.WriteString(text[done:start] + Placeholder)
+				kept.WriteString(text[done:start] + Placeholder)
 				done = end
+				if value := strings.Trim(text[start:end], `"'`); value != Placeholder {
+					found = append(found, value)
+				}
 			}
 		}
-		text = masked.String() + text[done:]
+		text = kept.String() + text[done:]
 	}
-	return text
+	return text, found
 }
 
 // unlikeWords tells "token 9f8e7d6c5b" from "token refreshing".
