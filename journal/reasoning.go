@@ -56,6 +56,8 @@ func role(e Entry, timeline []Entry) Type {
 	switch replaced := role(timeline[n-1], timeline[:n-1]); {
 	case replaced == Hypothesis && e.Type == Correction:
 		return Finding // it settles the question
+	case replaced == Rejection && e.Type == Supersede:
+		return Decision // it lifts the rejection: read as one, it would say the opposite
 	case replaced.Stated() && replaced != Redirect:
 		return replaced
 	default:
