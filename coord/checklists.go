@@ -3,8 +3,10 @@ package coord
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo/checklist"
@@ -50,6 +52,24 @@ func (t *txn) outlivedChecklists() []session.ID {
 		owner, _ := t.Sessions().Get(id)
 		return !owner.Ended()
 	})
+}
+
+// leaveChecklist tells a successor of the steps that end with its predecessor,
+// since a change of branch is not meant as a fresh start.
+func (t *txn) leaveChecklist(of session.ID) {
+	lists, err := t.p.store.Checklists(of)
+	if err != nil {
+		return
+	}
+	var pending []string
+	for _, item := range lists.Items("") {
+		if item.Status == checklist.Pending {
+			pending = append(pending, strconv.Quote(text.Clip(text.Line(item.Content), 120)))
+		}
+	}
+	if len(pending) > 0 {
+		t.warn("the checklist ended with session %s; still pending were: %s", of, joinFirst(20, pending, ", "))
+	}
 }
 
 // withChecklist adds the items of one of the caller's lists to a handoff.

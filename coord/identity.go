@@ -115,6 +115,7 @@ func (t *txn) succeed() {
 		t.Issues().Put(issue)
 	}
 	t.passLocks(old.ID, t.me.ID)
+	t.leaveChecklist(old.ID)
 	if focus, ok := t.Focuses().Get(old.ID); ok {
 		t.Focuses().Delete(old.ID)
 		focus.Session = t.me.ID
