@@ -51,7 +51,8 @@ func (p Place) hostNotes(h host.Host, scope Scope) []string {
 	case host.Cursor:
 		return []string{sandbox("Cursor", "additionalReadwritePaths", filepath.Join(p.files(h, User).dir, "sandbox.json"))}
 	case host.Gemini:
-		return []string{fmt.Sprintf("If Gemini CLI runs sandboxed in a linked worktree, let it write the store: start it with --include-directories %q.", store)}
+		return []string{fmt.Sprintf("If Gemini CLI runs sandboxed in a linked worktree, let it write the store: start it with --include-directories %q "+
+			"under macOS's Seatbelt, or with SANDBOX_MOUNTS=%q in a container.", store, store+":"+store+":rw")}
 	case host.OpenCode:
 		if f := p.files(h, scope); !exists(f.instructions) && hasOwnWords(readText(p.files(host.ClaudeCode, scope).instructions)) {
 			return []string{`OpenCode reads CLAUDE.md only where there is no AGENTS.md: to keep it, list it under "instructions" in ` + p.show(f.servers) + "."}
