@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/mention"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
@@ -99,9 +98,9 @@ func (e *editing) edit(files []string) error {
 	auto := autoLocks(e.setting(autoLocksKey))
 	var links []todo.Link
 	for _, file := range files {
-		own, linked := e.Links().Get(e.issue.ID, file)
+		_, linked := e.Links().Get(e.issue.ID, file)
 		if auto != autoOff && !e.everybodyTouches(file) {
-			if err := e.meetOthers(file, own, auto); err != nil {
+			if err := e.meetOthers(file, auto); err != nil {
 				return err
 			}
 		}
@@ -129,8 +128,22 @@ func (e *editing) firstTime(about ...string) bool {
 
 // meetOthers refuses the file, or advises of the other work that it is linked to.
 // Of two who both have a link, only the later is refused, so one can always go on.
-func (e *editing) meetOthers(file string, own todo.Link, auto autoLocks) error {
-	for _, id := range e.Links().IssuesAt(file) {
+func (e *editing) meetOthers(file string, auto autoLocks) error {
+	globs := e.globsOver(journal.Subject{Path: file, Exists: true})
+	ids := e.Links().IssuesAt(file)
+	for _, glob := range globs {
+		ids = append(ids, glob.Issue)
+	}
+	// An issue's link to the very file says more than a glob of its own.
+	linkOf := func(id todo.ID) todo.Link {
+		link, exact := e.Links().Get(id, file)
+		if i := slices.IndexFunc(globs, func(l todo.Link) bool { return l.Issue == id }); !exact && i >= 0 {
+			return globs[i]
+		}
+		return link
+	}
+	own := linkOf(e.issue.ID)
+	for _, id := range distinct(ids) {
 		if e.hinted[file+"\t"+string(id)+"\tsettled"] {
 			continue
 		}
@@ -140,7 +153,7 @@ func (e *editing) meetOthers(file string, own todo.Link, auto autoLocks) error {
 			e.firstTime(file, string(id), "settled")
 			continue
 		}
-		link, _ := e.Links().Get(id, file)
+		link := linkOf(id)
 		worker, present := e.workerOn(&issue, link)
 		if !present {
 			continue
@@ -185,13 +198,14 @@ func (t *txn) workerOn(issue *todo.Issue, link todo.Link) (worker session.Sessio
 func (e *editing) recall(file string) {
 	const issuesRead, reasonsShown, reasonBytes = 30, 3, 240
 	subject := journal.Subject{Path: file, Exists: true}
-	issues := slices.DeleteFunc(e.load(e.naming(mention.SubjectProbes(subject), file)), func(i todo.Issue) bool { return i.Deleted() })
+	issues := slices.DeleteFunc(e.load(e.concerning(subject)), func(i todo.Issue) bool { return i.Deleted() })
 	slices.SortFunc(issues, func(a, b todo.Issue) int { return b.ActiveAt().Compare(a.ActiveAt()) })
 	var reasons []journal.Reason
 	for _, issue := range issues[:min(len(issues), issuesRead)] {
 		for _, reason := range e.pack(issue).Why(subject) {
 			// The caller's own issue is in its briefing, and names the file only by this hook's link.
-			if reason.Type != journal.Decision && (issue.ID != e.issue.ID || !reason.Indirect) {
+			// Nor does it say much of an issue that it changed go.sum.
+			if reason.Type != journal.Decision && (!reason.Indirect || issue.ID != e.issue.ID && !e.everybodyTouches(file)) {
 				reasons = append(reasons, reason)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 	"github.com/tandem/tandem/workspace"
@@ -99,6 +100,13 @@ func (f Files) Unlink(ctx context.Context, ref string, paths []string) (Linked, 
 			if slices.ContainsFunc(patterns, func(p workspace.Pattern) bool { return string(p) == link.Path || p.Covers(link.Path, f.p.letters()) }) {
 				t.Links().Delete(link)
 				unlinked.add(link)
+			}
+		}
+		for _, file := range unlinked.Files {
+			for _, glob := range t.globsOver(journal.Subject{Path: file, Exists: true}) {
+				if glob.Issue == issue.ID {
+					t.warn("%s is still linked through %s", file, glob.Path)
+				}
 			}
 		}
 		return unlinked, nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/store"
+	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 	"github.com/tandem/tandem/workspace"
@@ -92,6 +93,11 @@ func (p *Project) filesMatching(ctx context.Context, in session.Worktree, patter
 	})
 	slices.Sort(files)
 	return slices.Compact(files), err
+}
+
+// globsOver returns the links of any issue whose pattern takes in the subject.
+func (t *txn) globsOver(subject journal.Subject) []todo.Link {
+	return t.Links().Globs(subject.Under)
 }
 
 // contentHash is the SHA-256 of a file, or "" if there is no such file to read.

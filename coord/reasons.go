@@ -74,13 +74,21 @@ func (j Journal) Why(ctx context.Context, path string, limit int) (Reasons, erro
 		return Reasons{}, err
 	}
 	return read(ctx, j.p, func(t *txn) (Reasons, error) {
-		probes := mention.SubjectProbes(subject)
-		ids := t.naming(probes, subject.Path)
-		if probes == nil {
+		ids := t.concerning(subject)
+		if mention.SubjectProbes(subject) == nil {
 			ids = distinct(append(ids, t.spelling(subject)...))
 		}
 		return t.gather(t.load(ids), limit, func(pack journal.Pack) []journal.Reason { return pack.Why(subject) }), nil
 	})
+}
+
+// concerning lists the issues that the index knows to name or link the subject.
+func (t *txn) concerning(subject journal.Subject) []todo.ID {
+	ids := t.naming(mention.SubjectProbes(subject), subject.Path)
+	for _, link := range t.globsOver(subject) {
+		ids = append(ids, link.Issue)
+	}
+	return distinct(ids)
 }
 
 // spelling searches all text and links, for a subject that the index has no key for.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
+	"github.com/tandem/tandem/workspace"
 )
 
 // Reason is a statement, shown away from its issue.
@@ -34,7 +35,7 @@ type Subject struct {
 func (p Pack) Why(subject Subject) []Reason {
 	said := Reasoning(p.Timeline)
 	concerned := slices.ContainsFunc(p.artifacts(said).Files, subject.covers) ||
-		slices.ContainsFunc(p.Links, func(link todo.Link) bool { return subject.covers(link.Path) })
+		slices.ContainsFunc(p.Links, func(link todo.Link) bool { return subject.covers(link.Path) || link.Glob && subject.Under(link.Path) })
 	var reasons []Reason
 	for _, entry := range ofType(said, Decision, Rejection, Constraint) {
 		files := Extract(entry.Text).Files
@@ -44,6 +45,14 @@ func (p Pack) Why(subject Subject) []Reason {
 		}
 	}
 	return reasons
+}
+
+// Under reports whether a glob matches the file, or all that is in the directory.
+func (s Subject) Under(glob string) bool {
+	if s.Dir {
+		return workspace.Pattern(glob).Includes(workspace.Literal(s.Path)+"/**", workspace.MatchCase)
+	}
+	return workspace.Pattern(glob).Covers(s.Path, workspace.MatchCase)
 }
 
 func (s Subject) covers(file string) bool {

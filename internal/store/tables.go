@@ -1,6 +1,8 @@
 package store
 
 import (
+	"strings"
+
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 	"github.com/tandem/tandem/workspace"
@@ -48,9 +50,14 @@ type Links struct{ table Table[string, todo.Link] }
 // Links opens the table.
 func (tx *Tx) Links() Links {
 	return Links{Table[string, todo.Link]{tx: tx, table: "link", terms: func(l todo.Link) []string {
+		if l.Glob {
+			return []string{"path " + l.Path, globsTerm}
+		}
 		return []string{"path " + l.Path}
 	}}}
 }
+
+const globsTerm = "globs"
 
 func linkKey(issue todo.ID, path string) string { return string(issue) + "/" + path }
 
@@ -75,6 +82,18 @@ func (l Links) IssuesAt(path string) []todo.ID {
 		issues = append(issues, todo.ID(key[:len(key)-len(path)-1]))
 	}
 	return issues
+}
+
+// Globs returns the links that are patterns and that keep accepts, reading no others.
+func (l Links) Globs(keep func(pattern string) bool) []todo.Link {
+	var links []todo.Link
+	for _, key := range findKeys[string](l.table.tx, l.table.table, globsTerm) {
+		if _, pattern, _ := strings.Cut(key, "/"); keep(pattern) {
+			link, _ := l.table.Get(key)
+			links = append(links, link)
+		}
+	}
+	return links
 }
 
 // All returns every link, reading the whole index.
