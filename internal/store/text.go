@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tandem/tandem/internal/search"
 	"github.com/tandem/tandem/internal/text"
@@ -41,7 +42,7 @@ func (tx *Tx) Texts(needles ...string) iter.Seq[Text] {
 		gone := tx.index.withdrawals()
 		for offset, block := range tx.index.textBlocks() {
 			for n, needle := range needles {
-				for at, line := range linesWith(block, []byte(needle)) {
+				for at, line := range linesWith(block, rareEnd(needle)) {
 					t := parseText(line)
 					has := func(needle string) bool { return bytes.Contains(t.Folded, []byte(needle)) }
 					if has(needle) && !slices.ContainsFunc(needles[:n], has) && gone.spare(t, line, offset+at) && !yield(t) {
@@ -51,6 +52,19 @@ func (tx *Tx) Texts(needles ...string) iter.Seq[Text] {
 			}
 		}
 	}
+}
+
+// rareEnd is an end of needle that starts with a rare letter. A scan stops at every
+// occurrence of its first byte, so that is what decides its speed.
+func rareEnd(needle string) []byte {
+	const commonestFirst, shortest = " etaoinsrlhcdumpfgywbvkxjqz", 4
+	start, rarity := 0, 0
+	for i := 0; i <= len(needle)-shortest; i++ {
+		if r := strings.IndexByte(commonestFirst, needle[i]); r > rarity {
+			start, rarity = i, r
+		}
+	}
+	return []byte(needle[start:])
 }
 
 func parseText(line []byte) (t Text) {

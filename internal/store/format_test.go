@@ -1,0 +1,130 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/todo"
+)
+
+// testdata/format-1.jsonl was written by the first release, and is never edited.
+// Every later one must open it whole.
+func TestOpensFormat1(t *testing.T) {
+	log, err := os.ReadFile("testdata/format-1.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &Store{Dir: t.TempDir()}
+	if err := os.WriteFile(s.LogPath(), log, fileMode); err != nil {
+		t.Fatal(err)
+	}
+	stated := statedRecords(t, log)
+	err = s.View(t.Context(), func(tx *Tx) error {
+		for name, want := range stated {
+			if got := decodedRecord(t, tx, name); !holds(got, want) {
+				t.Errorf("%s %s is\n%v\nand the log says\n%v", name.table, name.key, got, want)
+			}
+		}
+		checkFormat1Meaning(t, tx)
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := s.Update(t.Context(), func(tx *Tx) error { tx.Notes().Put("nt-1", todo.Note{ID: "nt-1"}); return nil }); err != nil {
+		t.Errorf("cannot carry on writing: %v", err)
+	}
+	if err := s.Verify(t.Context()); err != nil {
+		t.Error(err)
+	}
+}
+
+// statedRecords reads the log as docs/storage.md describes it, with no type of ours.
+func statedRecords(t *testing.T, log []byte) map[recordName]map[string]any {
+	t.Helper()
+	records := map[recordName]map[string]any{}
+	for line := range bytes.Lines(log) {
+		var r struct {
+			Changes []struct {
+				Table, Key string
+				Set, Was   map[string]any
+			}
+		}
+		if err := json.Unmarshal(line, &r); err != nil {
+			t.Fatal(err)
+		}
+		for _, c := range r.Changes {
+			if name := (recordName{c.Table, c.Key}); c.Set == nil || c.Was == nil {
+				records[name] = c.Set
+			} else {
+				maps.Copy(records[name], c.Set)
+			}
+		}
+	}
+	return records
+}
+
+// decodedRecord passes a record through its Go type, which loses any field that
+// the type has lost.
+func decodedRecord(t *testing.T, tx *Tx, name recordName) (record map[string]any) {
+	t.Helper()
+	table, _ := tx.table(name.table)
+	encoded := table.logged(name.key)
+	if entry, ok := tx.Entries().Get(journal.EntryID(name.key)); ok {
+		encoded = encode(tx, entry)
+	}
+	if encoded != nil {
+		if err := json.Unmarshal(encoded, &record); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return record
+}
+
+// holds lets got have more fields than want, as a later release may.
+func holds(got, want any) bool {
+	object, isObject := want.(map[string]any)
+	have, _ := got.(map[string]any)
+	if !isObject || object == nil {
+		return reflect.DeepEqual(got, want)
+	}
+	for name, value := range object {
+		if !holds(have[name], value) {
+			return false
+		}
+	}
+	return have != nil
+}
+
+func checkFormat1Meaning(t *testing.T, tx *Tx) {
+	t.Helper()
+	if all, open := len(tx.Issues().All()), len(tx.Issues().Unsettled()); all != 7 || open != 4 {
+		t.Errorf("%d issues, %d unsettled; want 7 and 4", all, open)
+	}
+	parser, _ := tx.Issues().Get("td-bf902b")
+	if parser.Status != todo.Closed || parser.Landing != todo.Landed || parser.Description != "Two lines,\n\"quoted\" <é>" {
+		t.Errorf("the landed issue is %+v", parser)
+	}
+	if _, apart := parser.Implementers[0].Standing(parser.Implementers); apart || len(parser.Implementers) != 2 {
+		t.Errorf("its implementers are %+v", parser.Implementers)
+	}
+	var decisions []review.Decision
+	for _, entry := range tx.Entries().Of(parser.ID) {
+		if entry.Type == journal.Reviewed {
+			decisions = append(decisions, entry.Verdict.Decision)
+		}
+	}
+	if !slices.Equal(decisions, []review.Decision{review.Rejected, review.Approved}) {
+		t.Errorf("its verdicts are %v", decisions)
+	}
+	if len(tx.Issues().Aliased("bd-12")) != 1 || len(tx.Sessions().Named("工人")) != 1 || len(tx.Locks().Covering("docs/guide.md", false)) != 1 {
+		t.Error("the imported id, the forced session or the lock is not found by its key")
+	}
+}
