@@ -21,7 +21,7 @@ type Backfill struct {
 	// Limit, unless 0, keeps to that many of the newest.
 	Limit int
 	// Backend is the model to ask. Empty means the heuristic.
-	Backend model.Backend
+	Backend CaptureBackend
 	// DryRun writes nothing and asks no model.
 	DryRun bool
 	// Progress hears of each transcript before it is read.
@@ -75,19 +75,6 @@ func (c Capture) Backfill(ctx context.Context, req Backfill) (Backfilled, error)
 		}
 	}
 	return job.done, nil
-}
-
-// roots lists the directories of the project's worktrees, those that are gone too.
-func (p *Project) roots() ([]string, error) {
-	if p.repo == nil {
-		return []string{p.root(session.MainWorktree)}, nil
-	}
-	worktrees, err := p.repo.Worktrees()
-	var roots []string
-	for _, w := range worktrees {
-		roots = append(roots, w.Root)
-	}
-	return distinct(roots), err
 }
 
 type backfiller struct {

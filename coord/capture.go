@@ -13,6 +13,7 @@ import (
 	"github.com/tandem/tandem/internal/host"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -23,13 +24,27 @@ type Capture struct{ p *Project }
 // Capture returns the handle.
 func (p *Project) Capture() Capture { return Capture{p} }
 
+// CaptureBackend says which model is asked: "heuristic" for none, "agent-sdk", "api" or "hybrid".
+type CaptureBackend = model.Backend
+
+// Message is one turn of a conversation. Its Kind is "prompt", "reply" or "tool_result".
+type Message = capture.Message
+
+// QueuedMessage is a message that waits to become entries. All its text is masked.
+type QueuedMessage = capture.Chunk
+
+// CaptureTally is what came of working through the queue.
+type CaptureTally = capture.Tally
+
 // Backend is what the user switched on for an agent here. It is empty if auto-capture is off.
-func (c Capture) Backend(agent host.Host) model.Backend { return c.p.agentSettings().Capture(agent) }
+func (c Capture) Backend(agent session.Kind) CaptureBackend {
+	return c.p.agentSettings().Capture(host.Host(agent))
+}
 
 // Heard is what a hook was told.
 type Heard struct {
-	Backend  model.Backend
-	Messages []capture.Message
+	Backend  CaptureBackend
+	Messages []Message
 	// Compacting says that the agent's context is about to be summarised.
 	Compacting bool
 }
@@ -123,17 +138,17 @@ func (t *txn) markOnce(marker journal.Entry) {
 }
 
 // Drain turns what is due in the queue into entries, unless another process is doing so.
-func (c Capture) Drain(ctx context.Context, backend model.Backend) error {
+func (c Capture) Drain(ctx context.Context, backend CaptureBackend) error {
 	return c.worker().Drain(ctx, backend)
 }
 
 // Retry tries all that is queued, with the back end given or else the one it was queued for.
-func (c Capture) Retry(ctx context.Context, backend model.Backend) (capture.Tally, error) {
+func (c Capture) Retry(ctx context.Context, backend CaptureBackend) (CaptureTally, error) {
 	return c.worker().Retry(ctx, backend)
 }
 
 // Pending lists what is queued, oldest first.
-func (c Capture) Pending() ([]capture.Chunk, error) { return c.p.captureQueue().List() }
+func (c Capture) Pending() ([]QueuedMessage, error) { return c.p.captureQueue().List() }
 
 // Collect drops what was queued more than some days ago, and counts it.
 func (c Capture) Collect(ctx context.Context, days int) (int, error) {

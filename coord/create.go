@@ -103,18 +103,6 @@ func assign[V any](field, value *V) {
 	}
 }
 
-// distinct trims the words, and drops those that are empty or repeated.
-func distinct[S ~string](words []S) []S {
-	var kept []S
-	seen := map[S]bool{"": true}
-	for _, word := range words {
-		if word = S(strings.TrimSpace(string(word))); !seen[word] {
-			kept, seen[word] = append(kept, word), true
-		}
-	}
-	return kept
-}
-
 func (t *txn) setParent(issue *todo.Issue, ref *string) error {
 	if ref == nil {
 		return nil

@@ -3,7 +3,6 @@ package coord
 import (
 	"context"
 	"slices"
-	"sort"
 
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
@@ -191,28 +190,4 @@ func dependentsAmong(issues []todo.Issue) map[todo.ID][]todo.ID {
 		}
 	}
 	return dependents
-}
-
-// among finds an issue in a list that is in order of id, or gives nil.
-func among(issues []todo.Issue, id todo.ID) *todo.Issue {
-	if n := sort.Search(len(issues), func(n int) bool { return issues[n].ID >= id }); n < len(issues) && issues[n].ID == id {
-		return &issues[n]
-	}
-	return nil
-}
-
-func pointers(issues []todo.Issue) []*todo.Issue {
-	each := make([]*todo.Issue, len(issues))
-	for n := range issues {
-		each[n] = &issues[n]
-	}
-	return each
-}
-
-func idsOf(issues []*todo.Issue) []todo.ID {
-	ids := make([]todo.ID, len(issues))
-	for n, issue := range issues {
-		ids[n] = issue.ID
-	}
-	return ids
 }

@@ -12,6 +12,9 @@ import (
 // Archive is history taken out of a store, to be written as JSON or Markdown.
 type Archive = archive.Archive
 
+// ArchivedIssue is one issue of an [Archive], and everything kept about it.
+type ArchivedIssue = archive.Record
+
 // Export returns the project's whole history or, given any issues, only theirs.
 func (a Archives) Export(ctx context.Context, refs ...string) (*Archive, error) {
 	return read(ctx, a.p, func(t *txn) (*Archive, error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/precommit"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
 	"github.com/tandem/tandem/workspace"
 )
@@ -89,7 +90,7 @@ func shellWord(path string) string {
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	return text.ShellWord(path)
 }
 
 // inTheWay keeps, of the locks on something, those that keep the caller from

@@ -22,16 +22,19 @@ func (p *Project) Archives() Archives { return Archives{p} }
 // Importable is a file in which another tool keeps this project's history.
 type Importable = importer.Candidate
 
+// ImportFormat is what wrote a file: "tandem", "td-database", "td-export", "beads",
+// "task-journal" or "github". A list of nothing is "empty".
+type ImportFormat = importer.Format
+
+// ImportCount says what became of the records of one kind.
+type ImportCount = importer.Count
+
+// ImportRemark names the records that were treated in one way, and says why.
+type ImportRemark = importer.Remark
+
 // Find lists what there is to import in the places where other tools keep it.
 func (a Archives) Find() []Importable {
-	roots := []string{a.p.root(session.MainWorktree)}
-	if a.p.repo != nil {
-		worktrees, _ := a.p.repo.Worktrees() // those that cannot be listed offer nothing
-		for _, w := range worktrees {
-			roots = append(roots, w.Root)
-		}
-	}
-	return importer.Find(a.p.store.Dir, roots, a.p.getenv)
+	return importer.Find(a.p.store.Dir, a.p.rootsFrom(session.MainWorktree), a.p.getenv)
 }
 
 // Import is a request to import one file, whose format is told from its content.
@@ -47,10 +50,13 @@ type Import struct {
 
 // Imported says what became of every record in a file.
 type Imported struct {
-	Path   string          `json:"path"`
-	Format importer.Format `json:"format"`
-	DryRun bool            `json:"dry_run"`
-	importer.Account
+	Path    string         `json:"path"`
+	Format  ImportFormat   `json:"format"`
+	DryRun  bool           `json:"dry_run"`
+	Counts  []ImportCount  `json:"counts"`
+	Skipped []ImportRemark `json:"skipped"`
+	// Adjusted records were imported, but not quite as they were written.
+	Adjusted []ImportRemark `json:"adjusted"`
 }
 
 // Import adds all that a file holds and the store does not, or nothing. It never
@@ -67,7 +73,10 @@ func (a Archives) Import(ctx context.Context, req Import) (Imported, error) {
 	plan := func(t *txn) (importer.Plan, Imported) {
 		req.Progress("comparing it with the store")
 		plan := source.Plan(importTarget{t}, t.now)
-		return plan, Imported{Path: req.Path, Format: source.Format, DryRun: req.DryRun, Account: plan.Account}
+		return plan, Imported{
+			Path: req.Path, Format: source.Format, DryRun: req.DryRun,
+			Counts: plan.Account.Counts, Skipped: plan.Account.Skipped, Adjusted: plan.Account.Adjusted,
+		}
 	}
 	if req.DryRun {
 		return read(ctx, a.p, func(t *txn) (Imported, error) {

@@ -224,10 +224,6 @@ func (t *txn) descendants(of []todo.ID) map[todo.ID]bool {
 	return found
 }
 
-func anyOf[V comparable](allowed []V, v V) bool {
-	return len(allowed) == 0 || slices.Contains(allowed, v)
-}
-
 func hasLabels(issue *todo.Issue, labels []string) bool {
 	for _, label := range labels {
 		if !slices.ContainsFunc(issue.Labels, func(has string) bool { return strings.EqualFold(has, label) }) {

@@ -3,7 +3,6 @@ package coord
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/session"
@@ -195,12 +194,4 @@ func (t *txn) dropLocks(of session.ID) {
 			t.Locks().Delete(lock)
 		}
 	}
-}
-
-// joinFirst lists the start of items, and counts the rest.
-func joinFirst(shown int, items []string, separator string) string {
-	if len(items) <= shown {
-		return strings.Join(items, separator)
-	}
-	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:shown], separator), separator, len(items)-shown)
 }

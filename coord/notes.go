@@ -3,13 +3,12 @@ package coord
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/randomid"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
 )
@@ -29,16 +28,8 @@ type NoteFields struct {
 // Add makes a note.
 func (n Notes) Add(ctx context.Context, fields NoteFields) (todo.Note, error) {
 	return write(ctx, n.p, "note", func(t *txn) (todo.Note, error) {
-		return t.editNote(todo.Note{ID: newID("nt-", t.Notes().Has), CreatedAt: t.now}, fields)
+		return t.editNote(todo.Note{ID: randomid.New("nt-", t.Notes().Has), CreatedAt: t.now}, fields)
 	})
-}
-
-func newID[ID ~string](prefix string, taken func(ID) bool) ID {
-	for {
-		if id := ID(fmt.Sprintf("%s%06x", prefix, rand.N(1<<24))); !taken(id) {
-			return id
-		}
-	}
 }
 
 // Edit changes a note. A deleted one can only be restored.

@@ -27,6 +27,9 @@ import (
 // hint at what to do next. Find it with errors.As.
 type Error = fault.Error
 
+// ErrorCode is an [Error]'s code, spelt as in td's JSON: "not_found", "locked" and so on.
+type ErrorCode = fault.Code
+
 // Options say where a project is and who is calling. The zero value means this
 // process, in its working directory.
 type Options struct {
@@ -102,33 +105,6 @@ func locate(opts Options) (*Project, error) {
 		p.store.Backup = filepath.Join(p.repo.CommonDir, "tandem")
 	}
 	return p, nil
-}
-
-func canonicalDir(dir string) (string, error) {
-	abs, err := filepath.Abs(dir)
-	if err == nil {
-		abs, err = filepath.EvalSymlinks(abs)
-	}
-	switch {
-	case err == nil:
-		return abs, nil
-	case dir == "":
-		return "", fault.New(fault.NotFound, "the working directory is gone: %w", err).WithHint("cd into the project")
-	default:
-		return "", fault.New(fault.NotFound, "cannot work in %s: %w", dir, err)
-	}
-}
-
-// nearestStore is the store above dir or, failing that, where one would be made.
-func nearestStore(dir string) string {
-	for at := dir; ; at = filepath.Dir(at) {
-		if found := (store.Store{Dir: filepath.Join(at, store.DirName)}); found.Exists() {
-			return found.Dir
-		}
-		if at == filepath.Dir(at) {
-			return filepath.Join(dir, store.DirName)
-		}
-	}
 }
 
 // Root is the top of the caller's worktree. It is empty inside a bare repository.

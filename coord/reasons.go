@@ -114,22 +114,19 @@ func (p *Project) subject(typed string) (journal.Subject, error) {
 	if strings.TrimSpace(typed) == "" {
 		return journal.Subject{}, fault.New(fault.InvalidInput, "the path is empty")
 	}
-	root, path := cmp.Or(p.root(p.here()), p.dir), filepath.Clean(typed)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(p.dir, path)
-	} else if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-		path = filepath.Join(dir, filepath.Base(path))
-	}
-	within, err := filepath.Rel(root, path)
-	if err != nil || !filepath.IsLocal(within) || within == "." {
+	// The last name is not followed if it is a link: entries know it as it is spelt.
+	root, cleaned := p.top(), filepath.Clean(typed)
+	dir := findPlace([]string{root}, p.dir, filepath.Dir(cleaned))
+	within := filepath.Join(dir.file(), filepath.Base(cleaned))
+	if dir.root == "" || !filepath.IsLocal(within) || within == "." {
 		return journal.Subject{}, fault.New(fault.InvalidInput, "%s is not a path under %s", typed, root).
 			WithHint("name a file or a directory of this worktree")
 	}
-	if info, err := os.Stat(path); err == nil {
+	if info, err := os.Stat(filepath.Join(root, within)); err == nil {
 		return journal.Subject{Path: filepath.ToSlash(within), Exists: true, Dir: info.IsDir()}, nil
 	}
 	if filepath.IsLocal(typed) {
-		within = filepath.Clean(typed)
+		within = cleaned
 	}
 	return journal.Subject{Path: filepath.ToSlash(within), Dir: strings.HasSuffix(typed, "/")}, nil
 }

@@ -169,15 +169,3 @@ func (t *txn) mayApprove(issue *todo.Issue) bool {
 	_, err := t.policy().Judge(review.PartyOf(t.me), issue.Implementers)
 	return err == nil
 }
-
-// selectIssues copies the issues that keep accepts, most urgent first.
-func selectIssues(issues []todo.Issue, keep func(*todo.Issue) bool) []todo.Issue {
-	kept := []todo.Issue{}
-	for i := range issues {
-		if keep(&issues[i]) {
-			kept = append(kept, issues[i])
-		}
-	}
-	slices.SortFunc(kept, func(a, b todo.Issue) int { return todo.ByUrgency(&a, &b) })
-	return kept
-}

@@ -63,9 +63,6 @@ func HandoffOf(e journal.Entry) *HandoffRecord {
 	}
 }
 
-// listOf is never nil, so that JSON has [] for none.
-func listOf[T any](items []T) []T { return append([]T{}, items...) }
-
 // CommentRecord is one comment.
 type CommentRecord struct {
 	ID      journal.EntryID `json:"id"`

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/randomid"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
@@ -56,7 +57,7 @@ func (w WorkSessions) Start(ctx context.Context, name string) (WorkResult, error
 		at, err := t.head(t.me.Worktree)
 		if !ok {
 			work = todo.WorkSession{
-				ID: newID("ws-", t.WorkSessions().Has), Name: name, Session: t.me.Line, Issues: []todo.ID{}, StartedAt: t.now, StartSHA: at.Commit,
+				ID: randomid.New("ws-", t.WorkSessions().Has), Name: name, Session: t.me.Line, Issues: []todo.ID{}, StartedAt: t.now, StartSHA: at.Commit,
 			}
 			t.WorkSessions().Put(work.ID, work)
 		}

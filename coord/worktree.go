@@ -74,3 +74,22 @@ func (t *txn) snapshot(id session.Worktree) (journal.Snapshot, error) {
 	})
 	return at, err
 }
+
+// rootsFrom lists the roots of the worktrees, with one of them first.
+func (p *Project) rootsFrom(first session.Worktree) []string {
+	all, _ := p.roots() // without the others, the first is still of use
+	return append([]string{p.root(first)}, all...)
+}
+
+// roots lists the directories of the project's worktrees, those that are gone too.
+func (p *Project) roots() ([]string, error) {
+	if p.repo == nil {
+		return []string{p.root(session.MainWorktree)}, nil
+	}
+	worktrees, err := p.repo.Worktrees()
+	var roots []string
+	for _, w := range worktrees {
+		roots = append(roots, w.Root)
+	}
+	return distinct(roots), err
+}

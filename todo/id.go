@@ -1,9 +1,9 @@
 package todo
 
 import (
-	"fmt"
-	"math/rand/v2"
 	"strings"
+
+	"github.com/tandem/tandem/internal/randomid"
 )
 
 // ID names an issue: "td-" and six hex digits. Imported ones may have more or fewer.
@@ -12,13 +12,7 @@ type ID string
 const idPrefix = "td-"
 
 // NewID draws an id that is not taken.
-func NewID(taken func(ID) bool) ID {
-	for {
-		if id := ID(fmt.Sprintf("%s%06x", idPrefix, rand.N(1<<24))); !taken(id) {
-			return id
-		}
-	}
-}
+func NewID(taken func(ID) bool) ID { return randomid.New(idPrefix, taken) }
 
 // ParseID reads an id or the start of one, in any letter case, with or without
 // the prefix. It is false for text of any other shape.

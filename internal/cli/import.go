@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
-	"github.com/tandem/tandem/internal/importer"
 	"github.com/tandem/tandem/internal/text"
 )
 
@@ -87,7 +86,7 @@ func (p *page) importable(found []coord.Importable) {
 			path = relative
 		}
 		if strings.ContainsAny(path, " \t'\"$`&;|<>()*?[]#~") {
-			path = "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+			path = text.ShellWord(path)
 		}
 		p.line("  td import %s   # %s", path, candidate.Format)
 	}
@@ -114,7 +113,7 @@ func (p *page) imported(imported coord.Imported) {
 	p.remarks("Taken with a difference:", imported.Adjusted)
 }
 
-func (p *page) remarks(heading string, remarks []importer.Remark) {
+func (p *page) remarks(heading string, remarks []coord.ImportRemark) {
 	const reasonsShown, recordsShown = 20, 5
 	if len(remarks) > 0 {
 		p.heading("%s", heading)

@@ -50,10 +50,11 @@ func (a *app) wiringCommand(w *wiring, cmd *cobra.Command) *cobra.Command {
 		if w.Uninstall && (w.check || w.autoCapture) {
 			return usageError(cmd, "--uninstall goes with neither --check nor --auto-capture")
 		}
-		place, err := coord.AgentSettings(a.options())
+		at, err := coord.Locate(a.options())
 		if err != nil {
 			return err
 		}
+		place := setup.Place{Root: at.Root, Store: at.StoreDir, Getenv: a.getenv}
 		if err := a.completeWiring(w, place, args); err != nil {
 			return err
 		}

@@ -23,7 +23,6 @@ const (
 	NothingReady      Code = "nothing_ready"
 	CannotSelfApprove Code = "cannot_self_approve"
 	ReviewRequired    Code = "review_required"
-	HandoffRequired   Code = "handoff_required"
 	StaleSubmission   Code = "stale_submission"
 	UncommittedWork   Code = "uncommitted_work"
 	UnmergedWork      Code = "unmerged_work"

@@ -12,11 +12,12 @@ import (
 	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/detach"
 	"github.com/tandem/tandem/internal/host"
+	"github.com/tandem/tandem/session"
 )
 
 // capture queues what the event says, if the user asked for that, and leaves the rest to a worker.
 func (h *handler) capture(ctx context.Context, p *coord.Project) error {
-	backend := cmp.Or(h.backend, p.Capture().Backend(h.event.Host))
+	backend := cmp.Or(h.backend, p.Capture().Backend(session.Kind(h.event.Host)))
 	if backend == "" || h.event.Moment == host.ToolResult && !classify.RunsTests(h.event.Command) {
 		return nil
 	}

@@ -140,3 +140,6 @@ func ShortCommit(id string) string { return id[:min(len(id), 7)] }
 func EndsWithPath(long, short string) bool {
 	return long == short || strings.HasSuffix(long, "/"+short)
 }
+
+// ShellWord quotes s for a command that the reader may paste.
+func ShellWord(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }

@@ -24,23 +24,12 @@ func (pl place) file() string { return path.Join(pl.existing, pl.rest) }
 
 // places finds paths and patterns that were typed in the caller's directory.
 func (p *Project) places(typed []string) []place {
-	roots := p.worktreeRoots()
+	roots := p.rootsFrom(p.here())
 	places := make([]place, len(typed))
 	for i, one := range typed {
 		places[i] = findPlace(roots, p.dir, one)
 	}
 	return places
-}
-
-func (p *Project) worktreeRoots() []string {
-	roots := []string{p.root(p.here())}
-	if p.repo != nil {
-		all, _ := p.repo.Worktrees() // without the others, paths in this one still work
-		for _, w := range all {
-			roots = append(roots, w.Root)
-		}
-	}
-	return roots
 }
 
 // innermost picks the root that holds a path. Worktrees may lie inside one another.

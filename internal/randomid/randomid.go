@@ -1,0 +1,16 @@
+// Package randomid draws the short ids of issues, notes and work sessions.
+package randomid
+
+import (
+	"fmt"
+	"math/rand/v2"
+)
+
+// New draws an id, the prefix and six hex digits, that is not taken.
+func New[ID ~string](prefix string, taken func(ID) bool) ID {
+	for {
+		if id := ID(fmt.Sprintf("%s%06x", prefix, rand.N(1<<24))); !taken(id) {
+			return id
+		}
+	}
+}
