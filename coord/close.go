@@ -10,6 +10,7 @@ import (
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -31,12 +32,16 @@ func (i Issues) Close(ctx context.Context, req Close) ([]Result, error) {
 }
 
 func (t *txn) close(issue *todo.Issue, req Close) (Result, error) {
-	if issue.Status == todo.Closed {
-		return t.repeated(Closed, issue), nil
-	}
 	tag, err := todo.ParseOutcomeTag(string(cmp.Or(req.Tag, todo.Done)))
 	if err = cmp.Or(err, text.Check("the outcome", req.Outcome)); err != nil {
 		return Result{}, err
+	}
+	if issue.Status == todo.Closed {
+		if was := cmp.Or(issue.OutcomeTag, todo.Done); req.Tag != "" && tag != was {
+			return Result{}, fault.New(fault.WrongStatus, "cannot close %s as %s: it is closed as %s", issue.ID, tag, was).
+				WithHint("open it again first: td reopen %s", issue.ID)
+		}
+		return t.repeated(Closed, issue), nil
 	}
 	issue.Outcome = cmp.Or(req.Outcome, issue.Outcome)
 	req.Reason = cmp.Or(req.Reason, req.Outcome)
@@ -58,6 +63,8 @@ func (t *txn) close(issue *todo.Issue, req Close) (Result, error) {
 
 func (t *txn) mayCloseUnreviewed(issue *todo.Issue, tag todo.OutcomeTag, move Move) error {
 	switch {
+	case t.closesFreely(issue) && tag == todo.Done:
+		return t.requireUntouchedWorkspace(issue)
 	case t.closesFreely(issue):
 		return nil
 	case tag != todo.Done:
@@ -76,6 +83,24 @@ func (t *txn) mayCloseUnreviewed(issue *todo.Issue, tag todo.OutcomeTag, move Mo
 
 func (t *txn) closesFreely(issue *todo.Issue) bool {
 	return len(issue.Implementers) == 0 && !issue.Claim.Held() && t.policy() == review.Default
+}
+
+// requireUntouchedWorkspace refuses to call an issue done when its workspace holds
+// work that nobody claimed, which would then be neither reviewed nor landed.
+func (t *txn) requireUntouchedWorkspace(issue *todo.Issue) error {
+	if t.p.root(issue.Workspace) == "" || issue.Workspace == session.MainWorktree {
+		return nil
+	}
+	at, err := t.snapshot(issue.Workspace)
+	if err != nil {
+		return err
+	}
+	unmerged, err := t.unmerged(issue.Workspace, at.Commit)
+	if err != nil || !unmerged && len(at.Dirty) == 0 {
+		return err
+	}
+	return fault.New(fault.ReviewRequired, "%s is done only when reviewed: its workspace at %s holds work", issue.ID, t.p.root(issue.Workspace)).
+		WithHint("commit it there, and submit it with: td review %s", issue.ID)
 }
 
 // finish closes an issue whose closing has been allowed.

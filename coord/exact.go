@@ -14,19 +14,21 @@ import (
 // This file ties a review to exact code: what may be submitted, how much of the
 // history it covers, and whether it is still what its branch holds when approved.
 
-// requireCommitted refuses to submit a workspace's issue with work left out. An
-// issue that was worked on in a workspace is linked to it from here on.
+// requireCommitted refuses to submit a workspace's issue with work left out. Elsewhere
+// the files may be someone else's, so it only warns. An issue that was worked on in a
+// workspace is linked to it from here on.
 func (t *txn) requireCommitted(issue *todo.Issue) error {
 	id := issue.Claim.Worktree
 	if id != session.MainWorktree && t.Workspaces().Has(id) && t.p.root(id) != "" {
 		issue.Workspace = id
 	}
-	if issue.Workspace != id {
-		return nil
-	}
 	at, err := t.snapshot(id)
 	if err != nil || len(at.Dirty) == 0 {
 		return err
+	}
+	if issue.Workspace != id {
+		t.warn("the review of %s is of a commit, and leaves out what is uncommitted: %s", issue.ID, joinFirst(5, at.Dirty, ", "))
+		return nil
 	}
 	return fault.New(fault.UncommittedWork, "%s has uncommitted work in %s: %s", issue.ID, t.p.root(id), joinFirst(5, at.Dirty, ", ")).
 		WithHint("a review is of a commit, so commit it all, then: td review %s", issue.ID)
@@ -91,19 +93,24 @@ func (t *txn) vouch(issue *todo.Issue) (changed []string, err error) {
 	if err != nil || !lands(issue, submitted.Worktree) {
 		return changed, err
 	}
-	l := t.layout()
-	waits, err := fact(t, fmt.Sprint("waits ", submitted.Worktree, submitted.Commit), func(ctx context.Context) (bool, error) {
-		b, err := l.base(ctx, submitted.Worktree)
-		if err != nil || b.Tip == "" {
-			return false, err
-		}
-		merged, err := l.repo.IsAncestor(ctx, submitted.Commit, b.Tip)
-		return !merged, err
-	})
+	waits, err := t.unmerged(submitted.Worktree, submitted.Commit)
 	if waits {
 		issue.Landing = todo.AwaitsLanding
 	}
 	return changed, err
+}
+
+// unmerged reports whether a worktree has a base, and that base lacks a commit.
+func (t *txn) unmerged(id session.Worktree, commit string) (bool, error) {
+	l := t.layout()
+	return fact(t, fmt.Sprint("unmerged ", id, commit), func(ctx context.Context) (bool, error) {
+		b, err := l.base(ctx, id)
+		if err != nil || b.Tip == "" || commit == "" {
+			return false, err
+		}
+		merged, err := l.repo.IsAncestor(ctx, commit, b.Tip)
+		return !merged, err
+	})
 }
 
 // requireFresh refuses a submission whose branch has moved, unless it has only

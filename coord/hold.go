@@ -33,6 +33,16 @@ func (t *txn) passesToMe(issue *todo.Issue) bool {
 	return issue.PassesTo(t.me, holder, focus)
 }
 
+// leftInMain reports whether the same agent or terminal claimed an issue in the main
+// worktree, and has since gone to a linked one, where it is another session.
+func (t *txn) leftInMain(issue *todo.Issue) bool {
+	if t.holds(issue) || issue.Claim.Worktree != session.MainWorktree || t.me.Worktree == session.MainWorktree {
+		return false
+	}
+	holder, ok := t.Sessions().Get(issue.Claim.Session)
+	return ok && holder.Actor.Kind != session.Script && holder.Forced == t.me.Forced && holder.Actor.Is(t.me.Actor)
+}
+
 // keptElsewhere reports whether an issue waits for whoever works in another worktree.
 func (t *txn) keptElsewhere(issue *todo.Issue) bool {
 	unclaimed := !issue.Claim.Held() || issue.Claim.Phase == todo.Moved && !t.holds(issue)
@@ -50,8 +60,11 @@ func (t *txn) overrule(issue *todo.Issue, move Move, did string) error {
 	why := "its session was stale"
 	if t.alive(holder) {
 		if !move.Take {
-			return fault.New(fault.Conflict, "%s is held by %s", issue.ID, t.describe(holder)).
-				WithHint("take other work with: td next --claim; to overrule the holder, add --take --reason TEXT")
+			refusal := fault.New(fault.Conflict, "%s is held by %s", issue.ID, t.describe(holder))
+			if t.leftInMain(issue) {
+				return refusal.WithHint("if that is you, and the work is here, add --take --reason TEXT; if not, take other work with: td next --claim")
+			}
+			return refusal.WithHint("take other work with: td next --claim; to overrule the holder, add --take --reason TEXT")
 		}
 		if err := move.needsReason("--take"); err != nil {
 			return err
@@ -80,7 +93,7 @@ func (t *txn) displace(issue *todo.Issue, did, why string) {
 }
 
 // take makes the caller an issue's holder, if it may be. A takeover leaves the
-// claim pointing at the worktree where the code is.
+// claim pointing at the worktree where the code is, unless its holder only moved.
 func (t *txn) take(issue *todo.Issue, move Move) error {
 	if t.keptElsewhere(issue) {
 		if !move.Take {
@@ -93,6 +106,7 @@ func (t *txn) take(issue *todo.Issue, move Move) error {
 		t.note(issue, journal.Audit, fmt.Sprintf("took %s out of workspace %s: %s", issue.ID, issue.Workspace, move.Reason))
 		issue.Workspace, issue.Claim.Worktree = "", ""
 	}
+	moved := t.leftInMain(issue)
 	if t.passesToMe(issue) {
 		t.displace(issue, "carried on", "it was passed on in this worktree")
 	} else if err := t.overrule(issue, move, "took over"); err != nil {
@@ -106,6 +120,9 @@ func (t *txn) take(issue *todo.Issue, move Move) error {
 		issue.Claim = todo.Claim{Worktree: t.me.Worktree, Phase: todo.Started, Commit: at.Commit, At: t.now}
 	} else if !t.holds(issue) {
 		issue.Claim.Phase = todo.Working
+	}
+	if moved {
+		t.follow(issue)
 	}
 	issue.Claim.Session = t.me.ID
 	t.implement(issue)
