@@ -103,6 +103,8 @@ func (a *app) deleteCommand() *cobra.Command {
 	cmd.Args, cmd.Aliases = cobra.MinimumNArgs(1), []string{"rm"}
 	takeFlag(cmd, &move)
 	tolerate(cmd, "force", "yes")
+	shorthand(cmd.Flags(), "force", "f")
+	shorthand(cmd.Flags(), "yes", "y")
 	return cmd
 }
 

@@ -102,6 +102,13 @@ func spellings(cmd *cobra.Command, others map[string][]string) {
 	})
 }
 
+// shorthand lets a flag answer to one more letter, which the help does not show.
+func shorthand(flags *pflag.FlagSet, name, letter string) {
+	other := *flags.Lookup(name)
+	other.Name, other.Shorthand, other.Hidden = letter, letter, true
+	flags.AddFlag(&other)
+}
+
 func hide(flags *pflag.FlagSet, names ...string) {
 	for _, name := range names {
 		flags.Lookup(name).Hidden = true

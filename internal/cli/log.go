@@ -34,6 +34,7 @@ func (a *app) logCommand() *cobra.Command {
 	entryTypeFlags(cmd, &s.Type)
 	cmd.Flags().StringVarP(&s.Issue, "issue", "i", "", "the `issue`, if not given first")
 	cmd.Flags().StringVar(&file, "file", "", "read the text from a `file`")
+	shorthand(cmd.Flags(), "issue", "T")
 	spellings(cmd, map[string][]string{"issue": {"task"}})
 	return cmd
 }

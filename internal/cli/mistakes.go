@@ -45,8 +45,22 @@ func otherToolsCommand(word string) string {
 		return "overrides are in each issue's timeline, and failures in: td stats analytics"
 	case "upgrade", "migrate":
 		return "no step is needed: td opens what any earlier version stored"
+	case "debug-stats":
+		return "see what a command does with --verbose, and check the store with: td doctor"
 	case "workflow":
 		return "open → in_progress → in_review → closed; a wrong move names the right ones"
+	default:
+		return ""
+	}
+}
+
+// otherToolsFlag does the same for one command's flags.
+func otherToolsFlag(command, flag string) string {
+	switch command + " --" + flag {
+	case "link --depends-on":
+		return "link is for files; make one issue wait for another with: td dep add ID OTHER"
+	case "import --force":
+		return "an import never replaces an issue, so leave it out; change one with: td update ID"
 	default:
 		return ""
 	}
@@ -78,6 +92,9 @@ func flagError(cmd *cobra.Command, err error) error {
 			WithHint("an issue is held by whoever starts it: td start ID, td list --mine")
 	}
 	failure := usageError(cmd, "%s", text.Clip(err.Error(), 100))
+	if instead := otherToolsFlag(cmd.Name(), name); instead != "" {
+		return failure.WithHint("%s", instead)
+	}
 	if unknown.GetSpecifiedShortnames() != "" && strings.Contains(unknown.GetSpecifiedShortnames(), " ") {
 		return failure.WithHint("put -- before a text that starts with a dash")
 	}

@@ -16,12 +16,16 @@ import (
 )
 
 func (a *app) showCommand() *cobra.Command {
+	var asTree bool
 	cmd := &cobra.Command{
 		Use: "show [ID...]", Aliases: []string{"view", "get"}, Short: "Show all that is stored about issues", Args: cobra.ArbitraryArgs,
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
 			details, err := p.Issues().Show(ctx, args...)
 			if err != nil {
 				return err
+			}
+			if asTree {
+				return a.emitTrees(ctx, p, details)
 			}
 			shown := make([]shownIssue, len(details))
 			for i, d := range details {
@@ -36,8 +40,19 @@ func (a *app) showCommand() *cobra.Command {
 	choice(flags, &a.format, "short", "short", "", "show one line")
 	flags.BoolP("render-markdown", "m", false, "")
 	hide(flags, "render-markdown")
-	tolerate(cmd, "children", "tree")
+	flags.BoolVar(&asTree, "tree", false, "show everything below it, as td tree does")
+	tolerate(cmd, "children") // they are always shown
 	return cmd
+}
+
+func (a *app) emitTrees(ctx context.Context, p *coord.Project, roots []coord.Detail) (err error) {
+	trees := make([]coord.Tree, len(roots))
+	for i := range roots {
+		if trees[i], err = p.Issues().Tree(ctx, string(roots[i].ID), 0); err != nil {
+			return err
+		}
+	}
+	return emitEach(a, trees, (*page).tree)
 }
 
 // shownIssue has, even when they are empty, the fields that lists leave out.

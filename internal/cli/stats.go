@@ -78,7 +78,7 @@ func flowRow(name string, f *coord.Flow) []cell {
 func (a *app) analyticsCommand() *cobra.Command {
 	var forget bool
 	cmd := &cobra.Command{
-		Use: "analytics", Aliases: []string{"errors"}, Short: "Which commands are used and which fail (TD_ANALYTICS=false stops the count)",
+		Use: "analytics", Aliases: []string{"errors", "usage"}, Short: "Which commands are used and which fail (TD_ANALYTICS=false stops the count)",
 		RunE: a.inProject(func(_ context.Context, p *coord.Project, _ []string) error {
 			if forget {
 				if err := p.Analytics().Clear(); err != nil {

@@ -29,6 +29,8 @@ func (a *app) moveCommand(use, short string, move *coord.Move, do func(context.C
 		}),
 	}
 	cmd.Flags().StringVarP(&move.Reason, "reason", "m", "", "why"+fromElsewhere)
+	shorthand(cmd.Flags(), "reason", "c")
+	shorthand(cmd.Flags(), "reason", "n")
 	spellings(cmd, map[string][]string{"reason": {"message", "comment", "note", "notes", "resolution"}})
 	return cmd
 }
