@@ -72,7 +72,9 @@ func (t *txn) deeds(others func(Deed)) iter.Seq[Deed] {
 					return
 				}
 			}
-			if slices.ContainsFunc(record.Changes, func(c store.Change) bool { return c.Creates() && c.Key == string(t.me.Line) && c.Table == "session" }) {
+			if slices.ContainsFunc(record.Changes, func(c store.Change) bool {
+				return c.Creates() && c.Key == string(t.me.Line) && c.Table == store.SessionTable
+			}) {
 				return
 			}
 		}
@@ -83,7 +85,7 @@ func (t *txn) deeds(others func(Deed)) iter.Seq[Deed] {
 func deedOf(record store.Record) Deed {
 	deed := Deed{Seq: record.Seq, Session: record.Session, Command: record.Command, At: record.At}
 	for _, c := range record.Changes {
-		if record.Command == "session" || c.Table == "session" || c.Table == "focus" {
+		if record.Command == "session" || c.Table == store.SessionTable || c.Table == store.FocusTable {
 			continue
 		}
 		if deed.changes = append(deed.changes, c); deed.Kind == "" {
@@ -94,17 +96,17 @@ func deedOf(record store.Record) Deed {
 		}
 	}
 	if deed.Issues = listOf(distinct(deed.Issues)); len(deed.Issues) > 0 {
-		deed.Kind, deed.Subject = "issue", string(deed.Issues[0])
+		deed.Kind, deed.Subject = store.IssueTable, string(deed.Issues[0])
 	}
 	return deed
 }
 
 func issueChanged(c store.Change) todo.ID {
-	if c.Table == "entry" {
+	if c.Table == store.EntryTable {
 		id, _ := journal.EntryID(c.Key).Split()
 		return id
 	}
-	if owner, _, _ := strings.Cut(c.Key, "/"); c.Table == "issue" || c.Table == "link" {
+	if owner, _, _ := strings.Cut(c.Key, "/"); c.Table == store.IssueTable || c.Table == store.LinkTable {
 		return todo.ID(owner)
 	}
 	return ""

@@ -3,10 +3,7 @@ package coord
 import (
 	"cmp"
 	"context"
-	"slices"
-	"time"
 
-	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
@@ -41,45 +38,4 @@ func (j Journal) Conclude(ctx context.Context, req Close) ([]Result, error) {
 		issue.Outcome = cmp.Or(req.Outcome, issue.Outcome)
 		return t.submit(issue, Submit{Move: req.Move})
 	})
-}
-
-// AddExternal notes references to other systems, such as tickets or URLs.
-func (i Issues) AddExternal(ctx context.Context, ref string, external ...string) (Result, error) {
-	if len(distinct(external)) == 0 {
-		return Result{}, fault.New(fault.InvalidInput, "the reference is empty")
-	}
-	return write(ctx, i.p, "external", func(t *txn) (Result, error) {
-		issue, err := t.issue(ref)
-		if err != nil {
-			return Result{}, err
-		}
-		issue.External = distinct(slices.Concat(issue.External, external))
-		return t.done(Updated, &issue), issue.Validate()
-	})
-}
-
-// Idle is an unfinished issue, and when anything last happened to it.
-type Idle struct {
-	Brief
-	ActiveAt time.Time `json:"last_activity"`
-	Days     int       `json:"idle_days"`
-}
-
-// Stale returns the unfinished issues that nothing has happened to for so long,
-// the longest idle first. Those put off until a later day are not idle.
-func (i Issues) Stale(ctx context.Context, idle time.Duration) ([]Idle, error) {
-	return read(ctx, i.p, func(t *txn) ([]Idle, error) {
-		stale, today := []Idle{}, t.today()
-		for _, issue := range t.Issues().Unsettled() {
-			if t.idleFor(idle, &issue, today) {
-				stale = append(stale, Idle{briefOf(&issue), issue.ActiveAt(), int(t.now.Sub(issue.ActiveAt()) / (24 * time.Hour))})
-			}
-		}
-		slices.SortStableFunc(stale, func(a, b Idle) int { return a.ActiveAt.Compare(b.ActiveAt) })
-		return stale, nil
-	})
-}
-
-func (t *txn) idleFor(idle time.Duration, issue *todo.Issue, today todo.Date) bool {
-	return t.now.Sub(issue.ActiveAt()) >= idle && issue.Status != todo.Closed && !issue.Deferred(today)
 }

@@ -36,9 +36,9 @@ func (h History) Undo(ctx context.Context) (Deed, error) {
 // reversible refuses a deed that reaches beyond the store, or that has a rule of
 // its own for the way back.
 func (d Deed) reversible() error {
-	tables := []string{"issue", "entry", "link", "note", "board", "work_session"}
+	tables := []string{store.IssueTable, store.EntryTable, store.LinkTable, store.NoteTable, store.BoardTable, store.WorkSessionTable}
 	if len(d.Issues) > 0 {
-		tables = append(tables, "lock") // an issue's locks follow its claim
+		tables = append(tables, store.LockTable) // an issue's locks follow its claim
 	}
 	commands := []string{"import", "redact", "land", "lock", "unlock", "session cleanup"}
 	if slices.Contains(commands, d.Command) || strings.HasPrefix(d.Command, "workspace") ||
@@ -58,7 +58,7 @@ func (t *txn) refuseIfBuiltOn(deed Deed, since []Deed) error {
 	}
 	buildsOn := func(later store.Change) bool {
 		return slices.Contains(concerned, issueChanged(later)) || slices.ContainsFunc(deed.changes, func(c store.Change) bool {
-			refers := c.Table == "issue" && c.Creates() && bytes.Contains(later.Set, []byte(`"`+c.Key+`"`))
+			refers := c.Table == store.IssueTable && c.Creates() && bytes.Contains(later.Set, []byte(`"`+c.Key+`"`))
 			return refers || c.Table == later.Table && c.Key == later.Key
 		})
 	}
@@ -76,12 +76,12 @@ func (t *txn) undo(deed Deed) error {
 	for _, c := range slices.Backward(deed.changes) {
 		var err error
 		switch {
-		case c.Table == "lock":
-		case c.Table == "entry" && c.Creates():
+		case c.Table == store.LockTable:
+		case c.Table == store.EntryTable && c.Creates():
 			entry, _ := t.Entries().Get(journal.EntryID(c.Key))
 			entry.Dismissed = true
 			t.Entries().Put(entry)
-		case c.Table == "issue":
+		case c.Table == store.IssueTable:
 			err = t.undoIssue(c)
 		default:
 			err = t.Revert(c)

@@ -2,6 +2,7 @@ package coord
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -93,4 +94,19 @@ func (t *txn) moveTo(issue *todo.Issue, status todo.Status, move Move) (Result, 
 		}
 	}
 	return t.unstart(issue, move)
+}
+
+// AddExternal notes references to other systems, such as tickets or URLs.
+func (i Issues) AddExternal(ctx context.Context, ref string, external ...string) (Result, error) {
+	if len(distinct(external)) == 0 {
+		return Result{}, fault.New(fault.InvalidInput, "the reference is empty")
+	}
+	return write(ctx, i.p, "external", func(t *txn) (Result, error) {
+		issue, err := t.issue(ref)
+		if err != nil {
+			return Result{}, err
+		}
+		issue.External = distinct(slices.Concat(issue.External, external))
+		return t.done(Updated, &issue), issue.Validate()
+	})
 }

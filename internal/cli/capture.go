@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -58,15 +57,14 @@ func (a *app) pendingCommand() *cobra.Command {
 				p.line("Nothing is pending.")
 			}
 			const shown = 20
-			for _, c := range chunks[:min(len(chunks), shown)] {
+			listed, rest := first(chunks, shown)
+			for _, c := range listed {
 				p.line("%s %s, %s: %s", c.Issue, c.Kind, ago(c.QueuedAt), text.Clip(text.Line(c.Text), 80))
 				if c.Error != "" {
 					p.toned(red, "  after %s: %s", text.Count(c.Attempts, "attempt"), c.Error)
 				}
 			}
-			if len(chunks) > shown {
-				p.toned(faint, "and %d more (all of them: --json)", len(chunks)-shown)
-			}
+			p.restInJSON("", rest)
 		})
 	})
 	cmd := group("pending", "See and retry what auto-capture has queued",
@@ -131,55 +129,6 @@ func (a *app) pendingGCCommand() *cobra.Command {
 	}
 	cmd.Flags().IntVar(&days, "days", 7, "drop what is older than this")
 	return cmd
-}
-
-func (a *app) suggestionsCommand() *cobra.Command {
-	var limit uint
-	cmd := &cobra.Command{
-		Use: "suggestions [ID]", Short: "List captured entries that wait to be confirmed or dismissed", Args: cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			entries, err := p.Journal().Suggestions(ctx, append(args, "")[0])
-			if err != nil {
-				return err
-			}
-			if limit > 0 && uint(len(entries)) > limit {
-				defer a.warn(fmt.Sprintf("and %d more (all of them: --limit 0)", uint(len(entries))-limit))
-				entries = entries[:limit]
-			}
-			return emit(a, entries, func(p *page) {
-				var rows [][]cell
-				for _, e := range entries {
-					rows = append(rows, []cell{{string(e.ID), blue}, {string(e.Type), faint}, {e.Text, plain}})
-				}
-				if p.table("", rows); len(rows) == 0 {
-					p.line("No suggestions are waiting.")
-				}
-			})
-		}),
-	}
-	cmd.Flags().UintVarP(&limit, "limit", "n", 50, "show at most this many; 0 for all")
-	return cmd
-}
-
-func (a *app) confirmCommand() *cobra.Command {
-	return a.judgeCommand("confirm", "Keep entries that auto-capture suggested", coord.Journal.Confirm)
-}
-
-func (a *app) dismissCommand() *cobra.Command {
-	return a.judgeCommand("dismiss", "Take suggested entries out of packs and searches", coord.Journal.Dismiss)
-}
-
-func (a *app) judgeCommand(verb, short string, judge func(coord.Journal, context.Context, []string) ([]journal.Entry, error)) *cobra.Command {
-	return &cobra.Command{
-		Use: verb + " EVENT...", Short: short, Args: cobra.MinimumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			entries, err := judge(p.Journal(), ctx, args)
-			if err != nil {
-				return err
-			}
-			return emitEach(a, entries, func(p *page, e journal.Entry) { p.line("%sED %s", strings.ToUpper(verb), e.ID) })
-		}),
-	}
 }
 
 func entryCount(n int) string {

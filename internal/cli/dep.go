@@ -132,9 +132,9 @@ func (a *app) emitDependents(found coord.Dependents, err error) error {
 			return
 		}
 		p.heading("Waiting for it: %s, %d directly", text.Count(len(found.All), "issue"), found.DirectCount)
-		if p.waiting("  ", found.Issues[:min(len(found.Issues), defaultLimit)]); len(found.Issues) > defaultLimit {
-			p.toned(faint, "  and %d more (all of them: --json)", len(found.Issues)-defaultLimit)
-		}
+		listed, rest := first(found.Issues, defaultLimit)
+		p.waiting("  ", listed)
+		p.restInJSON("  ", rest)
 	})
 }
 
@@ -163,34 +163,12 @@ func (a *app) blockedCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return emitFirst(a, blocked, limit, "Nothing is blocked", func(p *page, shown []coord.Stalled) { p.waiting("", shown) })
+			shown, rest := first(blocked, limit)
+			return emitStart(a, shown, rest, "Nothing is blocked", func(p *page, shown []coord.Stalled) { p.waiting("", shown) })
 		}),
 	}
 	limitFlag(cmd, &limit)
 	return cmd
-}
-
-// emitFirst is emitListing for a list of anything, which it cuts to the limit.
-func emitFirst[V any](a *app, all []V, limit int, none string, render func(*page, []V)) error {
-	shown, rest := first(all, limit)
-	if rest > 0 && a.wantsJSON() {
-		a.warn(andMore(rest))
-	}
-	return emit(a, shown, func(p *page) {
-		if render(p, shown); len(all) == 0 {
-			p.line("%s", none)
-		} else if rest > 0 {
-			p.toned(faint, "%s", andMore(rest))
-		}
-	})
-}
-
-// first cuts a list to a limit, of which 0 is none, and counts the rest.
-func first[V any](all []V, limit int) (shown []V, rest int) {
-	if limit <= 0 || limit > len(all) {
-		return all, 0
-	}
-	return all[:limit], len(all) - limit
 }
 
 func (a *app) readyCommand() *cobra.Command {

@@ -48,3 +48,20 @@ func (p *page) diagnosis(diagnosis coord.Diagnosis) {
 		}
 	}
 }
+
+func (a *app) rebuildCommand() *cobra.Command {
+	type answer struct {
+		Action       string `json:"action"`
+		Transactions int64  `json:"transactions"`
+	}
+	return &cobra.Command{
+		Use: "rebuild-state", Short: "Check every line of the log, and derive the index from it again",
+		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+			n, err := p.RebuildIndex(ctx)
+			if err != nil {
+				return err
+			}
+			return emit(a, answer{"rebuilt", n}, func(p *page) { p.line("REBUILT from %s", text.Count(int(n), "transaction")) })
+		}),
+	}
+}

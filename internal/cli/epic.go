@@ -33,7 +33,8 @@ func (a *app) epicListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return emitFirst(a, epics, limit, "No epics found", (*page).epics)
+			shown, rest := first(epics, limit)
+			return emitStart(a, shown, rest, "No epics found", (*page).epics)
 		}),
 	}
 	cmd.Flags().BoolVarP(&all, "all", "a", false, "closed and deferred ones too")

@@ -2,9 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -24,14 +21,6 @@ type event struct {
 }
 
 func eventOf(e journal.Entry) event { return event{e.ID, e.Issue, e.Words(), e} }
-
-// firstArg is the issue that a command names, or "" for the focus.
-func firstArg(args []string) string {
-	if len(args) == 0 {
-		return ""
-	}
-	return args[0]
-}
 
 func (a *app) recordEvent(ctx context.Context, p *coord.Project, e coord.Event) error {
 	if err := a.expand(ctx, &e.Text); err != nil {
@@ -132,75 +121,4 @@ func (p *page) events(entries []journal.Entry) {
 	if p.table("", rows); len(rows) == 0 {
 		p.line("No entries")
 	}
-}
-
-func (a *app) goalCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "goal ID TEXT", Short: "Say what an issue is for", Args: cobra.MinimumNArgs(2),
-		Long: "Say what an issue is for.\nTEXT may be @FILE, or - for stdin.",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			goal := strings.Join(args[1:], " ")
-			if err := a.expand(ctx, &goal); err != nil {
-				return err
-			}
-			return a.emitResults(p.Issues().Update(ctx, coord.Update{Move: coord.Move{Issues: args[:1]}, Fields: coord.Fields{Goal: &goal}}))
-		}),
-	}
-}
-
-func (a *app) externalCommand() *cobra.Command {
-	var added []string
-	cmd := &cobra.Command{
-		Use: "external ID REF...", Short: "Tie an issue to a ticket or a URL elsewhere", Args: cobra.MinimumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			refs := slices.Concat(args[1:], added)
-			if len(refs) == 0 {
-				return fault.New(fault.Usage, "no reference was given").WithHint("td external %s OPS-306", args[0])
-			}
-			return a.emitResult(p.Issues().AddExternal(ctx, args[0], refs...))
-		}),
-	}
-	cmd.Flags().StringArrayVar(&added, "add", nil, "")
-	hide(cmd.Flags(), "add")
-	return cmd
-}
-
-// daysOf refuses a count of days that no duration can hold.
-func daysOf(flag string, days int) (time.Duration, error) {
-	const most = 36_500
-	if days < 0 || days > most {
-		return 0, fault.New(fault.Usage, "--%s goes from 0 to %d days, not %d", flag, most, days)
-	}
-	return time.Duration(days) * 24 * time.Hour, nil
-}
-
-func (a *app) staleCommand() *cobra.Command {
-	const shown = 50
-	var days int
-	cmd := &cobra.Command{
-		Use: "stale", Short: "List unfinished issues that nothing has happened to",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			idle, err := daysOf("days", days)
-			if err != nil {
-				return err
-			}
-			stale, err := p.Issues().Stale(ctx, idle)
-			if err != nil {
-				return err
-			}
-			return emit(a, stale, func(p *page) {
-				var rows [][]cell
-				for _, i := range stale[:min(len(stale), shown)] {
-					rows = append(rows, []cell{{string(i.ID), blue}, {ago(i.ActiveAt), faint}, {string(i.Status), statusTone(i.Status)}, {i.Title, plain}})
-				}
-				if p.table("", rows); len(stale) == 0 {
-					p.line("No issue has been idle for %s", text.Count(days, "day"))
-				} else if len(stale) > shown {
-					p.toned(faint, "and %d more (all of them: --json)", len(stale)-shown)
-				}
-			})
-		}),
-	}
-	cmd.Flags().IntVar(&days, "days", 7, "how long idle")
-	return cmd
 }

@@ -129,3 +129,11 @@ func descriptor[S any](stream S) int {
 }
 
 func isTerminal[S any](stream S) bool { return term.IsTerminal(descriptor(stream)) }
+
+// firstArg is the issue that a command names, or "" for the focus.
+func firstArg(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
+}

@@ -103,10 +103,10 @@ func (p *page) collisions(collisions []workspace.Collision) {
 		}
 	}
 	rows := slices.Concat(conflicts, overlaps)
-	p.table("", rows[:min(shown, len(rows))])
+	listed, rest := first(rows, shown)
+	p.table("", listed)
 	if len(rows) == 0 {
 		p.line("No conflicts, and no file that two worktrees change")
-	} else if len(rows) > shown {
-		p.toned(faint, "and %d more (all of them: --json)", len(rows)-shown)
 	}
+	p.restInJSON("", rest)
 }

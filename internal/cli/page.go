@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
+	"github.com/tandem/tandem/internal/palette"
 	"github.com/tandem/tandem/internal/text"
 )
 
@@ -55,14 +56,14 @@ type tone string
 
 const (
 	plain   tone = ""
-	bold    tone = "1"
-	faint   tone = "2"
-	red     tone = "31"
-	green   tone = "32"
-	yellow  tone = "33"
-	blue    tone = "34"
-	magenta tone = "35"
-	cyan    tone = "36"
+	bold    tone = palette.Bold
+	faint   tone = palette.Faint
+	red     tone = palette.Red
+	green   tone = palette.Green
+	yellow  tone = palette.Yellow
+	blue    tone = palette.Blue
+	magenta tone = palette.Magenta
+	cyan    tone = palette.Cyan
 )
 
 func (p *page) put(t tone, s string) {

@@ -6,17 +6,14 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/palette"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
 )
 
-func statusTone(s todo.Status) tone {
-	return map[todo.Status]tone{todo.Open: cyan, todo.InProgress: yellow, todo.InReview: magenta, todo.Blocked: red, todo.Closed: green}[s]
-}
+func statusTone(s todo.Status) tone { return tone(palette.Status(s)) }
 
-func priorityTone(p todo.Priority) tone {
-	return map[todo.Priority]tone{todo.P0: red, todo.P1: yellow, todo.P3: faint, todo.P4: faint}[p]
-}
+func priorityTone(p todo.Priority) tone { return tone(palette.Priority(p)) }
 
 func issueRow(i *todo.Issue) []cell {
 	return []cell{
@@ -38,7 +35,7 @@ func (p *page) issues(indent string, issues []todo.Issue) {
 }
 
 func (a *app) emitListing(list coord.Listing, none string) error {
-	return emitStart(a, list.Issues, list.Total, none, func(i todo.Issue) []cell { return issueRow(&i) })
+	return emitStart(a, list.Issues, list.Total-len(list.Issues), none, func(p *page, shown []todo.Issue) { p.issues("", shown) })
 }
 
 // emitEach prints one value alone, and any other number as an array.

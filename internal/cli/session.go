@@ -80,7 +80,8 @@ func (a *app) sessionListCommand() *cobra.Command {
 func (p *page) sessions(indent string, sessions []coord.SessionInfo) {
 	const shown = 50
 	var rows [][]cell
-	for _, s := range sessions[:min(shown, len(sessions))] {
+	listed, rest := first(sessions, shown)
+	for _, s := range listed {
 		state := cell{"alive", green}
 		if s.Current {
 			state = cell{"you", bold}
@@ -92,9 +93,8 @@ func (p *page) sessions(indent string, sessions []coord.SessionInfo) {
 			{ago(s.LastActivity), faint}, {text.Join(s.Issues, " "), plain},
 		})
 	}
-	if p.table(indent, rows); len(sessions) > shown {
-		p.toned(faint, "and %d more (all of them: --json)", len(sessions)-shown)
-	}
+	p.table(indent, rows)
+	p.restInJSON("", rest)
 }
 
 func (a *app) sessionCleanupCommand() *cobra.Command {

@@ -17,7 +17,7 @@ func (tx *Tx) Entries() Entries { return Entries{tx} }
 
 const entryPrefix = "entry "
 
-func (Entries) name() string { return "entry" }
+func (Entries) name() string { return EntryTable }
 
 // place pads the entry's number, so that keys sort as the timeline runs.
 func (Entries) place(id journal.EntryID) (fileID, string) {

@@ -27,7 +27,7 @@ type loggedIssue struct {
 
 const issuePrefix = "issue "
 
-func (Issues) name() string { return "issue" }
+func (Issues) name() string { return IssueTable }
 
 func (t Issues) row(id todo.ID) string {
 	return t.tx.index.get(shardOf(string(id)), issuePrefix+string(id))
@@ -53,10 +53,6 @@ func (t Issues) Put(issue todo.Issue) {
 
 // Unsettled returns the issues that are open in any way or wait to land, by id.
 func (t Issues) Unsettled() []todo.Issue { return t.rows(openRows) }
-
-// Settled yields all the others, by id. The issue yielded is overwritten by the
-// next, so that scanning the past needs memory only for what is kept.
-func (t Issues) Settled() iter.Seq[*todo.Issue] { return t.scanRows(closedRows) }
 
 // All returns every issue, the deleted ones too, in no particular order.
 func (t Issues) All() []todo.Issue { return t.rows(openRows, closedRows) }

@@ -18,7 +18,7 @@ type Locks struct {
 
 // Locks opens the table.
 func (tx *Tx) Locks() Locks {
-	return Locks{Table[string, workspace.Lock]{tx: tx, table: "lock", terms: lockTerms}}
+	return Locks{Table[string, workspace.Lock]{tx: tx, table: LockTable, terms: lockTerms}}
 }
 
 const everyLockTerm = "locks"

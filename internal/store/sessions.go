@@ -12,7 +12,7 @@ type Sessions struct {
 
 // Sessions opens the table.
 func (tx *Tx) Sessions() Sessions {
-	return Sessions{Table[session.ID, session.Session]{tx: tx, table: "session", terms: sessionTerms}}
+	return Sessions{Table[session.ID, session.Session]{tx: tx, table: SessionTable, terms: sessionTerms}}
 }
 
 const runningTerm = "running"

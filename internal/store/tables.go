@@ -16,17 +16,17 @@ type Setting struct {
 
 // Settings holds the values that differ from the defaults.
 func (tx *Tx) Settings() Table[string, Setting] {
-	return Table[string, Setting]{tx: tx, table: "setting", together: true}
+	return Table[string, Setting]{tx: tx, table: SettingTable, together: true}
 }
 
 // Workspaces holds what Tandem knows of each worktree.
 func (tx *Tx) Workspaces() Table[session.Worktree, workspace.Workspace] {
-	return Table[session.Worktree, workspace.Workspace]{tx: tx, table: "workspace", together: true}
+	return Table[session.Worktree, workspace.Workspace]{tx: tx, table: WorkspaceTable, together: true}
 }
 
 // Notes holds the project's notes.
 func (tx *Tx) Notes() Table[todo.NoteID, todo.Note] {
-	return Table[todo.NoteID, todo.Note]{tx: tx, table: "note", together: true}
+	return Table[todo.NoteID, todo.Note]{tx: tx, table: NoteTable, together: true}
 }
 
 // Focuses holds each session's focus.
@@ -34,7 +34,7 @@ type Focuses struct{ Table[session.ID, todo.Focus] }
 
 // Focuses opens the table.
 func (tx *Tx) Focuses() Focuses {
-	return Focuses{Table[session.ID, todo.Focus]{tx: tx, table: "focus", terms: func(f todo.Focus) []string {
+	return Focuses{Table[session.ID, todo.Focus]{tx: tx, table: FocusTable, terms: func(f todo.Focus) []string {
 		return []string{string(f.Issue)}
 	}}}
 }
@@ -49,7 +49,7 @@ type Links struct{ table Table[string, todo.Link] }
 
 // Links opens the table.
 func (tx *Tx) Links() Links {
-	return Links{Table[string, todo.Link]{tx: tx, table: "link", terms: func(l todo.Link) []string {
+	return Links{Table[string, todo.Link]{tx: tx, table: LinkTable, terms: func(l todo.Link) []string {
 		if l.Glob {
 			return []string{"path " + l.Path, globsTerm}
 		}
@@ -112,7 +112,7 @@ func (tx *Tx) WorkSessions() WorkSessions {
 		}
 		return []string{"work sessions"}
 	}
-	return WorkSessions{Table[todo.WorkSessionID, todo.WorkSession]{tx: tx, table: "work_session", terms: terms}}
+	return WorkSessions{Table[todo.WorkSessionID, todo.WorkSession]{tx: tx, table: WorkSessionTable, terms: terms}}
 }
 
 // Active returns the work session that a line of sessions has not ended.

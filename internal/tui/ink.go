@@ -7,6 +7,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
+	"github.com/tandem/tandem/internal/palette"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )
@@ -17,15 +18,15 @@ type ink string
 
 const (
 	plain   ink = ""
-	bold    ink = "1"
-	faint   ink = "2"
-	reverse ink = "7"
-	red     ink = "31"
-	green   ink = "32"
-	yellow  ink = "33"
-	blue    ink = "34"
-	magenta ink = "35"
-	cyan    ink = "36"
+	bold    ink = palette.Bold
+	faint   ink = palette.Faint
+	reverse ink = palette.Reverse
+	red     ink = palette.Red
+	green   ink = palette.Green
+	yellow  ink = palette.Yellow
+	blue    ink = palette.Blue
+	magenta ink = palette.Magenta
+	cyan    ink = palette.Cyan
 
 	accent = blue
 	// painted marks a span that an input field has already styled.
@@ -49,12 +50,14 @@ func highlightFor(background color.Color, dark bool) ink {
 	return ink(fmt.Sprintf("48;2;%d;%d;%d", r>>8, g>>8, b>>8))
 }
 
-func statusInk(s todo.Status) ink {
-	return map[todo.Status]ink{todo.Open: cyan, todo.InProgress: yellow, todo.InReview: magenta, todo.Blocked: red, todo.Closed: green}[s]
-}
+func statusInk(s todo.Status) ink { return ink(palette.Status(s)) }
 
 func priorityInk(p todo.Priority) ink {
-	return map[todo.Priority]ink{todo.P0: bold.and(red), todo.P1: yellow, todo.P3: faint, todo.P4: faint}[p]
+	colour := ink(palette.Priority(p))
+	if p == todo.P0 {
+		return bold.and(colour)
+	}
+	return colour
 }
 
 func entryInk(t journal.Type) ink {
