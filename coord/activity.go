@@ -12,24 +12,24 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Happening is an entry, with the issue whose timeline it is in.
-type Happening struct {
+// ActivityEntry is an entry, with the issue whose timeline it is in.
+type ActivityEntry struct {
 	journal.Entry
 	About *todo.Issue `json:"-"`
 }
 
 // Activity returns the latest entries, newest first, of the issues that a filter
 // matches. The filter may be nil.
-func (m Monitor) Activity(ctx context.Context, filter *query.Query, limit int) ([]Happening, error) {
+func (m Monitor) Activity(ctx context.Context, filter *query.Query, limit int) ([]ActivityEntry, error) {
 	if limit < 1 {
 		return nil, fault.New(fault.InvalidInput, "the limit must be 1 or more")
 	}
-	return read(ctx, m.p, func(t *txn) ([]Happening, error) {
+	return read(ctx, m.p, func(t *txn) ([]ActivityEntry, error) {
 		keep, err := t.compile(filter)
 		if err != nil {
 			return nil, err
 		}
-		latest := []Happening{}
+		latest := []ActivityEntry{}
 		tooOld := func(at time.Time) bool { return len(latest) == limit && !at.After(latest[limit-1].At) }
 		for _, issue := range pointers(t.lastActive(keep, limit)) {
 			// Once an issue's last entry is too old, so is all of every issue after it.
@@ -41,8 +41,8 @@ func (m Monitor) Activity(ctx context.Context, filter *query.Query, limit int) (
 				if tooOld(entry.At) {
 					break
 				}
-				if happening := (Happening{entry, issue}); entry.Stands() {
-					at, _ := slices.BinarySearchFunc(latest, happening, newerHappening)
+				if happening := (ActivityEntry{entry, issue}); entry.Stands() {
+					at, _ := slices.BinarySearchFunc(latest, happening, newerActivity)
 					latest = slices.Insert(latest, at, happening)[:min(len(latest)+1, limit)]
 				}
 			}
@@ -62,9 +62,9 @@ func (t *txn) lastActive(keep func(*todo.Issue) bool, limit int) []todo.Issue {
 	return active.listing().Issues
 }
 
-// newerHappening goes by the timeline among the entries of one command, which
+// newerActivity goes by the timeline among the entries of one command, which
 // share their time.
-func newerHappening(a, b Happening) int {
+func newerActivity(a, b ActivityEntry) int {
 	if !a.At.Equal(b.At) {
 		return b.At.Compare(a.At)
 	}

@@ -18,7 +18,7 @@ type Briefing struct {
 	// Rework was rejected; InProgress and Submitted are the caller's other issues.
 	Rework, InProgress, Submitted Section[Assignment]
 	Reviewable, ToLand, Ready     Section[todo.Issue]
-	Blocked                       Section[Waiting]
+	Blocked                       Section[WaitingIssue]
 	// InReview counts every issue in review.
 	InReview    int
 	WorkSession *todo.WorkSession
@@ -49,8 +49,8 @@ type Assignment struct {
 	Offered bool `json:"offered,omitempty"`
 }
 
-// Waiting is an issue that cannot go on, and the unfinished work it depends on.
-type Waiting struct {
+// WaitingIssue is an issue that cannot go on, and the unfinished work it depends on.
+type WaitingIssue struct {
 	Issue     todo.Issue `json:"issue"`
 	DependsOn []todo.ID  `json:"depends_on"`
 }
@@ -104,7 +104,7 @@ func (t *txn) file(b *Briefing, issue *todo.Issue) {
 			b.Submitted.add(assignment)
 		}
 	case issue.Status == todo.Blocked:
-		b.Blocked.add(func() Waiting { return Waiting{*issue, listOf(t.unmet(issue))} })
+		b.Blocked.add(func() WaitingIssue { return WaitingIssue{*issue, listOf(t.unmet(issue))} })
 		if t.holds(issue) {
 			b.InProgress.add(assignment)
 		}

@@ -150,8 +150,8 @@ func (c Capture) Retry(ctx context.Context, backend CaptureBackend) (CaptureTall
 // Pending lists what is queued, oldest first.
 func (c Capture) Pending() ([]QueuedMessage, error) { return c.p.captureQueue().List() }
 
-// Collect drops what was queued more than some days ago, and counts it.
-func (c Capture) Collect(ctx context.Context, days int) (int, error) {
+// Prune drops what was queued more than some days ago, and counts it.
+func (c Capture) Prune(ctx context.Context, days int) (int, error) {
 	if days < 0 {
 		return 0, fault.New(fault.InvalidInput, "the number of days cannot be negative")
 	}

@@ -104,11 +104,11 @@ type Dependents struct {
 	All             []todo.ID `json:"all"`
 	TransitiveCount int       `json:"transitive_count"`
 	// Issues are All themselves, each with the issue that it waits through.
-	Issues []Stalled `json:"-"`
+	Issues []StalledIssue `json:"-"`
 }
 
-// Stalled is an issue that cannot go on, and why.
-type Stalled struct {
+// StalledIssue is an issue that cannot go on, and why.
+type StalledIssue struct {
 	todo.Issue
 	// WaitsFor are its unmet dependencies.
 	WaitsFor []todo.ID `json:"waits_for"`
@@ -133,7 +133,7 @@ func (d Dependencies) WaitingFor(ctx context.Context, ref string, directOnly boo
 					continue
 				}
 				seen[id], found.All = true, append(found.All, id)
-				found.Issues = append(found.Issues, Stalled{Issue: *among(unsettled, id), WaitsFor: []todo.ID{queue[0]}})
+				found.Issues = append(found.Issues, StalledIssue{Issue: *among(unsettled, id), WaitsFor: []todo.ID{queue[0]}})
 				if !directOnly {
 					queue = append(queue, id)
 				}
@@ -146,17 +146,17 @@ func (d Dependencies) WaitingFor(ctx context.Context, ref string, directOnly boo
 
 // Blocked lists the issues whose status is blocked, and those not yet submitted
 // that have an unmet dependency, most urgent first.
-func (d Dependencies) Blocked(ctx context.Context) ([]Stalled, error) {
-	return read(ctx, d.p, func(t *txn) ([]Stalled, error) {
+func (d Dependencies) Blocked(ctx context.Context) ([]StalledIssue, error) {
+	return read(ctx, d.p, func(t *txn) ([]StalledIssue, error) {
 		unsettled := pointers(t.Issues().Unsettled())
 		slices.SortFunc(unsettled, todo.ByUrgency)
-		graph, blocked := todo.NewGraph(unsettled), []Stalled{}
+		graph, blocked := todo.NewGraph(unsettled), []StalledIssue{}
 		for _, issue := range unsettled {
 			switch unmet := graph.Unmet(issue); {
 			case issue.Status == todo.Blocked:
-				blocked = append(blocked, Stalled{*issue, listOf(unmet), t.lastBlocker(issue.ID)})
+				blocked = append(blocked, StalledIssue{*issue, listOf(unmet), t.lastBlocker(issue.ID)})
 			case len(unmet) > 0 && (issue.Status == todo.Open || issue.Status == todo.InProgress):
-				blocked = append(blocked, Stalled{Issue: *issue, WaitsFor: unmet})
+				blocked = append(blocked, StalledIssue{Issue: *issue, WaitsFor: unmet})
 			}
 		}
 		return blocked, nil

@@ -17,8 +17,8 @@ type Landings struct{ p *Project }
 // Landings returns the handle.
 func (p *Project) Landings() Landings { return Landings{p} }
 
-// LandOptions say how to land.
-type LandOptions struct {
+// LandRequest says how to land.
+type LandRequest struct {
 	// Squash makes one commit of an issue's work.
 	Squash bool
 	// Remove removes the workspace afterwards, if it is finished with.
@@ -61,7 +61,7 @@ const (
 // Land merges an issue's approved commit, and nothing after it, into its base. A
 // conflict or a failed check leaves the base untouched, returns the issue to its
 // implementer, and fails with the code merge_conflict or check_failed.
-func (l Landings) Land(ctx context.Context, ref string, opts LandOptions) (Landing, error) {
+func (l Landings) Land(ctx context.Context, ref string, opts LandRequest) (Landing, error) {
 	turn, err := l.turn(ctx, opts)
 	if err != nil {
 		return Landing{}, err
@@ -76,7 +76,7 @@ func (l Landings) Land(ctx context.Context, ref string, opts LandOptions) (Landi
 
 // LandAll lands every issue that waits to, each after those it depends or builds
 // on. One that fails does not stop the others, and has its Error set.
-func (l Landings) LandAll(ctx context.Context, opts LandOptions) ([]Landing, error) {
+func (l Landings) LandAll(ctx context.Context, opts LandRequest) ([]Landing, error) {
 	turn, err := l.turn(ctx, opts)
 	if err != nil {
 		return nil, err

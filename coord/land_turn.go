@@ -16,12 +16,12 @@ import (
 type landingTurn struct {
 	*git.Lander
 	p    *Project
-	opts LandOptions
+	opts LandRequest
 }
 
 // turn waits for other landings to end, and records one that was killed after it
 // had moved its base.
-func (l Landings) turn(ctx context.Context, opts LandOptions) (*landingTurn, error) {
+func (l Landings) turn(ctx context.Context, opts LandRequest) (*landingTurn, error) {
 	if err := l.p.needsGit(); err != nil {
 		return nil, err
 	}

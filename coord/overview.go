@@ -36,7 +36,7 @@ type Overview struct {
 	// Boards are all that there are to choose from.
 	Boards []query.Board
 	// Queue is what waits for a verdict and then what waits to land, most urgent first.
-	Queue    []Queued
+	Queue    []QueuedIssue
 	Sessions []SessionInfo
 	// Held has the issues that the sessions hold.
 	Held map[todo.ID]todo.Issue
@@ -44,8 +44,8 @@ type Overview struct {
 	Unfinished, InReview, ToLand int
 }
 
-// Queued is an issue that waits for a verdict, or to land.
-type Queued struct {
+// QueuedIssue is an issue that waits for a verdict, or to land.
+type QueuedIssue struct {
 	todo.Issue
 	// Refusal is why the caller may not approve an issue in review.
 	Refusal string `json:"refusal,omitempty"`
@@ -85,17 +85,17 @@ func (m Monitor) Overview(ctx context.Context, req OverviewRequest) (Overview, e
 	})
 }
 
-func (t *txn) queue(unsettled []todo.Issue, keep func(*todo.Issue) bool) []Queued {
-	queue := []Queued{}
+func (t *txn) queue(unsettled []todo.Issue, keep func(*todo.Issue) bool) []QueuedIssue {
+	queue := []QueuedIssue{}
 	for _, issue := range selectIssues(unsettled, func(i *todo.Issue) bool { return i.Status == todo.InReview && keep(i) }) {
-		waiting := Queued{Issue: issue}
+		waiting := QueuedIssue{Issue: issue}
 		if _, err := t.judge(&issue); err != nil {
 			waiting.Refusal = err.Error()
 		}
 		queue = append(queue, waiting)
 	}
 	for _, issue := range selectIssues(unsettled, func(i *todo.Issue) bool { return i.Landing == todo.AwaitsLanding && keep(i) }) {
-		queue = append(queue, Queued{Issue: issue})
+		queue = append(queue, QueuedIssue{Issue: issue})
 	}
 	return queue
 }

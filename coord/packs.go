@@ -20,8 +20,8 @@ type PackRequest struct {
 	Budget int
 }
 
-// Packed is a pack, rendered as Markdown.
-type Packed struct {
+// RenderedPack is a pack, rendered as Markdown.
+type RenderedPack struct {
 	Issue todo.ID      `json:"task_id"`
 	Mode  journal.Mode `json:"mode"`
 	Text  string       `json:"text"`
@@ -30,16 +30,16 @@ type Packed struct {
 }
 
 // Pack renders a briefing on one issue. It runs no git, so that hooks can afford it.
-func (j Journal) Pack(ctx context.Context, req PackRequest) (Packed, error) {
-	return read(ctx, j.p, func(t *txn) (Packed, error) {
+func (j Journal) Pack(ctx context.Context, req PackRequest) (RenderedPack, error) {
+	return read(ctx, j.p, func(t *txn) (RenderedPack, error) {
 		issue, err := t.issueOrFocus(req.Issue)
 		if err != nil {
-			return Packed{}, err
+			return RenderedPack{}, err
 		}
 		pack, mode := t.pack(issue), cmp.Or(req.Mode, journal.Compact)
 		pack.Related = t.related(pack)
 		markdown, err := pack.Markdown(mode, req.Budget)
-		return Packed{issue.ID, mode, markdown, len(pack.Timeline)}, err
+		return RenderedPack{issue.ID, mode, markdown, len(pack.Timeline)}, err
 	})
 }
 
@@ -47,8 +47,8 @@ func (t *txn) pack(issue todo.Issue) journal.Pack {
 	return journal.Pack{Issue: issue, Timeline: t.Entries().Of(issue.ID), Links: t.Links().Of(issue.ID)}
 }
 
-// Context is all that a fresh agent needs to carry an issue on.
-type Context struct {
+// IssueContext is all that a fresh agent needs to carry an issue on.
+type IssueContext struct {
 	Detail
 	Related []journal.Relative  `json:"related"`
 	Code    journal.CodeChanges `json:"git,omitzero"`
@@ -61,20 +61,20 @@ const contextBudget = 16 << 10
 
 // Context is a full pack, with what happened in the issue's worktree since the
 // last handoff. The budget is in bytes, or 0 for the default.
-func (j Journal) Context(ctx context.Context, ref string, budget int) (Context, error) {
-	return read(ctx, j.p, func(t *txn) (Context, error) {
+func (j Journal) Context(ctx context.Context, ref string, budget int) (IssueContext, error) {
+	return read(ctx, j.p, func(t *txn) (IssueContext, error) {
 		issue, err := t.issueOrFocus(ref)
 		if err != nil {
-			return Context{}, err
+			return IssueContext{}, err
 		}
 		detail := t.detail(&issue)
 		pack := journal.Pack{Issue: issue, Timeline: detail.Timeline, Links: detail.Files}
 		if pack.Code, err = t.codeSinceHandoff(pack); err != nil {
-			return Context{}, err
+			return IssueContext{}, err
 		}
 		pack.Related = t.related(pack)
 		markdown, err := pack.Markdown(journal.Full, cmp.Or(budget, contextBudget))
-		return Context{detail, pack.Related, pack.Code, markdown}, err
+		return IssueContext{detail, pack.Related, pack.Code, markdown}, err
 	})
 }
 
@@ -170,21 +170,21 @@ func (j Journal) PullRequest(ctx context.Context, ref string) (PullRequest, erro
 	})
 }
 
-// Extracted is what an issue names.
-type Extracted struct {
+// IssueArtifacts is what an issue names.
+type IssueArtifacts struct {
 	Issue     todo.ID            `json:"id"`
 	Artifacts journal.Artifacts  `json:"artifacts"`
 	Related   []journal.Relative `json:"related"`
 }
 
 // Artifacts extracts an issue's artifacts from its texts, and finds its relatives.
-func (j Journal) Artifacts(ctx context.Context, ref string) (Extracted, error) {
-	return read(ctx, j.p, func(t *txn) (Extracted, error) {
+func (j Journal) Artifacts(ctx context.Context, ref string) (IssueArtifacts, error) {
+	return read(ctx, j.p, func(t *txn) (IssueArtifacts, error) {
 		issue, err := t.issueOrFocus(ref)
 		if err != nil {
-			return Extracted{}, err
+			return IssueArtifacts{}, err
 		}
 		pack := t.pack(issue)
-		return Extracted{issue.ID, pack.Artifacts(), t.related(pack)}, nil
+		return IssueArtifacts{issue.ID, pack.Artifacts(), t.related(pack)}, nil
 	})
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Resume returns an issue's context, and puts the issue in focus.
-func (j Journal) Resume(ctx context.Context, ref string) (Context, error) {
+func (j Journal) Resume(ctx context.Context, ref string) (IssueContext, error) {
 	found, err := j.Context(ctx, ref, 0)
 	if err == nil {
 		_, err = j.p.Claims().Focus(ctx, string(found.ID))

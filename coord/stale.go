@@ -8,8 +8,8 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Idle is an unfinished issue, and when anything last happened to it.
-type Idle struct {
+// IdleIssue is an unfinished issue, and when anything last happened to it.
+type IdleIssue struct {
 	Brief
 	ActiveAt time.Time `json:"last_activity"`
 	Days     int       `json:"idle_days"`
@@ -17,15 +17,15 @@ type Idle struct {
 
 // Stale returns the unfinished issues that nothing has happened to for so long,
 // the longest idle first. Those put off until a later day are not idle.
-func (i Issues) Stale(ctx context.Context, idle time.Duration) ([]Idle, error) {
-	return read(ctx, i.p, func(t *txn) ([]Idle, error) {
-		stale, today := []Idle{}, t.today()
+func (i Issues) Stale(ctx context.Context, idle time.Duration) ([]IdleIssue, error) {
+	return read(ctx, i.p, func(t *txn) ([]IdleIssue, error) {
+		stale, today := []IdleIssue{}, t.today()
 		for _, issue := range t.Issues().Unsettled() {
 			if t.idleFor(idle, &issue, today) {
-				stale = append(stale, Idle{briefOf(&issue), issue.ActiveAt(), int(t.now.Sub(issue.ActiveAt()) / (24 * time.Hour))})
+				stale = append(stale, IdleIssue{briefOf(&issue), issue.ActiveAt(), int(t.now.Sub(issue.ActiveAt()) / (24 * time.Hour))})
 			}
 		}
-		slices.SortStableFunc(stale, func(a, b Idle) int { return a.ActiveAt.Compare(b.ActiveAt) })
+		slices.SortStableFunc(stale, func(a, b IdleIssue) int { return a.ActiveAt.Compare(b.ActiveAt) })
 		return stale, nil
 	})
 }

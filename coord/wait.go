@@ -65,8 +65,8 @@ type Waits struct{ p *Project }
 // Waits returns the handle.
 func (p *Project) Waits() Waits { return Waits{p} }
 
-// News is what a wait for an issue ended with.
-type News struct {
+// WaitResult is what a wait for an issue ended with.
+type WaitResult struct {
 	// Event is approved, rejected, landed, or the status that the issue reached.
 	Event  string      `json:"event"`
 	ID     todo.ID     `json:"id"`
@@ -78,57 +78,57 @@ type News struct {
 
 // Verdict waits until an issue is approved, rejected, or closed without review.
 // No ref means the caller's focus.
-func (w Waits) Verdict(ctx context.Context, ref string, limit time.Duration) (News, error) {
-	return w.issue(ctx, ref, limit, func(t *txn, first, issue *todo.Issue) (News, bool) {
+func (w Waits) Verdict(ctx context.Context, ref string, limit time.Duration) (WaitResult, error) {
+	return w.issue(ctx, ref, limit, func(t *txn, first, issue *todo.Issue) (WaitResult, bool) {
 		// The implementer may have submitted again before this look.
 		judged := issue.Rework || !issue.ReviewedAt.Equal(first.ReviewedAt)
 		if !judged && issue.Status != todo.Closed {
-			return News{}, false
+			return WaitResult{}, false
 		}
 		for _, entry := range slices.Backward(t.Entries().Of(issue.ID)) {
 			switch decision, closed := entry.Verdict.Decision, issue.Status == todo.Closed; {
 			case decision == review.Approved && (!closed || entry.At.Equal(issue.ClosedAt)):
-				return News{Event: string(Approved), Reason: entry.Text}, true
+				return WaitResult{Event: string(Approved), Reason: entry.Text}, true
 			case decision == review.Rejected && !closed:
-				return News{Event: string(Rejected), Reason: entry.Text}, true
+				return WaitResult{Event: string(Rejected), Reason: entry.Text}, true
 			}
 		}
-		return News{Event: string(issue.Status), Reason: string(issue.OutcomeTag)}, true
+		return WaitResult{Event: string(issue.Status), Reason: string(issue.OutcomeTag)}, true
 	})
 }
 
 // Status waits until an issue has a status.
-func (w Waits) Status(ctx context.Context, ref string, status todo.Status, limit time.Duration) (News, error) {
-	return w.issue(ctx, ref, limit, func(_ *txn, _, issue *todo.Issue) (News, bool) {
-		return News{Event: string(status)}, issue.Status == status
+func (w Waits) Status(ctx context.Context, ref string, status todo.Status, limit time.Duration) (WaitResult, error) {
+	return w.issue(ctx, ref, limit, func(_ *txn, _, issue *todo.Issue) (WaitResult, bool) {
+		return WaitResult{Event: string(status)}, issue.Status == status
 	})
 }
 
 // Landing waits until an issue's code has landed, or it is closed with none to land.
-func (w Waits) Landing(ctx context.Context, ref string, limit time.Duration) (News, error) {
-	return w.issue(ctx, ref, limit, func(_ *txn, _, issue *todo.Issue) (News, bool) {
+func (w Waits) Landing(ctx context.Context, ref string, limit time.Duration) (WaitResult, error) {
+	return w.issue(ctx, ref, limit, func(_ *txn, _, issue *todo.Issue) (WaitResult, bool) {
 		if issue.Landing == todo.Landed {
-			return News{Event: string(todo.Landed)}, true
+			return WaitResult{Event: string(todo.Landed)}, true
 		}
-		return News{Event: string(todo.Closed)}, issue.Settled()
+		return WaitResult{Event: string(todo.Closed)}, issue.Settled()
 	})
 }
 
 // issue gives happened the issue as the wait first saw it, and as it is.
-func (w Waits) issue(ctx context.Context, ref string, limit time.Duration, happened func(t *txn, first, issue *todo.Issue) (News, bool)) (News, error) {
+func (w Waits) issue(ctx context.Context, ref string, limit time.Duration, happened func(t *txn, first, issue *todo.Issue) (WaitResult, bool)) (WaitResult, error) {
 	first, err := read(ctx, w.p, func(t *txn) (todo.Issue, error) { return t.issueOrFocus(ref) })
 	if err != nil {
-		return News{}, err
+		return WaitResult{}, err
 	}
-	return persist(ctx, w.p, limit, fault.WrongStatus, func() (News, error) {
-		return read(ctx, w.p, func(t *txn) (News, error) {
+	return persist(ctx, w.p, limit, fault.WrongStatus, func() (WaitResult, error) {
+		return read(ctx, w.p, func(t *txn) (WaitResult, error) {
 			issue, err := t.issue(string(first.ID))
 			if err != nil {
-				return News{}, err
+				return WaitResult{}, err
 			}
 			news, done := happened(t, &first, &issue)
 			if !done {
-				return News{}, fault.New(fault.WrongStatus, "%s is still %s", issue.ID, issue.Status)
+				return WaitResult{}, fault.New(fault.WrongStatus, "%s is still %s", issue.ID, issue.Status)
 			}
 			news.ID, news.Status, news.Issue = issue.ID, issue.Status, issue
 			return news, nil

@@ -31,8 +31,8 @@ type NewWorkspace struct {
 	Output io.Writer
 }
 
-// MadeWorkspace is a workspace that is ready for work.
-type MadeWorkspace struct {
+// CreatedWorkspace is a workspace that is ready for work.
+type CreatedWorkspace struct {
 	Name   string  `json:"name"`
 	Path   string  `json:"path"`
 	Branch string  `json:"branch"`
@@ -59,7 +59,7 @@ var errIssueTaken = errors.New("someone took the issue meanwhile")
 
 // New makes a workspace, copies the files that .worktreeinclude names into it and
 // runs workspace.setup there. A failure leaves no branch, directory or claim.
-func (w Workspaces) New(ctx context.Context, req NewWorkspace) (made MadeWorkspace, err error) {
+func (w Workspaces) New(ctx context.Context, req NewWorkspace) (made CreatedWorkspace, err error) {
 	switch {
 	case req.Next && req.Issue != "":
 		return made, fault.New(fault.Usage, "give --issue or --next, not both")
@@ -84,7 +84,7 @@ func (w Workspaces) New(ctx context.Context, req NewWorkspace) (made MadeWorkspa
 		return made, err
 	}
 	if err := w.furnish(ctx, &made, added, plan.setup, req.Output); err != nil {
-		return MadeWorkspace{}, errors.Join(err, w.takeBack(context.WithoutCancel(ctx), made, added, plan.issue.Claim))
+		return CreatedWorkspace{}, errors.Join(err, w.takeBack(context.WithoutCancel(ctx), made, added, plan.issue.Claim))
 	}
 	return made, nil
 }
@@ -140,8 +140,8 @@ func (t *txn) nextUnplaced() (todo.Issue, error) {
 }
 
 // add makes the worktree and puts it on record, or does neither.
-func (w Workspaces) add(ctx context.Context, req NewWorkspace, plan workspacePlan) (MadeWorkspace, git.Worktree, error) {
-	made := MadeWorkspace{Issue: plan.issue.ID, Copied: []string{}}
+func (w Workspaces) add(ctx context.Context, req NewWorkspace, plan workspacePlan) (CreatedWorkspace, git.Worktree, error) {
+	made := CreatedWorkspace{Issue: plan.issue.ID, Copied: []string{}}
 	if was := plan.existing; was.Name != "" {
 		made.Name, made.Branch, made.Base, made.Path, made.Repeated = was.Name, was.Branch, was.Base, w.p.root(was.Worktree), true
 		return made, git.Worktree{}, nil
@@ -165,7 +165,7 @@ func (w Workspaces) add(ctx context.Context, req NewWorkspace, plan workspacePla
 	return made, added, err
 }
 
-func (t *txn) recordWorkspace(made MadeWorkspace, id session.Worktree, chosen bool) error {
+func (t *txn) recordWorkspace(made CreatedWorkspace, id session.Worktree, chosen bool) error {
 	t.forgetWorkspace(id) // git reuses the name of a worktree that was removed by hand
 	t.Workspaces().Put(id, workspace.Workspace{Worktree: id, Name: made.Name, Branch: made.Branch, Base: made.Base, CreatedAt: t.now})
 	if made.Issue == "" {
@@ -232,7 +232,7 @@ func (w Workspaces) pathFor(name string) string {
 	return home + "-" + name
 }
 
-func (w Workspaces) furnish(ctx context.Context, made *MadeWorkspace, added git.Worktree, setup string, output io.Writer) error {
+func (w Workspaces) furnish(ctx context.Context, made *CreatedWorkspace, added git.Worktree, setup string, output io.Writer) error {
 	copied, err := w.p.repo.CopyIncluded(ctx, w.p.source(), added)
 	if err != nil {
 		return err
@@ -256,7 +256,7 @@ func (p *Project) source() git.Worktree {
 }
 
 // takeBack undoes a workspace that could not be furnished.
-func (w Workspaces) takeBack(ctx context.Context, made MadeWorkspace, added git.Worktree, before todo.Claim) error {
+func (w Workspaces) takeBack(ctx context.Context, made CreatedWorkspace, added git.Worktree, before todo.Claim) error {
 	_, err := write(ctx, w.p, "workspace rm", func(t *txn) (struct{}, error) {
 		if issue, ok := t.Issues().Get(made.Issue); ok && issue.Claim.Phase == todo.Moved && issue.Claim.Session == before.Session {
 			issue.Claim = before

@@ -120,7 +120,7 @@ func (a *app) pendingGCCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "pending-gc", Short: "Drop what auto-capture queued long ago",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			dropped, err := p.Capture().Collect(ctx, days)
+			dropped, err := p.Capture().Prune(ctx, days)
 			if err != nil {
 				return err
 			}

@@ -139,7 +139,7 @@ func (a *app) emitDependents(found coord.Dependents, err error) error {
 }
 
 // waiting prints issues, each with why it cannot go on.
-func (p *page) waiting(indent string, issues []coord.Stalled) {
+func (p *page) waiting(indent string, issues []coord.StalledIssue) {
 	rows := make([][]cell, len(issues))
 	for n := range issues {
 		var why []string
@@ -164,7 +164,7 @@ func (a *app) blockedCommand() *cobra.Command {
 				return err
 			}
 			shown, rest := first(blocked, limit)
-			return emitStart(a, shown, rest, "Nothing is blocked", func(p *page, shown []coord.Stalled) { p.waiting("", shown) })
+			return emitStart(a, shown, rest, "Nothing is blocked", func(p *page, shown []coord.StalledIssue) { p.waiting("", shown) })
 		}),
 	}
 	limitFlag(cmd, &limit)

@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) landCommand() *cobra.Command {
-	var opts coord.LandOptions
+	var opts coord.LandRequest
 	var all bool
 	cmd := &cobra.Command{
 		Use: "land ID", Short: "Merge an approved commit into its base branch", Args: cobra.MaximumNArgs(1),

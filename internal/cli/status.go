@@ -29,10 +29,10 @@ type statusJSON struct {
 	Focused struct {
 		Issue *coord.Assignment `json:"issue"`
 	} `json:"focused,omitzero"`
-	InProgress []coord.Assignment `json:"in_progress"`
-	Blocked    []coord.Waiting    `json:"blocked"`
-	Ready      []todo.Issue       `json:"ready_to_start"`
-	ToLand     []todo.Issue       `json:"to_land"`
+	InProgress []coord.Assignment   `json:"in_progress"`
+	Blocked    []coord.WaitingIssue `json:"blocked"`
+	Ready      []todo.Issue         `json:"ready_to_start"`
+	ToLand     []todo.Issue         `json:"to_land"`
 	InReview   struct {
 		Total        int                `json:"total"`
 		Yours        []coord.Assignment `json:"implemented_by_you"`
@@ -63,7 +63,7 @@ func (p *page) status(b coord.Briefing) {
 	statusSection(p, "Waiting for a reviewer", b.Submitted, assigned)
 	statusSection(p, "You may review", b.Reviewable, itself)
 	statusSection(p, "Approved, waiting for td land", b.ToLand, itself)
-	statusSection(p, "Blocked", b.Blocked, func(w coord.Waiting) todo.Issue { return w.Issue })
+	statusSection(p, "Blocked", b.Blocked, func(w coord.WaitingIssue) todo.Issue { return w.Issue })
 	if statusSection(p, "Ready", b.Ready, itself); b.Ready.Total == 0 {
 		p.heading("No issue is ready to take")
 	}

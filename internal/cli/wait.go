@@ -110,7 +110,7 @@ func (a *app) wait(ctx context.Context, waits coord.Waits, w awaited, ref string
 	return a.emitNews(waits.Status(ctx, ref, status, w.limit))
 }
 
-func (a *app) emitNews(news coord.News, err error) error {
+func (a *app) emitNews(news coord.WaitResult, err error) error {
 	if err != nil {
 		return err
 	}

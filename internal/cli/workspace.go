@@ -63,7 +63,7 @@ func (a *app) workspaceNewCommand() *cobra.Command {
 	return cmd
 }
 
-func (p *page) madeWorkspace(made coord.MadeWorkspace) {
+func (p *page) madeWorkspace(made coord.CreatedWorkspace) {
 	line := "CREATED workspace " + made.Name
 	if made.Issue != "" {
 		line += " for " + string(made.Issue)

@@ -17,13 +17,13 @@ const activityLimit = 200
 type activityView struct {
 	*world
 	cursor
-	happenings []coord.Happening
+	happenings []coord.ActivityEntry
 }
 
 // update leaves a selection that is at the top there, on whatever is newest.
-func (v *activityView) update(fresh []coord.Happening) {
+func (v *activityView) update(fresh []coord.ActivityEntry) {
 	if v.at > 0 {
-		follow(&v.cursor, v.happenings, fresh, func(h *coord.Happening) journal.EntryID { return h.ID })
+		follow(&v.cursor, v.happenings, fresh, func(h *coord.ActivityEntry) journal.EntryID { return h.ID })
 	}
 	v.happenings = fresh
 }
@@ -68,7 +68,7 @@ func (v *activityView) latest(count, width int) []line {
 	return rows
 }
 
-func (w *world) happening(h *coord.Happening, width int) line {
+func (w *world) happening(h *coord.ActivityEntry, width int) line {
 	const roomForTitles = 130
 	kind, said := kindOf(&h.Entry), plain.on(text.Line(strings.ReplaceAll(text.Clip(h.Words(), 4*width), "\n", " · ")))
 	if said.text == "" && width < roomForTitles {

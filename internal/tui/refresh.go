@@ -126,10 +126,10 @@ func (m *model) readVisible() tea.Cmd {
 func (m *model) readActivity() tea.Cmd {
 	filter := m.request.Filter
 	return fetch(m, &m.feeds.activity,
-		func(ctx context.Context) ([]coord.Happening, error) {
+		func(ctx context.Context) ([]coord.ActivityEntry, error) {
 			return m.project.Monitor().Activity(ctx, filter, activityLimit)
 		},
-		func(happenings []coord.Happening) tea.Cmd {
+		func(happenings []coord.ActivityEntry) tea.Cmd {
 			m.activity.update(happenings)
 			return nil
 		})

@@ -53,8 +53,8 @@ func loadSubmission(ctx context.Context, p *coord.Project, req coord.DiffRequest
 	return s, nil
 }
 
-func (v *reviewView) update(old []coord.Queued) {
-	if !follow(&v.cursor, old, v.overview.Queue, func(q *coord.Queued) todo.ID { return q.ID }) {
+func (v *reviewView) update(old []coord.QueuedIssue) {
+	if !follow(&v.cursor, old, v.overview.Queue, func(q *coord.QueuedIssue) todo.ID { return q.ID }) {
 		v.forget()
 		v.reading, v.sinceReview = false, false
 	}

@@ -13,10 +13,10 @@ import (
 // Snapshot is the monitor's views at one moment, for where there is no terminal.
 type Snapshot struct {
 	Lanes    []SnapshotLane      `json:"lanes"`
-	Queue    []coord.Queued      `json:"review_queue"`
+	Queue    []coord.QueuedIssue `json:"review_queue"`
 	Sessions []coord.SessionInfo `json:"sessions"`
 	coord.Survey
-	Activity []coord.Happening `json:"activity"`
+	Activity []coord.ActivityEntry `json:"activity"`
 
 	model *model
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func (m *model) goToDiff(i todo.Issue) tea.Cmd {
-	at := slices.IndexFunc(m.overview.Queue, func(q coord.Queued) bool { return q.ID == i.ID })
+	at := slices.IndexFunc(m.overview.Queue, func(q coord.QueuedIssue) bool { return q.ID == i.ID })
 	if at < 0 {
 		m.said = []span{faint.f("%s is %s, and not in the review queue.", i.ID, statusName(i.Status))}
 		return nil
@@ -76,16 +76,16 @@ func (m *model) reject(i todo.Issue) tea.Cmd {
 func (m *model) land(i todo.Issue) tea.Cmd {
 	ways := []struct {
 		name string
-		coord.LandOptions
+		coord.LandRequest
 	}{
-		{"Merge the approved commit", coord.LandOptions{}},
-		{"Merge it, and remove the workspace", coord.LandOptions{Remove: true}},
-		{"Squash it into one commit", coord.LandOptions{Squash: true}},
-		{"Squash it, and remove the workspace", coord.LandOptions{Squash: true, Remove: true}},
+		{"Merge the approved commit", coord.LandRequest{}},
+		{"Merge it, and remove the workspace", coord.LandRequest{Remove: true}},
+		{"Squash it into one commit", coord.LandRequest{Squash: true}},
+		{"Squash it, and remove the workspace", coord.LandRequest{Squash: true, Remove: true}},
 	}
 	d := &menu{title: fmt.Sprintf("Land %s %s on its base?", i.ID, text.ShortCommit(i.Submission.Commit)), pick: func(n int) tea.Cmd {
 		return m.perform(action{"Landing " + string(i.ID), func(ctx context.Context) (string, error) {
-			landing, err := m.project.Landings().Land(ctx, string(i.ID), ways[n].LandOptions)
+			landing, err := m.project.Landings().Land(ctx, string(i.ID), ways[n].LandRequest)
 			did := fmt.Sprintf("Landed %s: %s is at %s", i.ID, landing.Base, text.ShortCommit(landing.Tip))
 			if w := landing.Workspace; w != nil && w.Kept != nil {
 				did += "; its workspace is kept: " + w.Kept.Message
