@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -70,8 +71,9 @@ func (t *txn) mayCloseUnreviewed(issue *todo.Issue, tag todo.OutcomeTag, move Mo
 	case tag != todo.Done:
 		return cmp.Or(t.overrule(issue, move, "closed"), move.needsReason("closing as "+string(tag)))
 	}
-	if _, err := t.judge(issue); err != nil {
+	if _, err := t.policy().Judge(review.PartyOf(t.me), issue.Implementers); err != nil {
 		refusal := fault.From(err)
+		refusal.Message = "cannot close " + string(issue.ID) + " as done: " + refusal.Message
 		return refusal.WithHint("submit it for someone else to review: td review %s", issue.ID)
 	}
 	if err := t.overrule(issue, move, "closed"); err != nil {
@@ -108,6 +110,10 @@ func (t *txn) finish(issue *todo.Issue, tag todo.OutcomeTag) {
 	issue.Status, issue.OutcomeTag, issue.Rework = todo.Closed, tag, false
 	issue.ClosedAt, issue.ClosedBy = t.now, t.me.ID
 	t.release(issue)
+	unfinished := slices.DeleteFunc(t.load(t.Issues().Children(issue.ID)), func(child todo.Issue) bool { return child.Status == todo.Closed })
+	if len(unfinished) > 0 {
+		t.warn("%s still has %s under it: td tree %s", issue.ID, text.Count(len(unfinished), "unfinished issue"), issue.ID)
+	}
 }
 
 // tellDependents warns the issues that waited for one that it was not done.

@@ -22,7 +22,7 @@ type Filter struct {
 	Labels     []string
 	IDs        []string
 	Parent     string
-	// Epic chooses the descendants of an issue.
+	// Epic chooses the descendants of an issue. Here and in Parent, "." is the focus.
 	Epic        string
 	Implementer session.ID
 	Reviewer    session.ID
@@ -168,11 +168,11 @@ func (t *txn) matcher(f Filter) (func(*todo.Issue) bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	parents, err := t.issueIDs(distinct([]string{f.Parent}))
+	parents, err := t.ancestor(f.Parent)
 	if err != nil {
 		return nil, err
 	}
-	epics, err := t.issueIDs(distinct([]string{f.Epic}))
+	epics, err := t.ancestor(f.Epic)
 	if err != nil {
 		return nil, err
 	}
@@ -192,6 +192,15 @@ func (t *txn) matcher(f Filter) (func(*todo.Issue) bool, error) {
 			(f.Implementer == "" || i.Implementer == f.Implementer) && (f.Reviewer == "" || i.Reviewer == f.Reviewer) &&
 			(!f.Mine || t.holds(i)) && (!f.Reviewable || t.mayApprove(i)) && mentions(i.ID) && matches(i)
 	}, nil
+}
+
+// ancestor finds a filter's Parent or Epic, if it has one.
+func (t *txn) ancestor(ref string) ([]todo.ID, error) {
+	if ref != "." {
+		return t.issueIDs(distinct([]string{ref}))
+	}
+	focus, err := t.issueOrFocus("")
+	return []todo.ID{focus.ID}, err
 }
 
 func (t *txn) schedule(f Filter) func(*todo.Issue) bool {

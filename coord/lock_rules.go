@@ -130,9 +130,14 @@ func (t *txn) setTouches(issue *todo.Issue, typed *[]string) error {
 		return err
 	}
 	for _, lock := range t.touchLocks(issue, issue.Claim.Session) {
-		if !slices.Contains(patterns, lock.Pattern) {
-			t.Locks().Delete(lock)
+		if slices.Contains(patterns, lock.Pattern) {
+			continue
 		}
+		if held, ok := t.Locks().Get(lock); ok && t.binds(held) && !t.mayUse(held) {
+			return fault.New(fault.Locked, "that would end the lock on %s, held by %s", held.Pattern, t.describe(held.Session)).
+				WithHint("keep it in the list, or break it first with: td unlock PATTERN --take --reason TEXT")
+		}
+		t.Locks().Delete(lock)
 	}
 	issue.Touches = nil
 	for _, pattern := range patterns {

@@ -26,8 +26,11 @@ func (a *app) listCommandOf(types []todo.Type) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if a.format != "long" || a.wantsJSON() {
+			if a.format != "long" || a.wantsJSON() || list.Total == 0 {
 				return a.emitListing(list, "No issues found")
+			}
+			if rest := list.Total - len(list.Issues); rest > 0 {
+				a.warn(andMore(rest))
 			}
 			return emitEach(a, list.Issues, func(p *page, issue todo.Issue) { p.issue(&issue) })
 		}),
@@ -50,10 +53,15 @@ func declareFilter(cmd *cobra.Command, f *coord.Filter) {
 		return statuses.Set(s)
 	}}, "status", "s", "with any of these statuses")
 	flags.VarP(parsedList(&f.Types, "list", todo.ParseType), "type", "t", "of any of these types")
-	flags.VarP(parsedList(&f.Priorities, "list", todo.ParsePriority), "priority", "p", "with any of these priorities")
+	flags.VarP(value{"list", func(s string) error {
+		if strings.ContainsAny(s, "<>") {
+			return narrow(f, "priority", s)
+		}
+		return parsedList(&f.Priorities, "list", todo.ParsePriority).Set(s)
+	}}, "priority", "p", "with any of these priorities, or in a range such as <=P1")
 	flags.VarP(parsedList(&f.Labels, "list", verbatim[string]), "labels", "l", "with all of these labels")
 	flags.VarP(parsedList(&f.IDs, "ids", verbatim[string]), "id", "i", "these issues")
-	flags.StringVar(&f.Parent, "parent", "", "the children of this `issue`")
+	flags.StringVar(&f.Parent, "parent", "", "the children of this `issue`, or with . of the focus")
 	flags.StringVar(&f.Epic, "epic", "", "everything under this `issue`")
 	flags.Var(parsed(&f.Implementer, "session", verbatim[session.ID]), "implementer", "last implemented by this session")
 	flags.Var(parsed(&f.Reviewer, "session", verbatim[session.ID]), "reviewer", "last reviewed by this session")
@@ -82,13 +90,16 @@ func declareFilter(cmd *cobra.Command, f *coord.Filter) {
 }
 
 func rangeFlag(cmd *cobra.Command, f *coord.Filter, field, usage string) {
-	cmd.Flags().Var(value{"range", func(s string) error {
-		q, err := query.Within(field, s)
-		if err == nil {
-			f.Query, f.All = f.Query.And(q), f.All || field == "closed"
-		}
-		return err
-	}}, field, usage)
+	cmd.Flags().Var(value{"range", func(s string) error { return narrow(f, field, s) }}, field, usage)
+}
+
+// narrow keeps a filter to a range of one field.
+func narrow(f *coord.Filter, field, bounds string) error {
+	q, err := query.Within(field, bounds)
+	if err == nil {
+		f.Query, f.All = f.Query.And(q), f.All || field == "closed"
+	}
+	return err
 }
 
 func limitFlag(cmd *cobra.Command, limit *int) {

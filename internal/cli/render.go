@@ -56,6 +56,9 @@ func (a *app) emitResults(results []coord.Result, err error) error {
 	if err != nil {
 		return err
 	}
+	if len(results) == 0 { // a sweep, such as approve --all, found none
+		return emit(a, results, func(p *page) { p.line("No issue was changed") })
+	}
 	return emitEach(a, results, (*page).result)
 }
 
