@@ -24,7 +24,7 @@ const MinSecret = 8
 
 // Redact has the transaction, when it commits, also remove an entry's words and
 // the given keys from every file of the store. It is the one rewrite of the log.
-// If named is not empty it goes too, and the commit fails unless the log has it.
+// If named is not empty it goes too, and the commit fails unless some file has it.
 func (tx *Tx) Redact(entry journal.Entry, keys []string, named string) {
 	tx.redaction = &redaction{entry: entry.ID, unseen: named}
 	for _, words := range slices.Concat(entry.Handoff.Items(), keys, []string{entry.Text, named}) {
@@ -59,9 +59,8 @@ func (s *Store) rewrite(tx *Tx, last Record) error {
 	if _, err := tx.log.scan(Position{}, keep); err != nil {
 		return err
 	}
-	if tx.redaction.unseen != "" {
-		return fault.New(fault.NotFound, "no entry, issue or note has that secret, so nothing was redacted").
-			WithHint("give it exactly as it was written, letter case included")
+	if err := s.findInCopies(tx.redaction.unseen); err != nil {
+		return err
 	}
 	// The copies go first: once the log is clean, nothing says what to look for.
 	if err := errors.Join(keep(last), s.scrubCopies(tx.redaction), os.RemoveAll(tx.index.dir)); err != nil {
@@ -142,9 +141,51 @@ func (r *redaction) scrubText(words string) string {
 	return words
 }
 
-// scrubCopies cleans the files beside the log: torn lines, damaged and replaced
-// logs, and all under run/. Another tool's files in the directory are not ours.
+// findInCopies refuses a named secret that is not in the log and not beside it
+// either: it was mistyped, and success would be a false comfort.
+func (s *Store) findInCopies(secret string) error {
+	if secret == "" {
+		return nil
+	}
+	found := false
+	err := s.eachCopy(func(_ string, data []byte) error {
+		found = found || !bytes.Equal(data, without(data, secret))
+		return nil
+	})
+	if err != nil {
+		return s.ioError(err)
+	}
+	if !found {
+		return fault.New(fault.NotFound, "that secret was not found, so nothing was redacted").
+			WithHint("give it exactly as it was written, letter case included")
+	}
+	return nil
+}
+
 func (s *Store) scrubCopies(r *redaction) error {
+	return s.eachCopy(func(path string, data []byte) error {
+		if clean := without(data, r.secrets...); !bytes.Equal(clean, data) {
+			return atomicfile.Write(path, clean, 0o644)
+		}
+		return nil
+	})
+}
+
+// without replaces the secrets, as they are written and as JSON spells them.
+func without(data []byte, secrets ...string) []byte {
+	for _, secret := range secrets {
+		plain, _ := marshal(secret)
+		escaped, _ := json.Marshal(secret)
+		for _, form := range [][]byte{[]byte(secret), plain[1 : len(plain)-1], escaped[1 : len(escaped)-1]} {
+			data = bytes.ReplaceAll(data, form, []byte(Redacted))
+		}
+	}
+	return data
+}
+
+// eachCopy reads the files beside the log: torn lines, damaged and replaced logs,
+// and all under run/. Another tool's files in the directory are not ours.
+func (s *Store) eachCopy(use func(path string, data []byte) error) error {
 	visit := func(path string, entry fs.DirEntry, err error) error {
 		inRun := strings.HasPrefix(path, s.RunPath()+string(filepath.Separator))
 		switch {
@@ -154,18 +195,10 @@ func (s *Store) scrubCopies(r *redaction) error {
 			return err
 		}
 		data, err := os.ReadFile(path)
-		clean := data
-		for _, secret := range r.secrets {
-			plain, _ := marshal(secret)
-			escaped, _ := json.Marshal(secret)
-			for _, form := range [][]byte{[]byte(secret), plain[1 : len(plain)-1], escaped[1 : len(escaped)-1]} {
-				clean = bytes.ReplaceAll(clean, form, []byte(Redacted))
-			}
-		}
-		if err != nil || bytes.Equal(clean, data) {
+		if err != nil {
 			return err
 		}
-		return atomicfile.Write(path, clean, 0o644)
+		return use(path, data)
 	}
 	return errors.Join(filepath.WalkDir(s.Dir, visit), filepath.WalkDir(s.Backup, visit))
 }
