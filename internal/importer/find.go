@@ -40,6 +40,16 @@ func Find(storeDir string, roots []string, getenv func(string) string) []Candida
 	return found
 }
 
+// hintWithin names the file that was meant by a tool's directory, or a project's.
+func hintWithin(dir string) string {
+	for _, name := range []string{"issues.jsonl", "issues.db", ".beads/issues.jsonl", ".todos/issues.db"} {
+		if path := filepath.Join(dir, name); exists(path) {
+			return "import the file in it: " + path
+		}
+	}
+	return formatsHint
+}
+
 func taskJournalHome(getenv func(string) string) string {
 	const name = "task-journal"
 	switch {

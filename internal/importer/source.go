@@ -68,13 +68,16 @@ func ReadFile(ctx context.Context, path string) (*Source, error) {
 		return nil, fault.New(fault.NotFound, "%w", err).WithHint("td import, with no path, lists what it can find")
 	}
 	defer file.Close()
-	buffered := bufio.NewReader(file)
-	if isDatabase(buffered) {
-		return readDatabase(ctx, path)
-	}
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err
+	}
+	if info.IsDir() {
+		return nil, fault.New(fault.InvalidInput, "it is a directory").WithHint("%s", hintWithin(path))
+	}
+	buffered := bufio.NewReader(file)
+	if isDatabase(buffered) {
+		return readDatabase(ctx, path)
 	}
 	source, err := readText(buffered, info.Size())
 	if err == nil && source.Format == TaskJournal {
