@@ -32,7 +32,7 @@ func (a *app) initCommand() *cobra.Command {
 				} else {
 					p.line("INITIALIZED %s (already there)", project.StoreDir())
 				}
-				p.heading("Put these two lines in AGENTS.md or CLAUDE.md:")
+				p.heading("Wire your agents in with `td setup`, or put these two lines in AGENTS.md or CLAUDE.md:")
 				p.indented("  ", agentInstructions)
 				p.importable(importable)
 			})
