@@ -21,7 +21,7 @@ const (
 // proposes candidates, a rare artifact counting for more than a common one, and
 // their timelines decide.
 func (t *txn) related(pack journal.Pack) []journal.Relative {
-	mentions := mention.Of(pack)
+	mentions := slices.DeleteFunc(mention.Of(pack), func(m mention.Mention) bool { return t.everybodyTouches(m.String()) })
 	promise := map[todo.ID]float64{}
 	for _, named := range mentions[:min(len(mentions), artifactsLookedUp)] {
 		ids := t.naming(named.Probes(), named.String())
