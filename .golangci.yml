@@ -61,6 +61,9 @@ linters:
             - "${config-path}/review/**"
             - "${config-path}/journal/**"
             - "${config-path}/query/**"
+            - "${config-path}/internal/tdq/**"
+            - "${config-path}/internal/search/**"
+            - "${config-path}/internal/mention/**"
             - "!$test"
           deny:
             - { pkg: github.com/tandem/tandem/coord, desc: domain packages are handed their facts }

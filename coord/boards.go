@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/tdq"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
 )
@@ -209,7 +210,7 @@ func (t *txn) viewBoard(board query.Board, f BoardFilter) (BoardView, error) {
 		return view, err
 	}
 	statuses := slices.DeleteFunc(todo.Statuses(), func(status todo.Status) bool {
-		asked := status != todo.Closed || f.All || len(f.Statuses) > 0 || q.AsksAboutStatus()
+		asked := status != todo.Closed || f.All || len(f.Statuses) > 0 || (*tdq.Query)(q).AsksAboutStatus()
 		return !asked || !anyOf(f.Statuses, status) || !q.Admits(status)
 	})
 	if len(statuses) == 0 {

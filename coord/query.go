@@ -3,6 +3,7 @@ package coord
 import (
 	"time"
 
+	"github.com/tandem/tandem/internal/tdq"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
@@ -15,7 +16,7 @@ func (t *txn) compile(q *query.Query) (func(*todo.Issue) bool, error) {
 	if q == nil {
 		return func(*todo.Issue) bool { return true }, nil
 	}
-	program, err := q.Compile(&queryFacts{t: t, issues: map[todo.ID]*todo.Issue{}})
+	program, err := (*tdq.Query)(q).Compile(&queryFacts{t: t, issues: map[todo.ID]*todo.Issue{}})
 	if err != nil {
 		return nil, err
 	}

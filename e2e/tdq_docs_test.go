@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tandem/tandem/internal/tdq"
 	"github.com/tandem/tandem/internal/tdtest"
-	"github.com/tandem/tandem/query"
 )
 
 // bookshop is a project in which the examples have something to find. Each issue
@@ -87,7 +87,7 @@ func TestTheExamplesOfTDQRunAsWritten(t *testing.T) {
 
 func TestTheTDQPageNamesEveryFieldAndFunction(t *testing.T) {
 	page := tdqPage(t)
-	for _, term := range append(query.Fields(), query.Functions()...) {
+	for _, term := range append(tdq.Fields(), tdq.Functions()...) {
 		if !strings.Contains(page, "`"+term.Name+"`") {
 			t.Errorf("the page lacks %s", term.Name)
 		}

@@ -81,7 +81,7 @@ func FindBoard(boards []Board, name string) (Board, error) {
 		slugs = append(slugs, board.Slug())
 	}
 	err := fault.New(fault.NotFound, "board %q not found", text.Clip(name, 60))
-	if near, ok := nearest(slug(name), slugs); ok {
+	if near, ok := text.Nearest(slug(name), slugs); ok {
 		return Board{}, err.WithHint("did you mean %s?", near)
 	}
 	return Board{}, err.WithHint("td board list")

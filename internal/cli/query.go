@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/tdq"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
@@ -32,7 +33,7 @@ func (a *app) queryCommand() *cobra.Command {
 			case fields:
 				return a.emitVocabulary()
 			case examples:
-				return emit(a, query.Examples(), func(p *page) { p.terms(query.Examples()) })
+				return emit(a, tdq.Examples(), func(p *page) { p.terms(tdq.Examples()) })
 			case err != nil:
 				return err
 			case explain:
@@ -101,14 +102,14 @@ func (a *app) emitMatches(list coord.Listing, output queryOutput) error {
 
 func (a *app) emitExplanation(q *query.Query) error {
 	type explanation struct {
-		Query string         `json:"query"`
-		Reads []query.Source `json:"reads"`
+		Query string       `json:"query"`
+		Reads []tdq.Source `json:"reads"`
 	}
-	issues := query.Source("issues that are not closed")
+	issues := tdq.Source("issues that are not closed")
 	if q.Admits(todo.Closed) {
 		issues = "all issues"
 	}
-	e := explanation{q.String(), append([]query.Source{issues}, q.Reads()...)}
+	e := explanation{q.String(), append([]tdq.Source{issues}, (*tdq.Query)(q).Reads()...)}
 	return emit(a, e, func(p *page) {
 		p.line("Query: %s", e.Query)
 		p.line("Reads: %s", text.Join(e.Reads, ", "))
@@ -117,10 +118,10 @@ func (a *app) emitExplanation(q *query.Query) error {
 
 func (a *app) emitVocabulary() error {
 	type vocabulary struct {
-		Fields    []query.Term `json:"fields"`
-		Functions []query.Term `json:"functions"`
+		Fields    []tdq.Term `json:"fields"`
+		Functions []tdq.Term `json:"functions"`
 	}
-	v := vocabulary{query.Fields(), query.Functions()}
+	v := vocabulary{tdq.Fields(), tdq.Functions()}
 	return emit(a, v, func(p *page) {
 		p.heading("Fields")
 		p.terms(v.Fields)
@@ -133,7 +134,7 @@ func (a *app) emitVocabulary() error {
 	})
 }
 
-func (p *page) terms(terms []query.Term) {
+func (p *page) terms(terms []tdq.Term) {
 	rows := make([][]cell, len(terms))
 	for n, term := range terms {
 		rows[n] = []cell{{term.Name, blue}, {term.About, plain}}

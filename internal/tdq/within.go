@@ -1,10 +1,9 @@
-package query
+package tdq
 
 import "strings"
 
-// Within is the query that a field lies in a range, as a flag gives it: 3, >=3,
-// after:DAY, before:DAY, 1-5, or FROM..TO with either end left out. Both ends of
-// a range are inside it, and so is the day of after:.
+// Within is the query that a field lies in a range, in any of the forms that a
+// flag may give it.
 func Within(fieldName, typed string) (*Query, error) {
 	typed = strings.TrimSpace(typed)
 	whole := span{typed, 0, len(typed)}

@@ -1,11 +1,11 @@
-package query_test
+package tdq_test
 
 import (
 	"strings"
 	"testing"
 
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/query"
+	"github.com/tandem/tandem/internal/tdq"
 )
 
 func spellings() map[string]string {
@@ -32,7 +32,7 @@ func spellings() map[string]string {
 
 func TestParse(t *testing.T) {
 	for source, want := range spellings() {
-		if q, err := query.Parse(source); err != nil || q.String() != want {
+		if q, err := tdq.Parse(source); err != nil || q.String() != want {
 			t.Errorf("Parse(%q) = %v, %v; want %s", source, q, err, want)
 		}
 	}
@@ -64,7 +64,7 @@ func TestParseErrorsPointAtTheMistake(t *testing.T) {
 		{"stale()", "^^^^^^^", "stale was given 0 values: write stale(DAYS)"},
 		{"note.title ~ x", "^^^^^^^^^^", "a note belongs to no issue, so a query cannot ask about it"},
 	} {
-		_, err := query.Parse(c.source)
+		_, err := tdq.Parse(c.source)
 		if want := c.message + "\n  " + c.source + "\n  " + c.caret; !fault.Is(err, fault.InvalidInput) || err.Error() != want {
 			t.Errorf("got:\n%v\nwant:\n%s", err, want)
 		}
@@ -73,7 +73,7 @@ func TestParseErrorsPointAtTheMistake(t *testing.T) {
 
 func TestParseLimits(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("(", depth) + "a" + strings.Repeat(")", depth) }
-	if _, err := query.Parse(nested(50)); err != nil {
+	if _, err := tdq.Parse(nested(50)); err != nil {
 		t.Error(err)
 	}
 	for source, want := range map[string]string{
@@ -82,7 +82,7 @@ func TestParseLimits(t *testing.T) {
 		strings.Repeat("a", 16<<10+1):   "the limit is 16384",
 		"title ~ \xff":                  "not valid UTF-8",
 	} {
-		if _, err := query.Parse(source); err == nil || !strings.Contains(err.Error(), want) || len(err.Error()) > 250 {
+		if _, err := tdq.Parse(source); err == nil || !strings.Contains(err.Error(), want) || len(err.Error()) > 250 {
 			t.Errorf("got %v, want a short error with %q", err, want)
 		}
 	}
@@ -94,7 +94,7 @@ func FuzzParse(f *testing.F) {
 	for source := range spellings() {
 		f.Add(source)
 	}
-	for _, term := range append(query.Fields(), query.Functions()...) {
+	for _, term := range append(tdq.Fields(), tdq.Functions()...) {
 		f.Add(term.Name + " != (EMPTY, 1)")
 	}
 	f.Fuzz(func(t *testing.T, source string) {
@@ -105,7 +105,7 @@ func FuzzParse(f *testing.F) {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		q, _ := query.Parse(source)
+		q, _ := tdq.Parse(source)
 		again, err := p.find(q.String())
 		if err != nil && len(source) < 50 { // a longer one may outgrow the limits
 			t.Fatalf("%q: %v", q, err)

@@ -1,4 +1,4 @@
-package query_test
+package tdq_test
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package query_test
+package tdq_test
 
 import (
 	"strings"
@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/tdq"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
-	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -69,7 +69,7 @@ func TestMatch(t *testing.T) {
 }
 
 func TestEveryFieldKnowsWhetherItIsSet(t *testing.T) {
-	for _, field := range query.Fields() {
+	for _, field := range tdq.Fields() {
 		want := "td-a"
 		if field.Name == "id" {
 			want = "td-a td-c"
@@ -102,7 +102,7 @@ func TestAQueryLoadsOnlyWhatItNeeds(t *testing.T) {
 	for source, want := range map[string]bool{
 		"status = open": false, "NOT is(closed) AND a": false, "rework() OR stale(1)": false, "is(open) OR a": true, "": true,
 	} {
-		if q, _ := query.Parse(source); q.Admits(todo.Closed) != want {
+		if q, _ := tdq.Parse(source); q.Admits(todo.Closed) != want {
 			t.Errorf("%q admits closed issues: want %v", source, want)
 		}
 	}
@@ -114,7 +114,7 @@ func BenchmarkMatch(b *testing.B) {
 	} {
 		b.Run(source, func(b *testing.B) {
 			p := sample()
-			q, _ := query.Parse(source)
+			q, _ := tdq.Parse(source)
 			program, _ := q.Compile(p)
 			for b.Loop() {
 				if matched, err := program.Match(p.issues[0]); !matched {

@@ -1,4 +1,4 @@
-package query_test
+package tdq_test
 
 import (
 	"slices"
@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/tdq"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
-	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
@@ -80,7 +80,7 @@ func (p *project) Dependents(id todo.ID) []todo.ID {
 }
 
 func (p *project) find(source string) ([]todo.ID, error) {
-	q, err := query.Parse(source)
+	q, err := tdq.Parse(source)
 	if err != nil {
 		return nil, err
 	}
