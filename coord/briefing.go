@@ -2,7 +2,6 @@ package coord
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
@@ -75,18 +74,20 @@ func (t *txn) brief() (Briefing, error) {
 	if work, ok := t.WorkSessions().Active(t.me.Line); ok {
 		b.WorkSession = &work
 	}
-	unsettled := t.Issues().Unsettled()
-	busy := selectIssues(unsettled, func(i *todo.Issue) bool { return i.Status != todo.Open && i.Status != todo.Closed })
+	backlog := t.backlog()
+	busy := selectIssues(backlog.issues, func(i *todo.Issue) bool { return i.Status != todo.Open && i.Status != todo.Closed })
 	for i := range busy {
 		t.file(&b, &busy[i])
 	}
-	for _, issue := range selectIssues(unsettled, func(i *todo.Issue) bool { return i.Landing == todo.AwaitsLanding }) {
+	for _, issue := range selectIssues(backlog.issues, func(i *todo.Issue) bool { return i.Landing == todo.AwaitsLanding }) {
 		b.ToLand.add(func() todo.Issue { return issue })
 	}
-	ranked := slices.DeleteFunc(t.ranked(unsettled), t.holds)
-	for issue := range t.available(ranked) {
+	for n, issue := range backlog.inOrder() {
+		if t.holds(issue) || !t.available(issue) {
+			continue
+		}
 		if b.Ready.add(func() todo.Issue { return *issue }); b.Ready.Total == sectionSize {
-			b.Ready.Total += len(ranked) - 1 - slices.Index(ranked, issue)
+			b.Ready.Total += backlog.ready - 1 - n
 			break
 		}
 	}

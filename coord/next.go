@@ -2,7 +2,6 @@ package coord
 
 import (
 	"context"
-	"iter"
 	"slices"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -56,9 +55,10 @@ func (t *txn) next(pick Pick) (todo.Issue, error) {
 	if err != nil {
 		return todo.Issue{}, err
 	}
-	ranked := slices.DeleteFunc(t.ranked(t.Issues().Unsettled()), func(i *todo.Issue) bool { return !matches(i) })
-	for issue := range t.available(ranked) {
-		return *issue, nil
+	for _, issue := range t.backlog().inOrder() {
+		if matches(issue) && t.available(issue) {
+			return *issue, nil
+		}
 	}
 	none := fault.New(fault.NothingReady, "no issue is ready to take")
 	if len(t.awaitingLanding()) > 0 {
@@ -76,8 +76,7 @@ func (t *txn) ranked(unsettled []todo.Issue) []*todo.Issue {
 		switch issue := &unsettled[i]; {
 		case issue.Status == todo.InProgress && issue.Rework && t.holds(issue):
 			rework = append(rework, issue)
-		case issue.Type == todo.Epic, issue.AutoOpened, issue.RedirectTo != "", issue.Deferred(today),
-			!t.unattended(issue), t.keptElsewhere(issue), len(graph.Unmet(issue)) > 0:
+		case !handedOut(issue, today), !t.unattended(issue), t.keptElsewhere(issue), len(graph.Unmet(issue)) > 0:
 		case issue.Workspace == t.me.Worktree:
 			here = append(here, issue)
 		default:
@@ -98,15 +97,16 @@ func (t *txn) unattended(issue *todo.Issue) bool {
 	return !t.alive(issue.Claim.Session) || issue.Claim.Phase == todo.Moved && t.passesToMe(issue)
 }
 
-// available yields the ranked issues that nobody else is in the way of. These
-// checks each cost a lookup, so they are made only as far as the caller reads.
-func (t *txn) available(ranked []*todo.Issue) iter.Seq[*todo.Issue] {
-	return func(yield func(*todo.Issue) bool) {
-		for _, issue := range ranked {
-			spokenFor := !t.holds(issue) && issue.Workspace != t.me.Worktree && t.inOthersFocus(issue.ID)
-			if !spokenFor && (t.holds(issue) || !t.touchesLocked(issue)) && !yield(issue) {
-				return
-			}
-		}
+// handedOut reports whether an issue is work for an agent to pick up today.
+func handedOut(issue *todo.Issue, today todo.Date) bool {
+	return issue.Type != todo.Epic && !issue.AutoOpened && issue.RedirectTo == "" && !issue.Deferred(today)
+}
+
+// available reports whether nobody else is in the way of a ranked issue. It costs
+// lookups, so it is asked only of those about to be offered.
+func (t *txn) available(issue *todo.Issue) bool {
+	if t.holds(issue) {
+		return true
 	}
+	return (issue.Workspace == t.me.Worktree || !t.inOthersFocus(issue.ID)) && !t.touchesLocked(issue)
 }

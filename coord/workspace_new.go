@@ -130,8 +130,8 @@ func (t *txn) nextUnplaced() (todo.Issue, error) {
 	clashes := func(wanted workspace.Lock) bool {
 		return slices.ContainsFunc(spokenFor, func(other workspace.Lock) bool { return wanted.Overlaps(other, workspace.Case(t.p.repo.IgnoreCase)) })
 	}
-	for issue := range t.available(t.ranked(unsettled)) {
-		if issue.Status == todo.Open && t.p.root(issue.Workspace) == "" && !slices.ContainsFunc(t.touchLocks(issue, ""), clashes) {
+	for _, issue := range t.ranked(unsettled) {
+		if issue.Status == todo.Open && t.available(issue) && t.p.root(issue.Workspace) == "" && !slices.ContainsFunc(t.touchLocks(issue, ""), clashes) {
 			return *issue, nil
 		}
 	}

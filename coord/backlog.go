@@ -1,0 +1,68 @@
+package coord
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/tandem/tandem/todo"
+)
+
+// backlog is as much of the unsettled issues as it takes to choose the next few.
+// Most of a large one is plain: open, waiting for nothing and awaited by nothing.
+// Those rank by urgency alone, so all but the most urgent can be left unread.
+type backlog struct {
+	t *txn
+	// issues has every unsettled issue that is not plain.
+	issues []todo.Issue
+	// best is the start of what ranked makes of all of them, and ready its whole length.
+	best  []*todo.Issue
+	ready int
+}
+
+const plainIssuesRead = 16
+
+func (t *txn) backlog() backlog {
+	today, plainCount := t.today(), 0
+	plain := func(i *todo.Issue) bool {
+		return i.Status == todo.Open && len(i.DependsOn) == 0 && i.Workspace == "" && handedOut(i, today)
+	}
+	var leaders []*todo.Issue
+	b := backlog{t: t, issues: t.Issues().Sift(func(i *todo.Issue) bool {
+		if !plain(i) {
+			return true
+		}
+		if plainCount++; len(leaders) == plainIssuesRead && todo.ByUrgency(i, leaders[plainIssuesRead-1]) > 0 {
+			return false
+		}
+		place, _ := slices.BinarySearchFunc(leaders, i, todo.ByUrgency)
+		leaders = slices.Insert(leaders[:min(len(leaders), plainIssuesRead-1)], place, new(*i))
+		return true
+	})}
+	b.best = t.ranked(b.issues)
+	unread := plainCount
+	for _, issue := range b.best {
+		if plain(issue) {
+			unread--
+		}
+	}
+	// Every unread issue comes after the last of the leaders.
+	if b.ready = len(b.best) + unread; unread > 0 {
+		b.best = b.best[:1+slices.IndexFunc(b.best, func(i *todo.Issue) bool { return i.ID == leaders[plainIssuesRead-1].ID })]
+	}
+	return b
+}
+
+// inOrder yields every issue that could be started now, best first.
+func (b backlog) inOrder() iter.Seq2[int, *todo.Issue] {
+	return func(yield func(int, *todo.Issue) bool) {
+		for n, ranked := 0, b.best; n < b.ready; n++ {
+			if n == len(ranked) {
+				ranked = b.t.ranked(b.t.Issues().Unsettled())
+			}
+			// A damaged index reads as short, and the transaction is then run again.
+			if n >= len(ranked) || !yield(n, ranked[n]) {
+				return
+			}
+		}
+	}
+}
