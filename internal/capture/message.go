@@ -76,8 +76,8 @@ func (m Message) Read() classify.Reading {
 	return reading
 }
 
-// Excerpt is as much of the message as a model is shown.
-func (m Message) Excerpt() string { return text.Clip(m.words(), maxExcerpt) }
+// excerpt is as much of the message as a model is shown.
+func (m Message) excerpt() string { return text.Clip(m.words(), maxExcerpt) }
 
 // Rewinds reports whether the message takes the conversation back.
 func (m Message) Rewinds() bool {

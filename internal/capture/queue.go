@@ -55,7 +55,7 @@ func (c Chunk) Sift(messages []Message) []Chunk {
 		if reading := m.Read(); len(reading.Statements) > 0 || reading.Unsure && c.Backend != model.Heuristic {
 			c.ID, c.Kind, c.Statements = m.ID(c.Conversation), m.Kind, reading.Statements
 			if reading.Unsure {
-				c.Text = m.Excerpt()
+				c.Text = m.excerpt()
 			} else {
 				c.Text = reading.Statements[0].Text
 			}
@@ -107,11 +107,11 @@ func (q Queue) Push(ctx context.Context, fresh []Chunk) error {
 // Collect drops the chunks that were queued before a time, and counts them.
 func (q Queue) Collect(ctx context.Context, before time.Time) (dropped int, err error) {
 	q.forgetQueued(before)
-	return q.Drop(ctx, func(chunk Chunk) bool { return chunk.QueuedAt.Before(before) })
+	return q.drop(ctx, func(chunk Chunk) bool { return chunk.QueuedAt.Before(before) })
 }
 
-// Drop removes the chunks that match, and counts them.
-func (q Queue) Drop(ctx context.Context, match func(Chunk) bool) (dropped int, err error) {
+// drop removes the chunks that match, and counts them.
+func (q Queue) drop(ctx context.Context, match func(Chunk) bool) (dropped int, err error) {
 	err = q.update(ctx, func(chunks []Chunk) []Chunk {
 		kept := slices.DeleteFunc(chunks, match)
 		dropped = len(chunks) - len(kept)

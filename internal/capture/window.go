@@ -17,7 +17,7 @@ func Windows(messages []Message) []Window {
 	for _, m := range messages {
 		var words string
 		if m.Kind != Output {
-			words = m.Excerpt()
+			words = m.excerpt()
 		} else if verdicts := m.Read().Statements; len(verdicts) > 0 {
 			words = verdicts[0].Text
 		}

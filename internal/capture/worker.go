@@ -89,7 +89,7 @@ func (w Worker) work(ctx context.Context, patience time.Duration, backend model.
 		}
 		if failure == nil {
 			failures, tally.Processed, tally.Recorded = 0, tally.Processed+1, tally.Recorded+recorded
-			_, err = w.Queue.Drop(ctx, chunk.is)
+			_, err = w.Queue.drop(ctx, chunk.is)
 		} else {
 			failures, tally.Failed, tally.Error = failures+1, tally.Failed+1, failure.Error()
 			err = w.postpone(ctx, chunk, failure)

@@ -44,8 +44,8 @@ func In(hooksDir string) Hook {
 	return Hook{Path: filepath.Join(hooksDir, "pre-commit")}
 }
 
-// Installed reports whether the hook has the lock check.
-func (h Hook) Installed() bool {
+// installed reports whether the hook has the lock check.
+func (h Hook) installed() bool {
 	script, err := os.ReadFile(h.Path)
 	return err == nil && strings.Contains(string(script), begin)
 }
@@ -53,7 +53,7 @@ func (h Hook) Installed() bool {
 // Install adds the check, ahead of the user's commands because those may end in
 // exit or exec. It reports false if the check was there already.
 func (h Hook) Install() (changed bool, err error) {
-	if h.Installed() {
+	if h.installed() {
 		return false, nil
 	}
 	if err := h.install(); err != nil {
@@ -101,7 +101,7 @@ func (h Hook) wrap() error {
 // Uninstall takes the check out and keeps anything that was added since. It
 // reports false if the check was not there.
 func (h Hook) Uninstall() (changed bool, err error) {
-	if !h.Installed() {
+	if !h.installed() {
 		return false, nil
 	}
 	if err := h.uninstall(); err != nil {

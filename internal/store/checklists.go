@@ -43,7 +43,7 @@ func (s *Store) ChangeChecklists(ctx context.Context, of session.ID, change func
 	}
 	ctx, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
-	lock, err := Flock(ctx, s.RunPath("checklists", lockName))
+	lock, err := takeLock(ctx, s.RunPath("checklists", lockName))
 	if err != nil {
 		return s.ioError(err)
 	}

@@ -26,7 +26,7 @@ func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
 				return nil, s.ioError(err)
 			}
 		}
-		lock, err := Flock(ctx, path)
+		lock, err := takeLock(ctx, path)
 		if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
 			return nil, fault.New(fault.Timeout, "gave up waiting for %s: %w", path, err).
 				WithHint("another td is writing, or was suspended while it was; try again")
@@ -43,9 +43,9 @@ func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
 	}
 }
 
-// Flock takes the lock at path, waiting in the kernel for a limited time. Polling
+// takeLock takes the lock at path, waiting in the kernel for a limited time. Polling
 // would let a busy crowd starve one of its members.
-func Flock(ctx context.Context, path string) (*flock.Flock, error) {
+func takeLock(ctx context.Context, path string) (*flock.Flock, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -61,8 +61,8 @@ func (t Table[K, V]) Delete(key K) {
 	t.set(string(key), nil)
 }
 
-// Under returns the records whose keys start with owner and a slash, in key order.
-func (t Table[K, V]) Under(owner string) []V {
+// under returns the records whose keys start with owner and a slash, in key order.
+func (t Table[K, V]) under(owner string) []V {
 	return t.collect(t.tx.index.scan(t.file(owner), t.prefix()+owner+"/"))
 }
 

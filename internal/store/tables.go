@@ -73,7 +73,7 @@ func (l Links) Put(link todo.Link) { l.table.Put(linkKey(link.Issue, link.Path),
 func (l Links) Delete(link todo.Link) { l.table.Delete(linkKey(link.Issue, link.Path)) }
 
 // Of returns an issue's links, by path.
-func (l Links) Of(issue todo.ID) []todo.Link { return l.table.Under(string(issue)) }
+func (l Links) Of(issue todo.ID) []todo.Link { return l.table.under(string(issue)) }
 
 // IssuesAt lists the issues that exactly this path is linked to.
 func (l Links) IssuesAt(path string) []todo.ID {
