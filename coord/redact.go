@@ -44,7 +44,7 @@ func (j Journal) Redact(ctx context.Context, req Redaction) (journal.Entry, erro
 			return entry, fault.New(fault.InvalidInput, "%s has no words to remove", entry.ID).
 				WithHint("name the text, wherever it stands: td redact %s --secret TEXT", entry.ID)
 		}
-		t.Tx.Redact(entry, keys, named)
+		t.Redact(entry, keys, named)
 		return t.record(journal.Entry{Issue: entry.Issue, Type: journal.Audit, Text: "redacted " + string(entry.ID) + because(req.Reason)}), nil
 	})
 }
