@@ -100,6 +100,21 @@ func (t *txn) vouch(issue *todo.Issue) (changed []string, err error) {
 	return changed, err
 }
 
+// warnIfReplaced tells an approver who may have read an earlier submission, one
+// that got no verdict, that it is not the one approved.
+func (t *txn) warnIfReplaced(issue *todo.Issue) {
+	for _, e := range slices.Backward(t.Entries().Of(issue.ID)) {
+		switch {
+		case e.Type == journal.Reviewed:
+			return
+		case e.Type == journal.Submitted && e.Git.Commit != issue.Submission.Commit:
+			t.warn("%s is approved at %.7s, which replaced %.7s in review; if you read only that: td reopen %s",
+				issue.ID, issue.Submission.Commit, e.Git.Commit, issue.ID)
+			return
+		}
+	}
+}
+
 // unmerged reports whether a worktree has a base, and that base lacks a commit.
 func (t *txn) unmerged(id session.Worktree, commit string) (bool, error) {
 	l := t.layout()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tandem/tandem/internal/caller"
@@ -21,7 +22,7 @@ const (
 )
 
 func (p *Project) caller(ctx context.Context) (caller.Caller, error) {
-	forced := p.getenv("TD_SESSION_ID")
+	forced := strings.TrimSpace(p.getenv("TD_SESSION_ID"))
 	if err := text.Check("TD_SESSION_ID", forced); err != nil {
 		return caller.Caller{}, err
 	}

@@ -69,6 +69,9 @@ func (t *txn) approve(issue *todo.Issue, verdict Verdict) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if verdict.Commit == "" {
+		t.warnIfReplaced(issue)
+	}
 	if err := t.pronounce(issue, review.Approved, independence, verdict); err != nil {
 		return Result{}, err
 	}

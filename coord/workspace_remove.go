@@ -218,14 +218,19 @@ func (t *txn) atWork(s session.Session) bool {
 
 // forgetWorkspace drops what is known of a worktree that is gone.
 func (t *txn) forgetWorkspace(id session.Worktree) {
-	if !t.Workspaces().Has(id) {
+	record, known := t.Workspaces().Get(id)
+	if !known {
 		return
+	}
+	why := "its workspace was removed"
+	if record.Branch != "" {
+		why += "; any commits are on branch " + record.Branch
 	}
 	t.Workspaces().Delete(id)
 	for _, issue := range t.Issues().Unsettled() {
 		// Submitted work is on a branch, and is reviewed and landed from there.
 		if issue.Workspace == id && issue.Status != todo.InReview && issue.Status != todo.Closed {
-			t.unkeep(&issue, "its workspace was removed")
+			t.unkeep(&issue, why)
 			t.save(&issue)
 		}
 	}

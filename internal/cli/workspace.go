@@ -55,7 +55,11 @@ func (a *app) workspaceNewCommand() *cobra.Command {
 		if err != nil || len(agent) == 0 {
 			return err
 		}
-		return a.startIn(made.Path, p.Workspaces().Env(made.Path, made.Issue), agent)
+		// Agents that inherited the caller's name would all be one session, and share its locks.
+		env := slices.DeleteFunc(p.Workspaces().Env(made.Path, made.Issue), func(entry string) bool {
+			return strings.HasPrefix(entry, "TD_SESSION_ID=")
+		})
+		return a.startIn(made.Path, env, agent)
 	})
 	cmd.Flags().StringVar(&req.Issue, "issue", "", "keep this `issue` for whoever works there")
 	cmd.Flags().BoolVar(&req.Next, "next", false, "keep the next ready issue for it")
