@@ -109,6 +109,10 @@ func (t *txn) take(issue *todo.Issue, move Move) error {
 	moved := t.leftInMain(issue)
 	if t.passesToMe(issue) {
 		t.displace(issue, "carried on", "it was passed on in this worktree")
+		if holder, ok := t.Sessions().Get(issue.Claim.Session); ok && issue.Claim.Phase == todo.HandedOff {
+			holder.HandedOn = true
+			t.Sessions().Put(holder.ID, holder)
+		}
 	} else if err := t.overrule(issue, move, "took over"); err != nil {
 		return err
 	}

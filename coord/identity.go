@@ -46,6 +46,13 @@ func (t *txn) resolveSession() error {
 		t.offerHandoff()
 		return nil
 	}
+	// A session whose work has all gone on to others has none to resume, so the next
+	// agent here is not made its author.
+	restarted := t.me.Forced == "" && !t.me.Actor.Is(t.caller.Actor) && !t.me.Actor.SharesProcess(t.caller.Actor)
+	if restarted && t.me.HandedOn && t.me.Actor.Kind.IsAgent() && len(t.Issues().HeldBy(t.me.ID)) == 0 {
+		t.succeed()
+		return nil
+	}
 	if t.caller.Switched(t.me) {
 		// If the old branch is gone, it was renamed, which changes nothing.
 		old := t.me.Branch
@@ -102,7 +109,7 @@ func (t *txn) followConversation(candidates []caller.Candidate) {
 func (t *txn) succeed() {
 	old := t.me
 	t.me = t.caller.Succeed(old, t.now, t.Sessions().Has)
-	t.Session = t.me.ID
+	t.Session, t.me.HandedOn = t.me.ID, false
 	old.EndedAt, old.SeenAt = t.now, t.now
 	t.Sessions().Put(old.ID, old)
 	t.Sessions().Put(t.me.ID, t.me)

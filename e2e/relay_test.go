@@ -39,15 +39,19 @@ func TestRelay(t *testing.T) {
 					t.Fatalf("the second agent approving: %v", result)
 				}
 
-				reviewer := repo.Person()
+				reviewer, want := repo.Person(), "independent"
 				if (n%2 == 0) == firstQuits {
-					reviewer = repo.Agent(tdtest.Codex, "third")
+					reviewer = repo.Agent(tdtest.Claude, "third")
+					// It finds the first one's session, unless the second has carried that on.
+					if firstQuits && kind != tdtest.Claude {
+						want = "fresh_context"
+					}
 				}
 				mustSay(t, reviewer.TD("reviewable"), id)
 				mustSay(t, reviewer.TD("context", id), "Leap years work")
 				reviewer.TD("approve", id)
-				if got := repo.TD("show", id, "--json").Get("review_history.0.independence").Str; got != "independent" {
-					t.Errorf("the verdict is %q, want independent", got)
+				if got := repo.TD("show", id, "--json").Get("review_history.0.independence").Str; got != want {
+					t.Errorf("the verdict is %q, want %s", got, want)
 				}
 			})
 		}

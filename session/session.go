@@ -34,6 +34,8 @@ type Session struct {
 	// SeenAt is a coarse record of activity, for when the exact one is lost.
 	SeenAt  time.Time `json:"seen_at"`
 	EndedAt time.Time `json:"ended_at,omitzero"`
+	// HandedOn marks a session whose handoff another has taken up.
+	HandedOn bool `json:"handed_on,omitempty"`
 	// Notices are the latest things that others did to this session's work.
 	Notices []Notice `json:"notices,omitempty"`
 }
