@@ -69,7 +69,7 @@ func (t *txn) start(issue *todo.Issue, req Start) (Result, error) {
 	if unmet := t.unmet(issue); len(unmet) > 0 {
 		t.warn("%s depends on unfinished work: %s", issue.ID, text.Join(unmet, " "))
 	}
-	return t.withRelated(result), nil
+	return t.withRelated(result), t.warnIfBehind(issue)
 }
 
 // Unstart gives issues up. They are open again, for anyone.

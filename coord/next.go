@@ -24,14 +24,19 @@ func (c Claims) Next(ctx context.Context, pick Pick) (todo.Issue, error) {
 // ClaimNext picks the best issue and starts it in one step, so that callers who
 // ask at the same moment get different ones.
 func (c Claims) ClaimNext(ctx context.Context, pick Pick) (Result, error) {
-	result, err := c.claimNext(ctx, pick)
+	return noticingMerges(ctx, c.p, func() (Result, error) { return c.claimNext(ctx, pick) })
+}
+
+// noticingMerges tries again to take an issue if none was ready only because
+// what it waits for was merged without td, as by a pull request.
+func noticingMerges[V any](ctx context.Context, p *Project, take func() (V, error)) (V, error) {
+	taken, err := take()
 	if fault.Is(err, fault.NothingReady) {
-		// What the rest waits for may have been merged without td, as by a pull request.
-		if found, _ := c.p.Landings().recognise(ctx); found > 0 {
-			return c.claimNext(ctx, pick)
+		if found, _ := p.Landings().recognise(ctx); found > 0 {
+			return take()
 		}
 	}
-	return result, err
+	return taken, err
 }
 
 func (c Claims) claimNext(ctx context.Context, pick Pick) (Result, error) {

@@ -74,7 +74,8 @@ func (w Workspaces) New(ctx context.Context, req NewWorkspace) (made CreatedWork
 	// reserved. Taking turns stops callers from all choosing the same one.
 	err = w.p.repo.InTurn(ctx, "workspace-new", func() (err error) {
 		for err = errIssueTaken; errors.Is(err, errIssueTaken); {
-			if plan, err = read(ctx, w.p, req.plan); err == nil {
+			plan, err = noticingMerges(ctx, w.p, func() (workspacePlan, error) { return read(ctx, w.p, req.plan) })
+			if err == nil {
 				made, added, err = w.add(ctx, req, plan)
 			}
 		}
