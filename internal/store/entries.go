@@ -22,7 +22,7 @@ func (Entries) name() string { return EntryTable }
 // place pads the entry's number, so that keys sort as the timeline runs.
 func (Entries) place(id journal.EntryID) (fileID, string) {
 	issue, n := id.Split()
-	return shardOf(string(issue)), fmt.Sprintf("%s%s/%08d", entryPrefix, issue, n)
+	return timelineOf(issue), fmt.Sprintf("%s%s/%08d", entryPrefix, issue, n)
 }
 
 // Append adds an entry to the timeline of its issue, which must have been stored,
@@ -45,14 +45,23 @@ func (t Entries) Put(entry journal.Entry) {
 
 // Get returns one entry.
 func (t Entries) Get(id journal.EntryID) (journal.Entry, bool) {
-	raw := t.tx.index.get(t.place(id))
+	raw := t.raw(id)
 	return t.decode(raw), raw != ""
+}
+
+// raw asks the issue first, which knows where its timeline ends.
+func (t Entries) raw(id journal.EntryID) string {
+	of, n := id.Split()
+	if issue, _ := t.tx.Issues().Get(of); n > issue.Entries {
+		return ""
+	}
+	return t.tx.index.get(t.place(id))
 }
 
 // Of returns an issue's timeline, in the order written.
 func (t Entries) Of(issue todo.ID) []journal.Entry {
 	var timeline []journal.Entry
-	for _, raw := range t.tx.index.scan(shardOf(string(issue)), entryPrefix+string(issue)+"/") {
+	for _, raw := range t.tx.index.scan(timelineOf(issue), entryPrefix+string(issue)+"/") {
 		timeline = append(timeline, t.decode(raw))
 	}
 	return timeline
@@ -61,7 +70,7 @@ func (t Entries) Of(issue todo.ID) []journal.Entry {
 // All yields every timeline in turn, reading the whole index.
 func (t Entries) All() iter.Seq[journal.Entry] {
 	return func(yield func(journal.Entry) bool) {
-		for _, raw := range t.tx.index.scanShards(entryPrefix) {
+		for _, raw := range t.tx.index.scanShards(firstTimeline, entryPrefix) {
 			if !yield(t.decode(raw)) {
 				return
 			}
@@ -98,7 +107,7 @@ func (t Entries) decode(raw string) (entry journal.Entry) {
 }
 
 func (t Entries) logged(key string) []byte {
-	if raw := t.tx.index.get(t.place(journal.EntryID(key))); raw != "" {
+	if raw := t.raw(journal.EntryID(key)); raw != "" {
 		return []byte(raw)
 	}
 	return nil
@@ -119,7 +128,10 @@ func (t Entries) set(entry *journal.Entry, encoded []byte) error {
 		return fmt.Errorf("entry %s belongs to no issue", entry.ID)
 	}
 	file, key := t.place(entry.ID)
-	old := t.decode(t.tx.index.get(file, key))
+	var old journal.Entry
+	if n <= issue.Entries {
+		old = t.decode(t.tx.index.get(file, key))
+	}
 	t.tx.index.set(file, key, string(encoded))
 	t.tx.setTerms(t.name(), string(entry.ID), entryTerms(&old), entryTerms(entry))
 	t.tx.index.setEntryText(&old, entry)

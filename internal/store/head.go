@@ -15,7 +15,7 @@ import (
 
 // indexVersion changes whenever the index would be derived differently. An index
 // of any other version is thrown away.
-const indexVersion = 3
+const indexVersion = 4
 
 // fileID is one file of the index.
 type fileID int
@@ -24,13 +24,16 @@ const (
 	openRows   fileID = iota // every issue that is not settled
 	closedRows               // every other issue
 	textFile                 // what search reads
-	firstShard               // every record, spread by its key
+	firstShard               // issues, links and terms, spread by their keys
 
 	shardDigits = 3
 	shardCount  = 1 << (4 * shardDigits)
+	// Timelines lie apart from their issues, so that an entry is added without
+	// loading those before it.
+	firstTimeline = firstShard + shardCount
 	// Who is at work and how is read by every command, so it has small files of
 	// its own, which do not grow with the timelines.
-	firstLive = firstShard + shardCount
+	firstLive = firstTimeline + shardCount
 	liveCount = 256
 	fileCount = firstLive + liveCount
 )
@@ -44,13 +47,19 @@ func (f fileID) name() string {
 	case textFile:
 		return "search.txt"
 	}
-	if f >= firstLive {
+	switch {
+	case f >= firstLive:
 		return fmt.Sprintf("live-%02x.db", int(f-firstLive))
+	case f >= firstTimeline:
+		return fmt.Sprintf("timelines-%0*x.db", shardDigits, int(f-firstTimeline))
+	default:
+		return fmt.Sprintf("issues-%0*x.db", shardDigits, int(f-firstShard))
 	}
-	return fmt.Sprintf("%0*x.db", shardDigits, int(f-firstShard))
 }
 
-// shardOf keeps everything about one issue in the file named by the start of its
+func timelineOf(issue todo.ID) fileID { return shardOf(string(issue)) - firstShard + firstTimeline }
+
+// shardOf keeps an issue, its links and its terms in the file named by the start of its
 // id, which is also where an abbreviation leads. Other names go by their hash.
 func shardOf(name string) fileID {
 	if digits := todo.ID(name).Digits(); len(digits) < len(name) {

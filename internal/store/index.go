@@ -182,10 +182,10 @@ func (x *index) pairs(f fileID, prefix string) []pair {
 	return pairs
 }
 
-// scanShards is scan over every shard in turn, holding one in memory at a time.
-func (x *index) scanShards(prefix string) iter.Seq2[string, string] {
+// scanShards is scan over a whole set of shards in turn, holding one in memory at a time.
+func (x *index) scanShards(first fileID, prefix string) iter.Seq2[string, string] {
 	return func(yield func(key, value string) bool) {
-		for f := firstShard; f < fileCount; f++ {
+		for f := first; f < min(first+shardCount, fileCount); f++ {
 			_, wasLoaded := x.loaded[f]
 			for key, value := range x.scan(f, prefix) {
 				if !yield(key, value) {

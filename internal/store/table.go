@@ -72,7 +72,11 @@ func (t Table[K, V]) All() []V {
 	if t.together {
 		return t.collect(t.tx.index.scan(t.file(""), t.prefix()))
 	}
-	return t.collect(t.tx.index.scanShards(t.prefix()))
+	first := firstShard
+	if t.file("") >= firstLive {
+		first = firstLive
+	}
+	return t.collect(t.tx.index.scanShards(first, t.prefix()))
 }
 
 func (t Table[K, V]) collect(pairs iter.Seq2[string, string]) []V {
