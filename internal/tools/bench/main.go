@@ -42,10 +42,14 @@ func (b *bench) run(parts []string) (err error) {
 		}
 		defer func() { _ = os.RemoveAll(b.dir) }()
 	}
-	if b.dir, err = filepath.Abs(b.dir); err != nil {
-		return err
+	for _, path := range []*string{&b.dir, &b.td, &b.peer} {
+		if *path != "" {
+			if *path, err = filepath.Abs(*path); err != nil {
+				return err
+			}
+		}
 	}
-	if err := b.installPrograms(); err != nil {
+	if err := b.buildEmptyProgram(); err != nil {
 		return err
 	}
 	known := map[string]func() error{"commands": b.commands, "writers": b.writers, "bulk": b.bulk, "conflicts": b.conflicts}

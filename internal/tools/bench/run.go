@@ -4,7 +4,6 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -102,20 +101,16 @@ func median(times []time.Duration) time.Duration {
 	return slices.Sorted(slices.Values(times))[len(times)/2]
 }
 
-// installPrograms builds the empty program and copies all three, as installing
-// them would. A file fresh from the linker starts measurably slower than its copy.
-func (b *bench) installPrograms() error {
+func (b *bench) buildEmptyProgram() error {
 	source := filepath.Join(b.dir, "empty.go")
-	b.empty = filepath.Join(b.dir, "empty.linked")
-	err := errors.Join(os.MkdirAll(b.dir, 0o777), os.WriteFile(source, []byte("package main\n\nfunc main() {}\n"), 0o666),
-		runAll(call{args: []string{"go", "build", "-o", b.empty, source}}))
-	for name, program := range map[string]*string{"empty": &b.empty, "td": &b.td, "peer": &b.peer} {
-		if installed := filepath.Join(b.dir, name); *program != "" && err == nil {
-			err = errors.Join(os.RemoveAll(installed), runAll(call{args: []string{"cp", *program, installed}}))
-			*program = installed
-		}
+	b.empty = filepath.Join(b.dir, "empty")
+	if err := os.MkdirAll(b.dir, 0o777); err != nil {
+		return err
 	}
-	return err
+	if err := os.WriteFile(source, []byte("package main\n\nfunc main() {}\n"), 0o666); err != nil {
+		return err
+	}
+	return runAll(call{args: []string{"go", "build", "-o", b.empty, source}})
 }
 
 // table prints Markdown, ready for the docs.
