@@ -22,24 +22,14 @@ type backlog struct {
 const plainIssuesRead = 16
 
 func (t *txn) backlog() backlog {
-	today, plainCount := t.today(), 0
+	today := t.today()
 	plain := func(i *todo.Issue) bool {
 		return i.Status == todo.Open && len(i.DependsOn) == 0 && i.Workspace == "" && handedOut(i, today)
 	}
-	var leaders []*todo.Issue
-	b := backlog{t: t, issues: t.Issues().Sift(func(i *todo.Issue) bool {
-		if !plain(i) {
-			return true
-		}
-		if plainCount++; len(leaders) == plainIssuesRead && todo.ByUrgency(i, leaders[plainIssuesRead-1]) > 0 {
-			return false
-		}
-		place, _ := slices.BinarySearchFunc(leaders, i, todo.ByUrgency)
-		leaders = slices.Insert(leaders[:min(len(leaders), plainIssuesRead-1)], place, new(*i))
-		return true
-	})}
+	leaders := shortlist{compare: todo.ByUrgency, limit: plainIssuesRead}
+	b := backlog{t: t, issues: t.Issues().Sift(func(i *todo.Issue) bool { return !plain(i) || leaders.offer(i) })}
 	b.best = t.ranked(b.issues)
-	unread := plainCount
+	unread := leaders.total
 	for _, issue := range b.best {
 		if plain(issue) {
 			unread--
@@ -47,7 +37,8 @@ func (t *txn) backlog() backlog {
 	}
 	// Every unread issue comes after the last of the leaders.
 	if b.ready = len(b.best) + unread; unread > 0 {
-		b.best = b.best[:1+slices.IndexFunc(b.best, func(i *todo.Issue) bool { return i.ID == leaders[plainIssuesRead-1].ID })]
+		last := leaders.listing().Issues[plainIssuesRead-1].ID
+		b.best = b.best[:1+slices.IndexFunc(b.best, func(i *todo.Issue) bool { return i.ID == last })]
 	}
 	return b
 }

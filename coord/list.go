@@ -103,14 +103,16 @@ type shortlist struct {
 	last         *todo.Issue
 }
 
-func (s *shortlist) offer(issue *todo.Issue) {
-	if s.total++; s.last == nil || s.compare(issue, s.last) < 0 {
-		s.kept = append(s.kept, new(*issue))
+// offer reports whether the issue may yet be among the first.
+func (s *shortlist) offer(issue *todo.Issue) bool {
+	if s.total++; s.last != nil && s.compare(issue, s.last) >= 0 {
+		return false
 	}
-	if s.limit > 0 && len(s.kept)/2 >= s.limit {
+	if s.kept = append(s.kept, new(*issue)); s.limit > 0 && len(s.kept)/2 >= s.limit {
 		slices.SortFunc(s.kept, s.compare)
 		s.kept, s.last = s.kept[:s.limit], s.kept[s.limit-1]
 	}
+	return true
 }
 
 func (s *shortlist) listing() Listing {
