@@ -39,15 +39,13 @@ const (
 )
 
 func (f fileID) name() string {
-	switch f {
-	case openRows:
-		return "open.db"
-	case closedRows:
-		return "closed.db"
-	case textFile:
-		return "search.txt"
-	}
 	switch {
+	case f == openRows:
+		return "open.db"
+	case f == closedRows:
+		return "closed.db"
+	case f == textFile:
+		return "search.txt"
 	case f >= firstLive:
 		return fmt.Sprintf("live-%02x.db", int(f-firstLive))
 	case f >= firstTimeline:
@@ -74,7 +72,7 @@ func shardOf(name string) fileID {
 // fileOf is where a table keeps a record's owner, or a term.
 func fileOf(table, name string) fileID {
 	switch table {
-	case "issue", "entry", "link":
+	case IssueTable, EntryTable, LinkTable:
 		return shardOf(name)
 	default:
 		return firstLive + hashOf(name)%liveCount
