@@ -3,9 +3,7 @@ package coord
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
@@ -117,65 +115,6 @@ func (turn *landingTurn) attempt(ctx context.Context, job landingJob) (landing L
 		return landing, err
 	}
 	return landing, turn.advance(ctx, job, git.Move{Branch: job.base.branch, From: job.base.Tip, To: landing.Tip, Work: landing.Commit})
-}
-
-// commit makes the commit that the base is to move to, or finds that it is there.
-func (turn *landingTurn) commit(ctx context.Context, job landingJob, tree string, commits []git.Commit) (string, LandMethod, error) {
-	issue, repo, approved := &job.issue, turn.p.repo, job.issue.Submission.Commit
-	trailer := "\n\nIssue: " + string(issue.ID)
-	if turn.opts.Squash {
-		lines := []string{issue.Title, ""}
-		for _, c := range slices.Backward(commits) {
-			lines = append(lines, "* "+c.Subject)
-		}
-		tip, err := repo.CommitTree(ctx, tree, strings.Join(lines, "\n")+trailer, approved, job.base.Tip)
-		return tip, SquashCommit, err
-	}
-	if ahead, err := repo.IsAncestor(ctx, job.base.Tip, approved); ahead || err != nil {
-		return approved, FastForward, err
-	}
-	tip, err := repo.CommitTree(ctx, tree, fmt.Sprintf("Merge %s: %s", issue.ID, issue.Title)+trailer, "", job.base.Tip, approved)
-	return tip, MergeCommit, err
-}
-
-// advance checks the merged result and, if the approval still stands, moves the base.
-func (turn *landingTurn) advance(ctx context.Context, job landingJob, move git.Move) error {
-	stillApproved := func(t *txn) (check string, err error) {
-		if now, _ := t.Issues().Get(job.issue.ID); now.Deleted() || !now.Approved() || now.Submission.Commit != move.Work {
-			return "", fault.New(fault.Conflict, "%s was reopened or deleted while it was being landed", job.issue.ID)
-		}
-		return t.script(checkKey)
-	}
-	check, err := read(ctx, turn.p, stillApproved)
-	if err == nil && check != "" {
-		if err = turn.check(ctx, job, move, check); err == nil {
-			_, err = read(ctx, turn.p, stillApproved)
-		}
-	}
-	if err == nil {
-		err = turn.Advance(ctx, move)
-	}
-	if err != nil {
-		return err
-	}
-	return turn.record(context.WithoutCancel(ctx), move, job.issue.ID)
-}
-
-func (turn *landingTurn) check(ctx context.Context, job landingJob, move git.Move, script string) error {
-	if err := turn.CanAdvance(ctx, move); err != nil { // sooner than after a long check
-		return err
-	}
-	err := turn.Try(ctx, move.To, func(trial git.Worktree) error {
-		if _, err := turn.p.repo.CopyIncluded(ctx, turn.p.source(), trial); err != nil {
-			return err
-		}
-		run := scriptRun{key: checkKey, script: script, dir: trial.Root, issue: job.issue.ID, output: turn.opts.Output}
-		return turn.p.runScript(ctx, run, fault.CheckFailed)
-	})
-	if fault.Is(err, fault.CheckFailed) {
-		return turn.sendBack(ctx, job, fault.New(fault.CheckFailed, "with %s merged into %s, %w", job.issue.ID, move.Branch, err))
-	}
-	return err
 }
 
 // tidy removes the landed issues' workspaces, if that was asked for and loses
