@@ -113,7 +113,12 @@ func (s *Store) linkBackup() error {
 		return err
 	}
 	saved := filepath.Join(s.Backup, logName)
-	if size(saved) > size(s.LogPath()) {
+	log, err := os.Stat(s.LogPath())
+	if err != nil {
+		// git clean has just removed the log, so the link is the only copy there is.
+		return err
+	}
+	if link, err := os.Stat(saved); err == nil && !os.SameFile(link, log) && link.Size() > log.Size() {
 		// Whatever replaced the log knows less than the old one did.
 		if err := os.Rename(saved, fmt.Sprintf("%s.replaced-%d", saved, time.Now().UnixNano())); err != nil {
 			return err
@@ -173,14 +178,6 @@ func syncDir(path string) {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-func size(path string) int64 {
-	info, err := os.Stat(path)
-	if err != nil {
-		return 0
-	}
-	return info.Size()
 }
 
 func sameFile(a, b string) bool {
