@@ -2,14 +2,18 @@ package cli
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tandem/tandem/internal/host"
 	"github.com/tandem/tandem/internal/mcp"
+	"github.com/tandem/tandem/session"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
 	var projectDir string
+	var client host.Host
 	cmd := &cobra.Command{
 		Use: "mcp", Short: "Serve the Model Context Protocol on stdin and stdout",
 		Long: "Serve the Model Context Protocol on stdin and stdout, as the same session as the agent's td commands.\n" +
@@ -22,9 +26,12 @@ func (a *app) mcpCommand() *cobra.Command {
 			a.json, a.format = false, ""
 			opts := a.options()
 			opts.Dir = cmp.Or(projectDir, opts.Dir)
+			opts.Agent.Kind = session.Kind(client)
 			return mcp.Serve(cmd.Context(), opts, a.Stdin, a.Stdout)
 		},
 	}
+	cmd.Flags().Var(parsed(&client, "agent", host.Parse), "host",
+		"the agent that starts this server: "+strings.Join(host.Names(), ", "))
 	cmd.Flags().StringVar(&projectDir, "project-dir", "", "")
 	hide(cmd.Flags(), "project-dir")
 	return cmd

@@ -14,7 +14,6 @@ import (
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
-	"github.com/tandem/tandem/session"
 )
 
 // tool is what a client is told of one. It has no output schema: every byte of a
@@ -53,10 +52,7 @@ func register[In placed, Out any](s *server, t tool, do func(context.Context, co
 		var notices []string
 		opts := s.opts
 		opts.Dir = cmp.Or(in.dir(), opts.Dir)
-		// Codex keeps its thread id out of a server's environment, and sends it with each call.
-		if thread, ok := call.Params.Meta["threadId"].(string); ok {
-			opts.Agent = session.Actor{Kind: session.Codex, Conversation: thread}
-		}
+		opts.Agent = callerOf(call, opts.Agent.Kind)
 		opts.Notify = func(notice string) { notices = append(notices, notice) }
 		out, err := do(ctx, opts, in)
 		var result *sdk.CallToolResult
