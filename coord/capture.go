@@ -10,7 +10,6 @@ import (
 	"github.com/tandem/tandem/internal/capture"
 	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/host"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
@@ -38,7 +37,7 @@ type CaptureTally = capture.Tally
 
 // Backend is what the user switched on for an agent here. It is empty if auto-capture is off.
 func (c Capture) Backend(agent session.Kind) CaptureBackend {
-	return c.p.agentSettings().Capture(host.Host(agent))
+	return c.p.agentSettings().Capture(agent)
 }
 
 // Heard is what a hook was told.

@@ -10,31 +10,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/session"
 )
-
-// agent is how one kind of coding agent shows itself.
-type agent struct {
-	kind     session.Kind
-	programs []string
-	// markers are the variables that it sets for its commands. The two named
-	// below count as markers too.
-	markers      []string
-	conversation string
-	pid          string
-}
-
-// Claude Code comes last, since other agents set its variables too.
-func agents() []agent {
-	return []agent{
-		{session.Codex, []string{"codex"}, []string{"CODEX_SANDBOX", "CODEX_CI"}, "CODEX_THREAD_ID", ""},
-		{session.Cursor, []string{"cursor-agent"}, []string{"CURSOR_AGENT"}, "CURSOR_CONVERSATION_ID", ""},
-		{session.Copilot, []string{"copilot"}, []string{"COPILOT_CLI"}, "COPILOT_AGENT_SESSION_ID", ""},
-		{session.Gemini, []string{"gemini"}, []string{"GEMINI_CLI"}, "", ""},
-		{session.OpenCode, []string{"opencode"}, []string{"OPENCODE"}, "", "OPENCODE_PID"},
-		{session.ClaudeCode, []string{"claude", "claude-code"}, []string{"CLAUDE_CODE_CHILD_SESSION"}, "CLAUDE_CODE_SESSION_ID", "CLAUDE_PID"},
-	}
-}
 
 // Env is a process's environment, as NAME=value.
 type Env []string
@@ -49,15 +27,15 @@ func (e Env) Get(name string) string {
 	return ""
 }
 
-// marks is the agent's variables as env has them, or "" if it has none.
-func (a agent) marks(env Env) string {
+// marksOf is the agent's variables as env has them, or "" if it has none.
+func marksOf(a agent.Agent, env Env) string {
 	var marks strings.Builder
-	for _, name := range append([]string{a.conversation, a.pid}, a.markers...) {
+	for _, name := range a.Signs.Variables() {
 		if value := env.Get(name); value != "" {
 			marks.WriteString(name + "=" + value + "\n")
 		}
 	}
-	if kind, _, _ := strings.Cut(env.Get("AI_AGENT"), "_"); kind == string(a.kind) {
+	if kind, _, _ := strings.Cut(env.Get("AI_AGENT"), "_"); kind == string(a.Kind) {
 		marks.WriteString("AI_AGENT")
 	}
 	return marks.String()
@@ -70,42 +48,33 @@ func Detect(env Env, told session.Actor) session.Actor {
 	ancestor, nearest := nearestAgent(self)
 	who := innermost(env, ancestor, nearest)
 	if told.Kind != "" {
-		who = agentOf(told.Kind)
+		who = agent.Of(told.Kind)
 	}
-	if who.kind == "" {
+	if who.Kind == "" {
 		return notAnAgent(env, self)
 	}
 
-	actor := session.Actor{Kind: who.kind, Conversation: env.Get(who.conversation)}
+	actor := session.Actor{Kind: who.Kind, Conversation: env.Get(who.Signs.Conversation)}
 	// An id that only hooks see would part them from their agent's shells.
-	if told.Conversation != "" && who.conversation != "" {
+	if told.Conversation != "" && who.Signs.Conversation != "" {
 		actor.Conversation = told.Conversation
 	}
-	if pid, err := strconv.Atoi(env.Get(who.pid)); err == nil {
+	if pid, err := strconv.Atoi(env.Get(who.Signs.PID)); err == nil {
 		if given, ok := inspect(pid); ok {
 			actor.Process = given.identity()
 		}
-	} else if nearest.kind == who.kind {
+	} else if nearest.Kind == who.Kind {
 		actor.Process = ancestor.identity()
 	}
 	return actor
 }
 
-func agentOf(kind session.Kind) agent {
-	for _, a := range agents() {
-		if a.kind == kind {
-			return a
-		}
-	}
-	return agent{}
-}
-
 // innermost picks among agents that launched one another, whose variables all
 // reach us. Those that the nearest agent process had already came from further out.
-func innermost(env Env, ancestor process, nearest agent) agent {
-	for _, a := range agents() {
-		marks := a.marks(env)
-		if marks != "" && a.kind != nearest.kind && (nearest.kind == "" || a.marks(environOf(ancestor.pid)) != marks) {
+func innermost(env Env, ancestor process, nearest agent.Agent) agent.Agent {
+	for _, a := range agent.ByEvidence() {
+		marks := marksOf(a, env)
+		if marks != "" && a.Kind != nearest.Kind && (nearest.Kind == "" || marksOf(a, environOf(ancestor.pid)) != marks) {
 			return a
 		}
 	}
@@ -129,8 +98,8 @@ func notAnAgent(env Env, self process) session.Actor {
 
 const maxAncestors = 64
 
-func nearestAgent(p process) (process, agent) {
-	known := agents()
+func nearestAgent(p process) (process, agent.Agent) {
+	known := agent.ByEvidence()
 	terminal := p.terminal
 	for range maxAncestors {
 		var ok bool
@@ -140,14 +109,14 @@ func nearestAgent(p process) (process, agent) {
 		for _, name := range p.names() {
 			// The editor is also called cursor, and people use its terminals.
 			if name == "cursor" && !terminal {
-				return p, agentOf(session.Cursor)
+				return p, agent.Of(session.Cursor)
 			}
-			if i := slices.IndexFunc(known, func(a agent) bool { return slices.Contains(a.programs, name) }); i >= 0 && !p.isSandbox() {
+			if i := slices.IndexFunc(known, func(a agent.Agent) bool { return slices.Contains(a.Signs.Programs, name) }); i >= 0 && !p.isSandbox() {
 				return p, known[i]
 			}
 		}
 	}
-	return process{}, agent{}
+	return process{}, agent.Agent{}
 }
 
 // isSandbox spots Codex running its own program again to confine one command. That
@@ -161,23 +130,15 @@ func (p process) isSandbox() bool {
 // names lists what the process may be known as: its own name and, under an
 // interpreter, that of its script.
 func (p process) names() []string {
-	names := []string{programName(p.name)}
+	names := []string{agent.ProgramName(p.name)}
 	// Node renames its main thread, and Claude Code's file is named by its version.
 	if strings.HasPrefix(p.name, "node") || slices.Contains([]string{"bun", "deno", "MainThread"}, p.name) ||
 		strings.Trim(p.name, "0123456789.") == "" {
 		for _, arg := range argumentsOf(p.pid) {
 			if !strings.HasPrefix(arg, "-") && len(names) < 3 {
-				names = append(names, programName(arg))
+				names = append(names, agent.ProgramName(arg))
 			}
 		}
 	}
 	return names
-}
-
-func programName(path string) string {
-	name := strings.TrimPrefix(filepath.Base(path), ".")
-	for _, ext := range []string{".exe", ".js", ".mjs"} {
-		name = strings.TrimSuffix(name, ext)
-	}
-	return name
 }

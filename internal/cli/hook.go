@@ -8,31 +8,31 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/hook"
-	"github.com/tandem/tandem/internal/host"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/session"
 )
 
 func (a *app) hookCommand() *cobra.Command {
-	cmd := a.hookCommandOf("hook AGENT", func(args []string) (host.Host, error) { return host.Parse(strings.Join(args, " ")) })
-	cmd.Short, cmd.ValidArgs = "Answer an agent's hook event, read from stdin", host.Names()
+	cmd := a.hookCommandOf("hook AGENT", func(args []string) (session.Kind, error) { return agent.Parse(strings.Join(args, " ")) })
+	cmd.Short, cmd.ValidArgs = "Answer an agent's hook event, read from stdin", agent.Names()
 	cmd.Long = cmd.Short + ". `td setup` has the agent call it.\n\n" +
-		"AGENT is one of: " + strings.Join(host.Names(), ", ") + ". It always exits 0."
+		"AGENT is one of: " + strings.Join(agent.Names(), ", ") + ". It always exits 0."
 	return cmd
 }
 
 func (a *app) ingestHookCommand() *cobra.Command {
-	cmd := a.hookCommandOf("ingest-hook", func([]string) (host.Host, error) { return host.ClaudeCode, nil })
+	cmd := a.hookCommandOf("ingest-hook", func([]string) (session.Kind, error) { return session.ClaudeCode, nil })
 	cmd.Short, cmd.Hidden = "Task Journal's name for: hook claude-code", true
 	return cmd
 }
 
 // hookCommandOf exits 0 even on wrong usage, since status 2 would block the agent.
 // Flags that it does not know may come from settings that another version wrote.
-func (a *app) hookCommandOf(use string, hostOf func(args []string) (host.Host, error)) *cobra.Command {
+func (a *app) hookCommandOf(use string, hostOf func(args []string) (session.Kind, error)) *cobra.Command {
 	var backend model.Backend
 	cmd := &cobra.Command{
 		Use: use, Args: cobra.ArbitraryArgs, FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
@@ -87,7 +87,7 @@ func (a *app) glance(ctx context.Context) (coord.Glance, error) {
 	opts := a.options()
 	opts.Notify = nil // nobody would see a notice, and it is told only once
 	payload, _ := a.offeredStdin(ctx)
-	if event, err := hook.Parse(host.ClaudeCode, payload); err == nil {
+	if event, err := hook.Parse(session.ClaudeCode, payload); err == nil {
 		if opts = event.Options(opts); event.Conversation == "" {
 			opts.Agent = session.Actor{}
 		}

@@ -6,14 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem/tandem/internal/host"
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/mcp"
 	"github.com/tandem/tandem/session"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
 	var projectDir string
-	var client host.Host
+	var client session.Kind
 	cmd := &cobra.Command{
 		Use: "mcp", Short: "Serve the Model Context Protocol on stdin and stdout",
 		Long: "Serve the Model Context Protocol on stdin and stdout, as the same session as the agent's td commands.\n" +
@@ -30,8 +30,8 @@ func (a *app) mcpCommand() *cobra.Command {
 			return mcp.Serve(cmd.Context(), opts, a.Stdin, a.Stdout)
 		},
 	}
-	cmd.Flags().Var(parsed(&client, "agent", host.Parse), "host",
-		"the agent that starts this server: "+strings.Join(host.Names(), ", "))
+	cmd.Flags().Var(parsed(&client, "agent", agent.Parse), "host",
+		"the agent that starts this server: "+strings.Join(agent.Names(), ", "))
 	cmd.Flags().StringVar(&projectDir, "project-dir", "", "")
 	hide(cmd.Flags(), "project-dir")
 	return cmd

@@ -8,11 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/host"
 	"github.com/tandem/tandem/internal/setup"
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/session"
 )
 
 // wiring is the flags that setup and install-hooks share.
@@ -26,13 +27,13 @@ func (a *app) setupCommand() *cobra.Command {
 	return a.wiringCommand(&w, &cobra.Command{
 		Use: "setup [AGENT...]", Short: "Wire agents in: hooks, MCP server and instructions",
 		Long: "Wire agents in: hooks, MCP server, a block of instructions and, for Claude Code, the status line.\n" +
-			"The agents are " + strings.Join(host.Names(), ", ") + ". With none named, those that are found.",
-		Args: cobra.ArbitraryArgs, ValidArgs: host.Names(),
+			"The agents are " + strings.Join(agent.Names(), ", ") + ". With none named, those that are found.",
+		Args: cobra.ArbitraryArgs, ValidArgs: agent.Names(),
 	})
 }
 
 func (a *app) installHooksCommand() *cobra.Command {
-	w := wiring{Request: setup.Request{Hosts: []host.Host{host.ClaudeCode}, Scope: setup.User, BriefingOnly: true}}
+	w := wiring{Request: setup.Request{Hosts: []session.Kind{session.ClaudeCode}, Scope: setup.User, BriefingOnly: true}}
 	return a.wiringCommand(&w, &cobra.Command{
 		Use: "install-hooks", Short: "Give Claude Code only the briefing at the start of a session",
 	})
@@ -72,7 +73,7 @@ func (a *app) wiringCommand(w *wiring, cmd *cobra.Command) *cobra.Command {
 
 func (a *app) completeWiring(w *wiring, place setup.Place, agents []string) error {
 	for _, name := range agents {
-		h, err := host.Parse(name)
+		h, err := agent.Parse(name)
 		if err != nil {
 			return err
 		}
@@ -82,7 +83,7 @@ func (a *app) completeWiring(w *wiring, place setup.Place, agents []string) erro
 	}
 	if len(w.Hosts) == 0 {
 		if w.Hosts = place.Found(); len(w.Hosts) == 0 && !w.Uninstall {
-			return fault.New(fault.NotFound, "no coding agent was found").WithHint("name one: td setup %s", strings.Join(host.Names(), "|"))
+			return fault.New(fault.NotFound, "no coding agent was found").WithHint("name one: td setup %s", strings.Join(agent.Names(), "|"))
 		}
 	}
 	if w.autoCapture {
@@ -101,11 +102,11 @@ func (a *app) emitPlan(w *wiring, plan *setup.Plan) error {
 		plan.Notes = []string{}
 	}
 	err := emit(a, struct {
-		Agents  []host.Host `json:"agents"`
-		Scope   setup.Scope `json:"scope"`
-		Applied bool        `json:"applied"`
+		Agents  []session.Kind `json:"agents"`
+		Scope   setup.Scope    `json:"scope"`
+		Applied bool           `json:"applied"`
 		*setup.Plan
-	}{append([]host.Host{}, w.Hosts...), w.Scope, !w.dryRun && !w.check, plan}, func(p *page) {
+	}{append([]session.Kind{}, w.Hosts...), w.Scope, !w.dryRun && !w.check, plan}, func(p *page) {
 		switch {
 		case !pending && w.Uninstall:
 			p.line("Nothing to remove from the %s's settings.", w.Scope)

@@ -4,8 +4,9 @@ import (
 	"encoding/json"
 	"io"
 
-	"github.com/tandem/tandem/internal/host"
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/session"
 )
 
 // maxAnswer keeps each text under Claude Code's cap of 10,000 characters, the
@@ -55,8 +56,8 @@ type verdict struct {
 
 // takesContext reports whether the host passes text on to its agent at this event.
 func (e Event) takesContext() bool {
-	return e.Moment == host.SessionStart || e.Moment == host.AfterEdit ||
-		e.Moment == host.BeforeEdit && !e.Host.Has(host.AfterEdit)
+	return e.Moment == agent.SessionStart || e.Moment == agent.AfterEdit ||
+		e.Moment == agent.BeforeEdit && !agent.Of(e.Host).Has(agent.AfterEdit)
 }
 
 func (a answer) write(w io.Writer, e Event) (written bool) {
@@ -74,7 +75,7 @@ func (a answer) in(e Event) reply {
 	fit := func(s string) string { return text.Clip(text.Safe(s), maxAnswer) }
 	var v verdict
 	switch {
-	case a.denial != "" && e.Moment == host.BeforeEdit:
+	case a.denial != "" && e.Moment == agent.BeforeEdit:
 		v = verdict{PermissionDecision: "deny", PermissionReason: fit(a.denial)}
 	case e.takesContext():
 		v = verdict{Context: fit(a.context)}
@@ -84,15 +85,15 @@ func (a answer) in(e Event) reply {
 		specific = specificOutput{Event: e.Name, verdict: v}
 	}
 	switch {
-	case e.Host == host.Cursor:
+	case e.Host == session.Cursor:
 		return reply{
 			Permission: v.PermissionDecision, AgentMessage: v.PermissionReason, UserMessage: v.PermissionReason,
 			CursorContext: v.Context,
 		}
-	case e.Host == host.Copilot:
+	case e.Host == session.Copilot:
 		// Its CLI reads the top level, and its editor extension Claude Code's nesting.
 		return reply{verdict: v, Specific: specific}
-	case e.Host == host.Gemini && v.PermissionDecision != "":
+	case e.Host == session.Gemini && v.PermissionDecision != "":
 		return reply{Decision: v.PermissionDecision, Reason: v.PermissionReason}
 	default:
 		return reply{Specific: specific, SystemMessage: fit(a.warning)}

@@ -7,21 +7,21 @@ import (
 	"os/exec"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/capture"
 	"github.com/tandem/tandem/internal/capture/classify"
 	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/detach"
-	"github.com/tandem/tandem/internal/host"
 	"github.com/tandem/tandem/session"
 )
 
 // capture queues what the event says, if the user asked for that, and leaves the rest to a worker.
 func (h *handler) capture(ctx context.Context, p *coord.Project) error {
 	backend := cmp.Or(h.backend, p.Capture().Backend(session.Kind(h.event.Host)))
-	if backend == "" || h.event.Moment == host.ToolResult && !classify.RunsTests(h.event.Command) {
+	if backend == "" || h.event.Moment == agent.ToolResult && !classify.RunsTests(h.event.Command) {
 		return nil
 	}
-	heard := coord.Heard{Backend: backend, Messages: h.event.messages(), Compacting: h.event.Moment == host.BeforeCompact}
+	heard := coord.Heard{Backend: backend, Messages: h.event.messages(), Compacting: h.event.Moment == agent.BeforeCompact}
 	if work, err := p.Capture().Hear(ctx, heard); err != nil || !work {
 		return err
 	}
@@ -30,13 +30,13 @@ func (h *handler) capture(ctx context.Context, p *coord.Project) error {
 
 func (e Event) messages() []capture.Message {
 	switch {
-	case e.Moment == host.Prompt:
+	case e.Moment == agent.Prompt:
 		return []capture.Message{{Kind: capture.Prompt, Text: e.Text}}
-	case e.Moment == host.ToolResult:
+	case e.Moment == agent.ToolResult:
 		return []capture.Message{{Kind: capture.Output, Text: e.Text, Command: e.Command}}
 	case e.Text != "":
 		return []capture.Message{{Kind: capture.Reply, Text: e.Text}}
-	case e.Host == host.ClaudeCode:
+	case e.Host == session.ClaudeCode:
 		// A compaction, or a release that does not pass the reply along.
 		if transcript, err := capture.ReadTranscript(e.Transcript); err == nil {
 			return transcript.Tail()

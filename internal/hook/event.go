@@ -9,15 +9,16 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tandem/tandem/internal/host"
+	"github.com/tandem/tandem/internal/agent"
+	"github.com/tandem/tandem/session"
 )
 
 // Event is a host's payload, in terms that are the same for every host.
 type Event struct {
 	// Host is who sent it, which is not always the host that the hook was set up for.
-	Host host.Host
+	Host session.Kind
 	// Moment is empty for an event that Tandem has no use for.
-	Moment host.Moment
+	Moment agent.Moment
 	// Name is the host's own name for the event, which its answer must repeat.
 	Name         string
 	Conversation string
@@ -37,7 +38,7 @@ type Event struct {
 
 // Parse reads a payload. Formats drift, so a field that is missing or has
 // another type is empty, and only what is not a JSON object is an error.
-func Parse(configured host.Host, data string) (Event, error) {
+func Parse(configured session.Kind, data string) (Event, error) {
 	if !gjson.Valid(data) || !gjson.Parse(data).IsObject() {
 		return Event{}, errors.New("the hook's input is not a JSON object")
 	}
@@ -50,24 +51,24 @@ func Parse(configured host.Host, data string) (Event, error) {
 		Dir: cmp.Or(payload.text("cwd"), payload["workspace"].Get("current_dir").Str,
 			payload["workspace_roots"].Get("0").Str),
 	}
-	if event.Name == "" && event.Host == host.Copilot {
+	if event.Name == "" && event.Host == session.Copilot {
 		event.Name = unnamedEvent(payload)
 	}
-	event.Moment, _ = event.Host.Moment(event.Name, payload.text("tool_name", "toolName"))
+	event.Moment, _ = agent.Of(event.Host).Moment(event.Name, payload.text("tool_name", "toolName"))
 	input := unquoted(payload.first("tool_input", "toolArgs"))
 	switch event.Moment {
-	case host.BeforeEdit, host.AfterEdit:
+	case agent.BeforeEdit, agent.AfterEdit:
 		event.Files = editedFiles(input)
 		if payload.text("cwd") == "" {
 			event.Dir = rootOf(event.Files, payload["workspace_roots"], event.Dir)
 		}
-	case host.BeforeCompact:
-		event.Tentative = event.Host == host.Gemini && payload.text("trigger") == "auto"
-	case host.Prompt:
+	case agent.BeforeCompact:
+		event.Tentative = event.Host == session.Gemini && payload.text("trigger") == "auto"
+	case agent.Prompt:
 		event.Text = payload.text("prompt")
-	case host.Reply:
+	case agent.Reply:
 		event.Text = payload.text("last_assistant_message", "prompt_response", "text")
-	case host.ToolResult:
+	case agent.ToolResult:
 		event.Command = input.Get("command").Str
 		event.Text = toolOutput(payload.first("tool_response", "tool_output", "tool_result", "toolResult"))
 	}
@@ -89,14 +90,14 @@ func (f fields) first(names ...string) gjson.Result {
 func (f fields) text(names ...string) string { return f.first(names...).Str }
 
 // sender sees through Cursor and Copilot, which also run Claude Code's hooks.
-func sender(configured host.Host, payload fields) host.Host {
+func sender(configured session.Kind, payload fields) session.Kind {
 	switch {
-	case configured != host.ClaudeCode:
+	case configured != session.ClaudeCode:
 		return configured
 	case payload["cursor_version"].Exists():
-		return host.Cursor
+		return session.Cursor
 	case payload["timestamp"].Exists():
-		return host.Copilot
+		return session.Copilot
 	default:
 		return configured
 	}

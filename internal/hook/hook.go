@@ -18,10 +18,10 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/caller"
 	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/host"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
@@ -31,7 +31,7 @@ import (
 const MaxPayload = 64 << 20
 
 // patience leaves time to say what went wrong before the host gives up on the hook.
-const patience = host.Timeout - 2*time.Second
+const patience = agent.Timeout - 2*time.Second
 
 // tentativeSpacing keeps a host that announces a compaction at every turn from
 // filling the timeline with checkpoints.
@@ -40,7 +40,7 @@ const tentativeSpacing = 15 * time.Minute
 // Run answers one payload on stdout, in the dialect of the host that sent it, and
 // reports whether it had anything to say. Trouble also goes to stderr. A backend
 // switches auto-capture on for this call, whatever the user has set up.
-func Run(ctx context.Context, configured host.Host, backend model.Backend, payload string, opts coord.Options, stdout, stderr io.Writer) (answered bool) {
+func Run(ctx context.Context, configured session.Kind, backend model.Backend, payload string, opts coord.Options, stdout, stderr io.Writer) (answered bool) {
 	complain := func(trouble string) { fmt.Fprintln(stderr, "td hook:", text.Safe(trouble)) }
 	defer func() {
 		// A panic exits with status 2, which to most hosts means "block".
@@ -94,7 +94,7 @@ func (h *handler) tell(words string) {
 }
 
 func (h *handler) dispatch(ctx context.Context) error {
-	if moment := h.event.Moment; moment == host.BeforeEdit || moment == host.AfterEdit {
+	if moment := h.event.Moment; moment == agent.BeforeEdit || moment == agent.AfterEdit {
 		return h.edit(ctx)
 	}
 	p, err := coord.Open(h.opts)
@@ -102,16 +102,16 @@ func (h *handler) dispatch(ctx context.Context) error {
 		return err
 	}
 	switch h.event.Moment {
-	case host.SessionStart:
+	case agent.SessionStart:
 		briefing, err := p.Hooks().Start(ctx, maxAnswer)
 		h.tell(briefing)
 		return err
-	case host.BeforeCompact:
+	case agent.BeforeCompact:
 		if h.event.Tentative {
 			return p.Hooks().Checkpoint(ctx, coord.Checkpoint{Spacing: tentativeSpacing})
 		}
 		return cmp.Or(p.Hooks().Checkpoint(ctx, coord.Checkpoint{}), h.capture(ctx, p))
-	case host.SessionEnd:
+	case agent.SessionEnd:
 		return p.Hooks().Checkpoint(ctx, coord.Checkpoint{Final: true})
 	default:
 		return h.capture(ctx, p)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/hook"
-	"github.com/tandem/tandem/internal/host"
 	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/session"
 )
 
 // working is a project in which the caller has started an issue, and whose clock is *now.
@@ -32,7 +32,7 @@ func TestAPanicBlocksNothing(t *testing.T) {
 	_, opts := working(t, new(time.Now()))
 	opts.Now = func() time.Time { panic("no clock") }
 	var stdout, stderr strings.Builder
-	hook.Run(t.Context(), host.ClaudeCode, "", `{"hook_event_name":"SessionStart"}`, opts, &stdout, &stderr)
+	hook.Run(t.Context(), session.ClaudeCode, "", `{"hook_event_name":"SessionStart"}`, opts, &stdout, &stderr)
 	if stdout.Len() > 0 || !strings.Contains(stderr.String(), "no clock") {
 		t.Errorf("stdout %q, stderr %q", &stdout, &stderr)
 	}
@@ -47,7 +47,7 @@ func TestGeminisCompactionAtEveryTurnIsNotACheckpointAtEveryTurn(t *testing.T) {
 		if _, err := p.Journal().Log(t.Context(), coord.Statement{Text: "a step"}); err != nil {
 			t.Fatal(err)
 		}
-		hook.Run(t.Context(), host.Gemini, "", `{"hook_event_name":"PreCompress","trigger":"auto"}`, opts, &output, &output)
+		hook.Run(t.Context(), session.Gemini, "", `{"hook_event_name":"PreCompress","trigger":"auto"}`, opts, &output, &output)
 	}
 	context, err := p.Journal().Context(t.Context(), "", 0)
 	checkpoints := 0

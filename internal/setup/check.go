@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tandem/tandem/internal/host"
+	"github.com/tandem/tandem/internal/agent"
+	"github.com/tandem/tandem/session"
 )
 
 // State is how far an agent is wired in.
@@ -21,9 +22,9 @@ const (
 
 // Status is the state of one agent's set-up.
 type Status struct {
-	Agent  host.Host `json:"agent"`
-	State  State     `json:"state"`
-	Detail string    `json:"detail"`
+	Agent  session.Kind `json:"agent"`
+	State  State        `json:"state"`
+	Detail string       `json:"detail"`
 	// Fix is the command that would complete it.
 	Fix string `json:"fix,omitempty"`
 }
@@ -37,17 +38,17 @@ func (p Place) Check() []Status {
 	return statuses
 }
 
-func (p Place) check(h host.Host) Status {
+func (p Place) check(h session.Kind) Status {
 	status := Status{Agent: h, State: Absent, Detail: "not set up", Fix: "td setup " + string(h)}
 	for _, scope := range []Scope{Project, User} {
-		if h == host.ClaudeCode && usesPlugin(p.files(h, scope).hooks) {
+		if h == session.ClaudeCode && usesPlugin(p.files(h, scope).hooks) {
 			return Status{Agent: h, State: Complete, Detail: "set up by the plugin"}
 		}
 		present := subscribed(p.files(h, scope).hooks, h)
 		if len(present) == 0 {
 			continue
 		}
-		plan, err := p.Plan(Request{Hosts: []host.Host{h}, Scope: scope, KeepCapture: true})
+		plan, err := p.Plan(Request{Hosts: []session.Kind{h}, Scope: scope, KeepCapture: true})
 		fix := fmt.Sprintf("td setup %s --scope %s", h, scope)
 		if backend := p.captureIn(h, scope); backend != "" {
 			fix += " --auto-capture --backend " + string(backend)
@@ -57,7 +58,7 @@ func (p Place) check(h host.Host) Status {
 			return Status{h, Broken, err.Error(), fix}
 		case len(plan.Changes) == 0:
 			return Status{Agent: h, State: Complete, Detail: "set up for the " + string(scope)}
-		case slices.Contains(present, host.SessionEnd) || slices.Contains(present, host.BeforeEdit):
+		case slices.Contains(present, agent.SessionEnd) || slices.Contains(present, agent.BeforeEdit):
 			return Status{h, Broken, "missing or out of date: " + plan.Paths(), fix}
 		}
 		status = Status{h, BriefingOnly, "gets the briefing, but locks are not enforced", fix}

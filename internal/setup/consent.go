@@ -6,8 +6,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tandem/tandem/internal/capture/model"
-	"github.com/tandem/tandem/internal/host"
 	"github.com/tandem/tandem/internal/setup/edit"
+	"github.com/tandem/tandem/session"
 )
 
 // Auto-capture is switched on in a file of the user's own, and not in the hook's
@@ -16,14 +16,14 @@ import (
 
 // Capture returns the back end that the user chose for an agent in this
 // project. It is empty where auto-capture is off.
-func (p Place) Capture(h host.Host) model.Backend {
+func (p Place) Capture(h session.Kind) model.Backend {
 	if backend := p.captureIn(h, Project); backend != "" {
 		return backend
 	}
 	return p.captureIn(h, User)
 }
 
-func (p Place) captureIn(h host.Host, scope Scope) model.Backend {
+func (p Place) captureIn(h session.Kind, scope Scope) model.Backend {
 	if p.home() == "" {
 		return "" // the path would be relative, and so the project's to fill
 	}
@@ -31,7 +31,7 @@ func (p Place) captureIn(h host.Host, scope Scope) model.Backend {
 	return backend
 }
 
-func (p Place) consentPart(h host.Host, scope Scope, backend model.Backend) part {
+func (p Place) consentPart(h session.Kind, scope Scope, backend model.Backend) part {
 	keys := []string{p.consentKey(scope), string(h)}
 	consent := jsonPart(p.consentFile(),
 		func(doc *edit.JSON) error {

@@ -10,8 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tandem/tandem/internal/host"
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/setup/edit"
+	"github.com/tandem/tandem/session"
 )
 
 // failOpen ends the edit hook of the hosts whose settings Copilot reads. It
@@ -19,12 +20,12 @@ import (
 const failOpen = " || exit 0"
 
 // hooksPart subscribes the host to the moments, and to no others.
-func hooksPart(path string, h host.Host, moments []host.Moment) part {
-	if h == host.OpenCode {
-		return openCodePlugin(path, h.Hooks(moments...))
+func hooksPart(path string, h session.Kind, moments []agent.Moment) part {
+	if h == session.OpenCode {
+		return openCodePlugin(path, agent.Of(h).Hooks(moments...))
 	}
 	return jsonPart(path,
-		func(doc *edit.JSON) error { return subscribe(doc, h, h.Hooks(moments...)) },
+		func(doc *edit.JSON) error { return subscribe(doc, h, agent.Of(h).Hooks(moments...)) },
 		func(doc *edit.JSON) {
 			if unsubscribe(doc, "*"); flatHooks(h) && doc.Get().Raw == `{"version":1}` && doc.Changed() {
 				doc.Remove([]string{"version"}, anything)
@@ -32,7 +33,7 @@ func hooksPart(path string, h host.Host, moments []host.Moment) part {
 		})
 }
 
-func subscribe(doc *edit.JSON, h host.Host, hooks []host.Hook) error {
+func subscribe(doc *edit.JSON, h session.Kind, hooks []agent.Hook) error {
 	if flatHooks(h) {
 		if err := doc.Add([]string{"version"}, "1"); err != nil {
 			return err
@@ -48,7 +49,7 @@ func subscribe(doc *edit.JSON, h host.Host, hooks []host.Hook) error {
 		}
 	}
 	for event := range doc.Get("hooks").Map() {
-		if !slices.ContainsFunc(hooks, func(hook host.Hook) bool { return hook.Event == event }) {
+		if !slices.ContainsFunc(hooks, func(hook agent.Hook) bool { return hook.Event == event }) {
 			unsubscribe(doc, event)
 		}
 	}
@@ -93,9 +94,9 @@ func runsTD(command string, subcommands ...string) bool {
 		strings.TrimSuffix(filepath.Base(words[0]), ".exe") == "td" && slices.Contains(subcommands, words[1])
 }
 
-func flatHooks(h host.Host) bool { return h == host.Cursor || h == host.Copilot }
+func flatHooks(h session.Kind) bool { return h == session.Cursor || h == session.Copilot }
 
-func hookEntry(h host.Host, hook host.Hook) string {
+func hookEntry(h session.Kind, hook agent.Hook) string {
 	type entry struct {
 		Matcher    string  `json:"matcher,omitempty"`
 		Hooks      []entry `json:"hooks,omitempty"`
@@ -104,14 +105,14 @@ func hookEntry(h host.Host, hook host.Hook) string {
 		Timeout    int64   `json:"timeout,omitempty"`
 		TimeoutSec int64   `json:"timeoutSec,omitempty"`
 	}
-	handler := entry{Type: "command", Command: "td hook " + string(h), Timeout: int64(host.Timeout.Seconds())}
-	if h == host.Gemini {
-		handler.Timeout = host.Timeout.Milliseconds()
+	handler := entry{Type: "command", Command: "td hook " + string(h), Timeout: int64(agent.Timeout.Seconds())}
+	if h == session.Gemini {
+		handler.Timeout = agent.Timeout.Milliseconds()
 	}
-	if h == host.Copilot {
+	if h == session.Copilot {
 		handler.TimeoutSec, handler.Timeout = handler.Timeout, 0
 	}
-	if (h == host.Copilot || h == host.ClaudeCode) && hook.Event == editEvent(h) {
+	if (h == session.Copilot || h == session.ClaudeCode) && hook.Event == editEvent(h) {
 		handler.Command += failOpen
 	}
 	if !flatHooks(h) {
@@ -122,13 +123,13 @@ func hookEntry(h host.Host, hook host.Hook) string {
 	return string(encoded)
 }
 
-func editEvent(h host.Host) string { return h.Hooks(host.BeforeEdit)[0].Event }
+func editEvent(h session.Kind) string { return agent.Of(h).Hooks(agent.BeforeEdit)[0].Event }
 
 //go:embed opencode.js
 var openCodeSource string
 
 // openCodePlugin is a whole file of Tandem's own, since OpenCode has no command hooks.
-func openCodePlugin(path string, hooks []host.Hook) part {
+func openCodePlugin(path string, hooks []agent.Hook) part {
 	header, _, _ := strings.Cut(openCodeSource, ".")
 	var events []string
 	for _, hook := range hooks {
@@ -156,11 +157,11 @@ func openCodePlugin(path string, hooks []host.Hook) part {
 }
 
 // subscribed lists the moments for which the settings file at path calls Tandem.
-func subscribed(path string, h host.Host) []host.Moment {
+func subscribed(path string, h session.Kind) []agent.Moment {
 	text, hooks := readText(path), readJSON(path).Get("hooks")
-	return slices.DeleteFunc(slices.Concat(host.Coordination(), host.Capture()), func(moment host.Moment) bool {
-		return !slices.ContainsFunc(h.Hooks(moment), func(hook host.Hook) bool {
-			if h == host.OpenCode {
+	return slices.DeleteFunc(slices.Concat(agent.Coordination(), agent.Capture()), func(moment agent.Moment) bool {
+		return !slices.ContainsFunc(agent.Of(h).Hooks(moment), func(hook agent.Hook) bool {
+			if h == session.OpenCode {
 				_, events, _ := strings.Cut(text, "const events = [")
 				events, _, _ = strings.Cut(events, "]")
 				return strings.Contains(events, `"`+hook.Event+`"`)

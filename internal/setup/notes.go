@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tandem/tandem/internal/host"
+	"github.com/tandem/tandem/session"
 )
 
 // notes says what set-up cannot do for the user. It never widens a sandbox itself.
@@ -32,7 +32,7 @@ func (p Place) notes(req Request, plan *Plan) []string {
 	return slices.Clip(notes)
 }
 
-func (p Place) hostNotes(h host.Host, scope Scope) []string {
+func (p Place) hostNotes(h session.Kind, scope Scope) []string {
 	store := filepath.ToSlash(p.Store)
 	if scope == User {
 		store = "/path/to/project/.todos"
@@ -41,23 +41,23 @@ func (p Place) hostNotes(h host.Host, scope Scope) []string {
 		return fmt.Sprintf("If %s runs sandboxed in a linked worktree, let it write the store: add %q to %s in %s.", agent, store, setting, file)
 	}
 	switch h {
-	case host.ClaudeCode:
+	case session.ClaudeCode:
 		return []string{sandbox("Claude Code", "sandbox.filesystem.allowWrite", p.files(h, User).hooks)}
-	case host.Codex:
+	case session.Codex:
 		return []string{
 			"Codex skips new or changed hooks until you trust them: open /hooks in Codex.",
 			sandbox("Codex", "writable_roots under [sandbox_workspace_write]", p.files(h, User).servers),
 		}
-	case host.Cursor:
+	case session.Cursor:
 		return []string{sandbox("Cursor", "additionalReadwritePaths", filepath.Join(p.files(h, User).dir, "sandbox.json"))}
-	case host.Gemini:
+	case session.Gemini:
 		return []string{fmt.Sprintf("If Gemini CLI runs sandboxed in a linked worktree, let it write the store: start it with --include-directories %q "+
 			"under macOS's Seatbelt, or with SANDBOX_MOUNTS=%q in a container.", store, store+":"+store+":rw")}
-	case host.OpenCode:
-		if f := p.files(h, scope); !exists(f.instructions) && hasOwnWords(readText(p.files(host.ClaudeCode, scope).instructions)) {
+	case session.OpenCode:
+		if f := p.files(h, scope); !exists(f.instructions) && hasOwnWords(readText(p.files(session.ClaudeCode, scope).instructions)) {
 			return []string{`OpenCode reads CLAUDE.md only where there is no AGENTS.md: to keep it, list it under "instructions" in ` + p.show(f.servers) + "."}
 		}
-	case host.Copilot:
+	case session.Copilot:
 	}
 	return nil
 }

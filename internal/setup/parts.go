@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tandem/tandem/internal/host"
 	"github.com/tandem/tandem/internal/setup/edit"
+	"github.com/tandem/tandem/session"
 )
 
 // serverName has no underscore, which Gemini CLI would take for the end of the name.
@@ -56,10 +56,10 @@ func settingPart(path string, keys []string, value string, ours edit.Match) part
 
 func anything(gjson.Result) bool { return true }
 
-func serverPart(path string, h host.Host) part {
+func serverPart(path string, h session.Kind) part {
 	section, server := "mcpServers", `{"command":"td","args":["mcp"]}`
 	switch h {
-	case host.Codex:
+	case session.Codex:
 		return part{
 			path: path,
 			add: func(text string) (string, error) {
@@ -67,11 +67,11 @@ func serverPart(path string, h host.Host) part {
 			},
 			remove: func(text string) (string, error) { return edit.RemoveTable(text, "mcp_servers", serverName) },
 		}
-	case host.Copilot:
+	case session.Copilot:
 		server = `{"type":"local","command":"td","args":["mcp"],"tools":["*"]}`
-	case host.OpenCode:
+	case session.OpenCode:
 		section, server = "mcp", `{"type":"local","command":["td","mcp"],"enabled":true}`
-	case host.ClaudeCode, host.Cursor, host.Gemini:
+	case session.ClaudeCode, session.Cursor, session.Gemini:
 	}
 	return settingPart(path, []string{section, serverName}, server, func(found gjson.Result) bool {
 		return found.Get("command").Raw == gjson.Get(server, "command").Raw
@@ -98,9 +98,9 @@ func hasOwnWords(text string) bool {
 // statusLinePart yields to a status line in any of the user's settings, which one here would hide.
 func (p Place) statusLinePart(scope Scope) part {
 	ours := func(line gjson.Result) bool { return runsTD(line.Get("command").Str, "statusline") }
-	line := settingPart(p.files(host.ClaudeCode, scope).hooks, []string{"statusLine"},
+	line := settingPart(p.files(session.ClaudeCode, scope).hooks, []string{"statusLine"},
 		`{"type":"command","command":"td statusline"}`, ours)
-	if scope == Project && slices.ContainsFunc([]string{p.files(host.ClaudeCode, User).hooks, p.localClaudeSettings()},
+	if scope == Project && slices.ContainsFunc([]string{p.files(session.ClaudeCode, User).hooks, p.localClaudeSettings()},
 		func(path string) bool { return readJSON(path).Get("statusLine").Exists() }) {
 		line.add = func(text string) (string, error) { return text, nil }
 	}

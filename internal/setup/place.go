@@ -10,8 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/host"
+	"github.com/tandem/tandem/session"
 )
 
 // Scope says whose settings are meant.
@@ -41,8 +42,8 @@ type Place struct {
 }
 
 // Found lists the agents that are installed, or that this user or project has settings for.
-func (p Place) Found() []host.Host {
-	return slices.DeleteFunc(host.All(), func(h host.Host) bool {
+func (p Place) Found() []session.Kind {
+	return slices.DeleteFunc(agent.Kinds(), func(h session.Kind) bool {
 		project, user := p.files(h, Project), p.files(h, User)
 		_, err := exec.LookPath(project.program)
 		return err != nil && !exists(project.dir) && !exists(user.dir) && !exists(project.hooks) && !exists(project.servers)
@@ -58,7 +59,7 @@ type files struct {
 	instructions string // empty if the agent reads none here
 }
 
-func (p Place) files(h host.Host, scope Scope) files {
+func (p Place) files(h session.Kind, scope Scope) files {
 	var f files
 	// within picks the agent's directory, and returns a function that names files in it.
 	within := func(program, project, user string) func(...string) string {
@@ -75,27 +76,27 @@ func (p Place) files(h host.Host, scope Scope) files {
 		return user
 	}
 	switch h {
-	case host.ClaudeCode:
+	case session.ClaudeCode:
 		in := within("claude", ".claude", p.ClaudeDir())
 		f.hooks = in("settings.json")
 		f.servers = pick(".mcp.json", filepath.Join(p.dir("CLAUDE_CONFIG_DIR"), ".claude.json"))
 		f.instructions = pick("CLAUDE.md", in("CLAUDE.md"))
-	case host.Codex:
+	case session.Codex:
 		in := within("codex", ".codex", p.dir("CODEX_HOME", ".codex"))
 		f.hooks, f.servers = in("hooks.json"), in("config.toml")
 		f.instructions = existingOr(pick("AGENTS.override.md", in("AGENTS.override.md")), pick("AGENTS.md", in("AGENTS.md")))
-	case host.Cursor:
+	case session.Cursor:
 		in := within("cursor-agent", ".cursor", filepath.Join(p.home(), ".cursor"))
 		f.hooks, f.servers, f.instructions = in("hooks.json"), in("mcp.json"), pick("AGENTS.md", "")
-	case host.Gemini:
+	case session.Gemini:
 		in := within("gemini", ".gemini", filepath.Join(p.dir("GEMINI_CLI_HOME"), ".gemini"))
 		f.hooks, f.servers, f.instructions = in("settings.json"), in("settings.json"), pick("GEMINI.md", in("GEMINI.md"))
-	case host.Copilot:
+	case session.Copilot:
 		in := within("copilot", ".github/copilot", p.dir("COPILOT_HOME", ".copilot"))
 		f.hooks = pick(".github/hooks/tandem.json", in("hooks", "tandem.json"))
 		f.servers = pick(".github/mcp.json", in("mcp-config.json"))
 		f.instructions = pick(".github/copilot-instructions.md", in("copilot-instructions.md"))
-	case host.OpenCode:
+	case session.OpenCode:
 		in := within("opencode", ".opencode", filepath.Join(p.configDir(), "opencode"))
 		f.hooks = in("plugins", "tandem.js")
 		f.servers = existingOr(pick("opencode.jsonc", in("opencode.jsonc")), pick("opencode.json", in("opencode.json")))

@@ -3,14 +3,15 @@ package setup
 import (
 	"slices"
 
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/host"
+	"github.com/tandem/tandem/session"
 )
 
 // Request says what should be wired in, or out.
 type Request struct {
-	Hosts []host.Host
+	Hosts []session.Kind
 	Scope Scope
 	// BriefingOnly asks for the session-start hook, and leaves the rest as it is.
 	BriefingOnly bool
@@ -46,15 +47,15 @@ func (p Place) Plan(req Request) (*Plan, error) {
 	return plan, err
 }
 
-func (p Place) parts(h host.Host, req Request) []part {
+func (p Place) parts(h session.Kind, req Request) []part {
 	f := p.files(h, req.Scope)
 	present := subscribed(f.hooks, h)
-	moments := host.Coordination()
-	if req.BriefingOnly && !slices.Contains(present, host.BeforeEdit) {
-		moments = []host.Moment{host.SessionStart}
+	moments := agent.Coordination()
+	if req.BriefingOnly && !slices.Contains(present, agent.BeforeEdit) {
+		moments = []agent.Moment{agent.SessionStart}
 	}
-	if req.Capture != "" || req.KeepCapture && slices.Contains(present, host.Prompt) {
-		moments = append(moments, host.Capture()...)
+	if req.Capture != "" || req.KeepCapture && slices.Contains(present, agent.Prompt) {
+		moments = append(moments, agent.Capture()...)
 	}
 	parts := []part{hooksPart(f.hooks, h, moments)}
 	if !req.KeepCapture {
@@ -64,7 +65,7 @@ func (p Place) parts(h host.Host, req Request) []part {
 		return parts
 	}
 	parts = append(parts, serverPart(f.servers, h))
-	if h == host.ClaudeCode {
+	if h == session.ClaudeCode {
 		parts = append(parts, p.statusLinePart(req.Scope))
 	}
 	if f.instructions != "" && (!req.Uninstall || !p.readByAnother(f.instructions, req)) {
@@ -75,10 +76,10 @@ func (p Place) parts(h host.Host, req Request) []part {
 
 // readByAnother reports whether an agent that stays wired in shares the instruction file.
 func (p Place) readByAnother(instructions string, req Request) bool {
-	return slices.ContainsFunc(host.All(), func(other host.Host) bool {
+	return slices.ContainsFunc(agent.Kinds(), func(other session.Kind) bool {
 		f := p.files(other, req.Scope)
 		return !slices.Contains(req.Hosts, other) && resolve(f.instructions) == resolve(instructions) &&
-			slices.Contains(subscribed(f.hooks, other), host.BeforeEdit)
+			slices.Contains(subscribed(f.hooks, other), agent.BeforeEdit)
 	})
 }
 

@@ -10,9 +10,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/capture/model"
-	"github.com/tandem/tandem/internal/host"
 	"github.com/tandem/tandem/internal/setup"
+	"github.com/tandem/tandem/session"
 )
 
 // A machine is a home and a project in one scratch directory.
@@ -65,7 +66,7 @@ func (m machine) files() map[string]string {
 
 func (m machine) get(name, path string) string { return gjson.Get(m.files()[name], path).String() }
 
-func (m machine) run(req setup.Request, hosts ...host.Host) *setup.Plan {
+func (m machine) run(req setup.Request, hosts ...session.Kind) *setup.Plan {
 	m.t.Helper()
 	if req.Hosts = hosts; req.Scope == "" {
 		req.Scope = setup.Project
@@ -103,16 +104,16 @@ func TestTwiceChangesNothingAndUninstallRestoresTheBytes(t *testing.T) {
 			t.Run(name+"/"+string(scope), func(t *testing.T) {
 				m := newMachine(t, files)
 				before, req := m.files(), setup.Request{Scope: scope, Capture: model.Heuristic}
-				m.run(req, host.All()...)
+				m.run(req, agent.Kinds()...)
 				for _, status := range m.Check() {
 					if status.State != setup.Complete {
 						t.Errorf("%+v", status)
 					}
 				}
-				if again := m.run(req, host.All()...); len(again.Changes) > 0 {
+				if again := m.run(req, agent.Kinds()...); len(again.Changes) > 0 {
 					t.Errorf("the second run changed %s", again.Paths())
 				}
-				for _, h := range host.All() {
+				for _, h := range agent.Kinds() {
 					m.run(setup.Request{Scope: scope, Uninstall: true}, h)
 				}
 				after := m.files()
@@ -127,7 +128,7 @@ func TestTwiceChangesNothingAndUninstallRestoresTheBytes(t *testing.T) {
 
 func TestEachHostGetsItsOwnShape(t *testing.T) {
 	m := newMachine(t, nil)
-	m.run(setup.Request{}, host.All()...)
+	m.run(setup.Request{}, agent.Kinds()...)
 	for _, want := range [][3]string{
 		{".claude/settings.json", "hooks.PreToolUse.0.matcher", "Edit|Write|MultiEdit|NotebookEdit"},
 		{".claude/settings.json", "hooks.PreToolUse.0.hooks.0.command", "td hook claude-code || exit 0"},
@@ -156,7 +157,7 @@ func TestOneBadFileStopsEverything(t *testing.T) {
 		".opencode/plugins/tandem.js": "// the user's own",
 	} {
 		m := newMachine(t, map[string]string{"repo/" + name: text})
-		if _, err := m.Plan(setup.Request{Hosts: host.All(), Scope: setup.Project}); err == nil || !strings.Contains(err.Error(), name) {
+		if _, err := m.Plan(setup.Request{Hosts: agent.Kinds(), Scope: setup.Project}); err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -166,7 +167,7 @@ func TestAFailedWriteTakesBackTheOthers(t *testing.T) {
 	m := newMachine(t, map[string]string{"repo/CLAUDE.md": "mine\n"})
 	m.must(os.Chmod(filepath.Join(m.Root, "CLAUDE.md"), 0o444))
 	before := m.files()
-	plan, err := m.Plan(setup.Request{Hosts: []host.Host{host.ClaudeCode}, Scope: setup.Project})
+	plan, err := m.Plan(setup.Request{Hosts: []session.Kind{session.ClaudeCode}, Scope: setup.Project})
 	m.must(err)
 	if err := plan.Apply(); err == nil || !maps.Equal(m.files(), before) {
 		t.Errorf("got %v, and %q", err, m.files())
@@ -175,7 +176,7 @@ func TestAFailedWriteTakesBackTheOthers(t *testing.T) {
 
 func TestUninstallKeepsWhatTheUserAddedSince(t *testing.T) {
 	m := newMachine(t, map[string]string{"repo/.claude/settings.json": `{"hooks":{"Stop":[{"hooks":[{"command":"td hook claude-code"},{"command":"say done"}]}]}}`})
-	m.run(setup.Request{Uninstall: true}, host.ClaudeCode)
+	m.run(setup.Request{Uninstall: true}, session.ClaudeCode)
 	if got := m.files()["repo/.claude/settings.json"]; got != `{"hooks":{"Stop":[{"hooks":[{"command":"say done"}]}]}}` {
 		t.Errorf("got %s", got)
 	}
@@ -184,8 +185,8 @@ func TestUninstallKeepsWhatTheUserAddedSince(t *testing.T) {
 func TestASharedInstructionFileStaysWhileAnAgentNeedsIt(t *testing.T) {
 	m := newMachine(t, map[string]string{"repo/AGENTS.md": "mine\n"})
 	m.must(os.Symlink("AGENTS.md", filepath.Join(m.Root, "CLAUDE.md")))
-	m.run(setup.Request{}, host.ClaudeCode, host.Codex)
-	m.run(setup.Request{Uninstall: true}, host.Codex)
+	m.run(setup.Request{}, session.ClaudeCode, session.Codex)
+	m.run(setup.Request{Uninstall: true}, session.Codex)
 	if target, _ := os.Readlink(filepath.Join(m.Root, "CLAUDE.md")); target != "AGENTS.md" || strings.Count(m.files()["repo/AGENTS.md"], "## Tandem") != 1 {
 		t.Errorf("link to %q, text %q", target, m.files()["repo/AGENTS.md"])
 	}
@@ -193,15 +194,15 @@ func TestASharedInstructionFileStaysWhileAnAgentNeedsIt(t *testing.T) {
 
 func TestANewClaudeFileImportsTheAgentsFileThatItWouldHide(t *testing.T) {
 	m := newMachine(t, map[string]string{"repo/AGENTS.md": "mine\n"})
-	if m.run(setup.Request{}, host.ClaudeCode); !strings.Contains(m.files()["repo/CLAUDE.md"], "\n@AGENTS.md\n") {
+	if m.run(setup.Request{}, session.ClaudeCode); !strings.Contains(m.files()["repo/CLAUDE.md"], "\n@AGENTS.md\n") {
 		t.Errorf("got %q", m.files()["repo/CLAUDE.md"])
 	}
 }
 
 func TestTheUsersStatusLineWins(t *testing.T) {
 	m := newMachine(t, map[string]string{"home/.claude/settings.json": `{"statusLine":{"command":"mine"}}`})
-	m.run(setup.Request{}, host.ClaudeCode)
-	m.run(setup.Request{Scope: setup.User}, host.ClaudeCode)
+	m.run(setup.Request{}, session.ClaudeCode)
+	m.run(setup.Request{Scope: setup.User}, session.ClaudeCode)
 	if project, user := m.get("repo/.claude/settings.json", "statusLine"), m.get("home/.claude/settings.json", "statusLine.command"); project != "" || user != "mine" {
 		t.Errorf("project %q, user %q", project, user)
 	}
@@ -209,14 +210,14 @@ func TestTheUsersStatusLineWins(t *testing.T) {
 
 func TestCaptureIsOneUsersChoiceForOneAgentAndProject(t *testing.T) {
 	m := newMachine(t, nil)
-	m.run(setup.Request{Capture: model.API}, host.ClaudeCode)
-	m.run(setup.Request{}, host.Codex)
+	m.run(setup.Request{Capture: model.API}, session.ClaudeCode)
+	m.run(setup.Request{}, session.Codex)
 	teammate, elsewhere := m.Place, m.Place
 	teammate.Getenv, elsewhere.Store = newMachine(t, nil).Getenv, "/other/.todos"
-	if m.Capture(host.ClaudeCode) != model.API || m.Capture(host.Codex)+teammate.Capture(host.ClaudeCode)+elsewhere.Capture(host.ClaudeCode) != "" {
+	if m.Capture(session.ClaudeCode) != model.API || m.Capture(session.Codex)+teammate.Capture(session.ClaudeCode)+elsewhere.Capture(session.ClaudeCode) != "" {
 		t.Errorf("got %q", m.files()["home/.config/tandem/capture.json"])
 	}
-	if m.run(setup.Request{}, host.ClaudeCode); m.Capture(host.ClaudeCode) != "" || m.get("repo/.claude/settings.json", "hooks.Stop") != "" {
+	if m.run(setup.Request{}, session.ClaudeCode); m.Capture(session.ClaudeCode) != "" || m.get("repo/.claude/settings.json", "hooks.Stop") != "" {
 		t.Error("capture stayed on without being asked for")
 	}
 }
@@ -230,10 +231,10 @@ func TestCheckTellsAChoiceFromAFault(t *testing.T) {
 		}
 	}
 	expect(setup.Absent)
-	m.run(setup.Request{BriefingOnly: true, Capture: model.Heuristic}, host.ClaudeCode)
+	m.run(setup.Request{BriefingOnly: true, Capture: model.Heuristic}, session.ClaudeCode)
 	expect(setup.BriefingOnly)
-	m.run(setup.Request{}, host.ClaudeCode)
-	m.run(setup.Request{BriefingOnly: true}, host.ClaudeCode)
+	m.run(setup.Request{}, session.ClaudeCode)
+	m.run(setup.Request{BriefingOnly: true}, session.ClaudeCode)
 	expect(setup.Complete)
 	m.write("repo/.mcp.json", "{}")
 	expect(setup.Broken)
@@ -242,7 +243,7 @@ func TestCheckTellsAChoiceFromAFault(t *testing.T) {
 // With TDTEST_UPDATE set, this rewrites the plugin's files instead.
 func TestThePluginHasWhatTheInstallerWrites(t *testing.T) {
 	m := newMachine(t, map[string]string{"home/.claude/settings.json": `{"statusLine":{}}`})
-	m.run(setup.Request{}, host.ClaudeCode)
+	m.run(setup.Request{}, session.ClaudeCode)
 	for installed, shipped := range map[string]string{".claude/settings.json": "hooks/hooks.json", ".mcp.json": ".mcp.json"} {
 		want, path := m.files()["repo/"+installed], filepath.Join("..", "..", "plugin", shipped)
 		if os.Getenv("TDTEST_UPDATE") != "" {

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/tandem/tandem/internal/host"
+	"github.com/tandem/tandem/internal/agent"
+	"github.com/tandem/tandem/session"
 )
 
 // CopyHooks gives a fresh worktree the project's hooks that are not committed
@@ -14,16 +15,16 @@ import (
 func (p Place) CopyHooks(worktree string) error {
 	fresh := Place{Root: worktree, Store: p.Store, Getenv: p.Getenv}
 	var failures []error
-	for _, h := range host.All() {
+	for _, h := range agent.Kinds() {
 		path := fresh.files(h, Project).hooks
 		moments := subscribed(p.files(h, Project).hooks, h)
-		if h == host.ClaudeCode {
+		if h == session.ClaudeCode {
 			moments = append(moments, subscribed(p.localClaudeSettings(), h)...)
 		}
 		if len(moments) == 0 || len(subscribed(path, h)) > 0 {
 			continue
 		}
-		if h == host.ClaudeCode && exists(path) {
+		if h == session.ClaudeCode && exists(path) {
 			path = fresh.localClaudeSettings()
 		}
 		if len(subscribed(path, h)) > 0 {

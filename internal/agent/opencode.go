@@ -1,0 +1,25 @@
+package agent
+
+import "github.com/tandem/tandem/session"
+
+func openCode() Agent {
+	return Agent{
+		Kind:  session.OpenCode,
+		Title: "OpenCode",
+		Signs: Signs{
+			Programs: []string{"opencode"},
+			Markers:  []string{"OPENCODE"},
+			PID:      "OPENCODE_PID",
+		},
+		// OpenCode has no command hooks. Tandem's plugin for it sends Claude Code's events.
+		Events: []Event{
+			{Moment: SessionStart, Name: "SessionStart"},
+			{Moment: BeforeEdit, Name: "PreToolUse", Tools: []string{"Edit", "Write", "MultiEdit", "apply_patch"}},
+			{Moment: BeforeCompact, Name: "PreCompact"},
+			{Moment: SessionEnd, Name: "SessionEnd"},
+			{Moment: Prompt, Name: "UserPromptSubmit"},
+			{Moment: Reply, Name: "Stop"},
+			{Moment: ToolResult, Name: "PostToolUse", Tools: []string{"Bash"}},
+		},
+	}
+}
