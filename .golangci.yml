@@ -64,6 +64,7 @@ linters:
             - "${config-path}/internal/tdq/**"
             - "${config-path}/internal/search/**"
             - "${config-path}/internal/mention/**"
+            - "${config-path}/internal/landing/**"
             - "!$test"
           deny:
             - { pkg: github.com/tandem/tandem/coord, desc: domain packages are handed their facts }

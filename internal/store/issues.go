@@ -6,6 +6,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/tandem/tandem/internal/landing"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
@@ -22,7 +23,8 @@ func (tx *Tx) Issues() Issues { return Issues{tx} }
 // loggedIssue is an issue as the log has it.
 type loggedIssue struct {
 	todo.Issue
-	Implementers []review.Party `json:"implementers,omitempty"`
+	Implementers []review.Party   `json:"implementers,omitempty"`
+	Submissions  []landing.Record `json:"submissions,omitempty"`
 }
 
 const issuePrefix = "issue "
@@ -139,6 +141,9 @@ func issueTerms(issue *todo.Issue) []string {
 	for _, alias := range issue.Aliases {
 		terms = append(terms, aliasTerm(alias))
 	}
+	if issue.Submission.Commit != "" {
+		terms = append(terms, commitTerm(issue.Submission.Commit))
+	}
 	if issue.ID == "" || issue.Deleted() {
 		return terms
 	}
@@ -170,7 +175,7 @@ func claimTerms(issue *todo.Issue) []string {
 
 func (t Issues) logged(key string) []byte {
 	if issue, ok := t.Get(todo.ID(key)); ok {
-		return encode(t.tx, loggedIssue{issue, issue.Implementers})
+		return encode(t.tx, loggedIssue{issue, issue.Implementers, t.Submissions(issue.ID)})
 	}
 	return nil
 }
@@ -185,6 +190,7 @@ func (t Issues) replay(key string, value []byte) error {
 	}
 	logged.Issue.Implementers = logged.Implementers
 	t.set(logged.Issue)
+	t.setSubmissions(logged.ID, logged.Submissions)
 	return nil
 }
 

@@ -1,0 +1,64 @@
+package store
+
+import (
+	"encoding/json"
+
+	"github.com/tandem/tandem/internal/landing"
+	"github.com/tandem/tandem/todo"
+)
+
+// In the log, an issue's submissions are a field of the issue. The index keeps
+// them beside its row, since only reviews and landings read them.
+const submissionsPrefix = "submissions "
+
+// submittedCommits names the terms that lead from a commit to the issues whose records name it.
+const submittedCommits = "submitted"
+
+func commitTerm(commit string) string { return "commit " + commit }
+
+// Submissions returns the records of an issue's submissions, oldest first.
+func (t Issues) Submissions(id todo.ID) []landing.Record {
+	var records []landing.Record
+	if raw := t.tx.index.get(shardOf(string(id)), submissionsPrefix+string(id)); raw != "" {
+		t.tx.index.fail(json.Unmarshal([]byte(raw), &records))
+	}
+	return records
+}
+
+// PutSubmissions replaces the records of an issue's submissions.
+func (t Issues) PutSubmissions(id todo.ID, records []landing.Record) {
+	t.tx.touch(t, string(id))
+	t.setSubmissions(id, records)
+}
+
+// WithCommit lists the issues, even settled ones, that have a commit as their
+// submission or in the record of one. An issue may be listed twice.
+func (t Issues) WithCommit(commit string) []todo.ID {
+	recorded := findKeys[todo.ID](t.tx, submittedCommits, commitTerm(commit))
+	return append(recorded, t.find(commitTerm(commit))...)
+}
+
+func (t Issues) setSubmissions(id todo.ID, records []landing.Record) {
+	old := t.Submissions(id)
+	if len(old) == 0 && len(records) == 0 {
+		return
+	}
+	var raw string
+	if len(records) > 0 {
+		raw = string(encode(t.tx, records))
+	}
+	t.tx.index.set(shardOf(string(id)), submissionsPrefix+string(id), raw)
+	before, after := commitTerms(old), commitTerms(records)
+	t.tx.setTerms(submittedCommits, string(id), before.Without(after).Sorted(), nil)
+	t.tx.setTerms(submittedCommits, string(id), nil, after.Without(before).Sorted())
+}
+
+func commitTerms(records []landing.Record) landing.Set {
+	terms := landing.Set{}
+	for _, record := range records {
+		for commit := range record.Owners {
+			terms[commitTerm(commit)] = true
+		}
+	}
+	return terms
+}
