@@ -8,13 +8,19 @@ import (
 // isCommit reports whether hash, which is the word or a part of it, is a commit
 // id. Forms that are usually something else need a cue, such as "commit".
 func (w *word) isCommit(hash string) bool {
-	if len(hash) < 7 || len(hash) > 40 && len(hash) != 64 || !isHex(hash) {
+	const shortest, longestAbbreviation, sha1, sha256 = 7, 12, 40, 64
+	fitsSHA1 := len(hash) >= shortest && len(hash) <= sha1
+	rightLength := fitsSHA1 || len(hash) == sha256
+	if !rightLength || !isHex(hash) {
 		return false
 	}
+	// Words such as "defaced" are made of hex digits too.
 	if !strings.ContainsAny(hash, "0123456789") || hash == "ed25519" {
 		return false
 	}
-	if isDigits(hash) || len(hash) > 12 && len(hash) != 40 { // a number, an MD5, a trace id
+	// An unusual length is more often an MD5 sum or a trace id.
+	unusualLength := len(hash) > longestAbbreviation && len(hash) != sha1
+	if isDigits(hash) || unusualLength {
 		return w.follows("commit", "commits", "revision", "rev", "cherry-pick", "revert")
 	}
 	return !w.follows("container", "image", "pod", "digest", "checksum", "md5", "sha1", "sha256",
@@ -31,12 +37,14 @@ func (w *word) pullRequest() (string, bool) {
 		return "", false
 	}
 	spelledOut := w.follows("request") && strings.EqualFold(w.before[1], "pull")
-	if strings.EqualFold(label, "PR") || label == "" && (w.follows("PR") || spelledOut) {
+	labelledBefore := label == "" && (w.follows("PR") || spelledOut)
+	if strings.EqualFold(label, "PR") || labelledBefore {
 		return "PR #" + number, true
 	}
 	return "", false
 }
 
+// isIssue recognises td-1a2b3c, OPS-306, owner/repo#12 and #12.
 func (w *word) isIssue() bool {
 	if id, ok := strings.CutPrefix(w.text, "td-"); ok {
 		return len(id) == 6 && isHex(id)
@@ -58,31 +66,36 @@ func isTicket(s string) bool {
 	if len(project) < 2 || len(project) > 10 || !isNumber(number) || !unicode.IsUpper(rune(project[0])) {
 		return false
 	}
-	switch project {
+	switch project { // These begin the names of standards and algorithms, such as UTF-8.
 	case "UTF", "UCS", "SHA", "SHA2", "SHA3", "MD", "CRC", "AES", "RSA", "DES", "HMAC", "BLAKE", "ISO", "IEC", "IEEE",
 		"RFC", "PEP", "ECMA", "ES", "ANSI", "ASCII", "FIPS", "PKCS", "TLS", "SSL", "HTTP", "IPV", "USB", "CP",
 		"GPT", "GPL", "LGPL", "AGPL", "BSD", "MPL", "CC", "COVID", "X86", "ARM", "AVX", "IA", "UTC", "GMT",
 		"MPEG", "RAID", "BASE", "LATIN", "KOI8", "WINDOWS", "CVE", "CWE", "TOP":
 		return false
 	}
-	return consistsOf(project, func(c byte) bool { return 'A' <= c && c <= 'Z' || isDigit(c) })
+	return consistsOf(project, func(c byte) bool { return isUpper(c) || isDigit(c) })
 }
 
-// isBranch knows a branch by the git command that makes it, or by standing
-// beside the word "branch" and not looking like prose.
+// isBranch recognises a branch by the git command before it, by the word "branch"
+// beside it, or by a usual prefix such as feature/.
 func (w *word) isBranch() bool {
-	name := w.text
+	name, command := w.text, w.before[1]
 	switch w.before[0] {
 	case "-b", "-B":
-		return (w.before[1] == "checkout" || w.before[1] == "add" || strings.Contains(w.before[1], "/")) && isRefName(name)
+		// A path comes before the flag in: git worktree add ../path -b NAME
+		makesBranch := command == "checkout" || command == "add" || strings.Contains(command, "/")
+		return makesBranch && isRefName(name)
 	case "-c", "-C", "--create":
-		return w.before[1] == "switch" && isRefName(name)
+		return command == "switch" && isRefName(name)
 	case "-d", "-D", "-m", "-M", "-f", "--delete":
-		return w.before[1] == "branch" && isRefName(name)
+		return command == "branch" && isRefName(name)
 	case "branch", "Branch":
-		return (w.quoted || name == "main" || name == "master" || strings.ContainsAny(name, "/-_")) && isRefName(name)
+		notProse := w.quoted || name == "main" || name == "master" || strings.ContainsAny(name, "/-_")
+		return notProse && isRefName(name)
 	case "switch", "checkout":
-		return w.before[1] == "git" && strings.ContainsAny(name, "/-_") && !strings.Contains(name, ".") && isRefName(name)
+		// With a dot it is more likely a file, which git checkout takes too.
+		notProseOrFile := strings.ContainsAny(name, "/-_") && !strings.Contains(name, ".")
+		return command == "git" && notProseOrFile && isRefName(name)
 	}
 	if w.plain {
 		return false
@@ -100,8 +113,10 @@ func (w *word) isBranch() bool {
 }
 
 func isRefName(s string) bool {
-	return s != "" && !strings.ContainsRune("-./$#", rune(s[0])) && !strings.HasSuffix(s, "/") &&
-		!strings.ContainsAny(s, `~^:?*\&=`) && !strings.Contains(s, "..")
+	if s == "" || strings.ContainsRune("-./$#", rune(s[0])) || strings.HasSuffix(s, "/") {
+		return false
+	}
+	return !strings.ContainsAny(s, `~^:?*\&=`) && !strings.Contains(s, "..")
 }
 
 // file returns the path that the word names, without its line number.
@@ -150,7 +165,7 @@ func isHost(s string) bool {
 	return false
 }
 
-// isFileName knows the files that go without an extension.
+// isFileName recognises the well-known files that have no extension.
 func isFileName(s string) bool {
 	switch s {
 	case "Makefile", "Dockerfile", "Containerfile", "Jenkinsfile", "Justfile", "Gemfile", "Rakefile", "Procfile",
@@ -169,13 +184,16 @@ func isProductName(s string) bool {
 	return false
 }
 
-// isExtension knows the endings that make a file of a word with no directory.
+// isExtension recognises the endings that mark a word as a file even when it has no
+// directory before it.
 func isExtension(s string) bool {
 	switch s {
-	case "go", "mod", "sum", "rs", "py", "pyi", "ipynb", "rb", "erb", "php", "pl", "lua", "js", "jsx", "mjs", "cjs", "ts", "tsx",
-		"vue", "svelte", "java", "kt", "kts", "scala", "gradle", "swift", "dart", "cs", "csproj", "c", "h", "cc", "cpp", "hpp",
-		"zig", "ex", "exs", "erl", "hs", "ml", "clj", "jl", "sh", "bash", "zsh", "ps1", "bat", "sql", "proto", "graphql",
-		"html", "css", "scss", "svg", "png", "jpg", "md", "mdx", "rst", "txt", "txtar", "tex", "pdf", "json", "jsonl", "jsonc",
+	case "go", "mod", "sum", "rs", "py", "pyi", "ipynb", "rb", "erb", "php", "pl", "lua",
+		"js", "jsx", "mjs", "cjs", "ts", "tsx", "vue", "svelte",
+		"java", "kt", "kts", "scala", "gradle", "swift", "dart", "cs", "csproj", "c", "h", "cc", "cpp", "hpp",
+		"zig", "ex", "exs", "erl", "hs", "ml", "clj", "jl", "sh", "bash", "zsh", "ps1", "bat",
+		"sql", "proto", "graphql", "html", "css", "scss", "svg", "png", "jpg",
+		"md", "mdx", "rst", "txt", "txtar", "tex", "pdf", "json", "jsonl", "jsonc",
 		"yaml", "yml", "toml", "xml", "ini", "cfg", "conf", "csv", "tsv", "lock", "tf", "nix", "mk", "cmake", "tmpl":
 		return true
 	}
@@ -184,8 +202,11 @@ func isExtension(s string) bool {
 
 // mayBeExtension tells "deploy/app.service" from "net/http.Client" and "lib/1.2".
 func mayBeExtension(s string) bool {
-	return len(s) >= 2 && len(s) <= 8 && !isDigit(s[0]) && (s[0] != 'v' || !isDigit(s[1])) &&
-		consistsOf(s, func(c byte) bool { return 'a' <= c && c <= 'z' || isDigit(c) })
+	if len(s) < 2 || len(s) > 8 {
+		return false
+	}
+	version := isDigit(s[0]) || (s[0] == 'v' && isDigit(s[1]))
+	return !version && consistsOf(s, func(c byte) bool { return isLower(c) || isDigit(c) })
 }
 
 // isNumber reports whether s can number an issue or a pull request.
@@ -194,10 +215,12 @@ func isNumber(s string) bool { return isDigits(s) && s[0] != '0' && len(s) <= 7 
 func isDigits(s string) bool { return consistsOf(s, isDigit) }
 
 func isHex(s string) bool {
-	return consistsOf(s, func(c byte) bool { return isDigit(c) || 'a' <= c && c <= 'f' })
+	return consistsOf(s, func(c byte) bool { return isDigit(c) || ('a' <= c && c <= 'f') })
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
 func consistsOf(s string, allowed func(byte) bool) bool {
 	for i := range len(s) {

@@ -5,8 +5,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 const (
@@ -30,9 +28,10 @@ type Artifacts struct {
 // text names. It would rather miss one than take a word of prose for one.
 func Extract(text string) Artifacts {
 	var found Artifacts
-	for w := (word{}); w.next(&text); {
+	w := word{after: text}
+	for w.next() {
 		if w.mayBeArtifact() {
-			found.take(&w)
+			found.add(&w)
 		}
 	}
 	return found
@@ -64,10 +63,10 @@ func (a *Artifacts) lists() [5]*[]string {
 	return [...]*[]string{&a.Commits, &a.Files, &a.Issues, &a.PRs, &a.Branches}
 }
 
-// take files the word under the first kind that it fits.
-func (a *Artifacts) take(w *word) {
+// add lists the word under the first kind of artifact that it fits.
+func (a *Artifacts) add(w *word) {
 	if strings.Contains(w.text, "://") {
-		a.takeURL(w.text)
+		a.addURL(w.text)
 		return
 	}
 	if w.isBranch() {
@@ -80,7 +79,8 @@ func (a *Artifacts) take(w *word) {
 		keep(&a.Commits, w.text)
 	} else if from, to, ok := strings.Cut(w.text, ".."); ok && w.isCommit(from) {
 		keep(&a.Commits, from)
-		if to = strings.TrimPrefix(to, "."); w.isCommit(to) {
+		to = strings.TrimPrefix(to, ".") // A range may have three dots.
+		if w.isCommit(to) {
 			keep(&a.Commits, to)
 		}
 	} else if path, ok := w.file(); ok {
@@ -88,8 +88,8 @@ func (a *Artifacts) take(w *word) {
 	}
 }
 
-// takeURL knows the addresses of GitHub, GitLab, Bitbucket and Gitea.
-func (a *Artifacts) takeURL(url string) {
+// addURL reads the addresses of GitHub, GitLab, Bitbucket, Gitea and Jira.
+func (a *Artifacts) addURL(url string) {
 	if end := strings.IndexAny(url, "?#"); end >= 0 {
 		url = url[:end]
 	}
@@ -118,89 +118,11 @@ func (a *Artifacts) takeURL(url string) {
 	}
 }
 
+// keep adds an artifact to a list, unless it is there already or past the limits.
 func keep(list *[]string, artifact string) {
 	if len(*list) < maxArtifacts && len(artifact) <= longestArtifact && !slices.Contains(*list, artifact) {
 		*list = append(*list, artifact)
 	}
-}
-
-// A word is a cursor over a text. What a word is often depends on those around
-// it: "#7" after "PR", "fix" after "checkout -b".
-type word struct {
-	text   string
-	before [2]string // the nearest first
-	after  string    // the rest of the text
-	quoted bool      // it stands alone between backticks
-	plain  bool      // it has only letters
-}
-
-// next moves to the first word of the text, and cuts it off.
-func (w *word) next(text *string) bool {
-	s := *text
-	start, end, firstMark := -1, len(s), len(s)
-	for i, r := range s {
-		switch {
-		case 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z':
-		case !separates(r):
-			firstMark = min(firstMark, i)
-		case start < 0:
-			continue
-		default:
-			end = i
-		}
-		if end == i {
-			break
-		}
-		if start < 0 {
-			start = i
-		}
-	}
-	if start < 0 {
-		return false
-	}
-	w.before = [2]string{w.text, w.before[0]}
-	if s[0] == ',' || s[0] == ';' || s[0] == '\n' { // a new clause takes no cue from the last
-		w.before = [2]string{}
-	}
-	w.text, w.after, w.plain = s[start:end], s[end:], true
-	w.quoted = start > 0 && s[start-1] == '`' && strings.HasPrefix(w.after, "`")
-	if firstMark < end {
-		w.text = trimPunctuation(w.text)
-		w.plain = firstMark >= start+len(w.text)
-	}
-	*text = w.after
-	return true
-}
-
-// mayBeArtifact lets nearly all prose skip the rules.
-func (w *word) mayBeArtifact() bool {
-	return !w.plain || isFileName(w.text) || w.isBranch()
-}
-
-// follows reports whether the word before is one of the cues, in any letter case.
-func (w *word) follows(cues ...string) bool {
-	return slices.ContainsFunc(cues, func(cue string) bool { return strings.EqualFold(cue, w.before[0]) })
-}
-
-func separates(r rune) bool {
-	switch r {
-	case '(', ')', '[', ']', '{', '}', '<', '>', '"', '\'', '`', ',', ';', '|':
-		return true
-	}
-	if r < utf8.RuneSelf {
-		return r <= ' ' || r == unicode.MaxASCII
-	}
-	return !unicode.IsLetter(r) && !unicode.IsMark(r) && !unicode.IsDigit(r)
-}
-
-// trimPunctuation drops the end of a sentence and Markdown's stars, but leaves
-// the star of a glob, which is then no file.
-func trimPunctuation(s string) string {
-	s = strings.TrimRight(s, ".:!?*")
-	if rest := strings.TrimLeft(s, "*"); rest != "" && !strings.ContainsRune("._/-", rune(rest[0])) {
-		return rest
-	}
-	return s
 }
 
 // Artifacts gathers what the issue and its standing entries name, and then the

@@ -15,7 +15,8 @@ type section struct {
 	// vital sections are served before the others.
 	vital bool
 	// most is how many lines are worth showing however large the budget; 0 is all.
-	most  int
+	most int
+	// shown is how many lines have been given room.
 	shown int
 }
 
@@ -26,7 +27,8 @@ type line struct {
 	room int
 }
 
-// The notes that say what was cut. Each is given room before it is needed.
+// The notes that say what was cut. Room for them is set aside first, so that adding
+// one never breaks the budget.
 const (
 	cutLineNote     = " [+%d bytes]"
 	cutSectionNote  = "- … %d more\n"
@@ -40,12 +42,15 @@ const (
 // than a tenth of the budget, so a long line cannot either. What is left over
 // goes to the lines that were cut.
 func fit(sections []section, budget int) string {
-	share, lines := max(leastRoom, budget/10), 0
+	share := max(leastRoom, budget/10)
+	lines := 0
 	var turns []*section
 	for _, vital := range []bool{true, false} {
 		for i := range sections {
-			if s := &sections[i]; s.vital == vital && len(s.lines) > 0 {
-				turns, lines = append(turns, s), lines+len(s.lines)
+			s := &sections[i]
+			if s.vital == vital && len(s.lines) > 0 {
+				turns = append(turns, s)
+				lines += len(s.lines)
 			}
 		}
 	}
@@ -53,12 +58,16 @@ func fit(sections []section, budget int) string {
 	for len(turns) > 0 {
 		var again []*section
 		for _, s := range turns {
-			if cost := s.costOfNext(share); cost <= left {
-				left -= cost
-				s.lines[s.shown].room = min(len(s.lines[s.shown].text), share)
-				if s.shown++; s.shown < len(s.lines) && s.shown != s.most {
-					again = append(again, s)
-				}
+			cost := s.costOfNext(share)
+			if cost > left {
+				continue
+			}
+			left -= cost
+			next := &s.lines[s.shown]
+			next.room = min(len(next.text), share)
+			s.shown++
+			if s.shown < len(s.lines) && s.shown != s.most {
+				again = append(again, s)
 			}
 		}
 		turns = again
@@ -105,7 +114,8 @@ func widen(sections []section, spare int) {
 	slices.SortStableFunc(cut, func(a, b *line) int { return len(a.text) - len(b.text) })
 	for i, l := range cut {
 		more := min(len(l.text)-l.room, spare/(len(cut)-i))
-		l.room, spare = l.room+more, spare-more
+		l.room += more
+		spare -= more
 	}
 }
 

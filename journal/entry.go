@@ -25,8 +25,8 @@ type Entry struct {
 	At          time.Time          `json:"timestamp"`
 	Source      Source             `json:"source,omitempty"`
 	WorkSession todo.WorkSessionID `json:"work_session_id,omitempty"`
-	// Origin is the entry's id in the tool or transcript it came from, by which
-	// it is found and never taken in twice.
+	// Origin is the entry's id in the tool or transcript that it came from. A second
+	// import or capture finds it by that, and so does not add it again.
 	Origin string `json:"origin,omitempty"`
 
 	// Suggested marks a captured entry that nobody has confirmed.
@@ -46,8 +46,9 @@ type Entry struct {
 	Git     Snapshot       `json:"git,omitzero"`
 }
 
-// Stands reports whether the entry is still what its issue has to say. One that
-// is not leaves packs and searches, and stays in the history.
+// Stands reports whether the entry still holds: nobody has corrected, superseded or
+// dismissed it. One that does not stays in the history, but packs and searches leave
+// it out.
 func (e *Entry) Stands() bool { return e.ReplacedBy == "" && !e.Dismissed }
 
 // Words is all that the entry says, a handoff's items included.
@@ -121,7 +122,8 @@ func (e *Entry) Sentence() string {
 	case Reopened:
 		did = "Reopened"
 	case Reviewed:
-		if did = "Rejected"; e.Verdict.Decision == review.Approved {
+		did = "Rejected"
+		if e.Verdict.Decision == review.Approved {
 			did = "Approved"
 		}
 	case Blocker:
@@ -135,5 +137,6 @@ func (e *Entry) Sentence() string {
 	return did + ": " + e.Text
 }
 
-// Captured reports whether a classifier made the entry, whatever was thought of it since.
+// Captured reports whether auto-capture made the entry. That stays true after someone
+// has confirmed or dismissed it.
 func (e *Entry) Captured() bool { return e.Suggested || e.Confidence > 0 }

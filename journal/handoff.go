@@ -33,7 +33,8 @@ func (h Handoff) Tidy() Handoff {
 	for _, section := range []*[]string{&h.Done, &h.Remaining, &h.Decisions, &h.Uncertain} {
 		var kept []string
 		for _, item := range *section {
-			if item = strings.TrimSpace(item); item != "" {
+			item = strings.TrimSpace(item)
+			if item != "" {
 				kept = append(kept, item)
 			}
 		}
@@ -50,7 +51,8 @@ func HandoffFrom(entries []Entry) Handoff {
 		switch {
 		case !e.Stands():
 		case e.Type == HandedOff:
-			h, last = Handoff{}, e.Handoff
+			h = Handoff{}
+			last = e.Handoff
 		case e.Type == Decision, e.Type == Rejection, e.Type == Constraint:
 			h.Decisions = append(h.Decisions, e.Text)
 		case e.Type == Blocker, e.Type == Hypothesis:

@@ -33,7 +33,7 @@ const (
 
 // ParseMode reads a mode in any letter case. No word means [Compact].
 func ParseMode(word string) (Mode, error) {
-	switch mode := Mode(strings.ToLower(strings.TrimSpace(word))); mode {
+	switch Mode(strings.ToLower(strings.TrimSpace(word))) {
 	case "", Compact:
 		return Compact, nil
 	case Full:
@@ -86,7 +86,8 @@ func (p Pack) sections(mode Mode) []section {
 	decisions, rejections := list("Decisions", Decision), list("Rejected", Rejection)
 	decisions.vital, rejections.vital = true, true
 	activity := list("Recent activity", Progress, Orchestration, Comment, Submitted, Reopened, Audit)
-	if activity.most = 3; mode == Full {
+	activity.most = 3
+	if mode == Full {
 		activity.most = 20
 	}
 	return []section{
@@ -123,7 +124,8 @@ func (m Mode) shape(s string) string {
 }
 
 func (m Mode) field(name, value string) section {
-	if value = m.shape(value); value == "" {
+	value = m.shape(value)
+	if value == "" {
 		return section{}
 	}
 	return section{lines: []line{{lead: "**" + name + "**: ", text: value}}}
@@ -151,8 +153,9 @@ func (m Mode) entries(entries []Entry) []line {
 	return lines
 }
 
-// handoff shows the newest entry of the kind, unless a handoff came after it.
-// Its decisions are with the other decisions.
+// handoff shows the newest handoff or checkpoint, as kind says. A checkpoint that is
+// older than the last handoff is out of date, and is left out. So are a handoff's
+// decisions, which the pack lists under Decisions.
 func (m Mode) handoff(heading string, kind Type, said []Entry) section {
 	at := slices.IndexFunc(said, func(e Entry) bool { return e.Type == kind || e.Type == HandedOff })
 	if at < 0 || said[at].Type != kind {
@@ -228,7 +231,7 @@ func changesRequested(said []Entry) []Entry {
 	return slices.DeleteFunc(ofType(said, Reviewed), func(e Entry) bool { return e.Verdict.Decision != review.Rejected })
 }
 
-// blockers are those since the issue was last unblocked.
+// blockers lists the blockers that were logged since the issue was last unblocked.
 func blockers(issue todo.Issue, said []Entry) []Entry {
 	if issue.Status == todo.Closed {
 		return nil

@@ -27,7 +27,8 @@ func (p Pack) PullRequest() string {
 	for _, handoff := range ofType(said, HandedOff) {
 		for _, item := range handoff.Handoff.Done {
 			if !listed[item] {
-				done, listed[item] = append(done, item), true
+				listed[item] = true
+				done = append(done, item)
 			}
 		}
 	}

@@ -2,10 +2,10 @@ package journal
 
 import "slices"
 
-// Reasoning is what a timeline has to say today, newest first. It leaves out
-// what was corrected, superseded, dismissed or said again later. A correction
-// comes as the type of what it corrects, and each decision of a handoff as a
-// decision with the handoff's id.
+// Reasoning lists the entries of a timeline that still hold, newest first. It leaves
+// out what was corrected, superseded, dismissed or said again later. A correction is
+// given the type of the entry that it corrects. Each decision in a handoff becomes an
+// entry of its own, with the handoff's id.
 func Reasoning(timeline []Entry) []Entry {
 	type statement struct {
 		kind Type
@@ -14,8 +14,11 @@ func Reasoning(timeline []Entry) []Entry {
 	var standing []Entry
 	said := map[statement]bool{}
 	add := func(e Entry) {
-		if key := (statement{e.Type, e.Text}); !e.Type.Stated() || !said[key] {
-			standing, said[key] = append(standing, e), true
+		key := statement{e.Type, e.Text}
+		repeated := e.Type.Stated() && said[key]
+		if !repeated {
+			said[key] = true
+			standing = append(standing, e)
 		}
 	}
 	for _, entry := range slices.Backward(timeline) {
@@ -52,12 +55,17 @@ func role(e Entry, timeline []Entry) Type {
 		}
 		return Finding
 	}
-	// Only what came before is searched, so a chain of corrections ends.
-	switch replaced := role(timeline[n-1], timeline[:n-1]); {
+	// The target may be a correction too. Each step looks only at earlier entries, so
+	// a chain of them cannot loop.
+	replaced := role(timeline[n-1], timeline[:n-1])
+	switch {
 	case replaced == Hypothesis && e.Type == Correction:
-		return Finding // it settles the question
+		// To correct a hypothesis is to say what turned out to be true.
+		return Finding
 	case replaced == Rejection && e.Type == Supersede:
-		return Decision // it lifts the rejection: read as one, it would say the opposite
+		// "Use a regexp after all" lifts the rejection of a regexp. Listed under
+		// Rejected, it would say the opposite.
+		return Decision
 	case replaced.Stated() && replaced != Redirect:
 		return replaced
 	default:

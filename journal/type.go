@@ -22,7 +22,8 @@ const (
 	Orchestration Type = "orchestration"
 	Finding       Type = "finding"
 	Evidence      Type = "evidence"
-	// Rejection is an approach turned down; a reviewer's no is Reviewed.
+	// Rejection is an approach that was turned down. A reviewer's rejection of
+	// submitted work is an entry of type Reviewed.
 	Rejection  Type = "rejection"
 	Constraint Type = "constraint"
 	Correction Type = "correction"

@@ -34,13 +34,14 @@ type Subject struct {
 // no file at all.
 func (p Pack) Why(subject Subject) []Reason {
 	said := Reasoning(p.Timeline)
-	concerned := slices.ContainsFunc(p.artifacts(said).Files, subject.covers) ||
-		slices.ContainsFunc(p.Links, func(link todo.Link) bool { return subject.covers(link.Path) || link.Glob && subject.Under(link.Path) })
+	named := slices.ContainsFunc(p.artifacts(said).Files, subject.covers)
+	concerned := named || slices.ContainsFunc(p.Links, subject.linkedBy)
 	var reasons []Reason
 	for _, entry := range ofType(said, Decision, Rejection, Constraint) {
 		files := Extract(entry.Text).Files
 		direct := slices.ContainsFunc(files, subject.covers) || subject.spelledOutIn(entry.Text)
-		if direct || concerned && len(files) == 0 {
+		throughIssue := concerned && len(files) == 0
+		if direct || throughIssue {
 			reasons = append(reasons, Reason{Entry: entry, Title: p.Issue.Title, Status: p.Issue.Status, Indirect: !direct})
 		}
 	}
@@ -55,16 +56,31 @@ func (s Subject) Under(glob string) bool {
 	return workspace.Pattern(glob).Covers(s.Path, workspace.MatchCase)
 }
 
+func (s Subject) linkedBy(link todo.Link) bool {
+	return s.covers(link.Path) || (link.Glob && s.Under(link.Path))
+}
+
+// covers reports whether a file, as an entry spells it, is the subject or lies in it.
+// Entries may give an absolute path, or only the end of one.
 func (s Subject) covers(file string) bool {
-	if s.Dir {
-		return strings.HasPrefix(file, s.Path+"/") || path.IsAbs(file) && strings.Contains(file, "/"+s.Path+"/")
+	if s.Dir && path.IsAbs(file) {
+		return strings.HasPrefix(file, s.Path+"/") || strings.Contains(file, "/"+s.Path+"/")
 	}
-	return text.EndsWithPath(s.Path, file) || (!s.Exists || path.IsAbs(file)) && text.EndsWithPath(file, s.Path)
+	if s.Dir {
+		return strings.HasPrefix(file, s.Path+"/")
+	}
+	if text.EndsWithPath(s.Path, file) {
+		return true
+	}
+	// If main.go exists at the root, then cmd/main.go is another file.
+	mayBeLonger := !s.Exists || path.IsAbs(file)
+	return mayBeLonger && text.EndsWithPath(file, s.Path)
 }
 
 // spelledOutIn finds the paths that do not look like a file's, such as bin/deploy.
 func (s Subject) spelledOutIn(text string) bool {
-	for w := (word{}); w.next(&text); {
+	w := word{after: text}
+	for w.next() {
 		if strings.TrimSuffix(w.text, "/") == s.Path {
 			return true
 		}

@@ -63,7 +63,8 @@ func (b Board) Slug() string { return slug(b.Name) }
 
 func slug(name string) string {
 	return strings.Join(strings.FieldsFunc(text.Fold(name), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsPunct(r) && r != '#'
+		// The sign stays, so that boards named "C" and "C#" differ.
+		return unicode.IsSpace(r) || (unicode.IsPunct(r) && r != '#')
 	}), "-")
 }
 
@@ -113,9 +114,11 @@ func (b Board) Validate(boards []Board) error {
 	return nil
 }
 
-// Comparison puts the issues placed by hand first, and the others in some order.
+// Comparison puts the issues placed by hand first, and the others in the order given.
 func (b Board) Comparison(others Order) func(x, y *todo.Issue) int {
-	rank, compare := make(map[todo.ID]int, len(b.Order)), others.Comparison()
+	compare := others.Comparison()
+	// Placed issues have negative ranks, so they come before the rest, which have 0.
+	rank := make(map[todo.ID]int, len(b.Order))
 	for n, id := range b.Order {
 		rank[id] = n - len(b.Order)
 	}
@@ -130,10 +133,10 @@ func (b *Board) Place(id todo.ID, position int, shown []todo.ID) {
 	b.Unplace(id)
 	at := 0
 	for _, other := range above {
-		if at = slices.Index(b.Order, other) + 1; at == 0 {
+		if !slices.Contains(b.Order, other) {
 			b.Order = append(b.Order, other)
-			at = len(b.Order)
 		}
+		at = slices.Index(b.Order, other) + 1
 	}
 	b.Order = slices.Insert(b.Order, at, id)
 }

@@ -14,27 +14,36 @@ import (
 // A Mention is one artifact, in a form that can be compared with its other
 // spellings: a commit's short and long ids, a file's name and its path.
 type Mention struct {
-	kind string
+	kind kind
 	name string
 }
 
-// The kinds of mention. They are the first word of an index key.
+// kind is what sort of artifact is mentioned. It is the first word of an index key.
+type kind string
+
 const (
-	commitKind = "commit"
-	fileKind   = "file"
-	issueKind  = "issue"
-	pullKind   = "pull"
-	branchKind = "branch"
+	commitKind kind = "commit"
+	fileKind   kind = "file"
+	issueKind  kind = "issue"
+	pullKind   kind = "pull"
+	branchKind kind = "branch"
 )
+
+func (k kind) key(name string) string { return string(k) + " " + name }
+
+// baseNameKey finds every file of that name, in whichever directory.
+func baseNameKey(file string) string { return "name " + path.Base(file) }
 
 // In lists the artifacts that can tie one issue to another, the most
 // telling first.
 func In(a journal.Artifacts) []Mention {
 	var all []Mention
-	add := func(kind string, names []string) {
+	add := func(k kind, names []string) {
 		for _, name := range names {
-			if kind != branchKind || name != "main" && name != "master" {
-				all = append(all, Mention{kind, name})
+			// Nearly every issue names the default branch, so that relates none of them.
+			defaultBranch := k == branchKind && (name == "main" || name == "master")
+			if !defaultBranch {
+				all = append(all, Mention{k, name})
 			}
 		}
 	}
@@ -50,26 +59,28 @@ func In(a journal.Artifacts) []Mention {
 func (m Mention) Keys() []string {
 	switch m.kind {
 	case fileKind:
-		return []string{fileKind + " " + lastTwo(m.name), "name " + path.Base(m.name)}
+		return []string{fileKind.key(lastTwo(m.name)), baseNameKey(m.name)}
 	case commitKind:
-		return []string{m.kind + " " + text.ShortCommit(m.name)}
+		return []string{commitKind.key(text.ShortCommit(m.name))}
 	case pullKind:
-		return []string{m.kind + " " + m.name[strings.LastIndexAny(m.name, "#/")+1:]}
+		number := m.name[strings.LastIndexAny(m.name, "#/")+1:]
+		return []string{pullKind.key(number)}
 	default:
-		return []string{m.kind + " " + m.name}
+		return []string{m.kind.key(m.name)}
 	}
 }
 
-// Probes are the keys under which any other spelling of the artifact is found.
-// That for a path keeps clear of every other mod.rs and index.ts.
+// Probes are the index keys to look up to find any spelling of the artifact. A path
+// such as net/mod.rs finds "net/mod.rs" and a bare "mod.rs", but not the mod.rs of
+// every other directory.
 func (m Mention) Probes() []string {
 	switch {
 	case m.kind != fileKind:
 		return m.Keys()
 	case strings.Contains(m.name, "/"):
-		return []string{fileKind + " " + lastTwo(m.name), fileKind + " " + path.Base(m.name)}
+		return []string{fileKind.key(lastTwo(m.name)), fileKind.key(path.Base(m.name))}
 	default:
-		return []string{"name " + m.name}
+		return []string{baseNameKey(m.name)}
 	}
 }
 
@@ -102,6 +113,7 @@ func (m Mention) same(other Mention) bool {
 	}
 }
 
+// lastTwo shortens a/b/c.go to b/c.go.
 func lastTwo(file string) string {
 	if dir := strings.LastIndexByte(file, '/'); dir > 0 {
 		return file[strings.LastIndexByte(file[:dir], '/')+1:]
@@ -109,8 +121,8 @@ func lastTwo(file string) string {
 	return file
 }
 
-// Of lists an issue's artifacts, after its own id, by which other
-// issues mention it.
+// Of lists an issue's artifacts. Its own id comes first, since other issues may
+// mention that.
 func Of(p journal.Pack) []Mention {
 	named := p.Artifacts()
 	named.Issues = slices.DeleteFunc(named.Issues, func(id string) bool { return id == string(p.Issue.ID) })
@@ -120,8 +132,9 @@ func Of(p journal.Pack) []Mention {
 // String is the artifact as it was written.
 func (m Mention) String() string { return m.name }
 
-// SubjectProbes are the index keys of the issues that may concern the subject. There are
-// none for a directory, or for a file that [journal.Extract] would not know for one.
+// SubjectProbes are the index keys of the issues that may concern the subject. There
+// are none for a directory, or for a path such as bin/deploy, which [journal.Extract]
+// does not recognise as a file and which is therefore not indexed.
 func SubjectProbes(s journal.Subject) []string {
 	if s.Dir || len(journal.Extract(s.Path).Files) == 0 {
 		return nil

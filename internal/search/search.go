@@ -28,7 +28,8 @@ const maxSearch = 1000 // bytes
 // Parse reads what was typed.
 func Parse(typed string) (Words, error) {
 	if len(typed) > maxSearch {
-		return Words{}, fault.New(fault.InvalidInput, "the text to search for has %d bytes; the limit is %d", len(typed), maxSearch)
+		return Words{}, fault.New(fault.InvalidInput,
+			"the text to search for has %d bytes; the limit is %d", len(typed), maxSearch)
 	}
 	if err := text.Check("the text to search for", typed); err != nil {
 		return Words{}, err
@@ -40,13 +41,16 @@ func Parse(typed string) (Words, error) {
 		stretches = []string{folded}
 	}
 	for n, stretch := range stretches {
-		if phrase := strings.TrimSpace(stretch); n%2 == 1 && phrase != "" {
+		phrase := strings.TrimSpace(stretch)
+		inQuotes := n%2 == 1
+		if inQuotes && phrase != "" {
 			w.terms = append(w.terms, phrase)
 		} else {
 			w.terms = append(w.terms, strings.Fields(stretch)...)
 		}
 	}
-	if w.phrase = strings.Join(w.terms, " "); w.phrase == "" {
+	w.phrase = strings.Join(w.terms, " ")
+	if w.phrase == "" {
 		return Words{}, fault.New(fault.InvalidInput, "there is nothing to search for")
 	}
 	for _, term := range w.terms {
@@ -62,22 +66,28 @@ func (w Words) Terms() []string { return w.terms }
 // Tally is how well one issue's texts answer a search. The zero Tally has seen none.
 type Tally struct {
 	// best holds each term's best score in any one text.
-	best     []int
+	best []int
+	// together is the largest bonus that any text earned for having the terms in a row.
 	together int
-	texts    int
+	// texts counts those that have any of the terms.
+	texts int
 }
 
 // Add counts a folded text towards a tally, and gives the text's own score,
 // which is 0 if it has none of the terms.
 func (w Words) Add(t *Tally, part query.Part, folded []byte) int {
-	sum, weight := 0, weightOf(part)
+	weight := weightOf(part)
+	sum := 0
 	for n, term := range w.needles {
-		if score := weight * fit(folded, term) / wholeWord; score > 0 {
-			if t.best == nil {
-				t.best = make([]int, len(w.terms))
-			}
-			t.best[n], sum = max(t.best[n], score), sum+score
+		score := weight * fit(folded, term) / wholeWord
+		if score == 0 {
+			continue
 		}
+		if t.best == nil {
+			t.best = make([]int, len(w.terms))
+		}
+		t.best[n] = max(t.best[n], score)
+		sum += score
 	}
 	if sum == 0 {
 		return 0
@@ -88,7 +98,8 @@ func (w Words) Add(t *Tally, part query.Part, folded []byte) int {
 	} else if len(w.terms) > 1 && bytes.Contains(folded, []byte(w.phrase)) {
 		together = weight / 4
 	}
-	t.together, t.texts = max(t.together, together), t.texts+1
+	t.together = max(t.together, together)
+	t.texts++
 	return sum + together
 }
 
@@ -114,6 +125,7 @@ const (
 	wholeWord   = 4
 )
 
+// fit rates the best place where a term occurs in a text, or is 0 if there is none.
 func fit(folded, term []byte) int {
 	best := 0
 	for at := 0; best < wholeWord; at++ {
@@ -136,10 +148,12 @@ func fit(folded, term []byte) int {
 	return best
 }
 
-// continuesWord is false in the scripts that put no spaces between words.
+// continuesWord reports whether a character beside a term makes it part of a longer
+// word. Chinese, Japanese and Thai put no spaces between words, so a neighbour in
+// those scripts says nothing.
 func continuesWord(r rune) bool {
 	if r < utf8.RuneSelf {
-		return 'a' <= r && r <= 'z' || '0' <= r && r <= '9'
+		return unicode.IsLower(r) || unicode.IsDigit(r)
 	}
 	return unicode.IsLetter(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }

@@ -13,25 +13,27 @@ import (
 // characters. The result therefore never holds a newline or a tab.
 func Fold(text string) string {
 	folded := make([]byte, 0, 512)
-	var last byte
+	afterSpace := false
 	for i := range len(text) {
 		c := text[i]
 		switch {
-		case c-'A' <= 'Z'-'A':
-			c += 'a' - 'A'
 		case c >= utf8.RuneSelf:
 			return foldUnicode(text)
+		case 'A' <= c && c <= 'Z':
+			c += 'a' - 'A'
 		case c < ' ' || c == '\x7f':
 			c = ' '
 		}
-		if c|last != ' ' || last == 0 { // unless both are spaces
+		space := c == ' '
+		if !space || !afterSpace {
 			folded = append(folded, c)
 		}
-		last = c
+		afterSpace = space
 	}
 	return string(folded)
 }
 
+// foldUnicode is Fold for text that is not all ASCII, which takes much longer.
 func foldUnicode(text string) string {
 	var folded strings.Builder
 	folded.Grow(len(text))
@@ -50,16 +52,21 @@ func foldUnicode(text string) string {
 		}
 		afterSpace = space
 	}
-	// Hangul syllables and voiced kana were taken apart with everything else.
+	// Splitting off the accents also split Hangul syllables and voiced kana, so those
+	// are put together again.
 	return norm.NFC.String(folded.String())
 }
 
-// isAccent leaves out the marks of other scripts, which are part of the letter.
+// isAccent is true only for the accents of Latin, Greek and Cyrillic. In other
+// scripts a mark is part of the letter, and dropping it would change the word.
 func isAccent(r rune) bool { return '\u0300' <= r && r <= '\u036f' }
 
-// plainLetter also covers what Unicode does not take apart into letter and accent.
+// plainLetter puts a letter in lower case, and spells out those such as ß and ø
+// that Unicode does not split into a plain letter and an accent.
 func plainLetter(r rune) string {
-	switch r = unicode.ToLower(unicode.ToUpper(r)); r {
+	// Going through upper case makes one letter of the two Greek sigmas.
+	r = unicode.ToLower(unicode.ToUpper(r))
+	switch r {
 	case 'ß':
 		return "ss"
 	case 'æ':

@@ -2,22 +2,28 @@ package text
 
 import "strings"
 
-// Nearest finds the known word that is fewest slips of the finger away or, if
-// none is near enough to be what was meant, one that the word is a part of.
+// Nearest guesses which known word was meant: the one that is fewest typing mistakes
+// away or, if none is near enough, the first that contains the word or begins it.
 func Nearest(word string, known []string) (string, bool) {
 	typed := Fold(Clip(word, 60))
-	best, least := "", max(1, len(typed)/3)+1
+	best := ""
+	tooFar := max(1, len(typed)/3) + 1
 	for _, candidate := range known {
-		if d := distance([]rune(typed), []rune(Fold(candidate))); d < least {
-			best, least = candidate, d
+		mistakes := distance([]rune(typed), []rune(Fold(candidate)))
+		if mistakes < tooFar {
+			best, tooFar = candidate, mistakes
 		}
 	}
+	// One or two letters are a part of too many words to say anything.
+	if best != "" || len(typed) < 3 {
+		return best, best != ""
+	}
 	for _, candidate := range known {
-		if best == "" && len(typed) >= 3 && (strings.Contains(candidate, typed) || strings.HasPrefix(typed, candidate)) {
-			best = candidate
+		if strings.Contains(candidate, typed) || strings.HasPrefix(typed, candidate) {
+			return candidate, true
 		}
 	}
-	return best, best != ""
+	return "", false
 }
 
 // distance counts insertions, deletions, changes and swaps of neighbours.

@@ -47,7 +47,8 @@ func Read(what string, r io.Reader, limit int) (string, error) {
 		return "", fault.New(fault.InvalidInput, "read %s: %w", what, err)
 	}
 	if len(data) > limit {
-		return "", fault.New(fault.InvalidInput, "%s is too long: the limit on one command's input is %d bytes", what, MaxInput)
+		return "", fault.New(fault.InvalidInput,
+			"%s is too long: the limit on one command's input is %d bytes", what, MaxInput)
 	}
 	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil
 }
