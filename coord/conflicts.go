@@ -41,7 +41,12 @@ func (w Workspaces) forecast(ctx context.Context, involving []session.Worktree) 
 		if c.Conflict {
 			kind = workspace.Conflict
 		}
-		collisions = append(collisions, workspace.Collision{A: sites[c.A].name, B: sites[c.B].name, Path: c.Path, Kind: kind})
+		a, b := sites[c.A].name, sites[c.B].name
+		if c.HistoryMissing {
+			w.p.notify("cannot tell whether " + a + " merges with " + b +
+				": this shallow clone lacks the commit where they parted; fetch it with: git fetch --unshallow")
+		}
+		collisions = append(collisions, workspace.Collision{A: a, B: b, Path: c.Path, Kind: kind})
 	}
 	return collisions, err
 }

@@ -23,15 +23,21 @@ type Changes struct {
 // DirtyFiles lists the files of w that are modified, staged or untracked,
 // sorted and relative to its root. A rename counts under both names.
 func (r *Repo) DirtyFiles(ctx context.Context, w Worktree) ([]string, error) {
-	return r.statusPaths(ctx, w, func(string) bool { return true })
+	return r.statusPaths(ctx, w, anyStatus)
 }
+
+func anyStatus(string) bool { return true }
 
 // statusPaths lists the paths whose two-letter status passes keep.
 func (r *Repo) statusPaths(ctx context.Context, w Worktree, keep func(status string) bool) ([]string, error) {
 	if err := requireFiles(w); err != nil {
 		return nil, err
 	}
-	entries, err := r.in(w).fields(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
+	return r.in(w).statusPaths(ctx, keep)
+}
+
+func (c command) statusPaths(ctx context.Context, keep func(status string) bool) ([]string, error) {
+	entries, err := c.fields(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -95,7 +96,15 @@ func (r *Repo) DiffSince(ctx context.Context, earlier, start, later string) (Dif
 		return Diff{}, err
 	}
 	defer s.remove()
-	replayed, err := s.git.merge(ctx, start, earlier)
+	m, err := r.newMerger(ctx, s.git, start)
+	if err != nil {
+		return Diff{}, err
+	}
+	defer m.close()
+	replayed, err := m.merge(ctx, start, earlier)
+	if errors.Is(err, errNoForkPoint) {
+		return r.Diff(ctx, earlier, later) // what the base brought in cannot be told apart
+	}
 	if err != nil {
 		return Diff{}, err
 	}

@@ -1,11 +1,11 @@
 package git
 
 import (
+	"cmp"
 	"context"
-	"path"
+	"errors"
 	"runtime"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -32,36 +32,182 @@ type Collision struct {
 	Path string
 	// Conflict is false where the changes merge cleanly.
 	Conflict bool
+	// HistoryMissing reports that a shallow clone hides where the sides parted. Git
+	// would refuse to merge them, so this counts as a conflict of the whole tree.
+	HistoryMissing bool
 }
 
 // Forecast merges each pair that changes a common path, counting uncommitted and
-// untracked files. It writes nothing to the repository or to any worktree.
+// untracked files. It writes nothing to the repository or to any worktree, and
+// passes over a worktree that is removed while it runs.
 func (r *Repo) Forecast(ctx context.Context, sides []Side, pairs []Pair) ([]Collision, error) {
 	s, err := r.newScratch()
 	if err != nil {
 		return nil, err
 	}
 	defer s.remove()
-	works := make([]work, len(sides))
-	err = each(ctx, len(sides), func(ctx context.Context, i int) error { return works[i].survey(ctx, s, sides[i]) })
+	works := make([]*work, len(sides))
+	err = each(ctx, len(sides), func(ctx context.Context, i int) (err error) {
+		works[i], err = s.survey(ctx, sides[i])
+		return r.unlessRemoved(sides[i], err)
+	})
 	if err != nil {
 		return nil, err
 	}
-	for i := range works {
-		w := &works[i]
-		w.snapshot = sync.OnceValues(func() (string, error) {
-			if len(w.dirty) == 0 {
-				return w.Head, nil
-			}
-			return s.snapshot(ctx, w.Worktree, w.Head, w.dirty)
-		})
-	}
-	found := make([][]Collision, len(pairs))
-	err = each(ctx, len(pairs), func(ctx context.Context, i int) (err error) {
-		found[i], err = s.collide(ctx, pairs[i], &works[pairs[i].A], &works[pairs[i].B])
-		return err
+	comparisons := make([]*comparison, len(pairs))
+	err = each(ctx, len(pairs), func(ctx context.Context, i int) error {
+		pair := pairs[i]
+		comparisons[i] = &comparison{Pair: pair, a: works[pair.A], b: works[pair.B]}
+		err := comparisons[i].prepare(ctx, s)
+		return r.unlessRemoved(sides[pair.A], r.unlessRemoved(sides[pair.B], err))
 	})
-	return slices.Concat(found...), err
+	if err != nil {
+		return nil, err
+	}
+	for base, group := range groupByBase(comparisons) {
+		if err := s.mergeGroup(ctx, base, group); err != nil {
+			return nil, err
+		}
+	}
+	// The files of a half-removed worktree look like deletions, which would be false conflicts.
+	removed := make([]bool, len(sides))
+	for i, side := range sides {
+		removed[i] = r.wasRemoved(side)
+	}
+	var found []Collision
+	for _, c := range comparisons {
+		if !removed[c.A] && !removed[c.B] {
+			found = append(found, c.collisions()...)
+		}
+	}
+	return found, nil
+}
+
+// wasRemoved reports that a side's worktree has gone since the forecast began.
+func (r *Repo) wasRemoved(side Side) bool {
+	if !side.hasFiles() {
+		return false
+	}
+	now, ok := r.Worktree(side.Worktree.ID)
+	return !ok || now.Missing
+}
+
+// unlessRemoved drops an error that the removal of a side's worktree explains.
+func (r *Repo) unlessRemoved(side Side, err error) error {
+	if err != nil && r.wasRemoved(side) {
+		return nil
+	}
+	return err
+}
+
+func (s Side) hasFiles() bool { return s.Worktree.Root != "" && !s.Worktree.Missing }
+
+// comparison is one pair on its way through a forecast.
+type comparison struct {
+	Pair
+	a, b *work
+
+	shared    []string     // the paths that both sides change
+	request   mergeRequest // zero if there is nothing to merge
+	conflicts []string
+	// historyMissing is set in place of a merge; see Collision.
+	historyMissing bool
+}
+
+// prepare finds the shared paths and, if there are any, the commits to merge.
+func (c *comparison) prepare(ctx context.Context, s *scratch) error {
+	if c.a.fork == "" || c.b.fork == "" {
+		// In a full clone this is a branch such as gh-pages, which is never merged.
+		c.historyMissing = c.OntoBase && c.a.fork == "" && s.repo.isShallow()
+		return nil
+	}
+	shared, err := s.sharedPaths(ctx, c.Pair, c.a, c.b)
+	if err != nil || len(shared) == 0 {
+		return err
+	}
+	theirs, err := c.a.snapshot(ctx, s)
+	if err != nil {
+		return err
+	}
+	ours, err := c.b.snapshot(ctx, s)
+	if err != nil {
+		return err
+	}
+	if c.OntoBase {
+		ours, err = s.git.standIn(ctx, Base{Tip: ours, Squashed: c.a.Base.Squashed})
+		if err != nil {
+			return err
+		}
+	}
+	c.shared, c.request = shared, mergeRequest{ours: ours, theirs: theirs}
+	return nil
+}
+
+// groupByBase sorts the comparisons that need a merge by the commit whose
+// attributes apply, which is the tip of the branch that the work is to land on.
+func groupByBase(comparisons []*comparison) map[string][]*comparison {
+	groups := map[string][]*comparison{}
+	for _, c := range comparisons {
+		if len(c.shared) > 0 {
+			base := cmp.Or(c.a.Base.Tip, c.b.Base.Tip, c.a.Head)
+			groups[base] = append(groups[base], c)
+		}
+	}
+	return groups
+}
+
+// mergeGroup makes the merges of one base, in a batch for each processor.
+func (s *scratch) mergeGroup(ctx context.Context, base string, group []*comparison) error {
+	m, err := s.repo.newMerger(ctx, s.git, base)
+	if err != nil {
+		return err
+	}
+	defer m.close()
+	const maxBatch = 500 // git frees little memory between merges
+	batchSize := min(maxBatch, 1+len(group)/runtime.GOMAXPROCS(0))
+	batches := slices.Collect(slices.Chunk(group, batchSize))
+	return each(ctx, len(batches), func(ctx context.Context, i int) error { return m.mergeBatch(ctx, batches[i]) })
+}
+
+func (m *merger) mergeBatch(ctx context.Context, batch []*comparison) error {
+	requests := make([]mergeRequest, len(batch))
+	for i, c := range batch {
+		requests[i] = c.request
+	}
+	if merges, err := m.mergeAll(ctx, requests); err == nil {
+		for i, c := range batch {
+			c.conflicts = merges[i].Conflicts
+		}
+		return nil
+	}
+	// One at a time works on git 2.38, and shows which merge failed and why.
+	for _, c := range batch {
+		merge, err := m.merge(ctx, c.request.ours, c.request.theirs)
+		switch {
+		case errors.Is(err, errNoForkPoint):
+			c.shared, c.historyMissing = nil, m.repo.isShallow()
+		case err != nil:
+			return err
+		}
+		c.conflicts = merge.Conflicts
+	}
+	return nil
+}
+
+func (c *comparison) collisions() []Collision {
+	if c.historyMissing {
+		return []Collision{{Pair: c.Pair, Path: wholeTree, Conflict: true, HistoryMissing: true}}
+	}
+	var found []Collision
+	for _, file := range sortedSet(slices.Concat(c.shared, c.conflicts)) {
+		// A conflict with the base is not repeated for every peer that has merged the base.
+		changedOnBase := has(c.a.incoming, file) || has(c.b.incoming, file)
+		inherited := !c.OntoBase && !has(c.shared, file) && changedOnBase
+		if !inherited {
+			found = append(found, Collision{Pair: c.Pair, Path: file, Conflict: has(c.conflicts, file)})
+		}
+	}
+	return found
 }
 
 // each calls do for 0 to n-1, on all processors, and stops at the first error.
@@ -72,119 +218,4 @@ func each(ctx context.Context, n int, do func(context.Context, int) error) error
 		group.Go(func() error { return do(ctx, i) })
 	}
 	return group.Wait()
-}
-
-// work is what a side has changed. Its lists of paths are sorted.
-type work struct {
-	Side
-	fork     string   // where it left its base
-	dirty    []string // uncommitted or untracked
-	own      []string // dirty, or committed since the fork
-	incoming []string // changed on the base since the fork
-	snapshot func() (string, error)
-}
-
-func (w *work) survey(ctx context.Context, s *scratch, side Side) (err error) {
-	w.Side, w.fork = side, side.Head
-	if side.Worktree.Root != "" && !side.Worktree.Missing {
-		if w.dirty, err = s.repo.DirtyFiles(ctx, side.Worktree); err != nil {
-			return err
-		}
-		w.dirty = withoutRepositories(w.dirty)
-	}
-	w.own = w.dirty
-	if side.Base.Tip == "" || side.Base.Tip == side.Head {
-		return nil
-	}
-	if w.fork, err = s.git.forkPoint(ctx, side.Head, side.Base.Tip, side.Base.Squashed); err != nil || w.fork == "" {
-		return err // with no history in common, as on a gh-pages branch, commits are never merged
-	}
-	committed, err := s.git.changedFiles(ctx, w.fork, side.Head)
-	if err != nil {
-		return err
-	}
-	w.own = sortedSet(slices.Concat(committed, w.dirty))
-	if len(w.own) > 0 {
-		w.incoming, err = s.git.changedFiles(ctx, w.fork, side.Base.Tip)
-	}
-	return err
-}
-
-func (s *scratch) collide(ctx context.Context, pair Pair, a, b *work) ([]Collision, error) {
-	shared, err := s.sharedPaths(ctx, pair, a, b)
-	if err != nil || len(shared) == 0 {
-		return nil, err
-	}
-	theirs, err := a.snapshot()
-	if err != nil {
-		return nil, err
-	}
-	ours, err := b.snapshot()
-	if err == nil && pair.OntoBase {
-		ours, err = s.git.standIn(ctx, Base{Tip: ours, Squashed: a.Base.Squashed})
-	}
-	if err != nil {
-		return nil, err
-	}
-	merge, err := s.git.merge(ctx, ours, theirs)
-	if err != nil {
-		return nil, err
-	}
-	var found []Collision
-	for _, file := range sortedSet(slices.Concat(shared, merge.Conflicts)) {
-		// A quarrel with the base is not one with every peer that has caught up with it.
-		inherited := !pair.OntoBase && !has(shared, file) && (has(a.incoming, file) || has(b.incoming, file))
-		if !inherited {
-			found = append(found, Collision{Pair: pair, Path: file, Conflict: has(merge.Conflicts, file)})
-		}
-	}
-	return found, nil
-}
-
-// sharedPaths lists what both sides have changed since they parted.
-func (s *scratch) sharedPaths(ctx context.Context, pair Pair, a, b *work) ([]string, error) {
-	if a.fork == "" || b.fork == "" {
-		return nil, nil
-	}
-	if pair.OntoBase {
-		return clashing(a.own, sortedSet(slices.Concat(a.incoming, b.dirty))), nil
-	}
-	shared := clashing(a.own, b.own)
-	if len(shared) == 0 || a.Head == a.fork || b.Head == b.fork {
-		return shared, nil
-	}
-	// One branch may be stacked on the other, and commits that both have are no overlap.
-	parted, err := s.git.forkPoint(ctx, a.Head, b.Head)
-	if err != nil || parted == "" || parted == a.fork || parted == b.fork {
-		return shared, err
-	}
-	for _, side := range []*work{a, b} {
-		since, err := s.git.changedFiles(ctx, parted, side.Head)
-		if err != nil {
-			return nil, err
-		}
-		shared = clashing(shared, sortedSet(slices.Concat(since, side.dirty)))
-	}
-	return shared, nil
-}
-
-// clashing lists the paths in both sorted lists, and those that are a file in
-// one and a directory in the other.
-func clashing(a, b []string) []string {
-	var found []string
-	for _, lists := range [][2][]string{{a, b}, {b, a}} {
-		for _, file := range lists[0] {
-			for ; file != "."; file = path.Dir(file) {
-				if has(lists[1], file) {
-					found = append(found, file)
-				}
-			}
-		}
-	}
-	return sortedSet(found)
-}
-
-func has(sorted []string, path string) bool {
-	_, found := slices.BinarySearch(sorted, path)
-	return found
 }

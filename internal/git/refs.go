@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 
+	"github.com/go-git/go-billy/v5"
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
@@ -93,9 +97,21 @@ func (r *Repo) commitAt(ctx context.Context, w Worktree, name plumbing.Reference
 }
 
 func readRef(gitDir string, name plumbing.ReferenceName) (*plumbing.Reference, error) {
-	ref, err := dotgit.New(osfs.New(gitDir)).Ref(name)
+	ref, err := dotgit.New(linkFollower{osfs.New(gitDir)}).Ref(name)
 	if err != nil {
 		return nil, fault.New(fault.Git, "cannot read %s in %s: %w", name, gitDir, err)
 	}
 	return ref, nil
+}
+
+// linkFollower reads through symbolic links that lead out of the git directory, as
+// git does and go-billy will not. git-new-workdir makes refs and packed-refs such links.
+type linkFollower struct{ billy.Filesystem }
+
+func (f linkFollower) Open(name string) (billy.File, error) {
+	return osfs.Default.Open(filepath.Join(f.Root(), name))
+}
+
+func (f linkFollower) Stat(name string) (fs.FileInfo, error) {
+	return os.Stat(filepath.Join(f.Root(), name))
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -67,6 +68,11 @@ func (c command) reading(stdin string) command {
 // output returns what git printed, also when it failed.
 func (c command) output(ctx context.Context, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
+	if runtime.GOOS == "windows" && ctx.Err() == nil {
+		// Windows has no interrupt to send, and a git that is killed leaves its lock
+		// files behind. So it runs to its end, or until the console's Ctrl-C reaches it.
+		ctx = context.WithoutCancel(ctx)
+	}
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(c.options, args)...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.dir, c.env, &stdout, &stderr
 	if c.stdin != "" {
@@ -117,6 +123,12 @@ func saidNo(err error) bool {
 	return ok && exit.ExitCode() == 1
 }
 
+// crashed reports that git was ended by a signal.
+func crashed(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && !exit.Exited()
+}
+
 // Env is the environment for a command that may itself run git in any worktree.
 func (r *Repo) Env() []string { return slices.Clone(r.env) }
 
@@ -130,13 +142,14 @@ func lookupEnv(env []string, name string) string {
 }
 
 // scrubEnv drops what git sets for its hooks and aliases, which would point
-// our commands at the caller's worktree whichever one we meant.
+// our commands at the caller's worktree whichever one we meant, and the variables
+// that change how git reads our paths or prints a diff.
 func scrubEnv(env []string) []string {
 	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
 		switch key, _, _ := strings.Cut(entry, "="); key {
 		case "GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
 			"GIT_PREFIX", "GIT_NAMESPACE", "GIT_OBJECT_DIRECTORY", "GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS",
-			"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS":
+			"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_LITERAL_PATHSPECS":
 			return true
 		}
 		return false
