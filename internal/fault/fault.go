@@ -28,6 +28,7 @@ const (
 	UnmergedWork      Code = "unmerged_work"
 	MergeConflict     Code = "merge_conflict"
 	CheckFailed       Code = "check_failed"
+	CheckBroken       Code = "check_broken"
 	Locked            Code = "locked"
 	Forbidden         Code = "forbidden"
 	Timeout           Code = "timeout"
