@@ -3,12 +3,9 @@ package coord
 import (
 	"context"
 	"fmt"
-	"path/filepath"
-	"strings"
 
-	"github.com/tandem/tandem/internal/caller"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/git"
+	"github.com/tandem/tandem/internal/removal"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
@@ -26,23 +23,26 @@ type Removal struct {
 	Kept *Error `json:"kept,omitempty"`
 }
 
-// Remove deletes a workspace's directory. Without force it refuses uncommitted or
-// unmerged work, and a live agent's worktree. A branch with unmerged work is
-// never deleted.
+// Remove deletes a workspace's directory. Without force it refuses one that might hold work, or
+// that a live agent is in. A branch with unmerged work is never deleted.
 func (w Workspaces) Remove(ctx context.Context, ref string, force bool) (Removal, error) {
 	s, err := w.find(ctx, ref)
 	if err != nil {
 		return Removal{}, err
 	}
+	request := removal.Named
+	if force {
+		request = removal.Forced
+	}
 	if _, err := w.p.Landings().recognise(ctx); err != nil {
 		return Removal{}, err
 	}
-	return w.remove(ctx, s, force)
+	return w.remove(ctx, s, request, false)
 }
 
-// Prune removes the workspaces that are finished with, and forgets the worktrees
-// that were deleted by hand. It leaves alone those that Tandem has no part in.
-// With dryRun it only says what it would do.
+// Prune removes the workspaces that are finished with, and forgets those that are known to have been
+// deleted by hand. It leaves alone the worktrees that Tandem has no part in. With dryRun it only
+// says what it would do.
 func (w Workspaces) Prune(ctx context.Context, dryRun bool) ([]Removal, error) {
 	l, err := w.p.layout(ctx)
 	if err == nil && !dryRun {
@@ -57,7 +57,8 @@ func (w Workspaces) Prune(ctx context.Context, dryRun bool) ([]Removal, error) {
 	}
 	removals := []Removal{}
 	for _, s := range sites {
-		if ours := l.records[s.id].Name != ""; s.id != session.MainWorktree && (s.Missing || ours && s.apart()) {
+		managed := l.records[s.id].Name != "" && s.apart()
+		if s.id != session.MainWorktree && (s.Missing || managed) {
 			removals = append(removals, w.retire(ctx, s, dryRun))
 		}
 	}
@@ -74,145 +75,81 @@ func (w Workspaces) Prune(ctx context.Context, dryRun bool) ([]Removal, error) {
 	})
 }
 
-// retire removes a workspace only if no issue has any more use for it.
+// retire removes a workspace if it is finished with, and otherwise says why it was kept.
 func (w Workspaces) retire(ctx context.Context, s site, dryRun bool) Removal {
-	removal := Removal{Name: s.name, Path: s.Root, Branch: s.branch}
-	err := w.mayRemove(ctx, s, false)
-	if err == nil && !s.Missing {
-		_, err = read(ctx, w.p, func(t *txn) (struct{}, error) {
-			for _, issue := range issuesIn(s.id, t.Issues().Unsettled()) {
-				if issue.Status != todo.Closed { // its commits were just found to be merged
-					return struct{}{}, fault.New(fault.Conflict, "workspace %s is kept for %s, which is %s", s.name, issue.ID, issue.Status)
-				}
-			}
-			return struct{}{}, nil
-		})
-	}
-	if err == nil && !dryRun {
-		removal, err = w.remove(ctx, s, false)
-	}
+	outcome, err := w.remove(ctx, s, removal.Tidy, dryRun)
 	if err != nil {
-		removal.Kept = fault.From(err)
+		outcome.Kept = fault.From(err)
 	}
-	return removal
+	return outcome
 }
 
-func (w Workspaces) remove(ctx context.Context, s site, force bool) (Removal, error) {
-	removal := Removal{Name: s.name, Path: s.Root, Branch: s.branch}
-	if err := w.mayRemove(ctx, s, force); err != nil {
-		return removal, err
-	}
-	unmerged, err := w.unmerged(ctx, s)
+func (w Workspaces) remove(ctx context.Context, s site, request removal.Request, dryRun bool) (Removal, error) {
+	outcome := Removal{Name: s.name, Path: s.Root, Branch: s.branch}
+	facts, err := w.removalFacts(ctx, s)
 	if err != nil {
-		return removal, err
+		return outcome, err
 	}
+	decision := removal.Decide(facts, request)
+	if decision.Keep != nil {
+		return outcome, decision.Keep
+	}
+	if dryRun {
+		return outcome, nil
+	}
+
+	if err := w.rescueSubmodules(ctx, s, decision.Rescue); err != nil {
+		return outcome, err
+	}
+	// Unforced, git checks once more for files that were written just now. But it refuses every
+	// worktree that has a submodule, however clean.
+	force := request == removal.Forced || len(facts.Contents.Nested) > 0
 	if err := w.p.repo.RemoveWorktree(ctx, s.Worktree, force); err != nil {
-		return removal, err
+		return outcome, err
 	}
-	removal.Removed = true
-	ours, err := write(ctx, w.p, "workspace rm", func(t *txn) (bool, error) {
+	outcome.Removed = true
+	for _, objection := range decision.Overridden {
+		w.p.notify("removed by force, although " + objection)
+	}
+
+	deleteBranch, err := write(ctx, w.p, "workspace rm", func(t *txn) (bool, error) {
 		record, _ := t.Workspaces().Get(s.id)
-		ours := s.apart() && record.Branch == s.branch && s.branch != "" && len(unmerged) == 0
-		for _, stacked := range t.Workspaces().All() {
-			if ours && stacked.Base == s.branch {
-				stacked.Base = s.base.branch
-				t.Workspaces().Put(stacked.Worktree, stacked)
-			}
+		madeByTandem := s.branch != "" && record.Branch == s.branch
+		spent := madeByTandem && s.apart() && decision.Merged
+		if spent {
+			t.rebaseWorkspaces(s.branch, s.base.branch)
 		}
 		t.forgetWorkspace(s.id)
-		return ours, nil
+		return spent, nil
 	})
-	if err == nil && ours {
-		err = w.p.repo.DeleteBranch(ctx, s.branch, s.head)
-		removal.BranchDeleted = err == nil
+	if err != nil || !deleteBranch {
+		return outcome, err
 	}
-	return removal, err
+	err = w.p.repo.DeleteBranch(ctx, s.branch, s.head)
+	outcome.BranchDeleted = err == nil
+	return outcome, err
 }
 
-func (w Workspaces) mayRemove(ctx context.Context, s site, force bool) error {
-	if err := w.removable(s); err != nil || force {
-		return err
-	}
-	anyway := "td workspace rm --force " + s.name
-	if !s.Missing {
-		if dirty, err := w.p.repo.DirtyFiles(ctx, s.Worktree); err != nil {
-			return err
-		} else if len(dirty) > 0 {
-			return fault.New(fault.UncommittedWork, "workspace %s has uncommitted work that would be lost: %s", s.name, joinFirst(5, dirty, ", ")).
-				WithHint("commit it, or throw it away with: %s", anyway)
+func (w Workspaces) rescueSubmodules(ctx context.Context, s site, submodules []removal.Nested) error {
+	for _, submodule := range submodules {
+		saved, err := w.p.repo.Rescue(ctx, s.Worktree, submodule.GitDir)
+		if err != nil {
+			return fault.New(fault.Failed, "cannot save the commits of the submodule %s: %w", submodule.Path, err).
+				WithHint("push them, or delete %s, and try again", submodule.GitDir)
 		}
+		w.p.notify(fmt.Sprintf("saved the unpushed commits of the submodule %s; get them with: git -C %s fetch %s %s",
+			submodule.Path, text.ShellWord(submodule.Path), text.ShellWord(saved), submodule.Unpushed[0].Hash))
 	}
-	if unmerged, err := w.unmerged(ctx, s); err != nil {
-		return err
-	} else if len(unmerged) > 0 {
-		return unmergedWork(s, unmerged, anyway)
-	}
-	_, err := read(ctx, w.p, func(t *txn) (struct{}, error) {
-		for _, other := range t.Sessions().Running() {
-			if other.Worktree == s.id && t.atWork(other) {
-				return struct{}{}, fault.New(fault.Conflict, "workspace %s is in use by %s", s.name, t.describe(other.ID)).
-					WithHint("wait until that agent has ended")
-			}
+	return nil
+}
+
+// rebaseWorkspaces gives a new base to the workspaces that were to land on a branch which is going.
+func (t *txn) rebaseWorkspaces(oldBase, newBase string) {
+	for _, record := range t.Workspaces().All() {
+		if record.Base == oldBase {
+			record.Base = newBase
+			t.Workspaces().Put(record.Worktree, record)
 		}
-		return struct{}{}, nil
-	})
-	return err
-}
-
-// removable holds the refusals that no force overrides.
-func (w Workspaces) removable(s site) error {
-	switch s.ID {
-	case git.MainID:
-		return fault.New(fault.Forbidden, "%s is the main worktree, which cannot be removed", s.Root)
-	case w.p.repo.Here.ID:
-		return fault.New(fault.Conflict, "you are in workspace %s", s.name).WithHint("remove it from another worktree")
-	}
-	others, err := w.p.repo.Worktrees()
-	for _, other := range others {
-		if !other.Missing && strings.HasPrefix(other.Root, s.Root+string(filepath.Separator)) {
-			return fault.New(fault.Conflict, "workspace %s holds another worktree, %s", s.name, other.Root).WithHint("remove that one first")
-		}
-	}
-	return err
-}
-
-// unmerged lists the commits whose changes the site's base lacks.
-func (w Workspaces) unmerged(ctx context.Context, s site) ([]git.Commit, error) {
-	if s.head == "" {
-		return nil, nil
-	}
-	if s.base.Tip != "" {
-		if held, err := w.p.repo.Holds(ctx, s.base.Base, s.head); held || err != nil {
-			return nil, err
-		}
-	}
-	return w.p.repo.Commits(ctx, s.head, s.base.Tip, s.base.Squashed)
-}
-
-func unmergedWork(s site, commits []git.Commit, anyway string) error {
-	subjects := make([]string, len(commits))
-	for i, c := range commits {
-		subjects[i] = fmt.Sprintf("%.7s %s", c.Hash, text.Clip(c.Subject, 60))
-	}
-	fate := "keep only its branch"
-	if s.branch == "" {
-		fate = "lose the commits, which are on no branch,"
-	}
-	return fault.New(fault.UnmergedWork, "workspace %s has %s that %s lacks: %s", s.name, text.Count(len(commits), "commit"), s.base.branch, joinFirst(5, subjects, ", ")).
-		WithHint("land the work first, or %s with: %s", fate, anyway)
-}
-
-// atWork reports whether a session would miss its worktree: it is live and holds
-// an issue, or it is another agent whose process is seen to run. A script's lease
-// alone says too little.
-func (t *txn) atWork(s session.Session) bool {
-	switch {
-	case t.isStale(s):
-		return false
-	case len(t.Issues().HeldBy(s.ID)) > 0:
-		return true
-	default:
-		return s.Actor.Kind.IsAgent() && !s.Actor.Is(t.me.Actor) && caller.PulseOf(s.Actor.Process) == caller.Running
 	}
 }
 

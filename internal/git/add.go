@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"syscall"
 	"time"
 
@@ -50,6 +49,7 @@ func (r *Repo) AddWorktree(ctx context.Context, path, branch, base string) (Work
 		if err != nil {
 			return errors.Join(err, r.discard(ctx, w, branch))
 		}
+		plantWitness(w)
 		added = w
 		return nil
 	})
@@ -60,16 +60,6 @@ func (r *Repo) AddWorktree(ctx context.Context, path, branch, base string) (Work
 func (r *Repo) DiscardWorktree(ctx context.Context, w Worktree, branch string) error {
 	ctx = context.WithoutCancel(ctx)
 	return r.administer(ctx, func() error { return r.discard(ctx, w, branch) })
-}
-
-// RemoveWorktree deletes a worktree's files and git's record of it. Without
-// force, git refuses one that has changes or submodules.
-func (r *Repo) RemoveWorktree(ctx context.Context, w Worktree, force bool) error {
-	args := []string{"worktree", "remove"}
-	if force {
-		args = append(args, "--force")
-	}
-	return r.administer(ctx, func() error { return r.shared().run(ctx, append(args, "--", w.Root)...) })
 }
 
 // DeleteBranch deletes a branch, unless it has moved on from tip.
@@ -88,10 +78,11 @@ func (r *Repo) discard(ctx context.Context, w Worktree, branch string) error {
 }
 
 func (r *Repo) worktreeAt(path string) (Worktree, bool) {
-	root, _ := canonical(path)
 	all, _ := r.Worktrees()
-	if i := slices.IndexFunc(all, func(w Worktree) bool { return root != "" && w.Root == root }); i >= 0 {
-		return all[i], true
+	for _, w := range all {
+		if !w.Missing && sameFile(w.Root, path) {
+			return w, true
+		}
 	}
 	return Worktree{}, false
 }

@@ -59,7 +59,8 @@ func (r *Repo) Worktree(id string) (Worktree, bool) {
 		return Worktree{}, false
 	}
 	back, err := readPath(dotGit, "gitdir:")
-	return Worktree{ID: id, Root: filepath.Dir(dotGit), GitDir: gitDir, Missing: err != nil || back != gitDir}, true
+	leadsBack := err == nil && sameFile(back, gitDir)
+	return Worktree{ID: id, Root: filepath.Dir(dotGit), GitDir: gitDir, Missing: !leadsBack}, true
 }
 
 func requireFiles(w Worktree) error {

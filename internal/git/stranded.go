@@ -1,0 +1,97 @@
+package git
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tandem/tandem/internal/removal"
+)
+
+// StrandedCommits lists the newest commit of each line of work that only this worktree remembers:
+// what was committed on a detached HEAD and left behind, and what refs/worktree/ names.
+func (r *Repo) StrandedCommits(ctx context.Context, w Worktree) ([]removal.Commit, error) {
+	git := r.in(w)
+	moves, err := git.headLog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	private, err := git.output(ctx, "for-each-ref", "--format=%(objectname)", "refs/worktree/")
+	if err != nil {
+		return nil, err
+	}
+	tips := append(leftBehind(moves), strings.Fields(private)...)
+	if len(tips) == 0 {
+		return nil, nil
+	}
+	unnamed, err := git.listCommits(ctx, append(tips, "--not", "--branches", "--tags", "--remotes", "HEAD")...)
+	return slices.DeleteFunc(unnamed, func(c removal.Commit) bool { return !slices.Contains(tips, c.Hash) }), err
+}
+
+// unpushedCommits lists the commits of a nested repository that none of its remotes has.
+func (c command) unpushedCommits(ctx context.Context) ([]removal.Commit, error) {
+	moves, err := c.headLog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tips := append(leftBehind(moves), "--branches", "refs/stash")
+	// A submodule or a package manager's clone often sits on a tag, or on a commit that was fetched
+	// by its hash. No remote branch has that commit, but it was not made here.
+	onlyFetched := len(moves) > 0 && !slices.ContainsFunc(moves, headMove.mayHaveCommitted)
+	if !onlyFetched {
+		tips = append(tips, "HEAD")
+	}
+	return c.listCommits(ctx, append(tips, "--not", "--remotes")...)
+}
+
+// listCommits passes over revisions that do not exist, such as HEAD before the first commit.
+func (c command) listCommits(ctx context.Context, revisions ...string) ([]removal.Commit, error) {
+	args := slices.Concat([]string{"rev-list", "--ignore-missing", "--no-commit-header", "--format=%H %s"}, revisions)
+	out, err := c.output(ctx, append(args, "--")...)
+	var commits []removal.Commit
+	for line := range strings.Lines(out) {
+		hash, subject, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		commits = append(commits, removal.Commit{Hash: hash, Subject: subject})
+	}
+	return commits, err
+}
+
+// headMove is an entry of HEAD's reflog: where HEAD went, and git's note of why.
+type headMove struct{ commit, why string }
+
+func (m headMove) isCheckout() bool { return strings.HasPrefix(m.why, "checkout: ") }
+
+func (m headMove) mayHaveCommitted() bool {
+	// The entry that `git worktree add` writes has no note.
+	return m.why != "" && !m.isCheckout() && !strings.HasPrefix(m.why, "clone: ")
+}
+
+// headLog reads HEAD's reflog, oldest first.
+func (c command) headLog(ctx context.Context) ([]headMove, error) {
+	out, err := c.output(ctx, "log", "--walk-reflogs", "--ignore-missing", "--no-show-signature", "--format=%H %gs",
+		"HEAD", "--")
+	var moves []headMove
+	for line := range strings.Lines(out) {
+		commit, why, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		moves = append(moves, headMove{commit, why})
+	}
+	slices.Reverse(moves)
+	return moves, err
+}
+
+// Git names the branch that a checkout leaves, or the full hash if HEAD was detached.
+var leavesDetachedHead = regexp.MustCompile(`^checkout: moving from [0-9a-f]{40,64} to `)
+
+// leftBehind finds the commits that were made on a detached HEAD and then checked out away from.
+// The earlier versions that an amend or a rebase leaves in the reflog were replaced on purpose, and
+// so are not among them.
+func leftBehind(moves []headMove) []string {
+	var tips []string
+	for i := 1; i < len(moves); i++ {
+		if leavesDetachedHead.MatchString(moves[i].why) && moves[i-1].mayHaveCommitted() {
+			tips = append(tips, moves[i-1].commit)
+		}
+	}
+	return tips
+}

@@ -1,0 +1,94 @@
+package git
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tandem/tandem/internal/removal"
+)
+
+// witnessFile, in a worktree's git directory, is a hard link to the worktree's .git file. Git cannot
+// tell a moved worktree from a deleted one, but the link count can: a move leaves it at two.
+const witnessFile = "td-witness"
+
+func plantWitness(w Worktree) {
+	// Where a hard link is impossible there is no witness, and a missing worktree stays in doubt.
+	_ = os.Link(filepath.Join(w.Root, ".git"), filepath.Join(w.GitDir, witnessFile))
+}
+
+// Whereabouts says what became of a worktree's directory, and where it is if it was moved nearby.
+func (r *Repo) Whereabouts(w Worktree) (where removal.Whereabouts, movedTo string) {
+	if !w.Missing {
+		return removal.Present, ""
+	}
+	if _, err := os.Lstat(w.Root); !errors.Is(err, fs.ErrNotExist) {
+		return removal.Disconnected, ""
+	}
+	if found := r.findNearby(w); found != "" {
+		return removal.Moved, found
+	}
+	links := linkCount(filepath.Join(w.GitDir, witnessFile))
+	// If the folder around it is gone too, the whole project may have been copied to another disk.
+	folderRemains := exists(filepath.Dir(w.Root))
+	switch {
+	case links > 1:
+		return removal.Moved, ""
+	case links == 1 && folderRemains:
+		return removal.Deleted, ""
+	default:
+		return removal.Vanished, ""
+	}
+}
+
+// findNearby looks for a missing worktree beside its old place and beside the repository, which
+// covers renaming it and renaming the folder that holds them both.
+func (r *Repo) findNearby(w Worktree) string {
+	home := filepath.Dir(r.CommonDir)
+	for _, folder := range []string{filepath.Dir(w.Root), filepath.Dir(home), home} {
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			candidate := filepath.Join(folder, entry.Name())
+			target, err := readPath(filepath.Join(candidate, ".git"), "gitdir:")
+			// If the repository moved as well, the candidate still names the old place of its git directory.
+			namesOldPlace := err != nil && strings.HasSuffix(target, filepath.Join("worktrees", w.ID))
+			if namesOldPlace || sameFile(target, w.GitDir) {
+				return candidate
+			}
+		}
+	}
+	return ""
+}
+
+// Locked reports whether `git worktree lock` protects a worktree, and the reason that was given.
+func (w Worktree) Locked() (locked bool, reason string) {
+	content, err := os.ReadFile(filepath.Join(w.GitDir, "locked"))
+	return err == nil, strings.TrimSpace(string(content))
+}
+
+// Contains reports whether path is the worktree's directory or lies inside it.
+func (w Worktree) Contains(path string) bool { return within(w.Root, path) }
+
+func within(dir, path string) bool {
+	for !sameFile(dir, path) {
+		parent := filepath.Dir(path)
+		if parent == path {
+			return false
+		}
+		path = parent
+	}
+	return true
+}
+
+// sameFile compares paths by what they name. One directory has several spellings on a file system
+// that ignores letter case, or under a bind mount.
+func sameFile(a, b string) bool {
+	if a == b {
+		return true
+	}
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
