@@ -2,7 +2,9 @@ package cli
 
 import (
 	"errors"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -66,7 +68,32 @@ func otherToolsFlag(command, flag string) string {
 	}
 }
 
+const dashHint = "put -- before a text that starts with a dash"
+
+// isTextTakenForFlag reports whether the flag parser stumbled over a sentence, such as the title
+// "--force is ignored". No flag has a space in its name.
+func isTextTakenForFlag(err error) bool {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		return strings.ContainsFunc(unknown.GetSpecifiedName()+unknown.GetSpecifiedShortnames(), unicode.IsSpace)
+	}
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		return strings.HasPrefix(invalid.GetValue(), " ") // "-p is ignored" gives -p the value " is ignored"
+	}
+	_, malformed := errors.AsType[*pflag.InvalidSyntaxError](err) // "--- a heading"
+	return malformed
+}
+
+// takesFreeText reports whether a command's usage line has an argument that could start with a dash.
+func takesFreeText(cmd *cobra.Command) bool {
+	return slices.ContainsFunc(strings.Fields(cmd.Use), func(word string) bool {
+		return slices.Contains([]string{"TITLE", "TEXT", "NOTE", "TOPIC", "QUERY", "VALUE"}, strings.Trim(word, "[]."))
+	})
+}
+
 func flagError(cmd *cobra.Command, err error) error {
+	if isTextTakenForFlag(err) {
+		return usageError(cmd, "%s", text.Clip(text.Line(err.Error()), 100)).WithHint(dashHint)
+	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		if cause, ok := errors.AsType[*fault.Error](invalid.Unwrap()); ok {
 			return fault.New(cause.Code, "--%s: %s", invalid.GetFlag().Name, cause.Message).WithHint("%s", cause.Hint)
@@ -95,9 +122,6 @@ func flagError(cmd *cobra.Command, err error) error {
 	if instead := otherToolsFlag(cmd.Name(), name); instead != "" {
 		return failure.WithHint("%s", instead)
 	}
-	if unknown.GetSpecifiedShortnames() != "" && strings.Contains(unknown.GetSpecifiedShortnames(), " ") {
-		return failure.WithHint("put -- before a text that starts with a dash")
-	}
 	var names []string
 	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
 		if !f.Hidden && f.Name != "help" {
@@ -105,7 +129,10 @@ func flagError(cmd *cobra.Command, err error) error {
 		}
 	})
 	if len(names) > 0 {
-		return failure.WithHint("%s takes: %s", cmd.CommandPath(), strings.Join(names, " "))
+		failure.Hint = cmd.CommandPath() + " takes: " + strings.Join(names, " ")
+	}
+	if takesFreeText(cmd) {
+		failure.Hint += "; " + dashHint
 	}
 	return failure
 }
