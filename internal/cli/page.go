@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -26,12 +27,17 @@ func emit[V any](a *app, value V, render func(*page)) error {
 }
 
 func (a *app) emitJSON(value any) error {
-	encoder := json.NewEncoder(a.Stdout)
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	if isTerminal(a.Stdout) {
 		encoder.SetIndent("", "  ")
 	}
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := a.Stdout.Write(text.SafeJSON(encoded.Bytes()))
+	return err
 }
 
 // page is text on its way to stdout. All that is put on it is made safe, so the

@@ -56,11 +56,10 @@ func Read(what string, r io.Reader, limit int) (string, error) {
 // Safe replaces the characters that would drive a terminal. Newlines and tabs stay.
 func Safe(s string) string {
 	return strings.Map(func(r rune) rune {
-		overridesDirection := r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
 		switch {
 		case r == '\r':
 			return -1
-		case overridesDirection, unicode.IsControl(r) && r != '\n' && r != '\t':
+		case overridesDirection(r), unicode.IsControl(r) && r != '\n' && r != '\t':
 			return utf8.RuneError
 		default:
 			return r
