@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/store"
@@ -28,6 +29,10 @@ type Edit struct {
 	// that cannot pass it on must not ask.
 	Advise bool
 }
+
+// editPatience is how long an edit that nothing forbids waits for the store's lock. The agent stands still meanwhile,
+// and a file that could not be linked is linked at its next edit.
+const editPatience = 3 * time.Second
 
 // editing is one attempt at an edit.
 type editing struct {
@@ -70,6 +75,8 @@ func (h Hooks) Edit(ctx context.Context, edit Edit) (advice []string, err error)
 	// Most edits are of a file that is linked already, and need neither the lock nor a sync.
 	result, err := read(ctx, h.p, attempt)
 	if err == nil && result.changed {
+		ctx, cancel := context.WithTimeout(ctx, editPatience)
+		defer cancel()
 		result, err = write(ctx, h.p, "edit", attempt)
 	}
 	if err == nil && edit.Advise {
