@@ -89,7 +89,7 @@ func (t *txn) candidates() []caller.Candidate {
 	}
 	candidates := make([]caller.Candidate, len(sessions))
 	for i, s := range sessions {
-		candidates[i] = caller.Candidate{Session: s, Stale: t.isStale(s), LastSeen: t.p.store.LastSeen(s)}
+		candidates[i] = caller.Candidate{Session: s, Stale: t.isStale(s), LastSeen: t.LastSeen(s, t.now)}
 	}
 	return candidates
 }
@@ -144,7 +144,7 @@ func (t *txn) retire(candidates []caller.Candidate) {
 }
 
 func (t *txn) end(s session.Session) {
-	s.SeenAt, s.EndedAt = t.p.store.LastSeen(s), t.now
+	s.SeenAt, s.EndedAt = t.LastSeen(s, t.now), t.now
 	t.Sessions().Put(s.ID, s)
 	t.Focuses().Delete(s.ID)
 	t.dropLocks(s.ID)
@@ -157,7 +157,7 @@ func (t *txn) isStale(s session.Session) bool {
 	}
 	stale, known := t.stale[s.ID]
 	if !known {
-		stale = caller.Stale(s, caller.PulseOf(s.Actor.Process), t.now.Sub(t.p.store.LastSeen(s)), t.lease())
+		stale = caller.Stale(s, caller.PulseOf(s.Actor.Process), t.now.Sub(t.LastSeen(s, t.now)), t.lease())
 		t.stale[s.ID] = stale
 	}
 	return stale

@@ -38,7 +38,7 @@ type SessionInfo struct {
 }
 
 func (t *txn) sessionInfo(s session.Session) SessionInfo {
-	seen := t.p.store.LastSeen(s)
+	seen := t.LastSeen(s, t.now)
 	if s.ID == t.me.ID {
 		seen = t.now
 	}

@@ -25,7 +25,7 @@ func (c Claims) Release(ctx context.Context, sweep Sweep) ([]Result, error) {
 		results := []Result{}
 		for _, issue := range slices.DeleteFunc(t.Issues().Unsettled(), func(i todo.Issue) bool { return i.Status != todo.InProgress }) {
 			holder, _ := t.Sessions().Get(issue.Claim.Session)
-			idle := !t.alive(holder.ID) && t.now.Sub(t.p.store.LastSeen(holder)) >= sweep.Idle
+			idle := !t.alive(holder.ID) && t.now.Sub(t.LastSeen(holder, t.now)) >= sweep.Idle
 			if sweep.Session != issue.Claim.Session && sweep.Session != "" || sweep.Session == "" && !idle {
 				continue
 			}

@@ -24,6 +24,7 @@ const (
 	openRows   fileID = iota // every issue that is not settled
 	closedRows               // every other issue
 	textFile                 // what search reads
+	lastWrites               // when each session last wrote
 	firstShard               // issues, links and terms, spread by their keys
 
 	shardDigits = 3
@@ -46,6 +47,8 @@ func (f fileID) name() string {
 		return "closed.db"
 	case f == textFile:
 		return "search.txt"
+	case f == lastWrites:
+		return "writers.db"
 	case f >= firstLive:
 		return fmt.Sprintf("live-%02x.db", int(f-firstLive))
 	case f >= firstTimeline:

@@ -43,6 +43,11 @@ const (
 // LogPath is the log's file, which changes with every write.
 func (s *Store) LogPath() string { return filepath.Join(s.Dir, logName) }
 
+// RunPath names a file under run/, which holds only what may be lost.
+func (s *Store) RunPath(names ...string) string {
+	return filepath.Join(append([]string{s.Dir, "run"}, names...)...)
+}
+
 // View runs fn on the present state. Changes that fn makes are seen by fn alone.
 // It may run more than once, so it must have no effect outside its results.
 func (s *Store) View(ctx context.Context, fn func(*Tx) error) error {

@@ -20,6 +20,7 @@ type Tx struct {
 	Command string
 	Source  journal.Source
 
+	store *Store
 	log   *logFile
 	index *index
 	// unsaved says that the index on disk is behind the one in memory.
@@ -50,7 +51,7 @@ type touch struct {
 }
 
 func (s *Store) begin(log *logFile) *Tx {
-	return &Tx{log: log, index: newIndex(filepath.Join(s.Dir, "index")), seen: map[recordName]bool{}}
+	return &Tx{store: s, log: log, index: newIndex(filepath.Join(s.Dir, "index")), seen: map[recordName]bool{}}
 }
 
 func (tx *Tx) run(fn func(*Tx) error) error {
@@ -122,6 +123,7 @@ func (tx *Tx) replayLog() (err error) {
 }
 
 func (tx *Tx) replay(r Record) error {
+	tx.noteWrite(r)
 	for _, change := range r.Changes {
 		table, known := tx.table(change.Table)
 		if !known {
