@@ -3,7 +3,6 @@ package mcp
 import (
 	"context"
 
-	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/todo/checklist"
 )
@@ -45,7 +44,8 @@ func (s *server) addChecklistTools() {
 			id, err := lists.Add(in.Agent, in.Content)
 			return addedStep{id}, err
 		})
-	addOnLists(s, tool{name: "todo_complete", description: "Tick a step off. Returns the next pending step, or null."},
+	addOnLists(s, tool{name: "todo_complete", idempotent: true,
+		description: "Tick a step off. Returns the next pending step, or null."},
 		func(lists *checklist.Lists, in completeStepArgs) (nextStep, error) {
 			next, err := lists.Complete(in.Agent, in.ID)
 			return nextStep{next}, err
@@ -56,7 +56,8 @@ func (s *server) addChecklistTools() {
 		func(lists *checklist.Lists, in listArgs) (nextStep, error) {
 			return nextStep{lists.Next(in.Agent)}, nil
 		})
-	addOnLists(s, tool{name: "todo_clear", description: "Empty your checklist. Ids start again from 1."},
+	addOnLists(s, tool{name: "todo_clear", idempotent: true, destructive: true,
+		description: "Empty your checklist. Ids start again from 1."},
 		func(lists *checklist.Lists, in listArgs) (cleared, error) {
 			lists.Reset(in.Agent)
 			return cleared{true}, nil
@@ -66,10 +67,14 @@ func (s *server) addChecklistTools() {
 // addOnLists serves a tool that works on the session's checklists or, where there
 // is no store, on the server's own.
 func addOnLists[In placed, Out any](s *server, t tool, do func(*checklist.Lists, In) (Out, error)) {
-	register(s, t, func(ctx context.Context, opts coord.Options, in In) (out Out, err error) {
-		p, err := coord.Open(opts)
+	register(s, t, func(ctx context.Context, call *invocation, in In) (out Out, err error) {
+		p, err := call.open(ctx)
 		switch {
 		case fault.Is(err, fault.NotInitialized):
+			if call.adrift {
+				call.opts.Notify("This server was started outside any project, so the checklist is kept only in " +
+					"its memory. Pass the project's directory as cwd to keep it with your session.")
+			}
 			return do(&s.memory, in)
 		case err != nil:
 			return out, err

@@ -20,10 +20,17 @@ type client struct {
 	t *testing.T
 }
 
-func connect(t *testing.T, somebody tdtest.Shell) client {
+func connect(t *testing.T, somebody tdtest.Shell, flags ...string) client {
 	t.Helper()
-	transport := &sdk.CommandTransport{Command: somebody.Command("td", "mcp")}
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
+	return connectAs(t, newClient("test"), nil, somebody, flags...)
+}
+
+func newClient(name string) *sdk.Client { return sdk.NewClient(&sdk.Implementation{Name: name}, nil) }
+
+func connectAs(t *testing.T, as *sdk.Client, opts *sdk.ClientSessionOptions, somebody tdtest.Shell, flags ...string) client {
+	t.Helper()
+	transport := &sdk.CommandTransport{Command: somebody.Command("td", append([]string{"mcp"}, flags...)...)}
+	session, err := as.Connect(t.Context(), transport, opts)
 	if err != nil {
 		t.Fatal(err)
 	}

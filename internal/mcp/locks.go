@@ -8,9 +8,10 @@ import (
 )
 
 func (s *server) addLockTools() {
-	add(s, tool{name: "file_lock",
+	add(s, tool{name: "file_lock", idempotent: true,
 		description: "Keep other agents, in every worktree, off files that you will edit. All are granted or none."}, lock)
-	add(s, tool{name: "file_unlock", description: "Release your locks; with no patterns, all of them."}, unlock)
+	add(s, tool{name: "file_unlock", idempotent: true,
+		description: "Release your locks; with no patterns, all of them."}, unlock)
 }
 
 type lockArgs struct {

@@ -40,8 +40,8 @@ func TestRawJSONRPCIsAnsweredInFullAndInOrder(t *testing.T) {
 
 func TestABadLineDoesNotEndTheServer(t *testing.T) {
 	t.Parallel()
-	out := tdtest.New(t).Stdin("\ufeff\r\nnot json\n{}\n" + `{"jsonrpc":"2.0","id":7,"method":"ping"}` + "\r\n").TD("mcp").Stdout
-	if got := gjson.Get(out, "..#.[id,error.code]").Raw; got != "[[null,-32700],[null,-32600],[7]]" {
+	out := tdtest.New(t).Stdin("\ufeff\r\nnot json\n{}\n[]\n[1]\n" + `{"jsonrpc":"2.0","id":7,"method":"ping"}` + "\r\n").TD("mcp").Stdout
+	if got := gjson.Get(out, "..#.[id,error.code]").Raw; got != "[[null,-32700],[null,-32600],[null,-32600],[null,-32600],[7]]" {
 		t.Errorf("got %s from:\n%s", got, out)
 	}
 }
@@ -82,4 +82,31 @@ func TestBadArgumentsAreCodedRefusals(t *testing.T) {
 	c.refused("not_found", "event_add", args{"task_id": "td-000000", "event_type": "finding", "text": "x"})
 	c.refused("not_found", "briefing", args{"cwd": "no/such/directory"})
 	c.refused("nothing_ready", "task_claim", nil)
+}
+
+func TestABatchIsAnsweredOnOneLine(t *testing.T) {
+	t.Parallel()
+	const initialized = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
+	batch := "[" + strings.Join([]string{
+		initialized, toolCall(1, "todo_add", `{"content":"One"}`), toolCall(2, "todo_add", `{"content":"Two"}`),
+		toolCall(3, "todo_add", `{"content":"Three"}`), cancellation(2),
+	}, ",") + "]"
+	out := tdtest.NewRepo(t).Stdin(initialize + "\n" + batch + "\n").TD("mcp").Stdout
+	if got := gjson.Get(out, "..1.#.[id,result.structuredContent.id]").Raw; got != "[[1,1],[3,2]]" {
+		t.Errorf("got %s from:\n%s", got, out)
+	}
+}
+
+func TestNullMeansThatAnArgumentIsLeftOut(t *testing.T) {
+	t.Parallel()
+	c := connect(t, tdtest.NewRepo(t))
+	c.call("task_create", args{"title": "null", "goal": nil, "priority": nil, "cwd": nil}, "title", "null")
+	c.call("event_add", args{"event_type": "decision", "text": "x", "alternatives": []args{{"option": "y", "chosen": nil}}})
+	c.call("task_handoff", args{"done": []string{"Lexer"}, "remaining": nil, "release": nil})
+	c.refused("usage", "task_create", args{"title": nil})
+
+	refusal := c.try("file_lock", args{"patterns": []any{nil}}).Get("error")
+	if refusal.Get("code").String() != "usage" || strings.Contains(refusal.Raw, "reflect") {
+		t.Errorf("a null in a list gave %s", refusal)
+	}
 }

@@ -15,7 +15,8 @@ import (
 func (s *server) addReviewTools() {
 	add(s, tool{name: "task_submit", description: "Submit your committed work for someone else to review."}, submit)
 	add(s, tool{name: "task_diff", description: "Read the code that was submitted for a task.", readOnly: true}, diff)
-	add(s, tool{name: "task_approve", description: "Approve a submitted task, which closes it. Refused if you implemented it."},
+	add(s, tool{name: "task_approve", idempotent: true,
+		description: "Approve a submitted task, which closes it. Refused if you implemented it."},
 		judge(coord.Reviews.Approve))
 	add(s, tool{name: "task_reject", description: "Send a submitted task back to its implementer. Needs a reason."},
 		judge(coord.Reviews.Reject))

@@ -39,14 +39,15 @@ func Serve(ctx context.Context, opts coord.Options, in io.Reader, out io.Writer)
 		&sdk.Implementation{Name: "tandem", Version: version.String()},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}},
 	)}
-	s.AddReceivingMiddleware(codeBadArguments)
+	calls := newQueue(newStdio(in, out))
+	s.AddReceivingMiddleware(calls.cancellable, nullMeansAbsent, codeBadArguments)
 	s.addJournalTools()
 	s.addWorkTools()
 	s.addLockTools()
 	s.addReviewTools()
 	s.addChecklistTools()
 
-	err := s.Run(ctx, inOrder{newStdio(in, out)})
+	err := s.Run(ctx, calls)
 	if ctx.Err() != nil {
 		return nil //nolint:nilerr // a signal is how hosts stop a server
 	}
