@@ -27,7 +27,8 @@ type Program struct {
 	subject subject
 }
 
-// Compile settles what the query's ids, sessions and dates mean just now.
+// Compile turns the query into a program. Its ids, sessions and relative dates are
+// looked up once, here, and not again for each issue.
 func (q *Query) Compile(facts Facts) (*Program, error) {
 	p := &Program{subject: subject{facts: facts}}
 	c := compiler{subject: &p.subject, functions: conf.FunctionsTable{}}
@@ -36,11 +37,12 @@ func (q *Query) Compile(facts Facts) (*Program, error) {
 	if c.err != nil {
 		return nil, c.err
 	}
-	var err error
 	config := &conf.Config{Functions: c.functions, Optimize: true, ShortCircuit: true}
-	if p.code, err = exprcompiler.Compile(&exprparser.Tree{Node: tree}, config); err != nil {
+	code, err := exprcompiler.Compile(&exprparser.Tree{Node: tree}, config)
+	if err != nil {
 		return nil, fmt.Errorf("compile the query: %w", err)
 	}
+	p.code = code
 	return p, nil
 }
 
@@ -75,7 +77,8 @@ func (c *compiler) node(n node) ast.Node {
 	switch n := n.(type) {
 	case junction:
 		if n.and {
-			// What the issue itself settles goes first, so that the rest loads less.
+			// In "log.type = decision AND is(open)" the status is tested first, so that
+			// no closed issue's timeline is loaded.
 			terms := slices.Clone(n.terms)
 			slices.SortStableFunc(terms, func(a, b node) int { return len(reads(a)) - len(reads(b)) })
 			return chain("&&", each(terms, c.node))
@@ -96,7 +99,8 @@ func (c *compiler) comparison(n comparison) ast.Node {
 	read, subject := n.field.read, c.subject
 	name := c.define(n.field.name, func(...any) (any, error) { return read(subject), nil })
 
-	own := call(name) // the field's value, or in a loop over its values, each one
+	// own is the field's value or, where it has many, the one that expr's loop is at.
+	own := call(name)
 	if n.field.many {
 		own = &ast.PointerNode{}
 	}
@@ -123,7 +127,8 @@ func (c *compiler) comparison(n comparison) ast.Node {
 	return chain("||", terms)
 }
 
-// shortlisted spares a test of timeline text the issues that cannot pass it.
+// shortlisted speeds up a test of timeline text. One scan of the search text finds
+// the issues that have the words at all, and only their timelines are loaded.
 func (c *compiler) shortlisted(n comparison, test ast.Node) ast.Node {
 	if n.field.source != timelines || n.field.kind != textKind {
 		return test
@@ -186,7 +191,8 @@ func (c *compiler) test(f *field, own ast.Node, op operator, v value) ast.Node {
 	}
 }
 
-// when tests a time against a period. A time that is not set is in no order.
+// when tests a time against a period. A time that is not set passes no test, so
+// "due < today" leaves out the issues that have no due date.
 func (c *compiler) when(own ast.Node, op operator, v value) ast.Node {
 	from, to, _ := period(v.text, c.subject.facts.Now()) // checked by Parse
 	switch op {
@@ -203,14 +209,15 @@ func (c *compiler) when(own ast.Node, op operator, v value) ast.Node {
 	return binary(binary(own, ">=", constant(from)), "&&", binary(own, "<", constant(to)))
 }
 
-// issue resolves a typed id. That no issue has an id is an answer to "id = X",
-// but anywhere else it is a mistake.
+// issue resolves a typed id. "id = X" with an unknown X simply matches nothing, but
+// in "parent = X" it is a typing mistake, and fails the query.
 func (c *compiler) issue(f *field, v value) string {
 	id, err := c.subject.facts.Resolve(v.text)
 	if err == nil {
 		return string(id)
 	}
-	if c.err == nil && (f.name != "id" || !fault.Is(err, fault.NotFound)) {
+	matchesNothing := f.name == "id" && fault.Is(err, fault.NotFound)
+	if c.err == nil && !matchesNothing {
 		cause := fault.From(err)
 		shown := v.at.fail("%s", cause.Message)
 		shown.Code, shown.Hint = cause.Code, cause.Hint

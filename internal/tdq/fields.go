@@ -22,21 +22,25 @@ type field struct {
 	many bool
 	// perRecord makes != mean that some record differs, not that none is equal.
 	perRecord bool
-	// ordered stands in for a text field under <, <=, > and >=.
+	// ordered is the field to use under <, <=, > and >=. It lets "sprint > 9" compare
+	// numbers, though a sprint is text.
 	ordered *field
 }
 
 type scalar interface{ string | int64 }
 
+// one defines a field that has a single value.
 func one[V scalar](name string, k kind, about string, read func(*subject) V) *field {
 	return &field{name: name, about: about, kind: k, read: func(s *subject) any { return read(s) }}
 }
 
+// many defines a field that has a list of values, such as labels.
 func many[V scalar](name string, k kind, about string, read func(*subject) []V) *field {
 	return &field{name: name, about: about, kind: k, many: true, read: func(s *subject) any { return read(s) }}
 }
 
-// column is one value from each of an issue's records.
+// column defines a field that takes one value from each of an issue's records, such
+// as the type of each timeline entry.
 func column[R any, V scalar](name string, k kind, about string, records func(*subject) []R, get func(R) V) *field {
 	f := many(name, k, about, func(s *subject) []V { return each(records(s), get) })
 	f.perRecord = true
@@ -48,6 +52,7 @@ func (f *field) of(words vocabulary) *field {
 	return f
 }
 
+// from notes which records the fields have to load.
 func from(source Source, fields ...*field) []*field {
 	for _, f := range fields {
 		f.source = source
@@ -60,7 +65,8 @@ var fields = sync.OnceValue(func() []*field {
 })
 
 func issueFields() []*field {
-	sprint := one("sprint", exactKind, "the sprint; < and > read it as a number", func(s *subject) string { return s.Sprint })
+	sprint := one("sprint", exactKind, "the sprint; < and > read it as a number",
+		func(s *subject) string { return s.Sprint })
 	sprint.ordered = many("sprint", numberKind, "", func(s *subject) []int64 {
 		if n, err := strconv.ParseInt(s.Sprint, 10, 64); err == nil {
 			return []int64{n}
@@ -90,7 +96,8 @@ func peopleAndTimeFields() []*field {
 	return []*field{
 		one("assignee", sessionKind, "the session that holds it", func(s *subject) string { return string(s.Claim.Session) }),
 		one("creator", sessionKind, "the session that created it", func(s *subject) string { return string(s.Creator) }),
-		one("implementer", sessionKind, "the latest session to work on it", func(s *subject) string { return string(s.Implementer) }),
+		one("implementer", sessionKind, "the latest session to work on it",
+			func(s *subject) string { return string(s.Implementer) }),
 		one("reviewer", sessionKind, "the session that reviewed it", func(s *subject) string { return string(s.Reviewer) }),
 		moment("created", "when it was created", func(s *subject) time.Time { return s.CreatedAt }),
 		moment("updated", "when it last changed", func(s *subject) time.Time { return s.UpdatedAt }),
@@ -106,14 +113,18 @@ func relationFields() []*field {
 	epics := (*subject).epics
 	return append([]*field{
 		one("parent", issueKind, "its parent", func(s *subject) string { return string(s.Parent) }),
-		many("dep.depends_on", issueKind, "each issue that it waits for", func(s *subject) []string { return plain(s.DependsOn) }),
+		many("dep.depends_on", issueKind, "each issue that it waits for",
+			func(s *subject) []string { return plain(s.DependsOn) }),
 	}, from(otherIssues,
-		many("dep.blocks", issueKind, "each issue that waits for it", func(s *subject) []string { return plain(s.facts.Dependents(s.ID)) }),
+		many("dep.blocks", issueKind, "each issue that waits for it",
+			func(s *subject) []string { return plain(s.facts.Dependents(s.ID)) }),
 		many("epic", issueKind, "each epic above it", func(s *subject) []string { return each(s.epics(), idOf) }),
 		column("epic.id", issueKind, "an epic's id", epics, idOf),
 		column("epic.title", textKind, "an epic's title", epics, func(i *todo.Issue) string { return i.Title }),
-		column("epic.status", wordKind, "an epic's status", epics, func(i *todo.Issue) string { return string(i.Status) }).of(statuses()),
-		column("epic.priority", rankKind, "an epic's priority", epics, func(i *todo.Issue) string { return string(i.Priority) }).of(priorities()),
+		column("epic.status", wordKind, "an epic's status", epics,
+			func(i *todo.Issue) string { return string(i.Status) }).of(statuses()),
+		column("epic.priority", rankKind, "an epic's priority", epics,
+			func(i *todo.Issue) string { return string(i.Priority) }).of(priorities()),
 		many("epic.labels", textKind, "each label of its epics", func(s *subject) []string {
 			return slices.Concat(each(s.epics(), func(i *todo.Issue) []string { return i.Labels })...)
 		}),
@@ -125,11 +136,13 @@ func recordFields() []*field {
 	author := func(e *journal.Entry) string { return string(e.Session) }
 	written := func(e *journal.Entry) int64 { return micros(e.At) }
 	section := func(name string, get func(journal.Handoff) []string) *field {
-		return many("handoff."+name, textKind, "each such item of the latest handoff", func(s *subject) []string { return get(s.handoff().Handoff) })
+		return many("handoff."+name, textKind, "each such item of the latest handoff",
+			func(s *subject) []string { return get(s.handoff().Handoff) })
 	}
 	return append(from(timelines,
 		column("log.message", textKind, "a timeline entry's text", logs, (*journal.Entry).Words),
-		column("log.type", wordKind, "its type, such as decision or blocker", logs, func(e *journal.Entry) string { return string(e.Type) }).of(entryTypes()),
+		column("log.type", wordKind, "its type, such as decision or blocker", logs,
+			func(e *journal.Entry) string { return string(e.Type) }).of(entryTypes()),
 		column("log.session", sessionKind, "its author", logs, author),
 		column("log.timestamp", timeKind, "when it was written", logs, written),
 		column("comment.text", textKind, "a comment's text", comments, (*journal.Entry).Words),
@@ -139,7 +152,8 @@ func recordFields() []*field {
 		section("remaining", func(h journal.Handoff) []string { return h.Remaining }),
 		section("decisions", func(h journal.Handoff) []string { return h.Decisions }),
 		section("uncertain", func(h journal.Handoff) []string { return h.Uncertain }),
-		one("handoff.timestamp", timeKind, "when the latest handoff was made", func(s *subject) int64 { return micros(s.handoff().At) }),
+		one("handoff.timestamp", timeKind, "when the latest handoff was made",
+			func(s *subject) int64 { return micros(s.handoff().At) }),
 	), from(linkedFiles,
 		column("file.path", textKind, "a linked file's path", links, func(l todo.Link) string { return l.Path }),
 		column("file.role", wordKind, "", links, func(l todo.Link) string { return string(l.Role) }).of(roles()),
@@ -148,7 +162,8 @@ func recordFields() []*field {
 
 // lookup is nil for a name that is no field's.
 func lookup(name string) *field {
-	if name = strings.ToLower(name); name == "label" {
+	name = strings.ToLower(name)
+	if name == "label" {
 		name = "labels"
 	}
 	if n := slices.IndexFunc(fields(), func(f *field) bool { return f.name == name }); n >= 0 {
@@ -162,7 +177,8 @@ func fieldNamed(name value) (*field, error) {
 		return f, nil
 	}
 	if strings.HasPrefix(strings.ToLower(name.text), "note.") {
-		return nil, name.at.fail("a note belongs to no issue, so a query cannot ask about it").WithHint("td note list --search TEXT")
+		return nil, name.at.fail("a note belongs to no issue, so a query cannot ask about it").
+			WithHint("td note list --search TEXT")
 	}
 	return nil, name.at.unknown("field", name.text, each(fields(), func(f *field) string { return f.name })).
 		WithHint("td query --fields lists the fields; to look for text, put it in quotes")

@@ -59,7 +59,10 @@ func (f function) usage() string { return f.name + "(" + f.params + ")" }
 
 func (f function) takes(args int) bool {
 	params := len(strings.Fields(f.params))
-	return args == params || args > params && strings.HasSuffix(f.params, "…")
+	if strings.HasSuffix(f.params, "…") {
+		return args >= params
+	}
+	return args == params
 }
 
 func functionNamed(name string) (function, bool) {
@@ -95,7 +98,8 @@ func meaning(n node) func([]value) (node, error) {
 	return func([]value) (node, error) { return n, nil }
 }
 
-// comparing takes its argument to the letter: label(empty) is a label.
+// comparing defines a function that compares one field with its argument. The
+// argument is never a keyword, so label(empty) looks for the label "empty".
 func comparing(f *field, op operator) func([]value) (node, error) {
 	return func(args []value) (node, error) {
 		v := args[0]
@@ -117,7 +121,8 @@ func anyOf(args []value) (node, error) {
 	return compare(f, equal, false, args[0].at, args[1:])
 }
 
-// containsEach falls back to = for a field that is not free text.
+// containsEach makes one test for each value: "contains" for free text, and "equals"
+// for any other field.
 func containsEach(args []value) ([]node, error) {
 	f, err := fieldNamed(args[0])
 	if err != nil {
@@ -129,7 +134,8 @@ func containsEach(args []value) ([]node, error) {
 	}
 	terms := make([]node, len(args)-1)
 	for n, v := range args[1:] {
-		if terms[n], err = compare(f, op, false, v.at, []value{v}); err != nil {
+		terms[n], err = compare(f, op, false, v.at, []value{v})
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -64,7 +64,8 @@ func priorities() vocabulary { return words("priority", todo.Priorities(), todo.
 func entryTypes() vocabulary { return words("entry type", journal.Types(), journal.ParseType) }
 
 func roles() vocabulary {
-	return words("role", []todo.Role{todo.RoleImplementation, todo.RoleTest, todo.RoleReference, todo.RoleConfig}, todo.ParseRole)
+	known := []todo.Role{todo.RoleImplementation, todo.RoleTest, todo.RoleReference, todo.RoleConfig}
+	return words("role", known, todo.ParseRole)
 }
 
 func booleans() vocabulary {

@@ -44,7 +44,8 @@ func ParseOrder(word string) (Order, error) { return parseOrder(word, span{word,
 func parseOrder(word string, at span) (Order, error) {
 	name, descending := strings.CutPrefix(strings.ToLower(strings.TrimSpace(word)), "-")
 	names := each(sortKeys(), func(k sortKey) string { return k.name })
-	if name = strings.TrimSuffix(name, "_at"); !slices.Contains(names, name) {
+	name = strings.TrimSuffix(name, "_at")
+	if !slices.Contains(names, name) {
 		return Order{}, at.unknown("sort field", name, names)
 	}
 	return Order{name, descending}, nil
@@ -60,9 +61,15 @@ func (o Order) String() string {
 // Comparison compares issues in this order, for slices.SortFunc.
 func (o Order) Comparison() func(a, b *todo.Issue) int {
 	keys := sortKeys()
-	compare := keys[max(0, slices.IndexFunc(keys, func(k sortKey) bool { return k.name == o.key }))].compare
+	compare := keys[0].compare // by priority, for the zero Order
+	for _, key := range keys {
+		if key.name == o.key {
+			compare = key.compare
+		}
+	}
 	return func(a, b *todo.Issue) int {
-		switch order := compare(a, b); {
+		order := compare(a, b)
+		switch {
 		case order == 0:
 			return todo.ByUrgency(a, b)
 		case o.descending:

@@ -53,7 +53,9 @@ func (p *parser) or() (node, error) {
 		if err != nil {
 			return nil, err
 		}
-		if terms = append(terms, term); !p.takeKeyword("OR") && !p.take("||") {
+		terms = append(terms, term)
+		more := p.takeKeyword("OR") || p.take("||")
+		if !more {
 			return join(false, terms), nil
 		}
 	}
@@ -95,7 +97,8 @@ func (p *parser) unary() (node, error) {
 	if !negated && !p.take("(") {
 		return p.condition()
 	}
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		return nil, start.fail("the query nests more than %d deep", maxDepth)
 	}
 	defer func() { p.depth-- }()
@@ -122,8 +125,11 @@ func (p *parser) condition() (node, error) {
 	if name.quoted {
 		return mention(name), nil
 	}
+	// With a space before the bracket it is a call only if such a function exists:
+	// in "crash (a OR b)", crash is text to look for.
 	touching := strings.HasPrefix(p.source[p.at:], "(")
-	if _, known := functionNamed(name.text); (touching || known) && p.sees("(") {
+	_, known := functionNamed(name.text)
+	if (touching || known) && p.sees("(") {
 		return p.call(name)
 	}
 	opAt := p.here()
@@ -157,7 +163,8 @@ func (p *parser) operator(after value) (op operator, negated, ok bool) {
 			return spelling.op, spelling.negated, true
 		}
 	}
-	// "in" is also a plain word, as in: sign in
+	// "sign in" is two words to look for, so IN is an operator only after a field's
+	// name or before a list.
 	start := p.at
 	negated = p.takeKeyword("NOT")
 	if p.takeKeyword("IN") && (p.sees("(") || lookup(after.text) != nil) {
@@ -213,10 +220,12 @@ func (p *parser) takeSort() error {
 		if err != nil {
 			return err
 		}
-		if start.end = p.at; p.sort != (Order{}) {
+		start.end = p.at
+		if p.sort != (Order{}) {
 			return start.fail("a query takes one sort: at most")
 		}
-		if p.sort, err = parseOrder(key.text, key.at); err != nil {
+		p.sort, err = parseOrder(key.text, key.at)
+		if err != nil {
 			return err
 		}
 	}

@@ -76,8 +76,8 @@ func (s *scanner) word(ends string) value {
 	at.end = len(s.source)
 	for n, r := range s.source[at.start:] {
 		rest := s.source[at.start+n:]
-		if unicode.IsSpace(r) || strings.ContainsRune(ends, r) || escaped(rest) ||
-			strings.HasPrefix(rest, "&&") || strings.HasPrefix(rest, "||") {
+		operator := escaped(rest) || strings.HasPrefix(rest, "&&") || strings.HasPrefix(rest, "||")
+		if operator || unicode.IsSpace(r) || strings.ContainsRune(ends, r) {
 			at.end = at.start + n
 			break
 		}
@@ -108,7 +108,8 @@ func (s *scanner) quoted(closing rune) (value, error) {
 	var content strings.Builder
 	for n := at.end; n < len(s.source); {
 		r, size := utf8.DecodeRuneInString(s.source[n:])
-		if n += size; r == closing {
+		n += size
+		if r == closing {
 			s.at, at.end = n, n
 			return value{text: content.String(), quoted: true, at: at}, nil
 		}

@@ -23,8 +23,8 @@ type Facts interface {
 	// Unfinished reports whether an issue still holds up those that wait for it.
 	Unfinished(id todo.ID) bool
 	Timeline(id todo.ID) []journal.Entry
-	// Saying finds, without loading any timeline, the issues with a standing entry
-	// that contains some folded text. It may add others.
+	// Saying finds, without loading any timeline, the issues with an entry that
+	// contains some folded text. It may also return some that have none.
 	Saying(folded string) map[todo.ID]bool
 	Links(id todo.ID) []todo.Link
 	// Dependents lists the issues that wait directly for this one.
@@ -97,7 +97,8 @@ func (s *subject) ancestors() []*todo.Issue {
 		if parent == nil {
 			break
 		}
-		line, id = append(line, parent), parent.Parent
+		line = append(line, parent)
+		id = parent.Parent
 	}
 	return line
 }

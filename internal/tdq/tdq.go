@@ -112,7 +112,8 @@ func reads(n node) []Source {
 	return slices.DeleteFunc(slices.Compact(sources), func(s Source) bool { return s == "" })
 }
 
-// AsksAboutStatus reports whether the query has its own say on closed issues.
+// AsksAboutStatus reports whether the query names the status or the closing time. If
+// it does not, a board leaves the closed issues out.
 func (q *Query) AsksAboutStatus() bool {
 	return slices.ContainsFunc(fieldsIn(q.root), func(f *field) bool { return f.name == "status" || f.name == "closed" })
 }

@@ -57,7 +57,8 @@ func compare(f *field, op operator, negated bool, opAt span, values []value) (no
 			continue
 		}
 		var err error
-		if checked[n], err = f.check(op, v); err != nil {
+		checked[n], err = f.check(op, v)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -113,7 +114,8 @@ func period(word string, now time.Time) (from, to int64, ok bool) {
 		day = todo.DateOf(now.AddDate(0, -1, 1-now.Day()))
 	default:
 		var err error
-		if day, err = todo.ParseDate(word, now); err != nil {
+		day, err = todo.ParseDate(word, now)
+		if err != nil {
 			return 0, 0, false
 		}
 	}

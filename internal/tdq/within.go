@@ -28,8 +28,12 @@ type bound struct {
 }
 
 func bounds(typed string, k kind) []bound {
-	for _, prefix := range []bound{{atLeast, ">="}, {atMost, "<="}, {more, ">"}, {less, "<"}, {atLeast, "after:"}, {less, "before:"}} {
-		if limit, ok := strings.CutPrefix(typed, prefix.limit); ok {
+	prefixes := []struct {
+		text string
+		op   operator
+	}{{">=", atLeast}, {"<=", atMost}, {">", more}, {"<", less}, {"after:", atLeast}, {"before:", less}}
+	for _, prefix := range prefixes {
+		if limit, ok := strings.CutPrefix(typed, prefix.text); ok {
 			return []bound{{prefix.op, limit}}
 		}
 	}

@@ -46,7 +46,9 @@ func Read(text string) Reading {
 		if statement, ok := s.statement(); ok {
 			reading.Statements = append(reading.Statements, statement)
 		}
-		prose = prose || len(s.words) >= minProseWords && !patterns().chatter.MatchString(s.padded)
+		if len(s.words) >= minProseWords && !patterns().chatter.MatchString(s.padded) {
+			prose = true
+		}
 	}
 	reading.Unsure = prose && len(reading.Statements) == 0
 	return reading
@@ -79,30 +81,41 @@ const (
 	minProseWords = 5
 )
 
-// statement applies the surest cue that the sentence asserts; of equals, the earliest.
+// statement gives the sentence the type of its surest cue. Of two that are as sure,
+// the one that comes first in the sentence wins.
 func (s sentence) statement() (Statement, bool) {
-	p := patterns()
-	best, bestAt := Statement{Text: s.text}, 0
-	for _, cue := range p.cues {
+	best := Statement{Text: s.text}
+	bestAt := 0
+	for _, cue := range patterns().cues {
 		for _, span := range cue.pattern.FindAllStringIndex(s.padded, -1) {
-			at, lead := span[0], s.padded[:span[0]+1]
-			clause := lead[strings.LastIndex(lead, " , ")+1:]
-			if p.unasserted.MatchString(lead) || p.negated.MatchString(" "+clause) {
-				continue
-			}
-			kind := cue.kind
-			if kind != journal.Hypothesis && p.hedged.MatchString(s.padded[:min(len(s.padded), span[1]+hedgeReach)]) {
-				if kind != journal.Finding {
-					continue // a decision that may be taken is none
-				}
-				kind = journal.Hypothesis
-			}
-			if cue.confidence > best.Confidence || cue.confidence == best.Confidence && at < bestAt {
-				best.Type, best.Confidence, bestAt = kind, cue.confidence, at
+			start, end := span[0], span[1]
+			kind, asserted := s.asserts(cue.kind, start, end)
+			earlierOfEquals := cue.confidence == best.Confidence && start < bestAt
+			if asserted && (cue.confidence > best.Confidence || earlierOfEquals) {
+				best.Type = kind
+				best.Confidence = cue.confidence
+				bestAt = start
 			}
 		}
 	}
 	return best, best.Type != ""
+}
+
+// asserts looks at the words around a cue, and says what the sentence claims with it,
+// if anything. "If we go with Redis" and "we never chose Redis" claim nothing.
+func (s sentence) asserts(kind journal.Type, start, end int) (journal.Type, bool) {
+	p := patterns()
+	lead := s.padded[:start+1]
+	clause := lead[strings.LastIndex(lead, " , ")+1:]
+	if p.unasserted.MatchString(lead) || p.negated.MatchString(" "+clause) {
+		return "", false
+	}
+	if !p.hedged.MatchString(s.padded[:min(len(s.padded), end+hedgeReach)]) {
+		return kind, true
+	}
+	// "The cause is probably the cache" is a hypothesis, but "maybe we go with Redis"
+	// is no decision, and is not worth keeping as anything else.
+	return journal.Hypothesis, kind == journal.Hypothesis || kind == journal.Finding
 }
 
 // hedgeReach is how many bytes past a cue a hedge still softens it: "the cause is probably".

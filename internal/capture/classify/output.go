@@ -29,7 +29,7 @@ func ReadOutput(command, output string) Reading {
 		if !p.verdict.MatchString(line) {
 			continue
 		}
-		// Without its timing, a run that says nothing new is the same statement again.
+		// The timing goes, so that the same result from a second run is seen as a repeat.
 		line = text.Clip(p.timing.ReplaceAllString(line, ""), 160)
 		if strings.Contains(line, "FAIL") {
 			failures = append(failures, line)

@@ -23,7 +23,10 @@ func sentences(text string) []sentence {
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "```") {
-			fenced = fenced != (strings.Count(line, "```") == 1)
+			// A line that both opens and closes a fence changes nothing.
+			if strings.Count(line, "```") == 1 {
+				fenced = !fenced
+			}
 			continue
 		}
 		if fenced || patterns().notProse.MatchString(line) {
@@ -44,11 +47,12 @@ func sentences(text string) []sentence {
 func sentenceEnd(line string) int {
 	inCode := false
 	for i := range len(line) - 1 {
-		switch c := line[i]; {
+		c := line[i]
+		switch {
 		case c == '`':
 			inCode = !inCode
 		case inCode || line[i+1] != ' ':
-		case c == '?' || c == '!' || c == '.' && !abbreviates(line[:i]):
+		case c == '?', c == '!', c == '.' && !abbreviates(line[:i]):
 			return i + 1
 		}
 	}
