@@ -43,7 +43,8 @@ func (c command) statusPaths(ctx context.Context, keep func(status string) bool)
 	}
 	var paths []string
 	for _, entry := range entries {
-		if status, path := entry[:2], entry[3:]; keep(status) {
+		status, path := entry[:2], entry[3:]
+		if keep(status) && !isPlaceholder(w.Root, status, path) {
 			paths = append(paths, path)
 		}
 	}
