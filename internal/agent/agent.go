@@ -19,6 +19,9 @@ type Agent struct {
 	Kind session.Kind
 	// Title is the name that its makers use, for messages.
 	Title string
+	// Launch returns the arguments to put in front of the user's own, when the agent is started in a
+	// workspace. It is nil for an agent that needs none.
+	Launch func(args []string, place Workplace) []string
 	// Signs tell that a command was run by this agent.
 	Signs Signs
 	// Events are the hook events that Tandem has a use for.

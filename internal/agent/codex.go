@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/tandem/tandem/session"
@@ -8,8 +10,9 @@ import (
 
 func codex() Agent {
 	return Agent{
-		Kind:  session.Codex,
-		Title: "Codex",
+		Kind:   session.Codex,
+		Title:  "Codex",
+		Launch: launchCodex,
 		Signs: Signs{
 			Programs:     []string{"codex"},
 			Markers:      []string{"CODEX_SANDBOX", "CODEX_CI"},
@@ -25,4 +28,64 @@ func codex() Agent {
 			{Moment: ToolResult, Name: "PostToolUse", Tools: []string{"Bash"}},
 		},
 	}
+}
+
+// launchCodex opens Codex's sandbox to the store and to git. Codex passes the options that
+// stand before a subcommand on to it, so the same ones serve `codex`, `codex exec` and `codex resume`.
+func launchCodex(args []string, place Workplace) []string {
+	given := readCodexArguments(args)
+	if given.elsewhere {
+		return nil
+	}
+
+	var added []string
+	// Interactive conversations otherwise run in one background server, which outlives
+	// them all and has the environment of whichever terminal happened to start it.
+	if given.interactive && !given.noDaemon {
+		added = append(added, "--no-daemon")
+	}
+	// Codex refuses writable directories beside a read-only sandbox.
+	if !given.readOnly {
+		for _, dir := range slices.Concat([]string{place.Store}, place.GitDirs) {
+			added = append(added, "--add-dir", dir)
+		}
+	}
+	return added
+}
+
+// codexArguments is what the user's own arguments ask of Codex.
+type codexArguments struct {
+	interactive, noDaemon, readOnly bool
+	// elsewhere means that the conversation runs on another server, which takes no local options.
+	elsewhere bool
+}
+
+func readCodexArguments(args []string) codexArguments {
+	takesValue := []string{
+		"-a", "--ask-for-approval", "-c", "--config", "-C", "--cd", "-i", "--image", "-m", "--model", "-p", "--profile",
+		"-s", "--sandbox", "--add-dir", "--enable", "--disable", "--local-provider",
+	}
+	var given codexArguments
+	var words []string
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		option, value, joined := strings.Cut(args[i], "=")
+		if !joined && slices.Contains(takesValue, option) && i+1 < len(args) {
+			i++
+			value = args[i]
+		}
+		switch option {
+		case "--no-daemon":
+			given.noDaemon = true
+		case "--remote", "--cloud":
+			given.elsewhere = true
+		case "-s", "--sandbox":
+			given.readOnly = value == "read-only"
+		}
+		if !strings.HasPrefix(option, "-") {
+			words = append(words, args[i])
+		}
+	}
+	headless := len(words) > 0 && slices.Contains([]string{"exec", "e", "review"}, words[0])
+	given.interactive = !headless
+	return given
 }

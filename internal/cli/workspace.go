@@ -2,20 +2,15 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"os/exec"
-	"os/signal"
-	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
-	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/agent"
+	"github.com/tandem/tandem/internal/launch"
 	"github.com/tandem/tandem/internal/text"
 )
 
@@ -35,31 +30,28 @@ func (a *app) workspaceNewCommand() *cobra.Command {
 		Example: "  td workspace new parser --issue td-a1b2c3\n  td workspace new --next -- claude",
 	}
 	cmd.RunE = a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-		var agent []string
+		var command []string
 		if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-			args, agent = args[:dash], args[dash:]
+			args, command = args[:dash], args[dash:]
 		}
 		if len(args) > 1 {
 			return usageError(cmd, "a workspace has one name; a command to start goes after --")
 		}
-		if len(agent) > 0 && filepath.Base(agent[0]) == agent[0] {
-			if _, err := exec.LookPath(agent[0]); err != nil {
-				return fault.New(fault.NotFound, "cannot start %s: it is not on the PATH", agent[0])
+		if len(command) > 0 {
+			if err := launch.Check(command[0]); err != nil {
+				return err
 			}
 		}
 		req.Name = strings.Join(args, "")
 		made, err := p.Workspaces().New(ctx, req)
-		if err == nil {
-			err = emit(a, made, func(p *page) { p.madeWorkspace(made) })
-		}
-		if err != nil || len(agent) == 0 {
+		if err != nil {
 			return err
 		}
-		// Agents that inherited the caller's name would all be one session, and share its locks.
-		env := slices.DeleteFunc(p.Workspaces().Env(made.Path, made.Issue), func(entry string) bool {
-			return strings.HasPrefix(entry, "TD_SESSION_ID=")
-		})
-		return a.startIn(made.Path, env, agent)
+		err = emit(a, made, func(p *page) { p.madeWorkspace(made) })
+		if err != nil || len(command) == 0 {
+			return err
+		}
+		return a.startIn(p, made, command)
 	})
 	cmd.Flags().StringVar(&req.Issue, "issue", "", "keep this `issue` for whoever works there")
 	cmd.Flags().BoolVar(&req.Next, "next", false, "keep the next ready issue for it")
@@ -83,32 +75,28 @@ func (p *page) madeWorkspace(made coord.CreatedWorkspace) {
 	}
 }
 
-// startIn hands the terminal to a command until it ends, and ends as it does.
-func (a *app) startIn(dir string, env, command []string) error {
-	child := exec.Command(command[0], command[1:]...)
-	child.Dir, child.Env, child.Stdin, child.Stdout, child.Stderr = dir, env, a.Stdin, a.Stdout, a.Stderr
-	if a.wantsJSON() {
-		child.Stdout = a.Stderr
+// startIn runs a command in a workspace, and makes td end as the command does.
+func (a *app) startIn(p *coord.Project, made coord.CreatedWorkspace, command []string) error {
+	req := launch.Request{
+		Command: agent.Command{Args: command, Env: p.Workspaces().Env(made.Path, made.Issue)},
+		Dir:     made.Path,
+		Store:   p.StoreDir(),
+		Stdin:   a.Stdin,
+		Stdout:  a.Stdout,
+		Stderr:  a.Stderr,
 	}
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	defer func() { signal.Stop(signals); close(signals) }()
-	if err := child.Start(); err != nil {
+	if a.wantsJSON() {
+		req.Stdout = a.Stderr // Stdout has had its one JSON value.
+	}
+	status, err := launch.Run(req)
+	if err != nil {
 		a.warn("the workspace is ready, but the command did not start: " + err.Error())
 		return exitStatus(1)
 	}
-	go func() {
-		for s := range signals {
-			if s != os.Interrupt { // the terminal sends Ctrl-C to the command itself
-				_ = child.Process.Signal(s)
-			}
-		}
-	}()
-	err := child.Wait()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return exitStatus(max(1, exit.ExitCode()))
+	if status != 0 {
+		return exitStatus(status)
 	}
-	return err
+	return nil
 }
 
 func (a *app) workspaceListCommand() *cobra.Command {

@@ -44,7 +44,7 @@ func (c command) statusPaths(ctx context.Context, keep func(status string) bool)
 	var paths []string
 	for _, entry := range entries {
 		status, path := entry[:2], entry[3:]
-		if keep(status) && !isPlaceholder(w.Root, status, path) {
+		if keep(status) && !isPlaceholder(c.dir, status, path) {
 			paths = append(paths, path)
 		}
 	}

@@ -1,0 +1,83 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+)
+
+// Workplace is what an agent that is started in a workspace has to write outside that workspace.
+type Workplace struct {
+	// Store is the project's .todos directory.
+	Store string
+	// GitDirs are the directories that git writes in order to commit in the workspace.
+	GitDirs []string
+}
+
+// Command is a program with its arguments, and the environment to start it in.
+type Command struct {
+	Args []string
+	Env  []string
+}
+
+// ForWorkspace adapts a command that is to be started in a workspace.
+//
+// No command inherits TD_SESSION_ID, or all the agents that one named shell
+// starts would be one session and share its locks.
+//
+// A known agent also gets the arguments that it needs there, and loses the
+// variables of the agent that started it, which would make its commands pass
+// for that one's. Any other command keeps them: a script that an agent starts
+// is still that agent, and must not get to approve its work as a stranger.
+func (c Command) ForWorkspace(place Workplace) Command {
+	dropped := []string{"TD_SESSION_ID"}
+	args := c.Args
+
+	at := programIndex(c.Args)
+	if started, known := startedBy(c.Args[at]); known {
+		dropped = append(dropped, everyAgentsVariables()...)
+		if started.Launch != nil {
+			added := started.Launch(c.Args[at+1:], place)
+			args = slices.Concat(c.Args[:at+1], added, c.Args[at+1:])
+		}
+	}
+
+	env := slices.DeleteFunc(slices.Clone(c.Env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(dropped, name)
+	})
+	return Command{Args: args, Env: env}
+}
+
+// programIndex finds the program in a command line, looking through `env` and its settings.
+func programIndex(args []string) int {
+	if ProgramName(args[0]) != "env" {
+		return 0
+	}
+	for i := 1; i < len(args); i++ {
+		switch word := args[i]; {
+		case slices.Contains([]string{"-u", "--unset", "-C", "--chdir"}, word):
+			i++ // The next word is this option's value.
+		case !strings.HasPrefix(word, "-") && !strings.Contains(word, "="):
+			return i + programIndex(args[i:])
+		}
+	}
+	return 0
+}
+
+func startedBy(program string) (Agent, bool) {
+	for _, a := range All() {
+		if slices.Contains(a.Signs.Programs, ProgramName(program)) {
+			return a, true
+		}
+	}
+	return Agent{}, false
+}
+
+func everyAgentsVariables() []string {
+	// Several agents set these two, so they are no one agent's signs.
+	names := []string{"AI_AGENT", "CLAUDECODE"}
+	for _, a := range All() {
+		names = append(names, a.Signs.Variables()...)
+	}
+	return names
+}
