@@ -10,7 +10,7 @@ LINT_VERSION := 2.15.0
 LINT = $(shell golangci-lint version --short 2>/dev/null | grep -qxF $(LINT_VERSION) \
 	&& echo golangci-lint || echo bin/lint-$(LINT_VERSION)/golangci-lint)
 
-.PHONY: build install test stress bench lint demo docs screenshot dist clean
+.PHONY: build install test test-agents stress bench lint demo docs screenshot dist clean
 
 build:
 	go build $(STAMP) -o bin/td ./cmd/td
@@ -20,6 +20,14 @@ install:
 
 test:
 	go test ./...
+
+# The real agents against a scripted model; see DEVELOPERS.md. RUN chooses the tests.
+RUN ?= .
+test-agents: export TDTEST_AGENTS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tandem/test-agents
+test-agents: export TDTEST_TD ?= $(CURDIR)/bin/td
+test-agents: build
+	e2e/agents/install.sh
+	go test -exec "'$(CURDIR)/e2e/agents/isolate.sh'" -count=1 -timeout=1h -v -run '$(RUN)' ./e2e/agents
 
 # The long forms of the durability tests from a new seed, then every fuzzer.
 FUZZTIME ?= 30s

@@ -42,9 +42,15 @@ type Screen struct {
 // Open starts td in a new terminal, which makes its caller a person.
 func (s Shell) Open(terminal Terminal, args ...string) *Screen {
 	s.tb.Helper()
+	return s.OpenProgram(terminal, "td", args...)
+}
+
+// OpenProgram is [Shell.Open] for any program.
+func (s Shell) OpenProgram(terminal Terminal, program string, args ...string) *Screen {
+	s.tb.Helper()
 	s.actor, s.env = nil, append([]string{"TERM=xterm-256color", "COLORTERM=truecolor"}, s.env...)
 	screen := &Screen{
-		tb: s.tb, process: s.Command("td", args...), drawn: make(chan struct{}, 1),
+		tb: s.tb, process: s.Command(program, args...), drawn: make(chan struct{}, 1),
 		emulator: vt.NewEmulator(terminal.Width, terminal.Height),
 	}
 	if terminal.Background != nil {

@@ -30,9 +30,16 @@ type Shell struct {
 // New is a Shell in an empty directory, with room beside it for worktrees.
 func New(tb testing.TB) Shell {
 	tb.Helper()
+	return NewWith(tb, programs(tb))
+}
+
+// NewWith is [New] for tests that run where td cannot be built. It takes td
+// from the given directory, and has no mocks to start agents or people with.
+func NewWith(tb testing.TB, programs string) Shell {
+	tb.Helper()
 	root, err := filepath.EvalSymlinks(tb.TempDir())
 	check(tb, err)
-	w, err := newWorld(programs(tb), root)
+	w, err := newWorld(programs, root)
 	check(tb, err)
 	tb.Cleanup(w.close)
 	s := Shell{Dir: root, tb: tb, world: w}
