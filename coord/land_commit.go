@@ -2,28 +2,47 @@ package coord
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tandem/tandem/internal/git"
 )
 
-// commit makes the commit that the base is to move to, or finds that it is there.
-func (turn *landingTurn) commit(ctx context.Context, job landingJob, tree string, commits []git.Commit) (string, LandMethod, error) {
+// commit returns the commit that the base is to move to, which has the merged tree.
+// The commits are those that the landing brings, newest first.
+func (turn *landingTurn) commit(
+	ctx context.Context, job landingJob, tree string, commits []git.Commit,
+) (string, LandMethod, error) {
 	issue, repo, approved := &job.issue, turn.p.repo, job.issue.Submission.Commit
-	trailer := "\n\nIssue: " + string(issue.ID)
 	if turn.opts.Squash {
-		lines := []string{issue.Title, ""}
-		for _, c := range slices.Backward(commits) {
-			lines = append(lines, "* "+c.Subject)
+		squashed, err := repo.Messages(ctx, commits)
+		if err != nil {
+			return "", "", err
 		}
-		tip, err := repo.CommitTree(ctx, tree, strings.Join(lines, "\n")+trailer, approved, job.base.Tip)
+		slices.Reverse(squashed)
+		message := git.SquashMessage(string(issue.ID), issue.Title, squashed)
+		tip, err := repo.CommitTree(ctx, tree, message.String(), approved, job.base.Tip)
 		return tip, SquashCommit, err
 	}
-	if ahead, err := repo.IsAncestor(ctx, job.base.Tip, approved); ahead || err != nil {
-		return approved, FastForward, err
+	fastForward, err := turn.canFastForward(ctx, job.base.Tip, approved, tree)
+	if err != nil {
+		return "", "", err
 	}
-	tip, err := repo.CommitTree(ctx, tree, fmt.Sprintf("Merge %s: %s", issue.ID, issue.Title)+trailer, "", job.base.Tip, approved)
+	if fastForward {
+		return approved, FastForward, nil
+	}
+	message := git.MergeMessage(string(issue.ID), issue.Title)
+	tip, err := repo.CommitTree(ctx, tree, message.String(), "", job.base.Tip, approved)
 	return tip, MergeCommit, err
+}
+
+// canFastForward reports whether the approved commit is itself the merged result.
+// Being ahead of the base is not enough: where work below it was squashed and then
+// changed on the base, the commit can still have the old files.
+func (turn *landingTurn) canFastForward(ctx context.Context, baseTip, approved, mergedTree string) (bool, error) {
+	ahead, err := turn.p.repo.IsAncestor(ctx, baseTip, approved)
+	if err != nil || !ahead {
+		return false, err
+	}
+	tree, err := turn.p.repo.TreeOf(ctx, approved)
+	return tree == mergedTree, err
 }

@@ -15,6 +15,8 @@ type landingTurn struct {
 	*git.Lander
 	p    *Project
 	opts LandRequest
+	// brokenBase is the latest failure of the check on a base alone.
+	brokenBase checkResult
 }
 
 // turn waits for other landings to end, and records one that was killed after it
@@ -23,7 +25,7 @@ func (l Landings) turn(ctx context.Context, opts LandRequest) (*landingTurn, err
 	if err := l.p.needsGit(); err != nil {
 		return nil, err
 	}
-	lander, err := l.p.repo.Lander(ctx)
+	lander, err := l.p.repo.Lander(ctx, l.p.notify)
 	if err != nil {
 		return nil, err
 	}

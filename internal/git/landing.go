@@ -1,13 +1,13 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/gofrs/flock"
 
@@ -34,17 +34,29 @@ type Lander struct {
 	// It is reported to every Lander until one calls Recorded.
 	Finished *Move
 
-	repo *Repo
-	lock *flock.Flock
+	repo   *Repo
+	lock   *flock.Flock
+	notify func(message string)
 }
 
+const landingLock = "td-landing.lock"
+
 // Lander waits for its turn to land, and clears up after a landing that was killed.
-func (r *Repo) Lander(ctx context.Context) (*Lander, error) {
-	lock, err := r.lock(ctx, "td-landing.lock")
-	if err != nil {
-		return nil, err
+// It calls notify with whatever the user should hear of besides the result.
+func (r *Repo) Lander(ctx context.Context, notify func(message string)) (*Lander, error) {
+	lock := flock.New(filepath.Join(r.CommonDir, landingLock), flock.SetPermissions(0o666))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		notify("waiting for another landing to finish")
+		_, err = lock.TryLockContext(ctx, lockPoll)
 	}
-	l := &Lander{repo: r, lock: lock}
+	if err != nil && ctx.Err() != nil {
+		return nil, fault.New(fault.Failed, "interrupted while waiting for another landing, and nothing changed: %w", err)
+	}
+	if err != nil {
+		return nil, r.writeFailed(err)
+	}
+	l := &Lander{repo: r, lock: lock, notify: notify}
 	if err := errors.Join(l.removeTrial(ctx), l.recover(ctx)); err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
@@ -63,76 +75,113 @@ func (l *Lander) CanAdvance(ctx context.Context, m Move) error {
 // Advance moves the branch, and with it the files of the worktree that has it
 // checked out. The caller then records the landing, and calls Recorded.
 func (l *Lander) Advance(ctx context.Context, m Move) error {
-	checkout, err := l.undisturbed(ctx, m)
+	inCheckout, err := l.undisturbed(ctx, m)
 	if err != nil {
 		return err
 	}
+	kept, err := l.repo.keepSubmoduleCommits(ctx, l.repo.mainClone(), m.From, m.To)
+	if err == nil && inCheckout != nil && inCheckout.checkout.ID != MainID {
+		_, err = l.repo.keepSubmoduleCommits(ctx, l.repo.cloneOf(inCheckout.checkout), m.From, m.To)
+	}
+	if err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx) // from here, an interrupt would only leave more to clear up
+	if err := l.move(ctx, m, inCheckout); err != nil {
+		return err
+	}
+	l.warnIfUnpushed(ctx, kept)
+	if inCheckout != nil {
+		l.updateSubmodules(ctx, inCheckout)
+	}
+	return nil
+}
+
+// move either moves the branch, or leaves it and its checkout as they were.
+func (l *Lander) move(ctx context.Context, m Move, inCheckout *checkoutMove) error {
 	note, err := l.writeNote(m)
 	if err != nil {
 		return err
 	}
 	// Git is left to finish even if this process is killed. It holds the note's
 	// lock until then, so the next landing waits for it.
-	ctx = context.WithoutCancel(ctx)
-	git := l.repo.in(checkout).with("GIT_REFLOG_ACTION=td land").configured("maintenance.auto=false", "core.fsmonitor=false")
-	git.prepare = func(cmd *exec.Cmd) { shell.Outlive(cmd, note) }
-	if checkout.Root == "" {
-		err = git.run(ctx, "update-ref", "-m", "td land", branchPrefix+m.Branch, m.To, m.From)
+	outliving := func(git command) command {
+		git.prepare = func(cmd *exec.Cmd) { shell.Outlive(cmd, note) }
+		return git
+	}
+	if inCheckout == nil {
+		err = outliving(l.repo.shared()).run(ctx, "update-ref", "-m", "td land", branchPrefix+m.Branch, m.To, m.From)
 	} else {
-		err = fastForward(ctx, git, m.To)
+		err = inCheckout.run(ctx, outliving(inCheckout.git()))
 	}
-	if err = errors.Join(err, note.Close()); err == nil {
-		return nil
+	failure := errors.Join(err, note.Close())
+	if crashed(failure) {
+		failure = errors.Join(failure, l.outwaitGit(ctx, m))
 	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && !exit.Exited() {
-		err = errors.Join(err, l.outwaitGit(ctx, m)) // git crashed, and left its locks
+	if inCheckout != nil && !inCheckout.holdsIndexLock() {
+		// The script finished, or never began on the files, so there are none to put right.
+		failure = errors.Join(failure, inCheckout.release())
+		inCheckout = nil
 	}
-	if moved, settleErr := l.settle(ctx, m); moved || settleErr != nil {
-		return settleErr
+	moved, err := l.settle(ctx, m, inCheckout)
+	if moved || err != nil {
+		return err
 	}
-	return errors.Join(err, l.Recorded())
+	if failure == nil {
+		failure = ErrBranchMoved // someone has already reset it
+	}
+	if err := l.Recorded(); err != nil {
+		return errors.Join(failure, err)
+	}
+	return l.explainFailedMove(ctx, m, failure)
 }
 
-func fastForward(ctx context.Context, git command, to string) error {
-	// An editor's `git status` holds the index's lock for a moment at any time.
-	const attempts, pause = 20, 100 * time.Millisecond
-	for attempt := 1; ; attempt++ {
-		err := git.run(ctx, "merge", "--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", to)
-		if err == nil || attempt == attempts || !strings.Contains(err.Error(), "index.lock") {
-			return err
-		}
-		time.Sleep(pause)
+func (l *Lander) explainFailedMove(ctx context.Context, m Move, cause error) error {
+	tip, err := l.repo.BranchTip(ctx, m.Branch)
+	lostRace := err == nil && tip != m.From
+	if lostRace || errors.Is(cause, ErrBranchMoved) {
+		return ErrBranchMoved
 	}
+	known := fault.From(cause)
+	hint := cmp.Or(known.Hint, "the approval stands; remove the cause, then land again")
+	return fault.New(known.Code, "could not move %s, which is as it was: %w", m.Branch, cause).WithHint("%s", hint)
 }
 
-// undisturbed returns the branch's checkout, if it has one, provided that the
-// move starts from the branch's tip and touches nothing uncommitted.
-func (l *Lander) undisturbed(ctx context.Context, m Move) (Worktree, error) {
-	if tip, err := l.repo.BranchTip(ctx, m.Branch); err != nil {
-		return Worktree{}, err
-	} else if tip != m.From {
-		return Worktree{}, ErrBranchMoved
-	}
-	checkout, err := l.checkoutOf(ctx, m.Branch)
-	if err != nil || checkout.Root == "" {
-		return checkout, err
-	}
-	inTheWay, err := l.dirtyInMove(ctx, checkout, m)
-	if err == nil && len(inTheWay) > 0 {
-		err = fault.New(fault.UncommittedWork, "landing would overwrite uncommitted work in %s: %s", checkout.Root, strings.Join(inTheWay, ", ")).
-			WithHint("commit or stash it there, then land again")
-	}
-	return checkout, err
-}
-
-// dirtyInMove lists the paths that the move changes and that are not as committed.
-func (l *Lander) dirtyInMove(ctx context.Context, checkout Worktree, m Move) ([]string, error) {
-	dirty, err := l.repo.DirtyFiles(ctx, checkout)
-	if err != nil || len(dirty) == 0 {
+// undisturbed checks that the move starts from the branch's tip and touches nothing
+// uncommitted. It returns nil if the branch is checked out nowhere.
+func (l *Lander) undisturbed(ctx context.Context, m Move) (*checkoutMove, error) {
+	// An earlier move of this turn may have failed and still have files to put back.
+	if err := l.recover(ctx); err != nil {
 		return nil, err
 	}
-	changed, err := l.repo.ChangedFiles(ctx, m.From, m.To)
-	return clashing(dirty, changed), err
+	tip, err := l.repo.BranchTip(ctx, m.Branch)
+	if err != nil {
+		return nil, err
+	}
+	if tip != m.From {
+		return nil, ErrBranchMoved
+	}
+	inCheckout, err := l.checkoutMove(ctx, m)
+	if err != nil || inCheckout == nil {
+		return nil, err
+	}
+	return inCheckout, inCheckout.ready(ctx)
+}
+
+// checkoutMove returns nil if the move's branch is checked out nowhere.
+func (l *Lander) checkoutMove(ctx context.Context, m Move) (*checkoutMove, error) {
+	checkout, err := l.checkoutOf(ctx, m.Branch)
+	if err != nil || checkout.Root == "" {
+		return nil, err
+	}
+	c := &checkoutMove{Move: m, repo: l.repo, checkout: checkout}
+	// The commit of a killed landing may have been collected since.
+	to, err := l.repo.revParse(ctx, Worktree{}, m.To)
+	if err != nil || to == "" {
+		return c, err
+	}
+	c.changes, err = l.repo.shared().treeChanges(ctx, m.From, m.To)
+	return c, err
 }
 
 // checkoutOf finds the worktree that is on a branch, or returns the zero Worktree.

@@ -28,7 +28,7 @@ func pendingMove(t *testing.T) (gittest.Dir, git.Move) {
 
 func lander(t *testing.T, dir gittest.Dir) *git.Lander {
 	t.Helper()
-	l := must(open(t, dir).Lander(t.Context()))
+	l := must(open(t, dir).Lander(t.Context(), func(message string) { t.Log(message) }))
 	t.Cleanup(func() { check(l.Close()) })
 	return l
 }
@@ -88,7 +88,7 @@ func TestTrialIsWholeHiddenAndRemoved(t *testing.T) {
 	main, move := pendingMove(t)
 	main.Git("sparse-checkout", "set", "elsewhere")
 	var root string
-	check(lander(t, main).Try(t.Context(), move.To, func(trial git.Worktree) error {
+	check(lander(t, main).Try(t.Context(), move.To, func(trial git.Trial) error {
 		root = trial.Root
 		equal(t, "a file outside the sparse cone", string(must(os.ReadFile(root+"/dir/added"))), "new")
 		equal(t, "worktrees", len(must(open(t, main).Worktrees())), 2)

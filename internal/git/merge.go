@@ -26,7 +26,26 @@ type Merge struct {
 // Merge merges commit into base as `git merge` would, and moves no ref. It refuses
 // a commit that has no history in common with the base.
 func (r *Repo) Merge(ctx context.Context, base Base, commit string) (Merge, error) {
+	merge, err := r.mergeInto(ctx, r.shared(), base, commit)
+	if err != nil || len(merge.Conflicts) == 0 {
+		return merge, err
+	}
+	// Git merges two bumps of a submodule only if the main worktree's clone of it has
+	// both commits, and one of them may still be in a workspace alone.
+	kept, err := r.keepSubmoduleCommits(ctx, r.mainClone(), base.Tip, commit)
+	if err != nil || len(kept) == 0 {
+		return merge, err
+	}
 	return r.mergeInto(ctx, r.shared(), base, commit)
+}
+
+// TreeOf returns the tree of a commit.
+func (r *Repo) TreeOf(ctx context.Context, commit string) (string, error) {
+	return r.shared().treeOf(ctx, commit)
+}
+
+func (c command) treeOf(ctx context.Context, commit string) (string, error) {
+	return c.line(ctx, "rev-parse", "--verify", "--end-of-options", commit+"^{tree}")
 }
 
 // Holds reports whether base is known to have all the changes of commit. It writes
@@ -64,7 +83,7 @@ func (r *Repo) mergeInto(ctx context.Context, git command, base Base, commit str
 	if err != nil || len(merge.Conflicts) > 0 {
 		return merge, err
 	}
-	tree, err := git.line(ctx, "rev-parse", "--verify", "--end-of-options", base.Tip+"^{tree}")
+	tree, err := git.treeOf(ctx, base.Tip)
 	merge.Empty = tree == merge.Tree
 	return merge, err
 }

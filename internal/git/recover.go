@@ -7,8 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
+
+	"github.com/tandem/tandem/internal/fault"
 )
 
 // noteName is the file that says which move is under way.
@@ -46,21 +47,26 @@ func (l *Lander) recover(ctx context.Context) error {
 	if json.Unmarshal(content, &m) != nil {
 		return l.Recorded() // killed while writing the note, before anything moved
 	}
-	moved, err := l.moved(ctx, m)
-	if err == nil && !moved {
-		if err = l.outwaitGit(ctx, m); err == nil {
-			moved, err = l.settle(ctx, m)
-		}
-	}
-	switch {
-	case err != nil:
+	if err := l.outwaitGit(ctx, m); err != nil {
 		return err
-	case moved:
-		l.Finished = &m
-		return nil
-	default:
+	}
+	inCheckout, err := l.checkoutMove(ctx, m)
+	if err != nil {
+		// A rebase in the checkout, say, must not keep a finished move off the record.
+		if moved, _ := l.moved(ctx, m); !moved {
+			return err
+		}
+		inCheckout = nil
+	}
+	moved, err := l.settle(ctx, m, inCheckout)
+	if err != nil {
+		return err
+	}
+	if !moved {
 		return l.Recorded()
 	}
+	l.Finished = &m
+	return nil
 }
 
 func (l *Lander) moved(ctx context.Context, m Move) (bool, error) {
@@ -83,94 +89,67 @@ func (l *Lander) outwaitGit(ctx context.Context, m Move) error {
 		return err
 	}
 	note, err := lock.Stat()
-	if err = errors.Join(err, lock.Unlock()); err != nil {
+	if err := errors.Join(err, lock.Unlock()); err != nil {
 		return err
 	}
-	locks := []string{filepath.Join(l.repo.CommonDir, branchPrefix+m.Branch+".lock")}
-	if checkout, err := l.checkoutOf(ctx, m.Branch); err == nil && checkout.Root != "" {
-		for _, name := range []string{"index.lock", "HEAD.lock", "ORIG_HEAD.lock"} {
-			locks = append(locks, filepath.Join(checkout.GitDir, name))
-		}
+	if moved, err := l.moved(ctx, m); moved || err != nil {
+		return err
 	}
 	const moment, grace = 5 * time.Second, time.Second
-	for _, path := range locks {
+	for _, path := range l.locksOfMove(ctx, m) {
 		first, err := os.Stat(path)
-		if err != nil || first.ModTime().Before(note.ModTime()) || first.ModTime().After(note.ModTime().Add(moment)) {
+		if err != nil {
+			continue
+		}
+		age := first.ModTime().Sub(note.ModTime())
+		if age < 0 || age > moment {
 			continue
 		}
 		time.Sleep(grace) // a living git would let go of it
-		if again, err := os.Stat(path); err == nil && again.ModTime().Equal(first.ModTime()) {
-			if err := os.Remove(path); err != nil {
-				return err
-			}
+		again, err := os.Stat(path)
+		if err != nil || !again.ModTime().Equal(first.ModTime()) {
+			continue
+		}
+		if err := os.Remove(path); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// settle reports whether the branch moved. If not, it puts back the files that
-// git had already changed, except any that someone has edited since.
-func (l *Lander) settle(ctx context.Context, m Move) (moved bool, err error) {
-	if moved, err = l.moved(ctx, m); moved || err != nil {
-		return moved, err
-	}
+// locksOfMove lists the lock files that a killed move may have left.
+func (l *Lander) locksOfMove(ctx context.Context, m Move) []string {
+	locks := []string{filepath.Join(l.repo.CommonDir, branchPrefix+m.Branch+".lock")}
 	checkout, err := l.checkoutOf(ctx, m.Branch)
 	if err != nil || checkout.Root == "" {
-		return false, err
+		return locks
 	}
-	if head, err := l.repo.Head(ctx, checkout); err != nil || head != m.From {
-		return false, err
+	locks = append(locks, filepath.Join(checkout.GitDir, "HEAD.lock"), filepath.Join(checkout.GitDir, "ORIG_HEAD.lock"))
+	// An index.lock with content either has the move's mark, and stays until the files
+	// are put right, or belongs to a person's `git commit -a` that waits for its editor.
+	index := filepath.Join(checkout.GitDir, "index.lock")
+	if info, err := os.Stat(index); err == nil && info.Size() == 0 {
+		locks = append(locks, index)
 	}
-	written, err := l.writtenByMove(ctx, checkout, m)
-	if err != nil || len(written) == 0 {
-		return false, err
-	}
-	return false, l.restore(ctx, checkout, m, written)
+	return locks
 }
 
-// writtenByMove lists the dirty files that are as the move leaves them, or as it
-// does midway: removed, or made anew and still empty.
-func (l *Lander) writtenByMove(ctx context.Context, checkout Worktree, m Move) ([]string, error) {
-	dirty, err := l.dirtyInMove(ctx, checkout, m)
-	if err != nil || len(dirty) == 0 {
-		return nil, err
+// settle reports whether the branch moved, and makes its checkout, if it has one,
+// agree: the move is finished there, or undone.
+func (l *Lander) settle(ctx context.Context, m Move, inCheckout *checkoutMove) (moved bool, err error) {
+	moved, err = l.moved(ctx, m)
+	if err != nil || inCheckout == nil {
+		return moved, err
 	}
-	s, err := l.repo.newScratch()
+	if moved {
+		err = inCheckout.finish(ctx)
+	} else {
+		err = inCheckout.undo(ctx)
+	}
 	if err != nil {
-		return nil, err
+		// The note and any lock stay, so that nobody commits half of a landing.
+		return moved, fault.New(fault.Git, "a landing was cut short, and the files in %s cannot be put right: %w",
+			inCheckout.checkout.Root, err).WithHint("commit nothing there; remove the cause, then run: td land --all")
 	}
-	defer s.remove()
-	now, err := s.snapshot(ctx, checkout, m.To, dirty)
-	if err != nil {
-		return nil, err
-	}
-	different, err := s.git.changedFiles(ctx, m.To, now)
-	return slices.DeleteFunc(dirty, func(path string) bool {
-		info, err := os.Lstat(filepath.Join(checkout.Root, path))
-		return has(different, path) && err == nil && info.Size() > 0
-	}), err
-}
-
-func (l *Lander) restore(ctx context.Context, checkout Worktree, m Move, paths []string) error {
-	added, err := l.repo.shared().changedFiles(ctx, m.From, m.To, "--diff-filter=A")
-	if err != nil {
-		return err
-	}
-	var drop, bringBack []string
-	for _, path := range paths {
-		if !has(added, path) {
-			bringBack = append(bringBack, path)
-			continue
-		}
-		drop = append(drop, path)
-		if err := os.Remove(filepath.Join(checkout.Root, path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	git := l.repo.in(checkout)
-	if err := git.readingPaths(drop).run(ctx, "update-index", "--force-remove", "-z", "--stdin"); err != nil || len(bringBack) == 0 {
-		return err
-	}
-	return git.readingPaths(bringBack).run(ctx, "restore", "--source="+m.From, "--staged", "--worktree",
-		"--ignore-skip-worktree-bits", "--pathspec-from-file=-", "--pathspec-file-nul")
+	return moved, inCheckout.release()
 }

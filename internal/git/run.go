@@ -123,10 +123,11 @@ func saidNo(err error) bool {
 	return ok && exit.ExitCode() == 1
 }
 
-// crashed reports that git was ended by a signal.
+// crashed reports that git was ended by a signal, which a shell in between reports
+// as a status above 128.
 func crashed(err error) bool {
 	exit, ok := errors.AsType[*exec.ExitError](err)
-	return ok && !exit.Exited()
+	return ok && (!exit.Exited() || exit.ExitCode() > 128)
 }
 
 // Env is the environment for a command that may itself run git in any worktree.

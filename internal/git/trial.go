@@ -13,9 +13,16 @@ import (
 // trialID is the worktree in which a landing is checked. Worktrees leaves it out.
 const trialID = "td-landing-check"
 
-// Try checks out commit in a temporary worktree, away from anyone's files, and
-// calls check with it.
-func (l *Lander) Try(ctx context.Context, commit string, check func(Worktree) error) (err error) {
+// Trial is a temporary checkout of one commit.
+type Trial struct {
+	Worktree
+	// EmptySubmodules lists the submodules whose commits are nowhere on this machine.
+	EmptySubmodules []string
+}
+
+// Try checks out commit and its submodules in a temporary worktree, away from
+// anyone's files, and calls check with it. It fetches no submodule from its remote.
+func (l *Lander) Try(ctx context.Context, commit string, check func(Trial) error) (err error) {
 	parent, err := os.MkdirTemp("", trialID+"-")
 	if err != nil {
 		return err
@@ -32,7 +39,15 @@ func (l *Lander) Try(ctx context.Context, commit string, check func(Worktree) er
 	if !ok {
 		return fault.New(fault.Git, "git made no worktree in %s", parent)
 	}
-	return check(trial)
+	clones, err := l.repo.allClones()
+	if err != nil {
+		return err
+	}
+	empty, err := l.repo.fillSubmodules(ctx, commit, trial.Root, clones)
+	if err != nil {
+		return err
+	}
+	return check(Trial{Worktree: trial, EmptySubmodules: empty})
 }
 
 // removeTrial deletes the files itself, since `git worktree remove` balks at a
