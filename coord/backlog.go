@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -17,18 +18,33 @@ type backlog struct {
 	// best is the start of what ranked makes of all of them, and ready its whole length.
 	best  []*todo.Issue
 	ready int
+	// heldBack counts the plain issues that an ancestor holds back.
+	heldBack int
 }
 
 const plainIssuesRead = 16
 
 func (t *txn) backlog() backlog {
 	today := t.today()
+	open := t.Issues().Open()
+	holdbacks := t.holdbacksAmong(func() store.OpenIssues { return open })
 	plain := func(i *todo.Issue) bool {
 		return i.Status == todo.Open && len(i.DependsOn) == 0 && i.Workspace == "" && handedOut(i, today)
 	}
+
+	b := backlog{t: t}
 	leaders := shortlist{compare: todo.ByUrgency, limit: plainIssuesRead}
-	b := backlog{t: t, issues: t.Issues().Sift(func(i *todo.Issue) bool { return !plain(i) || leaders.offer(i) })}
-	b.best = t.ranked(b.issues)
+	b.issues = open.Sift(func(i *todo.Issue) bool {
+		if !plain(i) {
+			return true
+		}
+		if len(holdbacks.Of(i)) > 0 {
+			b.heldBack++
+			return false
+		}
+		return leaders.offer(i)
+	})
+	b.best = t.rankedBy(holdbacks, b.issues)
 	unread := leaders.total
 	for _, issue := range b.best {
 		if plain(issue) {
@@ -36,7 +52,8 @@ func (t *txn) backlog() backlog {
 		}
 	}
 	// Every unread issue comes after the last of the leaders.
-	if b.ready = len(b.best) + unread; unread > 0 {
+	b.ready = len(b.best) + unread
+	if unread > 0 {
 		last := leaders.listing().Issues[plainIssuesRead-1].ID
 		b.best = b.best[:1+slices.IndexFunc(b.best, func(i *todo.Issue) bool { return i.ID == last })]
 	}

@@ -29,6 +29,9 @@ func TestBacklogRanksAsIfItHadReadEverything(t *testing.T) {
 				if n > 0 && random.IntN(4) == 0 {
 					issue.DependsOn = []todo.ID{ids[random.IntN(n)]}
 				}
+				if n > 0 && random.IntN(3) == 0 {
+					issue.Parent = ids[random.IntN(n)]
+				}
 				tx.Issues().Put(issue)
 				ids = append(ids, issue.ID)
 			}

@@ -69,6 +69,9 @@ func (t *txn) start(issue *todo.Issue, req Start) (Result, error) {
 	if unmet := t.unmet(issue); len(unmet) > 0 {
 		t.warn("%s depends on unfinished work: %s", issue.ID, text.Join(unmet, " "))
 	}
+	for _, holdback := range t.holdbacksOf(issue) {
+		t.warn("%s is %s", issue.ID, holdback)
+	}
 	return t.withRelated(result), t.warnIfBehind(issue)
 }
 

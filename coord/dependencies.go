@@ -114,6 +114,8 @@ type StalledIssue struct {
 	WaitsFor []todo.ID `json:"waits_for"`
 	// Reason is what was said when its status was set to blocked.
 	Reason string `json:"reason,omitempty"`
+	// HeldBackBy are the ancestors that are blocked, deferred or waiting, nearest first.
+	HeldBackBy []todo.Holdback `json:"held_back_by,omitempty"`
 }
 
 // WaitingFor returns what waits for an issue: directly, or through others too.
@@ -145,18 +147,23 @@ func (d Dependencies) WaitingFor(ctx context.Context, ref string, directOnly boo
 }
 
 // Blocked lists the issues whose status is blocked, and those not yet submitted
-// that have an unmet dependency, most urgent first.
+// that have an unmet dependency or that an ancestor holds back, most urgent first.
 func (d Dependencies) Blocked(ctx context.Context) ([]StalledIssue, error) {
 	return read(ctx, d.p, func(t *txn) ([]StalledIssue, error) {
 		unsettled := pointers(t.Issues().Unsettled())
 		slices.SortFunc(unsettled, todo.ByUrgency)
-		graph, blocked := todo.NewGraph(unsettled), []StalledIssue{}
+		graph, holdbacks := todo.NewGraph(unsettled), t.holdbacks()
+		blocked := []StalledIssue{}
 		for _, issue := range unsettled {
-			switch unmet := graph.Unmet(issue); {
-			case issue.Status == todo.Blocked:
-				blocked = append(blocked, StalledIssue{*issue, listOf(unmet), t.lastBlocker(issue.ID)})
-			case len(unmet) > 0 && (issue.Status == todo.Open || issue.Status == todo.InProgress):
-				blocked = append(blocked, StalledIssue{Issue: *issue, WaitsFor: unmet})
+			if issue.Status == todo.InReview || issue.Status == todo.Closed {
+				continue
+			}
+			stalled := StalledIssue{Issue: *issue, WaitsFor: listOf(graph.Unmet(issue)), HeldBackBy: holdbacks.Of(issue)}
+			if issue.Status == todo.Blocked {
+				stalled.Reason = t.lastBlocker(issue.ID)
+			}
+			if issue.Status == todo.Blocked || len(stalled.WaitsFor) > 0 || len(stalled.HeldBackBy) > 0 {
+				blocked = append(blocked, stalled)
 			}
 		}
 		return blocked, nil

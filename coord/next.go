@@ -60,7 +60,8 @@ func (t *txn) next(pick Pick) (todo.Issue, error) {
 	if err != nil {
 		return todo.Issue{}, err
 	}
-	for _, issue := range t.backlog().inOrder() {
+	backlog := t.backlog()
+	for _, issue := range backlog.inOrder() {
 		if matches(issue) && t.available(issue) {
 			return *issue, nil
 		}
@@ -69,19 +70,33 @@ func (t *txn) next(pick Pick) (todo.Issue, error) {
 	if len(t.awaitingLanding()) > 0 {
 		return todo.Issue{}, none.WithHint("approved work frees what depends on it once it lands: td land --all")
 	}
+	if backlog.heldBack > 0 {
+		return todo.Issue{}, none.WithHint("see what an epic holds back with: td blocked; and what waits for review with: td reviewable")
+	}
 	return todo.Issue{}, none.WithHint("see what waits for review with: td reviewable")
 }
 
 // ranked picks from the unsettled issues those that could be started now, best first.
 func (t *txn) ranked(unsettled []todo.Issue) []*todo.Issue {
-	graph := todo.NewGraph(pointers(unsettled))
-	var rework, here, rest []*todo.Issue
+	return t.rankedBy(t.holdbacks(), unsettled)
+}
+
+func (t *txn) rankedBy(holdbacks *todo.Holdbacks, unsettled []todo.Issue) []*todo.Issue {
+	issues := pointers(unsettled)
+	graph := todo.NewGraph(issues)
 	today := t.today()
-	for i := range unsettled {
-		switch issue := &unsettled[i]; {
+	canStart := func(issue *todo.Issue) bool {
+		free := handedOut(issue, today) && t.unattended(issue) && !t.keptElsewhere(issue)
+		return free && len(graph.Unmet(issue)) == 0 && len(holdbacks.Of(issue)) == 0
+	}
+
+	var rework, here, rest []*todo.Issue
+	for _, issue := range issues {
+		switch {
 		case issue.Status == todo.InProgress && issue.Rework && t.holds(issue):
 			rework = append(rework, issue)
-		case !handedOut(issue, today), !t.unattended(issue), t.keptElsewhere(issue), len(graph.Unmet(issue)) > 0:
+		case !canStart(issue):
+			continue
 		case issue.Workspace == t.me.Worktree:
 			here = append(here, issue)
 		default:

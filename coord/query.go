@@ -16,7 +16,7 @@ func (t *txn) compile(q *query.Query) (func(*todo.Issue) bool, error) {
 	if q == nil {
 		return func(*todo.Issue) bool { return true }, nil
 	}
-	program, err := (*tdq.Query)(q).Compile(&queryFacts{t: t, issues: map[todo.ID]*todo.Issue{}})
+	program, err := (*tdq.Query)(q).Compile(&queryFacts{t: t, holdbacks: t.holdbacks(), issues: map[todo.ID]*todo.Issue{}})
 	if err != nil {
 		return nil, err
 	}
@@ -33,6 +33,7 @@ func (t *txn) compile(q *query.Query) (func(*todo.Issue) bool, error) {
 // it is asked for and little twice.
 type queryFacts struct {
 	t          *txn
+	holdbacks  *todo.Holdbacks
 	issues     map[todo.ID]*todo.Issue
 	unfinished map[todo.ID]bool
 	dependents map[todo.ID][]todo.ID
@@ -78,6 +79,8 @@ func (f *queryFacts) Unfinished(id todo.ID) bool {
 	}
 	return f.unfinished[id]
 }
+
+func (f *queryFacts) HeldBack(issue *todo.Issue) bool { return len(f.holdbacks.Of(issue)) > 0 }
 
 func (f *queryFacts) Dependents(id todo.ID) []todo.ID {
 	if f.dependents == nil {

@@ -149,6 +149,9 @@ func (p *page) waiting(indent string, issues []coord.StalledIssue) {
 		if len(issues[n].WaitsFor) > 0 {
 			why = append(why, "waits for "+text.Join(issues[n].WaitsFor, ", "))
 		}
+		for _, holdback := range issues[n].HeldBackBy {
+			why = append(why, holdback.String())
+		}
 		rows[n] = append(issueRow(&issues[n].Issue), cell{strings.Join(why, "; "), faint})
 	}
 	p.table(indent, rows)
@@ -157,7 +160,7 @@ func (p *page) waiting(indent string, issues []coord.StalledIssue) {
 func (a *app) blockedCommand() *cobra.Command {
 	var limit int
 	cmd := &cobra.Command{
-		Use: "blocked", Short: "List what is blocked, by its status or by a dependency",
+		Use: "blocked", Short: "List what is blocked, by its status, a dependency or an issue above it",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
 			blocked, err := p.Dependencies().Blocked(ctx)
 			if err != nil {

@@ -1,21 +1,71 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tandem/tandem/todo"
 )
 
-// Sift returns, by id, the unsettled issues that keep accepts and the unsettled
-// issues that those wait for directly. Only they take memory.
-func (t Issues) Sift(keep func(*todo.Issue) bool) []todo.Issue {
-	rows := t.tx.index.rows(openRows)
-	ids, wanted := make([]todo.ID, len(rows)), make([]bool, len(rows))
+// OpenIssues is the unsettled issues as they were when it was made: read once, and decoded only when asked for.
+type OpenIssues struct {
+	// rows are in the order of their ids.
+	rows []string
+}
+
+// Open reads the unsettled issues.
+func (t Issues) Open() OpenIssues { return OpenIssues{t.tx.index.rows(openRows)} }
+
+// lineage decodes only the first two fields of a row.
+func lineage(encoded string) (id, parent todo.ID) {
+	r := row{decoding: true, in: encoded}
+	word(&r, &id, &parent)
+	return id, parent
+}
+
+func (o OpenIssues) find(id todo.ID) (int, bool) {
+	return slices.BinarySearchFunc(o.rows, id, func(row string, wanted todo.ID) int {
+		id, _ := lineage(row)
+		return cmp.Compare(id, wanted)
+	})
+}
+
+// Has reports whether the issue is unsettled.
+func (o OpenIssues) Has(id todo.ID) bool {
+	_, found := o.find(id)
+	return found
+}
+
+// Get returns an issue if it is unsettled.
+func (o OpenIssues) Get(id todo.ID) (issue todo.Issue, found bool) {
+	n, found := o.find(id)
+	if found {
+		decodeRow(o.rows[n], &issue)
+	}
+	return issue, found
+}
+
+// ByParent lists the unsettled children of each issue that has any.
+func (o OpenIssues) ByParent() map[todo.ID][]todo.ID {
+	children := map[todo.ID][]todo.ID{}
+	for _, row := range o.rows {
+		if id, parent := lineage(row); parent != "" {
+			children[parent] = append(children[parent], id)
+		}
+	}
+	return children
+}
+
+// Sift returns, by id, the issues that keep accepts and the unsettled issues that
+// those wait for directly. Only they take memory.
+func (o OpenIssues) Sift(keep func(*todo.Issue) bool) []todo.Issue {
+	ids, wanted := make([]todo.ID, len(o.rows)), make([]bool, len(o.rows))
 	var awaited []todo.ID
 	var issue todo.Issue
-	for n, row := range rows {
+	for n, row := range o.rows {
 		decodeRow(row, &issue)
-		if ids[n], wanted[n] = issue.ID, keep(&issue); wanted[n] {
+		ids[n], wanted[n] = issue.ID, keep(&issue)
+		if wanted[n] {
 			awaited = append(awaited, issue.DependsOn...)
 		}
 	}
@@ -24,8 +74,8 @@ func (t Issues) Sift(keep func(*todo.Issue) bool) []todo.Issue {
 			wanted[n] = true
 		}
 	}
-	kept := rows[:0]
-	for n, row := range rows {
+	var kept []string
+	for n, row := range o.rows {
 		if wanted[n] {
 			kept = append(kept, row)
 		}

@@ -47,6 +47,8 @@ func (p *project) Issue(id todo.ID) *todo.Issue {
 	return nil
 }
 
+func (p *project) HeldBack(*todo.Issue) bool { return false }
+
 func (p *project) Unfinished(id todo.ID) bool { return !p.Issue(id).Settled() }
 
 func (p *project) Timeline(id todo.ID) []journal.Entry {

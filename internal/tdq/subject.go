@@ -22,6 +22,8 @@ type Facts interface {
 	Issue(id todo.ID) *todo.Issue
 	// Unfinished reports whether an issue still holds up those that wait for it.
 	Unfinished(id todo.ID) bool
+	// HeldBack reports whether an ancestor keeps an issue from being handed out.
+	HeldBack(issue *todo.Issue) bool
 	Timeline(id todo.ID) []journal.Entry
 	// Saying finds, without loading any timeline, the issues with an entry that
 	// contains some folded text. It may also return some that have none.
@@ -108,3 +110,5 @@ func (s *subject) epics() []*todo.Issue {
 }
 
 func (s *subject) waits() bool { return slices.ContainsFunc(s.DependsOn, s.facts.Unfinished) }
+
+func (s *subject) ready() bool { return !s.waits() && !s.facts.HeldBack(s.Issue) }
