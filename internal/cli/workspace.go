@@ -265,6 +265,9 @@ func (p *page) removal(r coord.Removal) {
 	switch {
 	case r.Kept != nil:
 		p.toned(yellow, "KEPT %s: %s", r.Name, r.Kept.Message)
+		if r.Kept.Hint != "" {
+			p.toned(faint, "  %s", r.Kept.Hint)
+		}
 	case !r.Removed:
 		p.line("WOULD REMOVE %s (%s)", r.Name, r.Path)
 	case r.BranchDeleted:
