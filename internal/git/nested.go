@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tandem/tandem/internal/removal"
 )
@@ -58,10 +59,24 @@ func (s *nestedSearch) add(ctx context.Context, name, gitDir string) (*removal.N
 	// The commits of another repository's linked worktree are stored elsewhere, and survive.
 	var err error
 	if s.outer.Contains(gitDir) || within(s.outer.GitDir, gitDir) {
-		nested.Unpushed, err = s.repo.inGitDir(gitDir).unpushedCommits(ctx)
+		nested.Unpushed, err = s.repo.inGitDir(gitDir).unpushedCommits(ctx, s.tipsInMainWorktree(ctx, gitDir))
 	}
 	s.found = append(s.found, nested)
 	return &s.found[len(s.found)-1], err
+}
+
+// tipsInMainWorktree lists what the refs name in the main worktree's own copy of a submodule, which
+// is where landing puts the submodule's commits. There are none if it has no such copy.
+func (s *nestedSearch) tipsInMainWorktree(ctx context.Context, gitDir string) []string {
+	module, isSubmodule := strings.CutPrefix(gitDir, s.outer.GitDir+string(filepath.Separator))
+	if !isSubmodule {
+		return nil
+	}
+	tips, err := s.repo.inGitDir(filepath.Join(s.repo.CommonDir, module)).output(ctx, "rev-list", "--no-walk", "--all")
+	if err != nil {
+		return nil
+	}
+	return strings.Fields(tips)
 }
 
 // examineCheckout lists the dirty and hidden files of the checkout at root, and adds the

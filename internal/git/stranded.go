@@ -29,8 +29,9 @@ func (r *Repo) StrandedCommits(ctx context.Context, w Worktree) ([]removal.Commi
 	return slices.DeleteFunc(unnamed, func(c removal.Commit) bool { return !slices.Contains(tips, c.Hash) }), err
 }
 
-// unpushedCommits lists the commits of a nested repository that none of its remotes has.
-func (c command) unpushedCommits(ctx context.Context) ([]removal.Commit, error) {
+// unpushedCommits lists the commits of a nested repository that none of its remotes has, and that are
+// not in the history of the commits which are known to be stored elsewhere.
+func (c command) unpushedCommits(ctx context.Context, elsewhere []string) ([]removal.Commit, error) {
 	moves, err := c.headLog(ctx)
 	if err != nil {
 		return nil, err
@@ -42,7 +43,11 @@ func (c command) unpushedCommits(ctx context.Context) ([]removal.Commit, error) 
 	if !onlyFetched {
 		tips = append(tips, "HEAD")
 	}
-	return c.listCommits(ctx, append(tips, "--not", "--remotes")...)
+	var exclusions strings.Builder
+	for _, commit := range elsewhere {
+		exclusions.WriteString("^" + commit + "\n")
+	}
+	return c.reading(exclusions.String()).listCommits(ctx, append(tips, "--stdin", "--not", "--remotes")...)
 }
 
 // listCommits passes over revisions that do not exist, such as HEAD before the first commit.

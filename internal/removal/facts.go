@@ -78,7 +78,7 @@ type Nested struct {
 	// GitDir is where its commits are stored.
 	GitDir    string
 	Submodule bool
-	// Unpushed are its commits that none of its remotes has.
+	// Unpushed are its commits that neither its remotes nor the main worktree's copy of it have.
 	Unpushed []Commit
 	// Stopped is as in Contents, and Edited are its dirty and hidden files.
 	Stopped string
