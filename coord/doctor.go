@@ -70,6 +70,7 @@ func (p *Project) Doctor(ctx context.Context, req Checkup) (Diagnosis, error) {
 		}
 		findings = append(findings, work...)
 	}
+	findings = append(findings, p.checkGuard(ctx)...)
 	findings = append(findings, p.checkAgents()...)
 	if req.Program != "" {
 		findings = append(findings, p.checkPath(req.Program))
@@ -161,14 +162,20 @@ func (p *Project) checkGit(ctx context.Context) Finding {
 	if p.repo == nil {
 		return finding(check, HealthNotice, "not a git repository, so there are no workspaces, and approvals name no commit").advise("git init")
 	}
-	switch version, canMerge, err := p.repo.Version(ctx); {
-	case err != nil:
+	version, canMerge, err := p.repo.Version(ctx)
+	if err != nil {
 		return failed(check, err).advise(upgrade)
-	case !canMerge:
-		return finding(check, HealthProblem, "version %s cannot forecast conflicts or land work", version).advise(upgrade)
-	default:
-		return finding(check, HealthOK, "version %s", version)
 	}
+	if !canMerge {
+		return finding(check, HealthProblem, "version %s cannot forecast conflicts or land work", version).advise(upgrade)
+	}
+	worktrees, _ := p.repo.Worktrees() // checkWorktrees reports a failure to list them
+	for _, w := range worktrees {
+		if err := p.repo.CheckAccess(ctx, w); err != nil && !w.Missing {
+			return failed(check, err)
+		}
+	}
+	return finding(check, HealthOK, "version %s", version)
 }
 
 // checkSessions looks for work that was dropped. A session that is merely over,
@@ -208,7 +215,8 @@ func (t *txn) checkWorktrees() []Finding {
 	for _, w := range worktrees {
 		if w.Missing {
 			findings = append(findings, finding(check, HealthProblem, "%s has vanished", w.Root).
-				advise("if it was moved, run git worktree repair in its new place; if it was deleted, git worktree prune"))
+				advise("if it was moved, run git worktree repair in its new place; if it was deleted: td workspace rm %s",
+					text.ShellWord(w.Root)))
 		}
 	}
 	for _, issue := range t.Issues().Unsettled() {

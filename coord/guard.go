@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/precommit"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
 	"github.com/tandem/tandem/workspace"
@@ -144,39 +143,4 @@ func (l Locks) GuardStaged(ctx context.Context) ([]Obstacle, error) {
 		return nil, err
 	}
 	return read(ctx, l.p, func(t *txn) ([]Obstacle, error) { return t.guard(files...), nil })
-}
-
-// CommitHook is git's pre-commit hook, after a change to it.
-type CommitHook struct {
-	Path      string `json:"path"`
-	Installed bool   `json:"installed"`
-	// Changed is false if it was so already.
-	Changed bool `json:"changed"`
-	// InWorktree says that the hook is one of the project's files, which other
-	// worktrees get only when it is committed.
-	InWorktree bool `json:"in_worktree"`
-}
-
-// SetCommitHook adds GuardStaged to git's pre-commit hook, beside whatever the
-// user has there, or takes it out again. It needs a repository, but no store.
-func SetCommitHook(ctx context.Context, opts Options, installed bool) (CommitHook, error) {
-	p, err := locate(opts)
-	if err != nil {
-		return CommitHook{}, err
-	}
-	if p.repo == nil {
-		return CommitHook{}, fault.New(fault.Git, "%s is not in a git repository, so it has no pre-commit hook", p.dir)
-	}
-	dir, err := p.repo.HooksDir(ctx, p.repo.Here)
-	if err != nil {
-		return CommitHook{}, err
-	}
-	hook := precommit.In(dir)
-	change := hook.Uninstall
-	if installed {
-		change = hook.Install
-	}
-	changed, err := change()
-	home := innermost([]string{p.repo.Here.Root, p.repo.CommonDir}, hook.Path)
-	return CommitHook{hook.Path, installed, changed, home != "" && home == p.repo.Here.Root}, err
 }

@@ -87,6 +87,10 @@ func (w Workspaces) New(ctx context.Context, req NewWorkspace) (made CreatedWork
 	if err := w.furnish(ctx, &made, added, plan.setup, req.Output); err != nil {
 		return CreatedWorkspace{}, errors.Join(err, w.takeBack(context.WithoutCancel(ctx), made, added, plan.issue.Claim))
 	}
+	// This comes last, because a set-up such as `npm ci` may have had a hook manager rewrite the hooks.
+	if err := w.p.guardWorkspace(ctx, added); err != nil {
+		w.p.notify("cannot tell whether the pre-commit guard runs in the workspace: " + err.Error())
+	}
 	return made, nil
 }
 

@@ -2,6 +2,8 @@ package git
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 )
 
@@ -41,4 +43,35 @@ func (r *Repo) HooksDir(ctx context.Context, w Worktree) (string, error) {
 	cmd := r.in(w)
 	dir, err := cmd.line(ctx, "rev-parse", "--git-path", "hooks")
 	return under(cmd.dir, dir), err
+}
+
+// Holds reports whether path is among the worktree's files, and not in a git directory there.
+func (w Worktree) Holds(path string) bool {
+	return w.Root != "" && w.Contains(path) && !within(w.GitDir, path)
+}
+
+// Ignores reports whether path is in the worktree, untracked and ignored. It need not exist.
+func (r *Repo) Ignores(ctx context.Context, w Worktree, path string) bool {
+	return w.Holds(path) && r.in(w).run(ctx, "check-ignore", "--quiet", "--", path) == nil
+}
+
+// IsProjectFile reports whether a change to path would show in the worktree's `git status`.
+func (r *Repo) IsProjectFile(ctx context.Context, w Worktree, path string) bool {
+	return w.Holds(path) && !r.Ignores(ctx, w, path)
+}
+
+// guardMarker, in the git directory, says that `td guard --install` was run. Without it, a guard that
+// a hook manager has overwritten would look like one that was never installed.
+const guardMarker = "td-guard"
+
+// GuardWanted reports what SetGuardWanted last recorded.
+func (r *Repo) GuardWanted() bool { return exists(filepath.Join(r.CommonDir, guardMarker)) }
+
+// SetGuardWanted records whether commits in this repository are meant to be checked for locked files.
+func (r *Repo) SetGuardWanted(wanted bool) error {
+	marker := filepath.Join(r.CommonDir, guardMarker)
+	if wanted {
+		return r.writeFailed(os.WriteFile(marker, nil, 0o666))
+	}
+	return r.writeFailed(os.RemoveAll(marker))
 }

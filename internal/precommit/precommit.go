@@ -1,13 +1,12 @@
-// Package precommit adds the lock check to git's pre-commit hook, beside whatever
-// the user has there, and takes it out again leaving the same bytes as before.
+// Package precommit adds the lock check to git's pre-commit hook, beside whatever the user or a hook
+// manager has there, and takes it out again leaving the same bytes as before.
 package precommit
 
 import (
-	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,150 +14,129 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 )
 
-const (
-	begin = "# >>> tandem: refuse commits to files that another session has locked >>>"
-	end   = "# <<< tandem <<<"
-	// Asking for help first lets commits through if td is gone or is another program.
-	block = begin + "\nif td guard --help >/dev/null 2>&1; then td guard --staged || exit 1; fi\n" + end + "\n"
+// Command is the check, as a line that a user can add to any hook.
+const Command = "td guard --staged"
 
-	// keptSuffix renames a hook that the block cannot be written into.
-	keptSuffix = ".before-tandem"
-	created    = "#!/bin/sh\n# Created by td guard --install.\n"
-	wrapper    = created + `if [ -x "$0` + keptSuffix + `" ]; then exec "$0` + keptSuffix + `" "$@"; fi` + "\n"
-)
-
-// Hook is the pre-commit script that is the user's to edit.
+// Hook is the pre-commit hook of one worktree.
 type Hook struct {
-	Path string
-	// sourced marks husky's scripts, which it hands to sh whatever their mode.
-	sourced bool
+	// Entry is the file that git runs.
+	Entry Script
+	// Home is where the check belongs: a script that the entry runs and that its manager leaves
+	// alone, or else the entry itself.
+	Home Script
+
+	root    string
+	manager manager
 }
 
-// In finds the hook, given the directory that git runs hooks from.
-func In(hooksDir string) Hook {
-	// husky 9 generates .husky/_ anew at every install; it runs the scripts one level up.
-	if _, err := os.Stat(filepath.Join(hooksDir, "h")); filepath.Base(hooksDir) == "_" &&
-		(err == nil || filepath.Base(filepath.Dir(hooksDir)) == ".husky") {
-		return Hook{Path: filepath.Join(filepath.Dir(hooksDir), "pre-commit"), sourced: true}
+// Find looks at the hook, given the directory that git runs hooks from and the worktree's root.
+func Find(hooksDir, root string) Hook {
+	entry := Script{Path: filepath.Join(hooksDir, "pre-commit")}
+	h := Hook{Entry: entry, Home: entry, root: root, manager: managerOf(entry)}
+	switch {
+	case filepath.Base(hooksDir) == "_":
+		// husky 9 generates .husky/_ anew at every install, and runs the scripts one level up.
+		h.Home = Script{Path: filepath.Join(filepath.Dir(hooksDir), "pre-commit"), sourced: true}
+	case h.manager.runsLegacy:
+		h.Home = h.legacy()
 	}
-	return Hook{Path: filepath.Join(hooksDir, "pre-commit")}
+	return h
 }
 
-// installed reports whether the hook has the lock check.
-func (h Hook) installed() bool {
-	script, err := os.ReadFile(h.Path)
-	return err == nil && strings.Contains(string(script), begin)
-}
+// legacy is the name to which the pre-commit framework moves a hook that it finds in its way.
+func (h Hook) legacy() Script { return Script{Path: h.Entry.Path + ".legacy"} }
 
-// Install adds the check, ahead of the user's commands because those may end in
-// exit or exec. It reports false if the check was there already.
-func (h Hook) Install() (changed bool, err error) {
-	if h.installed() {
-		return false, nil
-	}
-	if err := h.install(); err != nil {
-		return false, fault.New(fault.Failed, "cannot add to the pre-commit hook: %w", err).
-			WithHint("add this line to your pre-commit hook yourself: td guard --staged")
-	}
-	return true, nil
-}
-
-func (h Hook) install() error {
-	info, err := os.Lstat(h.Path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return atomicfile.Write(h.Path, withBlock(created), 0o755)
-	}
-	if err != nil {
-		return err
-	}
-	// A link's target is not ours to edit, and a hook that is switched off must stay so.
-	if info.Mode().IsRegular() && (h.sourced || info.Mode()&0o100 != 0) {
-		script, err := os.ReadFile(h.Path)
-		if err != nil {
-			return err
-		}
-		if isShell(string(script)) {
-			return atomicfile.Write(h.Path, withBlock(string(script)), info.Mode())
-		}
-	}
-	return h.wrap()
-}
-
-func (h Hook) wrap() error {
-	kept := h.Path + keptSuffix
-	if _, err := os.Lstat(kept); err == nil {
-		return &fs.PathError{Op: "keep it as", Path: kept, Err: fs.ErrExist}
-	}
-	if err := os.Rename(h.Path, kept); err != nil {
-		return err
-	}
-	if err := atomicfile.Write(h.Path, withBlock(wrapper), 0o755); err != nil {
-		return errors.Join(err, os.Rename(kept, h.Path))
-	}
-	return nil
-}
-
-// Uninstall takes the check out and keeps anything that was added since. It
-// reports false if the check was not there.
-func (h Hook) Uninstall() (changed bool, err error) {
-	if !h.installed() {
-		return false, nil
-	}
-	if err := h.uninstall(); err != nil {
-		return false, fault.New(fault.Failed, "cannot take the check out of %s: %w", h.Path, err).
-			WithHint("delete the lines from %q to %q", "# >>> tandem", end)
-	}
-	return true, nil
-}
-
-func (h Hook) uninstall() error {
-	file, err := filepath.EvalSymlinks(h.Path)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(file)
-	if err != nil {
-		return err
-	}
-	script, err := os.ReadFile(file)
-	if err != nil {
-		return err
-	}
-	before, rest, _ := strings.Cut(string(script), begin)
-	_, after, closed := strings.Cut(rest, end)
-	if !closed {
-		return errors.New("its closing line is missing")
-	}
-	switch left := before + strings.TrimPrefix(strings.TrimPrefix(after, "\r"), "\n"); left {
-	case created:
-		return os.Remove(h.Path)
-	case wrapper:
-		if err := os.Rename(h.Path+keptSuffix, h.Path); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return os.Remove(h.Path)
-	default:
-		return atomicfile.Write(file, []byte(left), info.Mode())
-	}
-}
-
-// isShell reports whether the block can go into script. Git gives sh a text that
-// names no interpreter.
-func isShell(script string) bool {
-	interpreter, named := strings.CutPrefix(script, "#!")
-	if !named {
-		return !strings.ContainsRune(script, 0)
-	}
-	line, _, ended := strings.Cut(interpreter, "\n")
-	return ended && slices.ContainsFunc(strings.Fields(line), func(word string) bool {
-		return slices.Contains([]string{"sh", "bash", "dash", "ash", "ksh", "zsh"}, path.Base(word))
+// Scripts lists every file in which the check may be, including those to which a manager moves a
+// hook that it replaces.
+func (h Hook) Scripts() []Script {
+	dir := filepath.Dir(h.Entry.Path)
+	return slices.Compact([]Script{
+		h.Entry, h.Home, h.legacy(),
+		{Path: h.Entry.Path + ".old"},                         // lefthook
+		{Path: filepath.Join(dir, "old-hooks", "pre-commit")}, // overcommit
 	})
 }
 
-func withBlock(script string) []byte {
-	if !strings.HasPrefix(script, "#!") {
-		return []byte(block + script)
+// WasInstalled reports whether Tandem's lines are in any of the scripts, whether or not git runs it.
+func (h Hook) WasInstalled() bool { return slices.ContainsFunc(h.Scripts(), Script.HasBlock) }
+
+// Runs reports whether a commit would be checked, by Tandem's lines or by the user's own.
+func (h Hook) Runs() bool {
+	if !h.Entry.runnable() {
+		return false
 	}
-	first, rest, _ := strings.Cut(script, "\n")
-	return []byte(first + "\n" + block + rest)
+	viaHome := h.Home.runnable() && callsCheck(h.Home.Path)
+	return viaHome || callsCheck(h.Entry.Path) || h.Configured()
+}
+
+// Configured reports whether the user has put the check in the manager's own settings.
+func (h Hook) Configured() bool {
+	for _, pattern := range h.manager.settings {
+		files, _ := fs.Glob(os.DirFS(h.root), pattern)
+		for _, file := range files {
+			if callsCheck(filepath.Join(h.root, file)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Overwriter names the manager that will drop the check when it next writes its hooks, if any.
+func (h Hook) Overwriter() string {
+	if h.manager.runsLegacy || h.Home != h.Entry || h.Configured() {
+		return ""
+	}
+	return h.manager.name
+}
+
+// Advice says what to add, and where, for the check to run whatever the manager does.
+func (h Hook) Advice() string {
+	if h.Overwriter() != "" {
+		return h.manager.advice
+	}
+	return "add this line to " + h.Home.Path + ": " + Command
+}
+
+// Install adds the check to the hook's home. It reports false if the check was there already.
+func (h Hook) Install() (changed bool, err error) {
+	if h.Configured() && h.Entry.runnable() {
+		return false, nil
+	}
+	changed, err = h.Home.Install()
+	if err != nil {
+		return false, fault.From(err).WithHint("%s", h.Advice())
+	}
+	if !h.manager.runsLegacy {
+		return changed, nil
+	}
+	// Lines in the framework's own script would run the check twice, until it overwrites them.
+	moved, err := h.Entry.Uninstall()
+	return changed || moved, err
+}
+
+// NeedsHuskyDirectory reports that git looks for hooks in a directory that husky has yet to generate,
+// as in every new worktree.
+func (h Hook) NeedsHuskyDirectory() bool {
+	_, err := os.Stat(filepath.Dir(h.Entry.Path))
+	return h.Home.sourced && err != nil
+}
+
+// MakeHuskyDirectory makes that directory and, as husky would, has git ignore it.
+func (h Hook) MakeHuskyDirectory() error {
+	return atomicfile.Write(filepath.Join(filepath.Dir(h.Entry.Path), ".gitignore"), []byte("*"), 0o644)
+}
+
+// checkCall matches the command as a shell has it, or as a list of words in a program or settings.
+var checkCall = regexp.MustCompile(`\btd\W+guard\W+--staged\b`)
+
+func callsCheck(file string) bool {
+	content, _ := os.ReadFile(file)
+	for line := range strings.Lines(string(content)) {
+		comment := strings.HasPrefix(strings.TrimSpace(line), "#")
+		if !comment && checkCall.MatchString(line) {
+			return true
+		}
+	}
+	return false
 }

@@ -28,11 +28,15 @@ func TestInstallBesideEveryKindOfHook(t *testing.T) {
 		"no interpreter":       {script: "echo theirs\n", mode: 0o755, theirs: "theirs\n"},
 		"another language":     {script: "#!/usr/bin/env cat\ntheirs\n", mode: 0o755, theirs: "#!/usr/bin/env cat\ntheirs\n"},
 		"switched off":         {script: "#!/bin/sh\necho theirs\n", mode: 0o644},
-		"symbolic link":        {script: "#!/bin/sh\necho theirs\n", mode: 0o755, link: true, theirs: "theirs\n"},
+		"linked dispatcher": {
+			script: "#!/bin/sh\nbasename \"$0\"; ls \"$(dirname \"$0\")\"; basename \"$(readlink \"$0\")\"\n",
+			mode:   0o755, link: true, theirs: "pre-commit\npre-commit\ntarget\ntarget\n",
+		},
+		"symbolic link": {script: "#!/bin/sh\necho theirs\n", mode: 0o755, link: true, theirs: "theirs\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir, bin := t.TempDir(), t.TempDir()
-			hook := precommit.In(dir)
+			hook := precommit.Find(dir, dir).Home
 			switch {
 			case c.link:
 				write(t, filepath.Join(dir, "target"), c.script, c.mode)
@@ -52,6 +56,10 @@ func TestInstallBesideEveryKindOfHook(t *testing.T) {
 				t.Errorf("the hook printed %q, %v", got, err)
 			}
 
+			if left, _ := filepath.Glob(dir + ".*"); len(left) > 0 {
+				t.Errorf("the hook left %v behind", left)
+			}
+
 			twice(t, hook.Uninstall)
 			if after := listing(t, dir); after != before {
 				t.Errorf("before:\n%safter:\n%s", before, after)
@@ -61,7 +69,7 @@ func TestInstallBesideEveryKindOfHook(t *testing.T) {
 }
 
 func TestUninstallKeepsLinesAddedSince(t *testing.T) {
-	hook := precommit.In(t.TempDir())
+	hook := precommit.Script{Path: filepath.Join(t.TempDir(), "pre-commit")}
 	twice(t, hook.Install)
 	script, _ := os.ReadFile(hook.Path)
 	write(t, hook.Path, string(script)+"make lint\n", 0o755)
@@ -73,7 +81,7 @@ func TestUninstallKeepsLinesAddedSince(t *testing.T) {
 
 func TestInstallNeverOverwritesAKeptHook(t *testing.T) {
 	dir := t.TempDir()
-	hook := precommit.In(dir)
+	hook := precommit.Find(dir, dir).Home
 	write(t, hook.Path, "#!/usr/bin/python\n# new\n", 0o755)
 	write(t, hook.Path+".before-tandem", "#!/usr/bin/python\n# old\n", 0o755)
 	before := listing(t, dir)
