@@ -14,8 +14,13 @@ import (
 )
 
 // Start is what an agent is told as a conversation begins: its briefing, and the
-// compact pack of its issue, in at most budget bytes. It writes nothing.
+// compact pack of its issue, in at most budget bytes. It writes nothing to
+// the history, unless the conversation is a fork, which its host says only this once.
 func (h Hooks) Start(ctx context.Context, budget int) (string, error) {
+	if h.p.opts.Agent.Origin != "" {
+		// If this fails, the note under run/ still tells the fork's commands what they are.
+		_, _ = write(ctx, h.p, "session", func(*txn) (struct{}, error) { return struct{}{}, nil })
+	}
 	return read(ctx, h.p, func(t *txn) (string, error) {
 		briefing, err := t.brief()
 		if err != nil {
@@ -56,6 +61,7 @@ func (h Hooks) Checkpoint(ctx context.Context, occasion Checkpoint) error {
 	})
 	if occasion.Final && me != "" {
 		h.p.store.ForgetHints(me)
+		h.p.store.ForgetConversations(h.p.opts.Now().Add(-restartWindow))
 	}
 	if err != nil || !due {
 		return err

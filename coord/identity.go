@@ -4,12 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/tandem/tandem/internal/caller"
 	"github.com/tandem/tandem/internal/text"
-	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
@@ -21,62 +18,65 @@ const (
 	restartWindow = 30 * 24 * time.Hour
 )
 
-func (p *Project) caller(ctx context.Context) (caller.Caller, error) {
-	forced := strings.TrimSpace(p.getenv("TD_SESSION_ID"))
-	if err := text.Check("TD_SESSION_ID", forced); err != nil {
-		return caller.Caller{}, err
-	}
-	branch, err := p.branch(ctx)
-	return caller.Caller{
-		Actor: p.actor(), Forced: forced, Worktree: p.here(), Branch: branch,
-		Attached: p.opts.Source == journal.FromMCP || p.opts.Source == journal.FromHook,
-	}, err
-}
-
 // resolveSession sets t.me, beginning, carrying on or succeeding a session.
 func (t *txn) resolveSession() error {
 	candidates := t.candidates()
-	if t.p.opts.Source == journal.FromMCP && t.p.opts.Agent.Conversation == "" {
-		t.followConversation(candidates)
-	}
-	if t.me, t.known = t.caller.Choose(candidates); !t.known {
-		t.me = t.caller.Begin(t.now, t.Sessions().Has)
-		t.Sessions().Put(t.me.ID, t.me)
+	t.me, t.known = t.caller.Choose(candidates)
+	if !t.known {
+		t.begin()
 		t.retire(candidates)
-		t.offerHandoff()
-		return nil
+	} else if err := t.continueSession(); err != nil {
+		return err
 	}
-	// A session whose work has all gone on to others has none to resume, so the next
-	// agent here is not made its author.
-	restarted := t.me.Forced == "" && !t.me.Actor.Is(t.caller.Actor) && !t.me.Actor.SharesProcess(t.caller.Actor)
-	if restarted && t.me.HandedOn && t.me.Actor.Kind.IsAgent() && len(t.Issues().HeldBy(t.me.ID)) == 0 {
+	if t.caller.Ambiguous(candidates) {
+		// The review rule then takes the caller for any of the conversations in its process.
+		t.me.Actor.Conversation = ""
+	}
+	return nil
+}
+
+func (t *txn) begin() {
+	t.me = t.caller.Begin(t.now, t.Sessions().Has)
+	t.Sessions().Put(t.me.ID, t.me)
+	t.offerHandoff()
+}
+
+// continueSession carries on the session that was chosen, or succeeds it.
+func (t *txn) continueSession() error {
+	over, err := t.sessionIsOver()
+	if err != nil {
+		return err
+	}
+	if over {
 		t.succeed()
 		return nil
 	}
-	if t.caller.Switched(t.me) {
-		// If the old branch is gone, it was renamed, which changes nothing.
-		old := t.me.Branch
-		switched, err := fact(t, "branch "+old, func(ctx context.Context) (bool, error) {
-			return t.p.repo.BranchExists(ctx, old), nil
-		})
-		if switched {
-			t.succeed()
-		}
-		if switched || err != nil {
-			return err
-		}
-	}
 	was := t.me
 	t.me = t.caller.Carry(was)
-	if t.me.Actor != was.Actor || t.me.Worktree != was.Worktree || t.me.Branch != was.Branch ||
-		t.now.Sub(was.SeenAt).Abs() > seenPrecision {
+	changed := t.me.Actor != was.Actor || t.me.Worktree != was.Worktree || t.me.Branch != was.Branch
+	if changed || t.now.Sub(was.SeenAt).Abs() > seenPrecision {
 		t.me.SeenAt = t.now
 		t.Sessions().Put(t.me.ID, t.me)
 	}
 	return nil
 }
 
-func (t *txn) candidates() []caller.Candidate {
+func (t *txn) sessionIsOver() (bool, error) {
+	// If all of its work has gone on to others, the next agent here must not be made the author of that work.
+	if t.caller.Restarted(t.me) && t.me.HandedOn && len(t.Issues().HeldBy(t.me.ID)) == 0 {
+		return true, nil
+	}
+	if !t.caller.Switched(t.me) {
+		return false, nil
+	}
+	// If the old branch is gone, it was renamed, which changes nothing.
+	old := t.me.Branch
+	return fact(t, "branch "+old, func(ctx context.Context) (bool, error) {
+		return t.p.repo.BranchExists(ctx, old), nil
+	})
+}
+
+func (t *txn) candidates() []session.Candidate {
 	var sessions []session.Session
 	if t.caller.Forced != "" {
 		sessions = t.Sessions().Named(t.caller.Forced)
@@ -84,32 +84,24 @@ func (t *txn) candidates() []caller.Candidate {
 		sessions = t.Sessions().In(t.caller.Worktree)
 	}
 	if t.caller.Attached {
-		sessions = slices.Concat(sessions, t.Sessions().Of(t.caller.Actor),
-			t.Sessions().Named(t.p.store.LastName(t.caller.Actor, t.caller.Worktree)))
+		lastName := t.p.store.LastName(t.caller.Actor, t.caller.Worktree)
+		sessions = slices.Concat(sessions, t.Sessions().Of(t.caller.Actor), t.Sessions().Named(lastName))
 	}
-	candidates := make([]caller.Candidate, len(sessions))
+	candidates := make([]session.Candidate, len(sessions))
 	for i, s := range sessions {
-		candidates[i] = caller.Candidate{Session: s, Stale: t.isStale(s), LastSeen: t.LastSeen(s, t.now)}
+		candidates[i] = session.Candidate{Session: s, Stale: t.isStale(s), LastSeen: t.LastSeen(s, t.now)}
+		if s.Actor.SharesProcess(t.caller.Actor) && !s.Actor.Is(t.caller.Actor) {
+			candidates[i].Cleared = t.p.conversationOf(s).Cleared
+		}
 	}
 	return candidates
 }
 
-// followConversation corrects the MCP server, which keeps the conversation id that
-// it was started with, by the one that its agent last showed.
-func (t *txn) followConversation(candidates []caller.Candidate) {
-	var latest time.Time
-	for _, c := range candidates {
-		if c.Actor.SharesProcess(t.caller.Actor) && c.Actor.Conversation != "" && c.LastSeen.After(latest) {
-			t.caller.Actor.Conversation, latest = c.Actor.Conversation, c.LastSeen
-		}
-	}
-}
-
 // succeed ends the caller's session, and hands all it has to a new one.
 func (t *txn) succeed() {
-	old := t.me
+	old, _ := t.Sessions().Get(t.me.ID)
 	t.me = t.caller.Succeed(old, t.now, t.Sessions().Has)
-	t.Session, t.me.HandedOn = t.me.ID, false
+	t.Session = t.me.ID
 	old.EndedAt, old.SeenAt = t.now, t.now
 	t.Sessions().Put(old.ID, old)
 	t.Sessions().Put(t.me.ID, t.me)
@@ -134,7 +126,7 @@ func (t *txn) succeed() {
 
 // retire ends the stale sessions that nobody will come back to and that hold
 // nothing, so that a worktree's list of them stays short.
-func (t *txn) retire(candidates []caller.Candidate) {
+func (t *txn) retire(candidates []session.Candidate) {
 	for _, c := range candidates {
 		over := c.Actor.Kind == session.Terminal || t.now.Sub(c.LastSeen) > restartWindow
 		if over && c.Stale && c.Forced == "" && len(t.Issues().HeldBy(c.ID)) == 0 {
@@ -157,7 +149,8 @@ func (t *txn) isStale(s session.Session) bool {
 	}
 	stale, known := t.stale[s.ID]
 	if !known {
-		stale = caller.Stale(s, caller.PulseOf(s.Actor.Process), t.now.Sub(t.LastSeen(s, t.now)), t.lease())
+		silence := t.now.Sub(t.LastSeen(s, t.now))
+		stale = s.Stale(t.p.conversationOf(s), t.p.pulseOf, silence, t.lease())
 		t.stale[s.ID] = stale
 	}
 	return stale

@@ -40,8 +40,10 @@ type Options struct {
 	// Source marks the entries written. The MCP server and hooks also join the
 	// session that their agent last used.
 	Source journal.Source
-	// Agent is the host and conversation that a hook or server was told of.
+	// Agent is the host and conversation that a hook or server was told of, and a fork's parent as its Origin.
 	Agent session.Actor
+	// Milestone is what a hook was told of that conversation's start or end, if anything.
+	Milestone session.Milestone
 	// Notify hears warnings, and what others did to this session's work.
 	Notify func(message string)
 	// Trace hears diagnostics.
@@ -57,7 +59,10 @@ type Project struct {
 	dir   string
 	repo  *git.Repo // nil without git
 	store *store.Store
-	actor func() session.Actor
+	// identified is who is calling. It is found once, at the first transaction.
+	identified func() (session.Caller, error)
+	// visiting marks one of several projects that a command only reads through.
+	visiting bool
 }
 
 // Open finds the project that holds a directory. It fails with the code
@@ -81,7 +86,7 @@ func locate(opts Options) (*Project, error) {
 		opts.Now = time.Now
 	}
 	p := &Project{opts: opts, store: &store.Store{Warn: opts.Notify, Trace: opts.Trace}}
-	p.actor = sync.OnceValue(func() session.Actor { return caller.Detect(opts.Env, opts.Agent) })
+	p.identified = sync.OnceValues(p.identify)
 
 	start := opts.Dir
 	if start == "" {

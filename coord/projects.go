@@ -38,6 +38,7 @@ func OpenAll(opts Options) (Projects, error) {
 		if err != nil {
 			here.notify(fmt.Sprintf("no project at %s any more; if it moved: td migrate-project --from %[1]q --to NEW", opts.Dir))
 		} else if !slices.ContainsFunc(all, func(q *Project) bool { return q.home() == p.home() }) {
+			p.visiting = true
 			all = append(all, p)
 		}
 	}

@@ -99,7 +99,9 @@ func (s Sessions) Change(ctx context.Context, change SessionChange) (SessionInfo
 		}
 		if change.Name != "" {
 			t.me.Label = change.Name
-			t.Sessions().Put(t.me.ID, t.me)
+			stored, _ := t.Sessions().Get(t.me.ID)
+			stored.Label = change.Name
+			t.Sessions().Put(stored.ID, stored)
 		}
 		return t.sessionInfo(t.me), nil
 	})

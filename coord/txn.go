@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tandem/tandem/internal/caller"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
@@ -24,7 +23,7 @@ type txn struct {
 	// known says that me was on record before this transaction.
 	known bool
 
-	caller   caller.Caller
+	caller   session.Caller
 	facts    *facts
 	stale    map[session.ID]bool
 	warnings []string

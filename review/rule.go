@@ -38,7 +38,8 @@ type Independence string
 
 // The kinds of independence.
 const (
-	// Declared is an implementer's actor that says it is a different worker.
+	// Declared rests on the approver's word: it is an implementer's actor that says it is
+	// a different worker, or a fork that may have an implementer's context.
 	Declared Independence = "declared"
 	// FreshContext is a new conversation where an implementer's used to be.
 	FreshContext Independence = "fresh_context"
@@ -75,22 +76,55 @@ func (p Party) Standing(implementers []Party) (Independence, bool) {
 	return standing, true
 }
 
+// apartFrom is how independent p is of one implementer. It is false when p is that implementer.
 func (p Party) apartFrom(q Party) (Independence, bool) {
-	scripts := p.Actor.Kind == session.Script && q.Actor.Kind == session.Script
-	sameActor := p.Actor.Is(q.Actor) || scripts && (p.Forced == "" || q.Forced == "")
+	sameName := p.Forced != "" && p.Forced == q.Forced
 	switch {
-	case p.Session == q.Session, p.Forced != "" && p.Forced == q.Forced:
+	case p.Session == q.Session, sameName:
 		return "", false
-	case sameActor:
-		// An agent that merely lost its name, as a new shell does, declares nothing.
-		renamed := p.Forced != q.Forced && (p.Forced != "" || scripts)
-		personElsewhere := p.Actor.Kind == session.Terminal && p.Worktree != q.Worktree
-		return Declared, renamed || personElsewhere
-	case p.Line != "" && p.Line == q.Line, p.Actor.SharesProcess(q.Actor):
+	case p.mayBe(q):
+		return Declared, p.declaresItselfOther(q)
+	case p.tookThePlaceOf(q):
 		return FreshContext, true
+	case p.Actor.Origin != "":
+		// A fork begins with another conversation's context, and hosts do not always say whose.
+		return Declared, true
 	default:
 		return Independent, true
 	}
+}
+
+// mayBe reports whether p has q's context, or cannot be told from one who has.
+func (p Party) mayBe(q Party) bool {
+	if p.Actor.Related(q.Actor) {
+		return true
+	}
+	if p.Actor.Kind != q.Actor.Kind {
+		return false
+	}
+	if p.Actor.Kind == session.Script {
+		// Each command of a script may come from a new shell, so only names tell two apart.
+		return p.Forced == "" || q.Forced == ""
+	}
+	unidentified := p.Actor.Kind.IsAgent() && p.Actor.Conversation == "" && p.Actor.Process == ""
+	forkInItsPlace := p.Actor.Origin != "" && p.tookThePlaceOf(q)
+	return unidentified || forkInItsPlace
+}
+
+// tookThePlaceOf reports whether p succeeded q's session, or runs in q's process.
+func (p Party) tookThePlaceOf(q Party) bool {
+	sameLine := p.Line != "" && p.Line == q.Line
+	return sameLine || p.Actor.SharesProcess(q.Actor)
+}
+
+// declaresItselfOther reports whether p, though it may be q, says that it is a different worker.
+func (p Party) declaresItselfOther(q Party) bool {
+	if p.Actor.Kind == session.Terminal && p.Worktree != q.Worktree {
+		return true
+	}
+	// An agent that merely lost its name, as it does in a new shell, declares nothing.
+	lostItsName := p.Forced == "" && p.Actor.Kind != session.Script
+	return p.Forced != q.Forced && !lostItsName
 }
 
 // Judge is the one rule of who may approve. Its refusals name no way around it.

@@ -2,8 +2,15 @@
 //
 // An [Actor] is one running agent or one terminal. A [Session] is an actor's
 // work on one branch of one worktree; claims, locks and focus belong to it.
+//
+// Each call goes through two steps. A [Report] of what the call shows is joined
+// to what is known of its [Conversation], which gives a [Caller]. The caller
+// then chooses, carries on, succeeds or begins a session.
+//
 // The package is pure: it is handed facts and the time.
 package session
+
+import "cmp"
 
 // Kind is what sort of caller an actor is.
 type Kind string
@@ -30,9 +37,13 @@ type Process string
 // Actor is one running agent or one terminal. It stays the same when it changes
 // branch or directory, and when each command comes from a new shell.
 type Actor struct {
-	Kind         Kind    `json:"kind"`
+	Kind Kind `json:"kind"`
+	// Conversation is the host's id for it. A sub-agent has the id of the conversation that started it.
 	Conversation string  `json:"conversation,omitempty"`
 	Process      Process `json:"process,omitempty"`
+	// Origin is set for a fork. It is the earliest conversation that the fork is known to
+	// descend from, or the fork's own if the host did not name the parent.
+	Origin string `json:"origin,omitempty"`
 }
 
 // Is reports whether a and b are one actor. The conversation decides where both
@@ -51,8 +62,27 @@ func (a Actor) Is(b Actor) bool {
 	}
 }
 
-// SharesProcess reports whether a and b ran in one process, as the
-// conversations before and after a /clear do.
+// Related reports whether a and b have a past in common: they are one actor, one
+// is a fork of the other, or both are forks of the same conversation.
+func (a Actor) Related(b Actor) bool {
+	if a.Is(b) {
+		return true
+	}
+	return a.Kind == b.Kind && a.firstConversation() != "" && a.firstConversation() == b.firstConversation()
+}
+
+func (a Actor) firstConversation() string { return cmp.Or(a.Origin, a.Conversation) }
+
+// SharesProcess reports whether a and b ran in one process, as the conversations
+// before and after a /clear do, and as two chats in one editor do.
 func (a Actor) SharesProcess(b Actor) bool {
 	return a.Kind == b.Kind && a.Process != "" && a.Process == b.Process
+}
+
+// completedBy fills what a lacks from another view of the same actor.
+func (a Actor) completedBy(b Actor) Actor {
+	a.Conversation = cmp.Or(a.Conversation, b.Conversation)
+	a.Process = cmp.Or(a.Process, b.Process)
+	a.Origin = cmp.Or(a.Origin, b.Origin)
+	return a
 }

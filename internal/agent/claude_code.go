@@ -9,10 +9,15 @@ func claudeCode() Agent {
 		Signs: Signs{
 			Programs:     []string{"claude", "claude-code"},
 			Markers:      []string{"CLAUDE_CODE_CHILD_SESSION"},
+			WeakMarker:   "CLAUDECODE",
 			Conversation: "CLAUDE_CODE_SESSION_ID",
 			PID:          "CLAUDE_PID",
 			Imitated:     true,
+
+			ForkFlag:    "--fork-session",
+			ResumeFlags: []string{"--resume", "-r"},
 		},
+		Dialect: Dialect{Transcript: ClaudeTranscript},
 		Events: []Event{
 			{Moment: SessionStart, Name: "SessionStart"},
 			{Moment: BeforeEdit, Name: "PreToolUse", Tools: []string{"Edit", "Write", "MultiEdit", "NotebookEdit"}},

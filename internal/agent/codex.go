@@ -17,7 +17,13 @@ func codex() Agent {
 			Programs:     []string{"codex"},
 			Markers:      []string{"CODEX_SANDBOX", "CODEX_CI"},
 			Conversation: "CODEX_THREAD_ID",
+			Root:         "CODEX_SESSION_ID",
+
+			SandboxProgram: "codex-linux-sandbox",
+			ServerFlag:     "--managed-daemon",
+			NotTerminal:    []string{"exec", "e", "review", "app-server", "--no-daemon"},
 		},
+		Dialect: Dialect{ForkParent: "payload.forked_from_id"},
 		Events: []Event{
 			{Moment: SessionStart, Name: "SessionStart"},
 			{Moment: BeforeEdit, Name: "PreToolUse", Tools: []string{"apply_patch", "Edit", "Write"}},

@@ -12,6 +12,21 @@ func copilot() Agent {
 			Markers:      []string{"COPILOT_CLI"},
 			Conversation: "COPILOT_AGENT_SESSION_ID",
 		},
+		Dialect: Dialect{
+			Answers:     DoubleAnswers,
+			RunsHooksOf: session.ClaudeCode,
+			OwnMember:   "timestamp",
+			Unnamed: []UnnamedEvent{
+				{Member: "toolResult", Name: "PostToolUse"},
+				{Member: "error"},
+				{Member: "toolName", Name: "PreToolUse"},
+				{Member: "source", Name: "SessionStart"},
+				{Member: "reason", Name: "SessionEnd"},
+				{Member: "trigger", Name: "PreCompact"},
+				{Member: "stopReason", Name: "Stop"},
+				{Member: "prompt", Name: "UserPromptSubmit"},
+			},
+		},
 		// Copilot has two spellings of each event. Only the capitalised one puts the event's name in the payload.
 		Events: []Event{
 			{Moment: SessionStart, Name: "SessionStart"},

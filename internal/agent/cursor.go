@@ -11,7 +11,14 @@ func cursor() Agent {
 			Programs:     []string{"cursor-agent"},
 			Markers:      []string{"CURSOR_AGENT"},
 			Conversation: "CURSOR_CONVERSATION_ID",
+
+			// Its command line is usually started as `agent`, and runs .../cursor-agent/versions/N/index.js.
+			Aliases:    []string{"agent"},
+			InstallDir: "cursor-agent",
+			// On macOS these are Cursor, Cursor Helper and Cursor Helper (Plugin).
+			Editor: "cursor",
 		},
+		Dialect: Dialect{Answers: PermissionAnswers, RunsHooksOf: session.ClaudeCode, OwnMember: "cursor_version"},
 		Events: []Event{
 			{Moment: SessionStart, Name: "sessionStart"},
 			{Moment: BeforeEdit, Name: "preToolUse", Tools: editTools},

@@ -11,6 +11,7 @@ func gemini() Agent {
 			Programs: []string{"gemini"},
 			Markers:  []string{"GEMINI_CLI"},
 		},
+		Dialect: Dialect{Answers: DecisionAnswers, CompactsTentatively: true},
 		Events: []Event{
 			{Moment: SessionStart, Name: "SessionStart"},
 			{Moment: BeforeEdit, Name: "BeforeTool", Tools: editTools},

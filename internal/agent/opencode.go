@@ -10,6 +10,11 @@ func openCode() Agent {
 			Programs: []string{"opencode"},
 			Markers:  []string{"OPENCODE"},
 			PID:      "OPENCODE_PID",
+
+			Conversation: "OPENCODE_SESSION_ID",
+			FromPlugin:   true,
+			ForkFlag:     "--fork",
+			ResumeFlags:  []string{"--session", "-s"},
 		},
 		// OpenCode has no command hooks. Tandem's plugin for it sends Claude Code's events.
 		Events: []Event{

@@ -10,10 +10,35 @@ import (
 type Signs struct {
 	// Programs are the names of its processes. The first is the command that starts it.
 	Programs []string
+	// Aliases are names that its processes share with other programs. They count
+	// only where something else says that this agent is calling.
+	Aliases []string
+	// InstallDir names a directory on the path of its script, for a script whose own name says nothing.
+	InstallDir string
+	// Editor starts the name of each process of its editor, whose terminals people use too.
+	Editor string
+	// SandboxProgram is what it calls itself when it runs its own program again to confine one
+	// command. That process ends with the command, and says nothing of whether the agent lives.
+	SandboxProgram string
+	// ServerFlag marks the background process that runs the conversations of all its terminals.
+	ServerFlag string
+	// NotTerminal are its subcommands that never use that server.
+	NotTerminal []string
+	// ForkFlag starts it as a fork of the conversation that one of the ResumeFlags names.
+	ForkFlag    string
+	ResumeFlags []string
+
 	// Markers are variables that it sets for its commands, and whose values say nothing more.
 	Markers []string
+	// WeakMarker is a variable that editors also set in the terminals of people.
+	WeakMarker string
 	// Conversation is the variable that holds the conversation's id, if it has one.
 	Conversation string
+	// FromPlugin says that Tandem's own plugin sets Conversation, for shells and hooks alike.
+	// The first release's plugin does not.
+	FromPlugin bool
+	// Root is the variable that holds, for a sub-agent too, the id of the conversation at the top.
+	Root string
 	// PID is the variable that holds the id of its process, if it has one.
 	PID string
 	// Imitated says that other agents set its variables too, so theirs are looked for first.
@@ -22,8 +47,28 @@ type Signs struct {
 
 // Variables lists every variable that the agent sets for its commands.
 func (s Signs) Variables() []string {
-	names := slices.Concat([]string{s.Conversation, s.PID}, s.Markers)
+	names := slices.Concat([]string{s.Conversation, s.Root, s.PID}, s.Markers)
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// ForkedFrom reads a command line. The parent is empty if the line does not name it.
+func (s Signs) ForkedFrom(arguments []string) (parent string, forked bool) {
+	if s.ForkFlag == "" || !slices.Contains(arguments, s.ForkFlag) {
+		return "", false
+	}
+	for i, argument := range arguments {
+		flag, value, joined := strings.Cut(argument, "=")
+		if !slices.Contains(s.ResumeFlags, flag) {
+			continue
+		}
+		if joined {
+			return value, true
+		}
+		if i+1 < len(arguments) && !strings.HasPrefix(arguments[i+1], "-") {
+			return arguments[i+1], true
+		}
+	}
+	return "", true
 }
 
 // ByEvidence lists the agents in the order in which their variables are to be believed.
@@ -41,7 +86,7 @@ func ByEvidence() []Agent {
 
 // ProgramName reduces the path of an executable or a script to the form that [Signs.Programs] has.
 func ProgramName(path string) string {
-	name := strings.TrimPrefix(filepath.Base(path), ".")
+	name := strings.ToLower(strings.TrimPrefix(filepath.Base(path), "."))
 	for _, extension := range []string{".exe", ".cmd", ".js", ".mjs"} {
 		name = strings.TrimSuffix(name, extension)
 	}

@@ -3,6 +3,7 @@ package caller
 import (
 	"fmt"
 	"hash/crc32"
+	"os"
 	"sync"
 
 	"github.com/tandem/tandem/session"
@@ -33,33 +34,32 @@ func (p process) identity() session.Process {
 	return session.Process(fmt.Sprintf(identityFormat, p.pid, p.started, here().machine, here().boot))
 }
 
-// Pulse is what can be known of a process from here.
-type Pulse int
-
-// A process in another container or on another machine is Unknown.
-const (
-	Unknown Pulse = iota
-	Running
-	Gone
-)
-
 // PulseOf says whether a process still runs, as far as can be known from here.
-func PulseOf(identity session.Process) Pulse {
+func PulseOf(identity session.Process) session.Pulse {
 	var was process
 	var at place
 	_, err := fmt.Sscanf(string(identity), identityFormat, &was.pid, &was.started, &at.machine, &at.boot)
-	if err != nil || at.machine != here().machine {
-		return Unknown
+	if err != nil || !onThisMachine(at) {
+		return session.PulseUnknown
 	}
 	if at.boot != here().boot {
-		return Gone
+		return session.PulseGone
 	}
-	switch now, ok := inspect(was.pid); {
-	case ok && now.started == was.started:
-		return Running
-	case !ok && hidden(was.pid):
-		return Unknown
+	now, found := inspect(was.pid)
+	switch {
+	case found && now.started == was.started:
+		return session.PulseRunning
+	case !found && hidden(was.pid):
+		return session.PulseUnknown
 	default:
-		return Gone
+		return session.PulseGone
 	}
+}
+
+// Self names this process. It is empty where processes cannot be inspected.
+func Self() session.Process {
+	if self, ok := inspect(os.Getpid()); ok {
+		return self.identity()
+	}
+	return ""
 }

@@ -3,6 +3,7 @@ package caller
 import (
 	"encoding/binary"
 	"errors"
+	"os"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -50,9 +51,25 @@ func environOf(pid int) Env {
 	return env
 }
 
-// The host name changes with the network, and start times are absolute, so
-// neither it nor the boot is needed to tell processes apart.
+// The kernel's id only keeps the names of processes as they are in stores already. It is not
+// relied on, because it changes with each system update and a sandbox may refuse to give it.
 func machineAndBoot() (machine, boot string) {
 	machine, _ = unix.Sysctl("kern.uuid")
 	return machine, ""
 }
+
+// Start times are absolute here, so they alone tell processes apart. A process of a Linux
+// container that shares the store is known by having a boot id.
+func onThisMachine(at place) bool { return at.boot == here().boot }
+
+func processIDs() []int {
+	all, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", os.Getuid())
+	ids := make([]int, len(all))
+	for i := range all {
+		ids[i] = int(all[i].Proc.P_pid)
+	}
+	return ids
+}
+
+// directoryOf is where the process was started. Without cgo, that is known only from its shell's word.
+func directoryOf(pid int) string { return environOf(pid).Get("PWD") }

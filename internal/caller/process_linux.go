@@ -48,3 +48,21 @@ func machineAndBoot() (machine, boot string) {
 	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
 	return host + namespace, string(id)
 }
+
+func onThisMachine(at place) bool { return at.machine == here().machine }
+
+func processIDs() []int {
+	var ids []int
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			ids = append(ids, pid)
+		}
+	}
+	return ids
+}
+
+func directoryOf(pid int) string {
+	dir, _ := os.Readlink("/proc/" + strconv.Itoa(pid) + "/cwd")
+	return dir
+}

@@ -4,14 +4,27 @@ package caller
 
 import (
 	"os"
-
-	"golang.org/x/term"
+	"runtime"
 )
 
-// Elsewhere other processes are not inspected. Agents are known by their
-// variables alone, all terminals are one, and every session lives by its lease.
+// Elsewhere other processes are not inspected. Agents are known by their variables
+// and their hooks, all terminals are one, and a session with no word of its end lives by its lease.
 func inspect(pid int) (process, bool) {
-	return process{pid: pid, terminal: term.IsTerminal(int(os.Stdin.Fd()))}, false
+	return process{pid: pid, terminal: hasConsole()}, false
+}
+
+// hasConsole does not ask stdin, because a person who pipes text into td is still that person.
+func hasConsole() bool {
+	device := "/dev/tty"
+	if runtime.GOOS == "windows" {
+		device = "CONIN$"
+	}
+	console, err := os.Open(device)
+	if err != nil {
+		return false
+	}
+	defer console.Close()
+	return true
 }
 
 func hidden(int) bool { return true }
@@ -21,3 +34,9 @@ func argumentsOf(int) []string { return nil }
 func environOf(int) Env { return nil }
 
 func machineAndBoot() (machine, boot string) { return "", "" }
+
+func onThisMachine(place) bool { return false }
+
+func processIDs() []int { return nil }
+
+func directoryOf(int) string { return "" }

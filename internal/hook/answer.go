@@ -6,7 +6,6 @@ import (
 
 	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/text"
-	"github.com/tandem/tandem/session"
 )
 
 // maxAnswer keeps each text under Claude Code's cap of 10,000 characters, the
@@ -29,17 +28,17 @@ type reply struct {
 	Specific      specificOutput `json:"hookSpecificOutput,omitzero"`
 	SystemMessage string         `json:"systemMessage,omitempty"`
 
-	// Gemini
+	// For agent.DecisionAnswers
 	Decision string `json:"decision,omitempty"`
 	Reason   string `json:"reason,omitempty"`
 
-	// Cursor
+	// For agent.PermissionAnswers
 	Permission    string `json:"permission,omitempty"`
 	AgentMessage  string `json:"agent_message,omitempty"`
 	UserMessage   string `json:"user_message,omitempty"`
 	CursorContext string `json:"additional_context,omitempty"`
 
-	// Copilot
+	// For agent.DoubleAnswers
 	verdict
 }
 
@@ -56,8 +55,14 @@ type verdict struct {
 
 // takesContext reports whether the host passes text on to its agent at this event.
 func (e Event) takesContext() bool {
-	return e.Moment == agent.SessionStart || e.Moment == agent.AfterEdit ||
-		e.Moment == agent.BeforeEdit && !agent.Of(e.Host).Has(agent.AfterEdit)
+	switch e.Moment {
+	case agent.SessionStart, agent.AfterEdit:
+		return true
+	case agent.BeforeEdit:
+		return !agent.Of(e.Host).Has(agent.AfterEdit)
+	default:
+		return false
+	}
 }
 
 func (a answer) write(w io.Writer, e Event) (written bool) {
@@ -84,16 +89,16 @@ func (a answer) in(e Event) reply {
 	if v != (verdict{}) {
 		specific = specificOutput{Event: e.Name, verdict: v}
 	}
+	answers := agent.Of(e.Host).Dialect.Answers
 	switch {
-	case e.Host == session.Cursor:
+	case answers == agent.PermissionAnswers:
 		return reply{
 			Permission: v.PermissionDecision, AgentMessage: v.PermissionReason, UserMessage: v.PermissionReason,
 			CursorContext: v.Context,
 		}
-	case e.Host == session.Copilot:
-		// Its CLI reads the top level, and its editor extension Claude Code's nesting.
+	case answers == agent.DoubleAnswers:
 		return reply{verdict: v, Specific: specific}
-	case e.Host == session.Gemini && v.PermissionDecision != "":
+	case answers == agent.DecisionAnswers && v.PermissionDecision != "":
 		return reply{Decision: v.PermissionDecision, Reason: v.PermissionReason}
 	default:
 		return reply{Specific: specific, SystemMessage: fit(a.warning)}

@@ -12,12 +12,11 @@ import (
 	"github.com/tandem/tandem/internal/capture/classify"
 	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/detach"
-	"github.com/tandem/tandem/session"
 )
 
 // capture queues what the event says, if the user asked for that, and leaves the rest to a worker.
 func (h *handler) capture(ctx context.Context, p *coord.Project) error {
-	backend := cmp.Or(h.backend, p.Capture().Backend(session.Kind(h.event.Host)))
+	backend := cmp.Or(h.backend, p.Capture().Backend(h.event.Host))
 	if backend == "" || h.event.Moment == agent.ToolResult && !classify.RunsTests(h.event.Command) {
 		return nil
 	}
@@ -36,7 +35,7 @@ func (e Event) messages() []capture.Message {
 		return []capture.Message{{Kind: capture.Output, Text: e.Text, Command: e.Command}}
 	case e.Text != "":
 		return []capture.Message{{Kind: capture.Reply, Text: e.Text}}
-	case e.Host == session.ClaudeCode:
+	case agent.Of(e.Host).Dialect.Transcript == agent.ClaudeTranscript:
 		// A compaction, or a release that does not pass the reply along.
 		if transcript, err := capture.ReadTranscript(e.Transcript); err == nil {
 			return transcript.Tail()

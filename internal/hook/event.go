@@ -2,10 +2,12 @@ package hook
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -22,6 +24,10 @@ type Event struct {
 	// Name is the host's own name for the event, which its answer must repeat.
 	Name         string
 	Conversation string
+	// Cause is the host's word for why a conversation starts or ends, such as "clear" or "fork".
+	Cause string
+	// ForkedFrom is a fork's parent, if the payload names it.
+	ForkedFrom string
 	// Dir is where the agent is working; empty if the host does not say.
 	Dir        string
 	Transcript string
@@ -31,39 +37,41 @@ type Event struct {
 	Text string
 	// Command is the shell command whose output Text is.
 	Command string
-	// Tentative marks a compaction that may not happen: Gemini announces one at
-	// every turn, before it looks whether the context is full.
+	// Tentative marks a compaction that may not happen.
 	Tentative bool
 }
 
 // Parse reads a payload. Formats drift, so a field that is missing or has
 // another type is empty, and only what is not a JSON object is an error.
 func Parse(configured session.Kind, data string) (Event, error) {
-	if !gjson.Valid(data) || !gjson.Parse(data).IsObject() {
+	if !isJSON(data) || !gjson.Parse(data).IsObject() {
 		return Event{}, errors.New("the hook's input is not a JSON object")
 	}
 	payload := fields(gjson.Parse(data).Map())
+	host := agent.Sender(configured, payload.has)
+	roots := workspaceRoots(payload)
 	event := Event{
-		Host:         sender(configured, payload),
-		Name:         payload.text("hook_event_name"),
+		Host:         host.Kind,
+		Name:         cmp.Or(payload.text("hook_event_name"), host.Dialect.NameOfEvent(payload.has)),
 		Conversation: payload.text("conversation_id", "session_id", "sessionId"),
 		Transcript:   payload.text("transcript_path", "transcriptPath"),
-		Dir: cmp.Or(payload.text("cwd"), payload["workspace"].Get("current_dir").Str,
-			payload["workspace_roots"].Get("0").Str),
+		Dir:          cmp.Or(nativePath(payload.text("cwd")), payload["workspace"].Get("current_dir").Str, cmp.Or(roots...)),
 	}
-	if event.Name == "" && event.Host == session.Copilot {
-		event.Name = unnamedEvent(payload)
-	}
-	event.Moment, _ = agent.Of(event.Host).Moment(event.Name, payload.text("tool_name", "toolName"))
+	event.Moment, _ = host.Moment(event.Name, payload.text("tool_name", "toolName"))
 	input := unquoted(payload.first("tool_input", "toolArgs"))
 	switch event.Moment {
+	case agent.SessionStart:
+		event.Cause = payload.text("source")
+		event.ForkedFrom = payload.text("forked_from_id")
+	case agent.SessionEnd:
+		event.Cause = payload.text("reason")
 	case agent.BeforeEdit, agent.AfterEdit:
 		event.Files = editedFiles(input)
 		if payload.text("cwd") == "" {
-			event.Dir = rootOf(event.Files, payload["workspace_roots"], event.Dir)
+			event.Dir = rootOf(event.Files, roots, event.Dir)
 		}
 	case agent.BeforeCompact:
-		event.Tentative = event.Host == session.Gemini && payload.text("trigger") == "auto"
+		event.Tentative = host.Dialect.CompactsTentatively && payload.text("trigger") == "auto"
 	case agent.Prompt:
 		event.Text = payload.text("prompt")
 	case agent.Reply:
@@ -89,38 +97,39 @@ func (f fields) first(names ...string) gjson.Result {
 
 func (f fields) text(names ...string) string { return f.first(names...).Str }
 
-// sender sees through Cursor and Copilot, which also run Claude Code's hooks.
-func sender(configured session.Kind, payload fields) session.Kind {
-	switch {
-	case configured != session.ClaudeCode:
-		return configured
-	case payload["cursor_version"].Exists():
-		return session.Cursor
-	case payload["timestamp"].Exists():
-		return session.Copilot
-	default:
-		return configured
+func (f fields) has(name string) bool { return f[name].Exists() }
+
+// isJSON leaves the check to encoding/json, which limits nesting. The check in gjson
+// recurses once for each level, and would overflow the stack on a few megabytes of "[".
+func isJSON(data string) bool { return json.Valid([]byte(data)) }
+
+// workspaceRoots lists the folders of an editor's window.
+func workspaceRoots(payload fields) []string {
+	var roots []string
+	for _, root := range payload["workspace_roots"].Array() {
+		roots = append(roots, nativePath(root.Str))
 	}
+	return roots
 }
 
-// unnamedEvent tells Copilot's camel-case payloads apart by what only each has.
-func unnamedEvent(payload fields) string {
-	for _, sign := range [][2]string{
-		{"toolResult", "PostToolUse"}, {"error", ""}, {"toolName", "PreToolUse"}, {"source", "SessionStart"},
-		{"reason", "SessionEnd"}, {"trigger", "PreCompact"}, {"stopReason", "Stop"}, {"prompt", "UserPromptSubmit"},
-	} {
-		if payload[sign[0]].Exists() {
-			return sign[1]
-		}
+// nativePath mends the path of a URI, as editors send it on Windows: /c:/Users is c:\Users.
+func nativePath(path string) string {
+	startsWithDrive := len(path) >= 3 && path[0] == '/' && unicode.IsLetter(rune(path[1])) && path[2] == ':'
+	if startsWithDrive {
+		return filepath.FromSlash(path[1:])
 	}
-	return ""
+	return path
 }
 
 // rootOf picks, from a window with several folders, the one that is being edited.
-func rootOf(files []string, roots gjson.Result, otherwise string) string {
-	for _, root := range roots.Array() {
-		if len(files) > 0 && strings.HasPrefix(files[0], root.Str+string(filepath.Separator)) {
-			return root.Str
+func rootOf(files, roots []string, otherwise string) string {
+	if len(files) == 0 {
+		return otherwise
+	}
+	for _, root := range roots {
+		relative, err := filepath.Rel(root, files[0])
+		if err == nil && filepath.IsLocal(relative) {
+			return root
 		}
 	}
 	return otherwise
@@ -128,7 +137,7 @@ func rootOf(files []string, roots gjson.Result, otherwise string) string {
 
 // unquoted opens an object that was sent as a string of JSON.
 func unquoted(value gjson.Result) gjson.Result {
-	if strings.HasPrefix(value.Str, "{") && gjson.Valid(value.Str) {
+	if strings.HasPrefix(value.Str, "{") && isJSON(value.Str) {
 		return gjson.Parse(value.Str)
 	}
 	return value
@@ -143,7 +152,7 @@ func editedFiles(input gjson.Result) []string {
 		return nil // Copilot's str_replace_editor also reads
 	}
 	if file := args.text("file_path", "notebook_path", "path", "filePath", "target_file"); file != "" {
-		return []string{file}
+		return []string{nativePath(file)}
 	}
 	patch := args.first("command", "input", "patch", "patchText")
 	if words := patch.Array(); patch.IsArray() && len(words) > 0 {

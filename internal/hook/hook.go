@@ -23,15 +23,14 @@ import (
 	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
-	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 )
 
 // MaxPayload is in bytes. A payload has the whole of a file that is being written.
 const MaxPayload = 64 << 20
 
-// patience leaves time to say what went wrong before the host gives up on the hook.
-const patience = agent.Timeout - 2*time.Second
+// patience is four fifths of what the host allows, which leaves time to say what went wrong.
+func (e Event) patience() time.Duration { return agent.Of(e.Host).Timeout(e.Moment) * 4 / 5 }
 
 // tentativeSpacing keeps a host that announces a compaction at every turn from
 // filling the timeline with checkpoints.
@@ -56,7 +55,7 @@ func Run(ctx context.Context, configured session.Kind, backend model.Backend, pa
 	if event.Moment == "" || caller.Env(opts.Env).Get(model.ChildMarker) != "" {
 		return false
 	}
-	ctx, stop := context.WithTimeout(ctx, patience)
+	ctx, stop := context.WithTimeout(ctx, event.patience())
 	defer stop()
 	h := &handler{event: event, opts: event.Options(opts), backend: backend}
 	if event.takesContext() {
@@ -67,15 +66,6 @@ func Run(ctx context.Context, configured session.Kind, backend model.Backend, pa
 		complain(said.warning)
 	}
 	return said.write(stdout, event)
-}
-
-// Options says to coord that the event's agent is calling, from where it works.
-// They leave the session's notices untold, for a caller that can pass them on.
-func (e Event) Options(opts coord.Options) coord.Options {
-	opts.Source, opts.Notify = journal.FromHook, nil
-	opts.Agent = session.Actor{Kind: session.Kind(e.Host), Conversation: e.Conversation}
-	opts.Dir = cmp.Or(opts.Dir, caller.Env(opts.Env).Get("TD_WORK_DIR"), e.Dir)
-	return opts
 }
 
 // handler is the work on one event.

@@ -15,7 +15,7 @@ import (
 
 // indexVersion changes whenever the index would be derived differently. An index
 // of any other version is thrown away.
-const indexVersion = 5
+const indexVersion = 6
 
 // fileID is one file of the index.
 type fileID int

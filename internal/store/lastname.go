@@ -12,11 +12,11 @@ import (
 
 // An agent's hooks and MCP server join the forced session that it last used in a
 // worktree. A file under run/names says which, so that they need not look through
-// every name that its sub-agents have had. There is one for the process and one
-// for the conversation, since a caller may know only one of the two.
+// every name that its sub-agents have had. There is one for the conversation and
+// one for the process, since a caller may know only one of the two.
 func (s *Store) namePaths(agent session.Actor, w session.Worktree) []string {
 	var paths []string
-	for _, known := range []string{string(agent.Process), agent.Conversation} {
+	for _, known := range []string{agent.Conversation, string(agent.Process)} {
 		if known != "" {
 			sum := sha256.Sum256(fmt.Appendf(nil, "%s %q %s", agent.Kind, known, w))
 			paths = append(paths, s.RunPath("names", fmt.Sprintf("%x", sum[:12])))

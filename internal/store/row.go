@@ -58,7 +58,7 @@ func (r *row) issue(i *todo.Issue) {
 
 func (r *row) party(p *review.Party) {
 	word(r, &p.Session, &p.Line)
-	word(r, &p.Forced, &p.Actor.Conversation)
+	word(r, &p.Forced, &p.Actor.Conversation, &p.Actor.Origin)
 	word(r, &p.Actor.Kind)
 	word(r, &p.Actor.Process)
 	word(r, &p.Worktree)

@@ -3,7 +3,6 @@
 package tdtest
 
 import (
-	"fmt"
 	"io"
 	"net"
 	"os"
@@ -37,7 +36,7 @@ func Kinds() []Kind { return []Kind{Claude, Codex, Cursor, Copilot, Gemini, Open
 
 // variables are what an agent sets for the commands that it runs. Without a
 // conversation it is like an older release, known only by its process.
-func (k Kind) variables(conversation string, pid int) ([]string, error) {
+func (k Kind) variables(conversation string, pid int) []string {
 	var always, inConversation []string
 	switch k {
 	case Claude:
@@ -55,14 +54,12 @@ func (k Kind) variables(conversation string, pid int) ([]string, error) {
 		always = []string{"GEMINI_CLI=1"}
 	case OpenCode:
 		always = []string{"OPENCODE=1"}
+		inConversation = []string{"OPENCODE_SESSION_ID=" + conversation}
 	}
 	if conversation == "" {
-		return always, nil
+		return always
 	}
-	if inConversation == nil {
-		return nil, fmt.Errorf("%s gives its commands no conversation id", k)
-	}
-	return append(always, inConversation...), nil
+	return append(always, inConversation...)
 }
 
 // An actor is a running mock. The program run-as reaches it by name.
@@ -72,6 +69,8 @@ type actor struct {
 	process *exec.Cmd
 	envFile string
 	held    []io.Closer
+	// conversation is the one that its commands and hooks belong to.
+	conversation string
 }
 
 func (w *world) startAgent(name string, kind Kind, conversation string) (*actor, error) {
@@ -83,12 +82,28 @@ func (w *world) startAgent(name string, kind Kind, conversation string) (*actor,
 }
 
 func (w *world) startPerson(name string) (*actor, error) {
+	a, err := w.startOn(true, name, terminal, func(*exec.Cmd) {})
+	if err != nil {
+		return nil, err
+	}
+	return a, a.converse("")
+}
+
+// startOn starts an actor, in a terminal of its own if asked, after prepare has adjusted its command.
+func (w *world) startOn(inTerminal bool, name string, kind Kind, prepare func(*exec.Cmd)) (*actor, error) {
+	if !inTerminal {
+		return w.start(name, kind, func(cmd *exec.Cmd) error {
+			prepare(cmd)
+			return cmd.Start()
+		})
+	}
 	control, tty, err := pty.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer tty.Close()
-	a, err := w.start(name, terminal, func(cmd *exec.Cmd) error {
+	a, err := w.start(name, kind, func(cmd *exec.Cmd) error {
+		prepare(cmd)
 		cmd.Stdout = tty
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 1}
 		return cmd.Start()
@@ -97,7 +112,7 @@ func (w *world) startPerson(name string) (*actor, error) {
 		return nil, err
 	}
 	a.held = append(a.held, control)
-	return a, a.converse("")
+	return a, nil
 }
 
 // start hands the mock a socket that is already listening, so nobody has to
@@ -134,10 +149,8 @@ func (w *world) start(name string, kind Kind, launch func(*exec.Cmd) error) (*ac
 
 // converse sets the conversation of the actor's later commands.
 func (a *actor) converse(conversation string) error {
-	variables, err := a.kind.variables(conversation, a.process.Process.Pid)
-	if err != nil {
-		return err
-	}
+	a.conversation = conversation
+	variables := a.kind.variables(conversation, a.process.Process.Pid)
 	return writeFile(a.envFile, strings.Join(variables, "\n"))
 }
 

@@ -68,7 +68,7 @@ func nameMocks(dir string) error {
 	if err != nil {
 		return err
 	}
-	names := []string{"run-as", "unprivileged", filepath.Join("actors", terminal)}
+	names := []string{"run-as", "unprivileged", "sandboxed", filepath.Join("actors", terminal)}
 	for _, kind := range Kinds() {
 		names = append(names, filepath.Join("actors", string(kind)))
 	}

@@ -25,6 +25,7 @@ func RunScripts(t *testing.T, dir string) {
 		Dir:                dir,
 		RequireUniqueNames: true,
 		UpdateScripts:      os.Getenv("TDTEST_UPDATE") != "",
+		Condition:          condition,
 		Setup: func(env *testscript.Env) error {
 			w, err := newWorld(programs, env.WorkDir)
 			if err != nil {
@@ -48,6 +49,9 @@ func RunScripts(t *testing.T, dir string) {
 			"agent":        action("NAME KIND [CONVERSATION]", 2, agent),
 			"person":       action("NAME", 1, person),
 			"clear":        action("NAME CONVERSATION", 2, clearConversation),
+			"converse":     action("NAME CONVERSATION", 2, converse),
+			"hook":         action("NAME EVENT [MEMBER=value...]", 2, hook),
+			"launch":       action("NAME [-terminal] [VAR=value...] PROGRAM [ARG...]", 2, launch),
 			"quit":         action("NAME", 1, quit),
 			"capture":      action("VAR [PATH]", 1, capture),
 			"json":         assertJSON,
@@ -153,10 +157,6 @@ func agent(ts *testscript.TestScript, args []string) {
 func person(ts *testscript.TestScript, args []string) {
 	_, err := worldOf(ts).startPerson(args[0])
 	ts.Check(err)
-}
-
-func clearConversation(ts *testscript.TestScript, args []string) {
-	ts.Check(actorOf(ts, args[0]).converse(args[1]))
 }
 
 func quit(ts *testscript.TestScript, args []string) { actorOf(ts, args[0]).quit() }

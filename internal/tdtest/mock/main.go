@@ -5,6 +5,7 @@
 //
 //	run-as ACTOR [NAME=value...] PROGRAM [ARG...]   have an actor run a program
 //	unprivileged PROGRAM [ARG...]                   run one bound by file permissions, even as root
+//	sandboxed PROGRAM [ARG...]                      run one that sees no process but its own
 //	claude, codex, terminal, ...                    be that actor
 package main
 
@@ -25,6 +26,8 @@ func main() {
 		status, err = runAs(os.Args[1], os.Args[2:])
 	case "unprivileged":
 		err = unprivileged(os.Args[1:])
+	case "sandboxed":
+		err = sandboxed(os.Args[1:])
 	default:
 		err = serve()
 	}
@@ -47,4 +50,14 @@ func unprivileged(args []string) error {
 		}
 	}
 	return syscall.Exec(path, args, os.Environ())
+}
+
+// sandboxed gives a program a process namespace of its own, as the agents' sandboxes do on Linux.
+func sandboxed(args []string) error {
+	unshare, err := exec.LookPath("unshare")
+	if err != nil {
+		return err
+	}
+	confine := []string{"unshare", "--user", "--map-root-user", "--pid", "--fork", "--mount-proc"}
+	return syscall.Exec(unshare, append(confine, args...), os.Environ())
 }

@@ -1,0 +1,73 @@
+package agent
+
+import "github.com/tandem/tandem/session"
+
+// Dialect is where an agent's hooks differ from Claude Code's, which most agents imitate.
+type Dialect struct {
+	Answers Answers
+	// RunsHooksOf is another agent whose hooks this one runs beside its own.
+	// OwnMember is a member of its payloads that the other agent's lack.
+	RunsHooksOf session.Kind
+	OwnMember   string
+	// Unnamed tells apart the payloads that do not name their event. The first that fits decides.
+	Unnamed []UnnamedEvent
+	// CompactsTentatively says that it announces an automatic compaction at every
+	// turn, before it looks whether the context is full.
+	CompactsTentatively bool
+	// Transcript is the format of its transcript, if replies have to be read from there.
+	Transcript Transcript
+	// ForkParent is the gjson path, in the first line of a fork's transcript, of the parent's id.
+	ForkParent string
+}
+
+// Answers is the shape in which an agent takes a hook's answer.
+type Answers int
+
+// The shapes of answers.
+const (
+	// NestedAnswers go under hookSpecificOutput.
+	NestedAnswers Answers = iota
+	// DoubleAnswers go there and at the top level too, because the agent's editor
+	// extension reads the one and its command line the other.
+	DoubleAnswers
+	// DecisionAnswers are nested, but for a denial, which is a top-level "decision".
+	DecisionAnswers
+	// PermissionAnswers are flat, with a denial under "permission".
+	PermissionAnswers
+)
+
+// Transcript is a format of transcripts.
+type Transcript int
+
+// The formats that Tandem reads.
+const (
+	NoTranscript Transcript = iota
+	ClaudeTranscript
+)
+
+// UnnamedEvent says which event a payload is, if it has a certain member.
+type UnnamedEvent struct {
+	Member string
+	// Name is empty for an event that Tandem has no use for.
+	Name string
+}
+
+// NameOfEvent names the event of a payload that does not, given a way to ask for its members.
+func (d Dialect) NameOfEvent(has func(member string) bool) string {
+	for _, event := range d.Unnamed {
+		if has(event.Member) {
+			return event.Name
+		}
+	}
+	return ""
+}
+
+// Sender is the agent that sent a payload to the hook which was set up for another, or else that other.
+func Sender(configured session.Kind, has func(member string) bool) Agent {
+	for _, a := range All() {
+		if a.Dialect.RunsHooksOf == configured && has(a.Dialect.OwnMember) {
+			return a
+		}
+	}
+	return Of(configured)
+}

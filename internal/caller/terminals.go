@@ -1,0 +1,42 @@
+package caller
+
+import (
+	"os"
+	"slices"
+
+	"github.com/tandem/tandem/internal/agent"
+	"github.com/tandem/tandem/session"
+)
+
+// Terminals finds an agent's interactive processes that were started in a directory, each with its
+// TD_SESSION_ID. It reads the whole process table, so it is for the start of a conversation only.
+func Terminals(kind session.Kind, dir string) map[session.Process]string {
+	signs := agent.Of(kind).Signs
+	var found []process
+	for _, pid := range processIDs() {
+		p, ok := inspect(pid)
+		if ok && p.terminal && named(p).runs(signs) && usesServer(signs, argumentsOf(pid)) {
+			found = append(found, p)
+		}
+	}
+
+	terminals := map[session.Process]string{}
+	for _, p := range found {
+		// A package manager's script starts the real program, and both go by the agent's name.
+		isWrapper := slices.ContainsFunc(found, func(child process) bool { return child.parent == p.pid })
+		if !isWrapper && sameDirectory(directoryOf(p.pid), dir) {
+			terminals[p.identity()] = environOf(p.pid).forcedName()
+		}
+	}
+	return terminals
+}
+
+func usesServer(signs agent.Signs, arguments []string) bool {
+	return !slices.ContainsFunc(arguments, func(word string) bool { return slices.Contains(signs.NotTerminal, word) })
+}
+
+func sameDirectory(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}

@@ -1,0 +1,249 @@
+package session
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// Milestone is what a host tells a hook of a conversation's life.
+type Milestone string
+
+// The milestones. A host may report a /clear at the end of the old conversation, at the start of the new, or both.
+const (
+	Began           Milestone = "began"
+	BeganAfterClear Milestone = "began_after_clear"
+	Ended           Milestone = "ended"
+	EndedByClear    Milestone = "ended_by_clear"
+)
+
+func (m Milestone) begins() bool { return m == Began || m == BeganAfterClear }
+func (m Milestone) ends() bool   { return m == Ended || m == EndedByClear }
+
+// Report is what one call shows of the agent that made it.
+type Report struct {
+	// Actor is as much of the actor as the call shows. Its Origin is a fork's parent, as the host names it.
+	Actor Actor
+	// Forced is the value of TD_SESSION_ID.
+	Forced string
+	// FromHook and FromMCP are both false for a command in a shell.
+	FromHook, FromMCP bool
+	Milestone         Milestone
+	// SubAgent is the id of the sub-agent that made the call, if it has one of its own.
+	SubAgent string
+	// Outdated marks a conversation id that was fixed when the calling process started,
+	// as an MCP server's is. The agent may have gone on to another conversation.
+	Outdated bool
+	// ShellsAnonymous says that the agent gives its shells no conversation id.
+	ShellsAnonymous bool
+	// StartedAsFork and StartedFrom are what the agent's command line says of its first conversation.
+	StartedAsFork bool
+	StartedFrom   string
+	// Launcher, Server and ServerForced are as in a [Conversation].
+	Launcher, Server Process
+	ServerForced     string
+	// Terminals are the server's clients in the conversation's directory, each with its TD_SESSION_ID.
+	// They matter only when a conversation begins.
+	Terminals map[Process]string
+}
+
+// Identify joins the report to what earlier calls showed. It returns the caller, whose
+// place is still to be filled in, and the conversations to store, in order.
+//
+// recall finds a stored conversation by its id or, given none, the one that was
+// last stored with that process. It returns the zero Conversation if there is none.
+func (r Report) Identify(recall func(Actor) Conversation, pulseOf func(Process) Pulse) (Caller, []Conversation) {
+	caller := Caller{Actor: r.Actor, Forced: r.Forced, Attached: r.FromHook || r.FromMCP}
+	if !r.Actor.Kind.IsAgent() {
+		return caller, nil
+	}
+	j := &joining{Report: r, recall: recall, pulseOf: pulseOf}
+	j.latest = j.latestIn(r.Actor.Process)
+	caller.guessed = j.findConversation()
+	if r.Milestone.ends() {
+		j.noteEnd()
+	} else {
+		j.noteLife()
+		j.noteTerminal()
+		j.noteFork()
+		j.noteClear()
+	}
+	j.mine.Hooked = j.mine.Hooked || r.FromHook
+	if r.SubAgent != "" {
+		j.standFor(r.SubAgent)
+	}
+	caller.Actor = j.mine.Actor
+	caller.Forced = j.forced()
+	return caller, append(j.others, j.mine)
+}
+
+// joining is the work of one call to Identify.
+type joining struct {
+	Report
+	recall  func(Actor) Conversation
+	pulseOf func(Process) Pulse
+
+	// latest is the conversation that last called from the same process.
+	latest Conversation
+	mine   Conversation
+	isNew  bool
+	// others are the other conversations that this call changes.
+	others []Conversation
+}
+
+func (j *joining) byID(id string) Conversation {
+	return j.recall(Actor{Kind: j.Actor.Kind, Conversation: id})
+}
+
+func (j *joining) latestIn(process Process) Conversation {
+	if j.Server != "" && process == "" {
+		return Conversation{}
+	}
+	return j.recall(Actor{Kind: j.Actor.Kind, Process: process})
+}
+
+// findConversation sets mine, and reports whether that was a guess.
+func (j *joining) findConversation() (guessed bool) {
+	id := j.Actor.Conversation
+	latestID := j.latest.Actor.Conversation
+	if id == "" || j.Outdated && latestID != "" {
+		j.mine = j.latest
+		j.mine.Actor.Kind = j.Actor.Kind
+		return latestID != ""
+	}
+
+	j.mine = j.byID(id)
+	if j.mine.PartOf != "" {
+		id = j.mine.PartOf
+		j.mine = j.byID(id)
+	}
+	if j.mine.Actor.Kind != "" {
+		return false
+	}
+
+	latestGoesOn := latestID != "" && !j.latest.Ended && !j.latest.Cleared && j.Milestone != BeganAfterClear
+	if j.ShellsAnonymous && latestGoesOn {
+		// Its commands could not be told from those of the conversation beside it, so they are one.
+		j.mine = j.latest
+		j.standFor(id)
+		return false
+	}
+	j.mine = Conversation{Actor: Actor{Kind: j.Actor.Kind, Conversation: id}}
+	j.isNew = true
+	return false
+}
+
+// standFor records that calls under another id belong to this conversation.
+func (j *joining) standFor(id string) {
+	part := Conversation{Actor: Actor{Kind: j.Actor.Kind, Conversation: id}, PartOf: j.mine.Actor.Conversation}
+	j.others = append(j.others, part)
+}
+
+func (j *joining) noteEnd() {
+	mine := &j.mine
+	mine.Actor.Process = cmp.Or(mine.Actor.Process, j.Actor.Process)
+	resumedElsewhere := j.Actor.Process != "" && j.Actor.Process != mine.Actor.Process
+	if resumedElsewhere {
+		return
+	}
+	mine.Cleared = mine.Cleared || j.Milestone == EndedByClear
+	mine.Ended = !mine.Cleared
+}
+
+// noteLife takes the call as proof that the conversation runs, whatever has ended before.
+func (j *joining) noteLife() {
+	mine := &j.mine
+	mine.Ended, mine.Cleared = false, false
+	mine.Launcher = cmp.Or(j.Launcher, mine.Launcher)
+	for _, process := range []*Process{&mine.Actor.Process, &mine.Server, &mine.Launcher} {
+		if *process != "" && j.pulseOf(*process) == PulseGone {
+			*process = ""
+		}
+	}
+
+	// A sandbox may number or name processes in its own way, so a shell is believed last.
+	believed := j.FromHook || j.FromMCP || mine.Actor.Process == ""
+	switch {
+	case j.Server != "":
+		mine.Server, mine.ServerForced = j.Server, j.ServerForced
+	case j.Actor.Process != "" && believed:
+		mine.Actor.Process = j.Actor.Process
+		mine.Server, mine.ServerForced = "", ""
+	}
+
+	if mine.Server != "" {
+		mine.Launcher = "" // it would be that of the terminal which started the server
+	} else if j.FromHook {
+		mine.Forced = j.Forced
+	}
+}
+
+// noteTerminal finds which of a server's terminals a conversation began in. The server does
+// not say, so it must be the only one there, or the only one that fits. Otherwise none is chosen.
+func (j *joining) noteTerminal() {
+	if j.Server == "" || !j.Milestone.begins() || j.mine.Actor.Process != "" {
+		return
+	}
+	terminals := slices.Collect(maps.Keys(j.Terminals))
+	if len(terminals) > 1 {
+		// A /clear happens in a terminal that had a conversation. Any other start is taken for a new terminal's.
+		wantUsed := j.Milestone == BeganAfterClear
+		terminals = slices.DeleteFunc(terminals, func(terminal Process) bool {
+			used := j.latestIn(terminal).Actor.Conversation != ""
+			return used != wantUsed
+		})
+	}
+	j.mine.Forced = ""
+	if len(terminals) == 1 {
+		j.mine.Actor.Process = terminals[0]
+		j.mine.Forced = j.Terminals[terminals[0]]
+		j.latest = j.latestIn(terminals[0])
+	}
+}
+
+// noteFork traces a fork back to the first conversation that it is known to descend from.
+func (j *joining) noteFork() {
+	self := j.mine.Actor.Conversation
+	firstInProcess := j.isNew && j.latest.Actor.Conversation == ""
+	forked := j.Actor.Origin != "" || j.StartedAsFork && firstInProcess
+	traced := j.mine.Actor.Origin != "" && j.mine.Actor.Origin != self
+	if !forked || traced {
+		return
+	}
+
+	parent := j.Actor.Origin
+	switch {
+	case parent != "" && parent != self: // the host named it
+	case firstInProcess:
+		parent = j.StartedFrom
+	case j.mine.Actor.Process != "":
+		parent = j.latest.Actor.Conversation
+	}
+	parent = cmp.Or(parent, self)
+	known := j.byID(parent)
+	if known.PartOf != "" {
+		parent = known.PartOf
+		known = j.byID(parent)
+	}
+	j.mine.Actor.Origin = cmp.Or(known.Actor.Origin, parent)
+}
+
+// noteClear marks the conversation that this one replaces.
+func (j *joining) noteClear() {
+	previous := j.latest
+	replaces := j.Milestone == BeganAfterClear && previous.Actor.SharesProcess(j.mine.Actor)
+	if replaces && !previous.Actor.Is(j.mine.Actor) {
+		previous.Cleared, previous.Ended = true, false
+		j.others = append(j.others, previous)
+	}
+}
+
+// forced is the name that the call goes by. One that was given for this very command always stands.
+func (j *joining) forced() string {
+	inheritedFromServer := j.mine.Server != "" && j.Forced == j.mine.ServerForced
+	keptFromMCP := j.FromMCP && j.Forced == ""
+	if inheritedFromServer || keptFromMCP {
+		return j.mine.Forced
+	}
+	return j.Forced
+}
