@@ -24,6 +24,8 @@ type Agent struct {
 	Launch func(args []string, place Workplace) []string
 	// Signs tell that a command was run by this agent.
 	Signs Signs
+	// Client is how it shows itself to the MCP server.
+	Client Client
 	// Dialect is where its hooks' payloads and answers differ from the others'.
 	Dialect Dialect
 	// Events are the hook events that Tandem has a use for.

@@ -17,6 +17,7 @@ func claudeCode() Agent {
 			ForkFlag:    "--fork-session",
 			ResumeFlags: []string{"--resume", "-r"},
 		},
+		Client:  Client{Names: []string{"claude-code"}},
 		Dialect: Dialect{Transcript: ClaudeTranscript},
 		Events: []Event{
 			{Moment: SessionStart, Name: "SessionStart"},

@@ -23,6 +23,13 @@ func codex() Agent {
 			ServerFlag:     "--managed-daemon",
 			NotTerminal:    []string{"exec", "e", "review", "app-server", "--no-daemon"},
 		},
+		Client: Client{
+			Names: []string{"codex", "codex-mcp-client"},
+			// Codex keeps its ids out of a server's environment, and sends them with each call.
+			Conversation: []string{"sessionId", "x-codex-turn-metadata.session_id", "threadId"},
+			Thread:       "threadId",
+			ForkedFrom:   "x-codex-turn-metadata.forked_from_thread_id",
+		},
 		Dialect: Dialect{ForkParent: "payload.forked_from_id"},
 		Events: []Event{
 			{Moment: SessionStart, Name: "SessionStart"},

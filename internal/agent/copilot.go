@@ -12,6 +12,7 @@ func copilot() Agent {
 			Markers:      []string{"COPILOT_CLI"},
 			Conversation: "COPILOT_AGENT_SESSION_ID",
 		},
+		Client: Client{Names: []string{"copilot-cli", "github-copilot-developer"}},
 		Dialect: Dialect{
 			Answers:     DoubleAnswers,
 			RunsHooksOf: session.ClaudeCode,

@@ -18,6 +18,7 @@ func cursor() Agent {
 			// On macOS these are Cursor, Cursor Helper and Cursor Helper (Plugin).
 			Editor: "cursor",
 		},
+		Client:  Client{Names: []string{"cursor", "cursor-vscode"}},
 		Dialect: Dialect{Answers: PermissionAnswers, RunsHooksOf: session.ClaudeCode, OwnMember: "cursor_version"},
 		Events: []Event{
 			{Moment: SessionStart, Name: "sessionStart"},

@@ -11,6 +11,7 @@ func gemini() Agent {
 			Programs: []string{"gemini"},
 			Markers:  []string{"GEMINI_CLI"},
 		},
+		Client:  Client{Names: []string{"gemini-cli-mcp-client"}},
 		Dialect: Dialect{Answers: DecisionAnswers, CompactsTentatively: true},
 		Events: []Event{
 			{Moment: SessionStart, Name: "SessionStart"},

@@ -16,6 +16,7 @@ func openCode() Agent {
 			ForkFlag:     "--fork",
 			ResumeFlags:  []string{"--session", "-s"},
 		},
+		Client: Client{Names: []string{"opencode"}, Conversation: []string{ConversationArgument}},
 		// OpenCode has no command hooks. Tandem's plugin for it sends Claude Code's events.
 		Events: []Event{
 			{Moment: SessionStart, Name: "SessionStart"},

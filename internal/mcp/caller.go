@@ -2,10 +2,14 @@ package mcp
 
 import (
 	"cmp"
-	"strings"
+	"context"
+	"encoding/json"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/session"
 )
 
@@ -14,37 +18,43 @@ import (
 // A client that names itself as a known agent is believed over the flag, because
 // agents read each other's settings: Copilot starts the servers in Claude Code's .mcp.json.
 func callerOf(call *sdk.CallToolRequest, host session.Kind) session.Actor {
-	actor := session.Actor{Kind: cmp.Or(kindOfClient(call.ClientInfo()), host)}
-
-	// Codex keeps its thread id out of a server's environment, and sends it with each call.
-	thread, _ := call.Params.Meta["threadId"].(string)
-	mayBeCodex := actor.Kind == "" || actor.Kind == session.Codex
-	if thread != "" && mayBeCodex {
-		actor.Kind = session.Codex
-		actor.Conversation = thread
+	if client := call.ClientInfo(); client != nil {
+		host = cmp.Or(agent.OfClient(client.Name).Kind, host)
 	}
-	return actor
+	meta, _ := json.Marshal(call.Params.Meta) // it was decoded from JSON
+	lookUp := func(path string) string { return gjson.GetBytes(meta, path).Str }
+	for _, a := range agent.All() {
+		if host != "" && host != a.Kind {
+			continue
+		}
+		if conversation, forkedFrom := a.Client.Caller(lookUp); conversation != "" {
+			return session.Actor{Kind: a.Kind, Conversation: conversation, Origin: forkedFrom}
+		}
+	}
+	return session.Actor{Kind: host}
 }
 
-// kindOfClient recognises an agent by the name that it gives in the protocol. It returns "" for any other client.
-func kindOfClient(client *sdk.Implementation) session.Kind {
-	if client == nil {
-		return ""
-	}
-	switch strings.ToLower(client.Name) {
-	case "claude-code":
-		return session.ClaudeCode
-	case "codex", "codex-mcp-client":
-		return session.Codex
-	case "cursor", "cursor-vscode":
-		return session.Cursor
-	case "gemini-cli-mcp-client":
-		return session.Gemini
-	case "copilot-cli", "github-copilot-developer":
-		return session.Copilot
-	case "opencode":
-		return session.OpenCode
-	default:
-		return ""
+// conversationIsMetadata is middleware that moves a plugin's word on who is calling out
+// of a call's arguments, before they are checked against the schema, and into its metadata.
+func conversationIsMetadata(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		call, ok := request.(*sdk.CallToolRequest)
+		if !ok || call.Params == nil {
+			return next(ctx, method, request)
+		}
+		conversation := gjson.GetBytes(call.Params.Arguments, agent.ConversationArgument)
+		if !conversation.Exists() {
+			return next(ctx, method, request)
+		}
+		arguments, err := sjson.DeleteBytes(call.Params.Arguments, agent.ConversationArgument)
+		if err != nil {
+			return nil, err
+		}
+		call.Params.Arguments = arguments
+		if call.Params.Meta == nil {
+			call.Params.Meta = sdk.Meta{}
+		}
+		call.Params.Meta[agent.ConversationArgument] = conversation.Str
+		return next(ctx, method, request)
 	}
 }

@@ -40,7 +40,7 @@ func Serve(ctx context.Context, opts coord.Options, in io.Reader, out io.Writer)
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}},
 	)}
 	calls := newQueue(newStdio(in, out))
-	s.AddReceivingMiddleware(calls.cancellable, nullMeansAbsent, codeBadArguments)
+	s.AddReceivingMiddleware(calls.cancellable, nullMeansAbsent, conversationIsMetadata, codeBadArguments)
 	s.addJournalTools()
 	s.addWorkTools()
 	s.addLockTools()

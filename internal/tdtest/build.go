@@ -72,6 +72,11 @@ func nameMocks(dir string) error {
 	for _, kind := range Kinds() {
 		names = append(names, filepath.Join("actors", string(kind)))
 	}
+	// Tests make up further names as they run, and those must not stay with an older build.
+	madeUp, _ := os.ReadDir(filepath.Join(dir, "actors"))
+	for _, entry := range madeUp {
+		names = append(names, filepath.Join("actors", entry.Name()))
+	}
 	for _, name := range names {
 		path := filepath.Join(dir, name)
 		if linked, err := os.Stat(path); err == nil && os.SameFile(built, linked) {

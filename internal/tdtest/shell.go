@@ -93,10 +93,11 @@ func (s Shell) Person() Shell {
 	return s
 }
 
-// Clear is the agent's /clear: the same process, a new conversation.
+// Clear is the agent's /clear: the same process, a new conversation, and the hook that says so.
 func (s Shell) Clear(conversation string) {
 	s.tb.Helper()
 	check(s.tb, s.actor.converse(conversation))
+	s.Hook("SessionStart", "source=clear")
 }
 
 // Quit ends the agent, or closes the person's terminal.
