@@ -3,7 +3,7 @@
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 
-for tool in node npm bwrap socat unshare setpriv; do
+for tool in node npm bwrap socat unshare; do
 	if ! command -v $tool >/dev/null; then
 		echo "$tool is missing. The agents' tests need Linux with Node.js 20 or later, npm, bubblewrap and socat." >&2
 		exit 1

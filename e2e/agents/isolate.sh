@@ -15,15 +15,19 @@ if [ -n "${TDTEST_INSTALLING:-}" ]; then
 	mount_agents=--bind
 fi
 
+# A machine's own agents would be in /usr/local or among npm's global packages.
+hide_global_packages=
+if [ -d /usr/lib/node_modules ]; then
+	hide_global_packages='--tmpfs /usr/lib/node_modules'
+fi
+
 # unshare, not bwrap, makes the process namespace. Started by root, bwrap would cover parts of /proc, and the kernel
 # would then refuse the agents' own sandboxes a /proc of theirs. The shell is process 1, and reaps the orphans.
 #
 # Homes and repositories go under /scratch, because those sandboxes let a command write anywhere under /tmp.
-# /usr/local and /usr/lib/node_modules are hidden, because that is where a machine's own agents would be.
-exec setpriv --pdeathsig KILL \
-	unshare --map-user=1000 --map-group=1000 --pid --fork --kill-child --mount-proc sh -c '"$@"; exit' sh \
+exec unshare --map-user=1000 --map-group=1000 --pid --fork --kill-child --mount-proc sh -c '"$@"; exit' sh \
 	bwrap --unshare-user --unshare-net --unshare-ipc --new-session \
-	--ro-bind /usr /usr --tmpfs /usr/local $([ -d /usr/lib/node_modules ] && echo --tmpfs /usr/lib/node_modules) \
+	--ro-bind /usr /usr --tmpfs /usr/local $hide_global_packages \
 	--symlink usr/bin /bin --symlink usr/lib /lib --ro-bind-try /lib64 /lib64 \
 	--ro-bind-try /etc/alternatives /etc/alternatives --ro-bind-try /etc/ld.so.cache /etc/ld.so.cache \
 	--ro-bind-try /etc/ssl/certs /etc/ssl/certs --ro-bind-data 3 /etc/passwd --ro-bind-data 4 /etc/hosts \

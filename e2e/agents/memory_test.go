@@ -19,11 +19,11 @@ func TestEndOfASessionLeavesACheckpoint(t *testing.T) {
 		p := newProject(t, a)
 		worker := p.launch("work")
 		worker.claim()
-		worker.edit("free.txt")
+		// Gemini CLI announces a compaction before every request, so the work has to come after the last one.
+		worker.worktree.Write("free.txt", "new\n")
 		worker.finish()
 
-		// Gemini CLI announces a compaction before every request, which may have made the checkpoint already.
-		p.expect("td context", p.repo.TD("context", p.issue).Stdout, "Automatic checkpoint")
+		p.expect("td context", p.repo.TD("context", p.issue).Stdout, "Automatic checkpoint at the end of the session")
 	})
 }
 
