@@ -77,8 +77,10 @@ func (p *page) madeWorkspace(made coord.CreatedWorkspace) {
 
 // startIn runs a command in a workspace, and makes td end as the command does.
 func (a *app) startIn(p *coord.Project, made coord.CreatedWorkspace, command []string) error {
+	tie, endSessions := p.Sessions().Tie()
+	defer endSessions()
 	req := launch.Request{
-		Command: agent.Command{Args: command, Env: p.Workspaces().Env(made.Path, made.Issue)},
+		Command: agent.Command{Args: command, Env: append(p.Workspaces().Env(made.Path, made.Issue), tie)},
 		Dir:     made.Path,
 		Store:   p.StoreDir(),
 		Stdin:   a.Stdin,
