@@ -54,6 +54,9 @@ func (t *txn) close(issue *todo.Issue, req Close) (Result, error) {
 	if err := t.mayCloseUnreviewed(issue, tag, req.Move); err != nil {
 		return Result{}, err
 	}
+	if err := t.recordLeftCommits(issue); err != nil {
+		return Result{}, err
+	}
 	t.note(issue, journal.Closed, req.Reason)
 	t.finish(issue, tag)
 	if tag != todo.Done {
@@ -156,6 +159,9 @@ func (t *txn) delete(issue *todo.Issue, move Move) (Result, error) {
 		return t.repeated(Deleted, issue), nil
 	}
 	if err := t.overrule(issue, move, "deleted"); err != nil {
+		return Result{}, err
+	}
+	if err := t.recordLeftCommits(issue); err != nil {
 		return Result{}, err
 	}
 	if !issue.Settled() {

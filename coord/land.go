@@ -3,6 +3,7 @@ package coord
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -67,11 +68,30 @@ func (l Landings) Land(ctx context.Context, ref string, opts LandRequest) (Landi
 		return Landing{}, err
 	}
 	defer turn.Close()
+	turn.landLower = turn.prepareLower
 	landing, err := turn.land(ctx, ref)
 	if err != nil {
 		return Landing{}, err
 	}
 	return turn.tidy(ctx, landing)[0], nil
+}
+
+// prepareLower deals with an issue that the one being landed is stacked on. A merge
+// brings it along, but a squash would give its work the upper issue's title, so
+// there it lands first.
+func (turn *landingTurn) prepareLower(ctx context.Context, lower todo.Issue) {
+	if !turn.opts.Squash {
+		// If this fails, the lower issue still lands with the upper one.
+		_, _ = turn.p.Landings().recogniseOne(ctx, lower.ID)
+		return
+	}
+	landing, err := turn.land(ctx, string(lower.ID))
+	switch {
+	case err == nil:
+		turn.p.notify(fmt.Sprintf("landed %s first, on %s at %.7s", lower.ID, landing.Base, landing.Tip))
+	case !errors.Is(err, errHeldBack):
+		turn.p.notify(fmt.Sprintf("%s could not land first: %s", lower.ID, err))
+	}
 }
 
 // LandAll lands every issue that waits to, each after those it depends or builds
@@ -87,32 +107,69 @@ func (l Landings) LandAll(ctx context.Context, opts LandRequest) ([]Landing, err
 		return nil, err
 	}
 	landings := []Landing{}
-	// Go round while anything lands, since that may be what the others wait for.
-	for progress := true; progress && ctx.Err() == nil; {
-		var heldBack []todo.Issue
-		var refusals []Landing
-		for _, issue := range waiting {
-			landing, err := turn.land(ctx, string(issue.ID))
-			landing.Repeated = false // it came along with an earlier one
-			if err != nil {
-				landing = Landing{ID: issue.ID, Commit: issue.Submission.Commit, Error: fault.From(err)}
-			}
-			if errors.Is(err, errHeldBack) {
-				heldBack, refusals = append(heldBack, issue), append(refusals, landing)
-			} else {
-				landings = append(landings, landing)
-			}
+	for len(waiting) > 0 && ctx.Err() == nil {
+		round := turn.landRound(ctx, waiting)
+		landings = append(landings, round.settled...)
+		// What has just landed may be what the others wait for, or may mend the check.
+		if !slices.ContainsFunc(round.settled, func(landing Landing) bool { return landing.Landed }) {
+			landings = append(landings, round.refusals...)
+			break
 		}
-		if progress, waiting = len(heldBack) < len(waiting), heldBack; !progress {
-			landings = append(landings, refusals...)
-		}
+		waiting = round.heldBack
 	}
 	return turn.tidy(ctx, landings...), ctx.Err()
 }
 
+// landingRound is the outcome of giving each waiting issue one turn.
+type landingRound struct {
+	// settled are the outcomes that another round would not change.
+	settled []Landing
+	// heldBack are the issues to try again, and refusals are their outcomes so far.
+	heldBack []todo.Issue
+	refusals []Landing
+}
+
+func (turn *landingTurn) landRound(ctx context.Context, waiting []todo.Issue) landingRound {
+	var round landingRound
+	landOne := func(ctx context.Context, issue todo.Issue) {
+		landing, err := turn.land(ctx, string(issue.ID))
+		landing.Repeated = false // it came along with an earlier one
+		if err != nil {
+			landing = Landing{ID: issue.ID, Commit: issue.Submission.Commit, Error: fault.From(err)}
+		}
+		if errors.Is(err, errHeldBack) || fault.Is(err, fault.CheckBroken) {
+			round.heldBack = append(round.heldBack, issue)
+			round.refusals = append(round.refusals, landing)
+		} else {
+			round.settled = append(round.settled, landing)
+		}
+	}
+	for _, issue := range waiting {
+		delete(turn.tried, issue.ID)
+	}
+	turn.landLower = landOne
+	for _, issue := range waiting {
+		if !turn.tried[issue.ID] {
+			landOne(ctx, issue)
+		}
+	}
+	return round
+}
+
 // awaitingLanding lists issues in the order of their submission.
 func (t *txn) awaitingLanding() []todo.Issue {
-	waiting := slices.DeleteFunc(t.Issues().Unsettled(), func(issue todo.Issue) bool { return issue.Landing != todo.AwaitsLanding })
-	slices.SortStableFunc(waiting, func(a, b todo.Issue) int { return a.Submission.At.Compare(b.Submission.At) })
+	waiting := t.unsettledWhere(func(issue *todo.Issue) bool { return issue.Landing == todo.AwaitsLanding })
+	slices.SortStableFunc(waiting, bySubmissionTime)
 	return waiting
+}
+
+// unsettledWhere returns the unsettled issues that keep accepts. Only they take memory.
+func (t *txn) unsettledWhere(keep func(*todo.Issue) bool) []todo.Issue {
+	var kept []todo.Issue
+	for issue := range t.Issues().Scan(false) {
+		if keep(issue) {
+			kept = append(kept, *issue)
+		}
+	}
+	return kept
 }

@@ -2,42 +2,148 @@ package coord
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
+	"github.com/tandem/tandem/internal/landing"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
-// landed is the one place where an issue stops waiting to land.
-func (t *txn) landed(issue *todo.Issue, how string) {
-	issue.Landing = todo.Landed
-	t.note(issue, journal.Audit, how)
-	t.save(issue)
+// arrival is how some issues' work came to be in a base.
+type arrival struct {
+	// as is the commit that the base was at once it had the work, and before is one that lacked it.
+	as, before string
+	// note is for the issues' timelines.
+	note string
+	// unverified says that the work could not be found there.
+	unverified bool
 }
 
-// squashed notes that a worktree's base has a commit's changes, perhaps without
-// its history, so that later work there is not merged a second time.
-func (t *txn) squashed(id session.Worktree, commit string) {
-	if w, ok := t.p.repo.Worktree(string(id)); ok {
-		record, known := t.Workspaces().Get(id)
-		if record.Squashed = commit; !known {
-			record.Worktree, record.CreatedAt = session.Worktree(w.ID), t.now
+// landed is the one place where an issue stops waiting to land.
+func (t *txn) landed(issue *todo.Issue, how arrival) error {
+	records := t.Issues().Submissions(issue.ID)
+	present := presentRecord(issue, records)
+	if present < 0 {
+		record, err := t.recordOfLanded(issue, how.before)
+		if err != nil {
+			return err
 		}
-		t.Workspaces().Put(id, record)
+		present = len(records)
+		records = append(records, record)
 	}
+	records[present].LandedAs = how.as
+	records[present].Unverified = how.unverified
+	t.Issues().PutSubmissions(issue.ID, records)
+	issue.Landing = todo.Landed
+	t.note(issue, journal.Audit, how.note)
+	t.save(issue)
+	return nil
+}
+
+// recordOfLanded makes a record for a submission that lands without one, so that
+// work which is stacked on it can tell that it has landed.
+func (t *txn) recordOfLanded(issue *todo.Issue, before string) (landing.Record, error) {
+	submitted := issue.Submission
+	key := fmt.Sprint("landed commits ", submitted.Commit, submitted.Since, before)
+	commits, err := fact(t, key, func(ctx context.Context) (landing.Graph, error) {
+		// Work that is marked as landed may have lost its commits, and then nothing is stacked on it.
+		commits, _ := t.p.repo.Parents(ctx, []string{submitted.Commit}, submitted.Since, before)
+		return commits, ctx.Err()
+	})
+	record := landing.Record{Commit: submitted.Commit, Since: submitted.Since, Owners: map[string]todo.ID{}}
+	for commit := range commits {
+		record.Owners[commit] = issue.ID
+	}
+	return record, err
+}
+
+// recordLandings stores that the issues which find returns have landed, and then
+// deletes the refs that kept their submissions alive.
+func (p *Project) recordLandings(ctx context.Context, how arrival, find func(*txn) ([]todo.Issue, error)) error {
+	kept, err := write(ctx, p, "land", func(t *txn) (map[todo.ID][]string, error) {
+		issues, err := find(t)
+		if err != nil {
+			return nil, err
+		}
+		kept := map[todo.ID][]string{}
+		for _, issue := range issues {
+			if err := t.landed(&issue, how); err != nil {
+				return nil, err
+			}
+			for _, record := range t.Issues().Submissions(issue.ID) {
+				kept[issue.ID] = append(kept[issue.ID], record.Commit)
+			}
+		}
+		return kept, nil
+	})
+	if err != nil || how.unverified {
+		return err
+	}
+	for id, commits := range kept {
+		if err := p.repo.StopKeeping(ctx, submittedRefs(id), commits); err != nil {
+			p.notify(fmt.Sprintf("%s has landed, but the refs to its submissions are still there: %s", id, err))
+		}
+	}
+	return nil
+}
+
+// noteSquash tells the worktree that an issue came from, and the workspaces that are
+// stacked on it, that their base has the issue's changes without its commits. Forecasts
+// and the removal of workspaces go by this.
+func (t *txn) noteSquash(issue *todo.Issue, baseBranch string) error {
+	commit := issue.Submission.Commit
+	branches, err := fact(t, "branches with "+commit, func(ctx context.Context) ([]string, error) {
+		return t.p.repo.BranchesWith(ctx, commit)
+	})
+	if err != nil {
+		return err
+	}
+	worktrees := []session.Worktree{issue.Submission.Worktree}
+	for _, record := range t.Workspaces().All() {
+		if record.Base == baseBranch && slices.Contains(branches, record.Branch) {
+			worktrees = append(worktrees, record.Worktree)
+		}
+	}
+	for _, id := range worktrees {
+		if err := t.setSquashed(id, commit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *txn) setSquashed(id session.Worktree, commit string) error {
+	if _, exists := t.p.repo.Worktree(string(id)); !exists {
+		return nil
+	}
+	record, known := t.Workspaces().Get(id)
+	if !known {
+		record.Worktree, record.CreatedAt = id, t.now
+	}
+	if earlier := record.Squashed; earlier != "" {
+		covered, err := fact(t, "ancestor "+commit+earlier, func(ctx context.Context) (bool, error) {
+			covered, _ := t.p.repo.IsAncestor(ctx, commit, earlier) // git may have collected the earlier one
+			return covered, ctx.Err()
+		})
+		if covered || err != nil {
+			return err
+		}
+	}
+	record.Squashed = commit
+	t.Workspaces().Put(id, record)
+	return nil
 }
 
 // record marks the issues whose approved commits a move has landed: the one named,
 // if any, and those that came along in its history.
 func (turn *landingTurn) record(ctx context.Context, move git.Move, named todo.ID) error {
-	commits, err := turn.p.repo.Commits(ctx, move.Work, move.From)
+	moved, err := turn.p.repo.Parents(ctx, []string{move.Work}, move.From)
 	if err != nil {
 		return err
 	}
@@ -45,21 +151,32 @@ func (turn *landingTurn) record(ctx context.Context, move git.Move, named todo.I
 	if err != nil {
 		return err
 	}
-	landed := setOf(commits)
-	_, err = write(ctx, turn.p, "land", func(t *txn) (struct{}, error) {
-		issues := t.awaitingLanding()
+	how := arrival{as: move.To, before: move.From, note: fmt.Sprintf("landed on %s as %.12s", move.Branch, move.To)}
+	err = turn.p.recordLandings(ctx, how, func(t *txn) ([]todo.Issue, error) {
+		candidates := t.awaitingLanding()
 		if issue, ok := t.Issues().Get(named); ok && issue.Landing == "" && issue.Approved() {
-			issues = append(issues, issue)
+			candidates = append(candidates, issue)
 		}
-		for _, issue := range issues {
-			if commit := issue.Submission.Commit; landed[commit] {
-				t.landed(&issue, fmt.Sprintf("landed on %s as %.12s", move.Branch, move.To))
-				if commit == move.Work && !merged {
-					t.squashed(issue.Submission.Worktree, commit)
+		var landed []todo.Issue
+		for _, issue := range candidates {
+			if !landing.Graph(moved).Has(issue.Submission.Commit) {
+				continue
+			}
+			b, err := t.baseOf(issue.Submission.Worktree)
+			if err != nil {
+				return nil, err
+			}
+			if b.branch != move.Branch && issue.ID != named {
+				continue // its own base still lacks it
+			}
+			landed = append(landed, issue)
+			if !merged {
+				if err := t.noteSquash(&issue, move.Branch); err != nil {
+					return nil, err
 				}
 			}
 		}
-		return struct{}{}, nil
+		return landed, nil
 	})
 	if err != nil {
 		return err
@@ -67,66 +184,14 @@ func (turn *landingTurn) record(ctx context.Context, move git.Move, named todo.I
 	return turn.Recorded()
 }
 
-func foundMerged(branch string) string { return "found already merged into " + branch }
-
-// markLanded records work that was merged by other means.
-func (p *Project) markLanded(ctx context.Context, job landingJob, how string) error {
-	submitted := job.issue.Submission
-	var squashed bool
-	if job.base.Tip != "" {
-		// Only a base that really has the changes may be treated as having them.
-		merged, _ := p.repo.IsAncestor(ctx, submitted.Commit, job.base.Tip)
-		held, _ := p.repo.Holds(ctx, job.base.Base, submitted.Commit)
-		older, _ := p.repo.IsAncestor(ctx, submitted.Commit, job.base.Squashed)
-		if squashed = held && !merged && !older; !held {
-			how += "; its changes could not be found there"
-			p.notify(fmt.Sprintf("%s does not show the changes of %.7s, so the branch of %s still counts as unmerged", job.base.branch, submitted.Commit, job.issue.ID))
-		}
-	}
-	_, err := write(ctx, p, "land", func(t *txn) (struct{}, error) {
-		issue, _ := t.Issues().Get(job.issue.ID)
-		if issue.Approved() && issue.Landing != todo.Landed && issue.Submission.Commit == submitted.Commit {
-			if t.landed(&issue, how); squashed {
-				t.squashed(submitted.Worktree, submitted.Commit)
-			}
-		}
-		return struct{}{}, nil
-	})
-	return err
-}
-
-// recognise marks the waiting issues whose work was merged by other means, and
-// counts them.
-func (l Landings) recognise(ctx context.Context) (found int, err error) {
-	if l.p.repo == nil {
-		return 0, nil
-	}
-	jobs, err := read(ctx, l.p, func(t *txn) (jobs []landingJob, _ error) {
-		known := t.layout()
-		for _, issue := range t.awaitingLanding() {
-			jobs = append(jobs, landingJob{issue: issue, layout: known})
-		}
-		return jobs, nil
-	})
-	for _, job := range jobs {
-		var baseErr error
-		if job.base, baseErr = job.layout.base(ctx, job.issue.Submission.Worktree); baseErr != nil || job.base.Tip == "" {
-			continue
-		}
-		// A commit that cannot be read stays waiting, and `land` says why.
-		if held, _ := l.p.repo.Holds(ctx, job.base.Base, job.issue.Submission.Commit); held {
-			found++
-			err = errors.Join(err, l.p.markLanded(ctx, job, foundMerged(job.base.branch)))
-		}
-	}
-	return found, err
-}
-
 // sendBack returns an issue that could not land to its implementer and its
 // worktree, as a rejection does, and returns the cause with the next step.
 func (turn *landingTurn) sendBack(ctx context.Context, job landingJob, cause *fault.Error) error {
 	submitted := job.issue.Submission
 	next := fmt.Sprintf("merge %s into its branch, mend it, then: td review %s", job.base.branch, job.issue.ID)
+	if cause.Code == fault.MergeConflict {
+		next += fmt.Sprintf("; or if %s has this work already: td land %s --done", job.base.branch, job.issue.ID)
+	}
 	_, err := write(ctx, turn.p, "land", func(t *txn) (struct{}, error) {
 		issue, _ := t.Issues().Get(job.issue.ID)
 		if !issue.Approved() || issue.Submission.Commit != submitted.Commit {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
+	"github.com/tandem/tandem/internal/landing"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -17,6 +18,10 @@ type landingTurn struct {
 	opts LandRequest
 	// brokenBase is the latest failure of the check on a base alone.
 	brokenBase checkResult
+	// tried has the issues that have had their turn, in this round of landings.
+	tried map[todo.ID]bool
+	// landLower deals with an issue before another that is stacked on it.
+	landLower func(context.Context, todo.Issue)
 }
 
 // turn waits for other landings to end, and records one that was killed after it
@@ -29,7 +34,7 @@ func (l Landings) turn(ctx context.Context, opts LandRequest) (*landingTurn, err
 	if err != nil {
 		return nil, err
 	}
-	turn := &landingTurn{Lander: lander, p: l.p, opts: opts}
+	turn := &landingTurn{Lander: lander, p: l.p, opts: opts, tried: map[todo.ID]bool{}}
 	if move := lander.Finished; move != nil {
 		if err := turn.record(ctx, *move, ""); err != nil {
 			return nil, errors.Join(err, turn.Close())
@@ -38,38 +43,110 @@ func (l Landings) turn(ctx context.Context, opts LandRequest) (*landingTurn, err
 	return turn, nil
 }
 
-// landingJob is an approved issue, and all that the store has to say of its landing.
+// landingJob is an approved issue, and all that the store and the rule say of its landing.
 type landingJob struct {
-	issue  todo.Issue
-	layout *layout
-	base   base
+	issue todo.Issue
+	// base knows which of the issue's commits it has by a squash.
+	base     base
+	upstream git.Upstream
+	// carried are the other issues that wait to land, and that would land with this one.
+	carried []todo.Issue
+	// refusal is why the rule does not let it land, or nil.
+	refusal error
 }
 
+// planLanding asks the rule about an issue's submission.
+func (t *txn) planLanding(issue todo.Issue) (landingJob, error) {
+	job := landingJob{issue: issue}
+	s, err := t.survey(&issue, issue.Submission.Worktree, issue.Submission.Commit)
+	if err != nil {
+		return job, err
+	}
+	job.upstream = s.upstream
+	job.base, err = t.squashedBelow(s)
+	if err != nil {
+		return job, err
+	}
+	decision := landing.Decide(s.Facts)
+	job.refusal = t.refuseLanding(s, decision)
+	for _, other := range t.load(decision.Carried) {
+		if other.Landing == todo.AwaitsLanding {
+			job.carried = append(job.carried, other)
+		}
+	}
+	slices.SortStableFunc(job.carried, bySubmissionTime)
+	return job, nil
+}
+
+// maxLandingAttempts bounds how often a landing starts again because someone has
+// committed to the base meanwhile.
+const maxLandingAttempts = 20
+
+// land lands one issue, after those below it in its stack.
 func (turn *landingTurn) land(ctx context.Context, ref string) (Landing, error) {
-	// Someone may commit to the base while the check runs, and then it must run again.
-	const attempts = 3
-	for range attempts {
-		job, err := read(ctx, turn.p, func(t *txn) (job landingJob, err error) {
-			if job.issue, err = t.issue(ref); err != nil {
-				return job, err
-			}
-			job.layout = t.layout()
-			return job, mayLand(&job.issue)
-		})
+	for range maxLandingAttempts {
+		job, err := turn.planAfterLowerIssues(ctx, ref)
 		if err != nil {
 			return Landing{}, err
 		}
-		if landing, err := turn.attempt(ctx, job); !errors.Is(err, git.ErrBranchMoved) {
-			return landing, err
+		result, err := turn.attempt(ctx, job)
+		if !errors.Is(err, git.ErrBranchMoved) {
+			return result, err
 		}
 	}
-	return Landing{}, fault.New(fault.Conflict, "the base of %s kept moving while it was being landed", ref).WithHint("land it again")
+	return Landing{}, fault.New(fault.Conflict, "the base of %s kept moving while it was being landed", ref).
+		WithHint("land it again")
+}
+
+func (turn *landingTurn) plan(ctx context.Context, ref string) (landingJob, error) {
+	return read(ctx, turn.p, func(t *txn) (landingJob, error) {
+		issue, err := t.issue(ref)
+		if err != nil {
+			return landingJob{}, err
+		}
+		if issue.Landing == todo.Landed {
+			return t.planRepeat(issue, turn.opts.Done)
+		}
+		returned := t.returnedByLanding(&issue)
+		if !returned || !turn.opts.Done {
+			if err := mayLand(&issue); err != nil {
+				return landingJob{}, err
+			}
+		}
+		job, err := t.planLanding(issue)
+		if turn.opts.Done && fault.Is(err, fault.Git) {
+			// Work that landed by other means can be marked so even if its commit is gone.
+			job.base, err = t.baseOf(issue.Submission.Worktree)
+		}
+		return job, err
+	})
+}
+
+// planAfterLowerIssues gives the issues that this one would carry their turn first.
+func (turn *landingTurn) planAfterLowerIssues(ctx context.Context, ref string) (landingJob, error) {
+	for {
+		job, err := turn.plan(ctx, ref)
+		if err != nil || turn.opts.Done {
+			return job, err
+		}
+		turn.tried[job.issue.ID] = true
+		next := slices.IndexFunc(job.carried, func(lower todo.Issue) bool {
+			return !turn.tried[lower.ID] && lower.Submission.Commit != job.issue.Submission.Commit
+		})
+		if next < 0 {
+			return job, nil
+		}
+		lower := job.carried[next]
+		turn.tried[lower.ID] = true
+		turn.landLower(ctx, lower)
+	}
 }
 
 func mayLand(issue *todo.Issue) error {
 	switch {
 	case issue.Status == todo.InReview:
-		return fault.New(fault.ReviewRequired, "%s is not approved yet", issue.ID).WithHint("wait for its verdict with: td wait %s", issue.ID)
+		return fault.New(fault.ReviewRequired, "%s is not approved yet", issue.ID).
+			WithHint("wait for its verdict with: td wait %s", issue.ID)
 	case issue.Status != todo.Closed:
 		return fault.New(fault.ReviewRequired, "%s is %s, and only approved work lands", issue.ID, issue.Status).
 			WithHint("its implementer submits it with: td review %s", issue.ID)
@@ -79,56 +156,53 @@ func mayLand(issue *todo.Issue) error {
 	return nil
 }
 
-func (turn *landingTurn) attempt(ctx context.Context, job landingJob) (landing Landing, err error) {
-	issue, repo := &job.issue, turn.p.repo
-	if job.base, err = job.layout.base(ctx, issue.Submission.Worktree); err != nil {
-		return landing, err
+func (turn *landingTurn) attempt(ctx context.Context, job landingJob) (Landing, error) {
+	issue := &job.issue
+	result := Landing{
+		ID: issue.ID, Landed: true, Base: job.base.branch, Commit: issue.Submission.Commit, Tip: job.base.Tip,
+		How: AlreadyMerged,
 	}
-	landing = Landing{ID: issue.ID, Landed: true, Base: job.base.branch, Commit: issue.Submission.Commit, Tip: job.base.Tip}
 	switch {
+	case job.refusal != nil && !turn.opts.Done:
+		return result, job.refusal
 	case issue.Landing == todo.Landed:
-		landing.How, landing.Repeated = AlreadyMerged, true
-		return landing, nil
+		result.Repeated = true
+		return result, nil
 	case turn.opts.Done:
-		landing.How = MarkedLanded
-		return landing, turn.p.markLanded(ctx, job, "marked as landed on "+job.base.branch+" by other means")
+		result.How = MarkedLanded
+		return result, turn.p.markDone(ctx, job)
 	case job.base.Tip == "":
-		return landing, fault.New(fault.NotFound, "%s has no branch to land on", issue.ID).WithHint("name one with: td config set %s BRANCH", baseKey)
+		return result, fault.New(fault.NotFound, "%s has no branch to land on", issue.ID).
+			WithHint("name one with: td config set %s BRANCH", baseKey)
 	}
-	merge, err := repo.Merge(ctx, job.base.Base, landing.Commit)
-	if err != nil {
-		return landing, err
+	found, err := turn.p.markIfMerged(ctx, job)
+	if found || err != nil {
+		return result, err
 	}
-	if merge.Empty {
-		landing.How = AlreadyMerged
-		return landing, turn.p.markLanded(ctx, job, foundMerged(job.base.branch))
-	}
-	commits, err := repo.Commits(ctx, landing.Commit, job.base.Tip, job.base.Squashed)
-	if err == nil {
-		err = turn.vet(ctx, issue, commits)
+	result.Tip, result.How, err = turn.build(ctx, job)
+	if errors.Is(err, errLandedMeanwhile) {
+		result.Tip, result.How = job.base.Tip, AlreadyMerged
+		return result, nil
 	}
 	if err != nil {
-		return landing, err
+		return result, err
 	}
-	if len(merge.Conflicts) > 0 {
-		return landing, turn.sendBack(ctx, job, fault.New(fault.MergeConflict, "%s conflicts with %s in %s", issue.ID, job.base.branch, joinFirst(5, merge.Conflicts, ", ")))
-	}
-	if landing.Tip, landing.How, err = turn.commit(ctx, job, merge.Tree, commits); err != nil {
-		return landing, err
-	}
-	return landing, turn.advance(ctx, job, git.Move{Branch: job.base.branch, From: job.base.Tip, To: landing.Tip, Work: landing.Commit})
+	move := git.Move{Branch: job.base.branch, From: job.base.Tip, To: result.Tip, Work: result.Commit}
+	return result, turn.advance(ctx, job, move)
 }
 
 // tidy removes the landed issues' workspaces, if that was asked for and loses
 // nothing. One that several issues share is reported with the last of them.
 func (turn *landingTurn) tidy(ctx context.Context, landings ...Landing) []Landing {
 	workspaces, seen := turn.p.Workspaces(), map[string]bool{}
-	for i, landing := range slices.Backward(landings) {
-		if !turn.opts.Remove || !landing.Landed {
+	for i, result := range slices.Backward(landings) {
+		if !turn.opts.Remove || !result.Landed {
 			continue
 		}
-		if s, err := workspaces.find(ctx, string(landing.ID)); err == nil && s.apart() && !seen[s.ID] {
-			landings[i].Workspace, seen[s.ID] = new(workspaces.retire(ctx, s, false)), true
+		s, err := workspaces.find(ctx, string(result.ID))
+		if err == nil && s.apart() && !seen[s.ID] {
+			seen[s.ID] = true
+			landings[i].Workspace = new(workspaces.retire(ctx, s, false))
 		}
 	}
 	return landings

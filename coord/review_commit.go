@@ -11,8 +11,8 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// This file ties a review to exact code: what may be submitted, how much of the
-// history it covers, and whether it is still what its branch holds when approved.
+// This file ties a review to exact code: what may be submitted, and whether it
+// is still what its branch holds when it is approved.
 
 // requireCommitted refuses to submit a workspace's issue with work left out. Elsewhere
 // the files may be someone else's, so it only warns. An issue that was worked on in a
@@ -40,64 +40,37 @@ func lands(issue *todo.Issue, from session.Worktree) bool {
 	return issue.Workspace != "" || from != session.MainWorktree
 }
 
-// workStart is the commit after which the issue's own work begins. For work that
-// is to land, the review must cover all that would come with it, so that is where
-// it leaves its base, or the submission of an issue that it builds on.
-func (t *txn) workStart(issue *todo.Issue, commit string) (string, error) {
-	id, claimed := issue.Claim.Worktree, issue.Claim.Commit
-	if commit == "" || !lands(issue, id) {
-		return claimed, nil
-	}
-	covered := []string{issue.Submission.Since}
-	for _, other := range t.Issues().Unsettled() {
-		s := other.Submission
-		before := s.Commit == claimed || s.Worktree == id && !s.At.After(issue.Claim.At)
-		if other.ID != issue.ID && s.Commit != commit && before {
-			covered = append(covered, s.Commit)
-		}
-	}
-	l := t.layout()
-	return fact(t, fmt.Sprint("work start ", id, commit, claimed, covered), func(ctx context.Context) (string, error) {
-		b, err := l.base(ctx, id)
-		if err != nil || b.Tip == "" {
-			return claimed, err
-		}
-		// Of history that was since rewritten, what is left may never be reviewed elsewhere.
-		intact := slices.DeleteFunc(covered, func(earlier string) bool {
-			if earlier == "" {
-				return true
-			}
-			kept, _ := l.repo.IsAncestor(ctx, earlier, commit)
-			return !kept
-		})
-		since, err := l.repo.ForkPoint(ctx, commit, append(intact, b.Tip, b.Squashed)...)
-		if since == commit { // committed straight to the base
-			return claimed, err
-		}
-		return since, err
-	})
-}
-
-// vouch checks the code that an approval is about to name. It marks an issue that
-// has something to land, and returns the submitted files that have changed since.
-func (t *txn) vouch(issue *todo.Issue) (changed []string, err error) {
+// checkSubmission checks the code that an approval is about to name. It marks an issue
+// that has something to land, and returns the submitted files that have changed since.
+func (t *txn) checkSubmission(issue *todo.Issue) (changed []string, err error) {
 	submitted := issue.Submission
 	if t.p.repo == nil || submitted.Commit == "" {
 		return nil, nil
 	}
+	if err := t.requireNoOwnCommits(issue); err != nil {
+		return nil, err
+	}
 	if issue.Workspace != "" {
 		err = t.requireFresh(issue)
-	} else if changed, err = t.changedSinceSubmission(issue); len(changed) > 0 {
+	} else {
+		changed, err = t.changedSinceSubmission(issue)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(changed) > 0 {
 		t.warn("%s is approved as of %.7s; changed since: %s", issue.ID, submitted.Commit, joinFirst(5, changed, ", "))
 	}
-	if err != nil || !lands(issue, submitted.Worktree) {
-		return changed, err
+	if !lands(issue, submitted.Worktree) {
+		return changed, nil
 	}
 	waits, err := t.unmerged(submitted.Worktree, submitted.Commit)
-	if waits {
-		issue.Landing = todo.AwaitsLanding
+	if err != nil || !waits {
+		return changed, err
 	}
-	return changed, err
+	issue.Landing = todo.AwaitsLanding
+	// The submission may have come from a sandbox, or from an older td, and have no ref yet.
+	return changed, t.keep(submittedRefs(issue.ID), submitted.Commit)
 }
 
 // warnIfReplaced tells an approver who may have read an earlier submission, one
@@ -129,7 +102,7 @@ func (t *txn) unmerged(id session.Worktree, commit string) (bool, error) {
 }
 
 // requireFresh refuses a submission whose branch has moved, unless it has only
-// grown, and by another issue's commits.
+// grown by another issue's commits, or has only caught up with its base.
 func (t *txn) requireFresh(issue *todo.Issue) error {
 	submitted := issue.Submission
 	tip, err := t.tipOf(issue)
@@ -143,6 +116,10 @@ func (t *txn) requireFresh(issue *todo.Issue) error {
 		if grown || err != nil {
 			return err
 		}
+	}
+	caughtUp, err := t.onlyCaughtUp(issue, tip.Commit)
+	if caughtUp || err != nil {
+		return err
 	}
 	return fault.New(fault.StaleSubmission, "%s was submitted at %.7s, and its branch has since moved to %.7s", issue.ID, submitted.Commit, tip.Commit).
 		WithHint("its implementer submits it again with: td review %s", issue.ID)

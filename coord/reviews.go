@@ -41,7 +41,7 @@ func (r Reviews) ApproveAll(ctx context.Context, reason string) ([]Result, error
 		results := []Result{}
 		for _, issue := range t.reviewable(t.Issues().Unsettled()) {
 			result, err := t.approve(&issue, Verdict{Reason: reason})
-			if fault.Is(err, fault.StaleSubmission) {
+			if fault.Is(err, fault.StaleSubmission) || fault.Is(err, fault.CannotSelfApprove) {
 				t.warn("passed over: %s", err)
 				continue
 			} else if err != nil {
@@ -56,6 +56,9 @@ func (r Reviews) ApproveAll(ctx context.Context, reason string) ([]Result, error
 // approve is the only way for an issue with an implementer to be closed as done.
 func (t *txn) approve(issue *todo.Issue, verdict Verdict) (Result, error) {
 	if issue.Approved() {
+		if err := requireCommit(issue, verdict); err != nil {
+			return Result{}, err
+		}
 		return t.repeated(Approved, issue), nil
 	}
 	if err := issue.Allows(todo.Approve); err != nil {
@@ -65,7 +68,7 @@ func (t *txn) approve(issue *todo.Issue, verdict Verdict) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	changed, err := t.vouch(issue)
+	changed, err := t.checkSubmission(issue)
 	if err != nil {
 		return Result{}, err
 	}
@@ -99,6 +102,9 @@ func (r Reviews) Reject(ctx context.Context, verdict Verdict) ([]Result, error) 
 	}
 	return each(ctx, r.p, "reject", verdict.Issues, func(t *txn, issue *todo.Issue) (Result, error) {
 		if issue.Status == todo.InProgress && issue.Rework && issue.Reviewer == t.me.ID {
+			if err := requireCommit(issue, verdict); err != nil {
+				return Result{}, err
+			}
 			return t.repeatRejection(issue, verdict.Reason), nil
 		}
 		if err := issue.Allows(todo.Reject); err != nil {
@@ -125,12 +131,21 @@ func (t *txn) repeatRejection(issue *todo.Issue, reason string) Result {
 	return t.repeated(Rejected, issue)
 }
 
+// requireCommit refuses a verdict that names a commit other than the submitted one.
+func requireCommit(issue *todo.Issue, verdict Verdict) error {
+	commit := issue.Submission.Commit
+	if strings.HasPrefix(commit, strings.ToLower(verdict.Commit)) {
+		return nil
+	}
+	return fault.New(fault.StaleSubmission, "%s was last submitted at commit %.12s, not %.12s", issue.ID, commit, verdict.Commit).
+		WithHint("read it again with: td diff %s", issue.ID)
+}
+
 // pronounce records a verdict on what was submitted.
 func (t *txn) pronounce(issue *todo.Issue, decision review.Decision, independence review.Independence, verdict Verdict) error {
 	commit := issue.Submission.Commit
-	if !strings.HasPrefix(commit, verdict.Commit) {
-		return fault.New(fault.StaleSubmission, "%s now has commit %.12s in review, not %.12s", issue.ID, commit, verdict.Commit).
-			WithHint("read it again with: td diff %s", issue.ID)
+	if err := requireCommit(issue, verdict); err != nil {
+		return err
 	}
 	entry := journal.Entry{Issue: issue.ID, Type: journal.Reviewed, Text: verdict.Reason, Verdict: review.Verdict{
 		Decision: decision, Independence: independence, Commit: commit, RequestedBy: issue.RequestedBy,
@@ -170,5 +185,5 @@ func (t *txn) mayApprove(issue *todo.Issue) bool {
 		return false
 	}
 	_, err := t.policy().Judge(review.PartyOf(t.me), issue.Implementers)
-	return err == nil
+	return err == nil && !t.showsOwnCommits(issue)
 }

@@ -56,7 +56,7 @@ func (t *txn) submit(issue *todo.Issue, req Submit) (Result, error) {
 		t.Issues().Put(*issue)
 		return t.submitted(t.repeated(ReviewRequested, issue)), nil
 	}
-	since, err := t.workStart(issue, at.Commit)
+	since, err := t.recordSubmission(issue, at.Commit)
 	if err != nil {
 		return Result{}, err
 	}

@@ -34,6 +34,9 @@ func (a *app) approveCommand() *cobra.Command {
 			switch decision := review.Decision(strings.ToLower(decision)); {
 			case all == (len(move.Issues) > 0):
 				return nil, fault.New(fault.Usage, "name the issues to approve, or give --all")
+			case all && commit != "":
+				return nil, fault.New(fault.Usage, "--commit names one submission, so it cannot go with --all").
+					WithHint("name its issue: td approve ID --commit HASH")
 			case decision == review.Rejected && !all:
 				return p.Reviews().Reject(ctx, verdict)
 			case decision != review.Approved:
@@ -53,10 +56,12 @@ func (a *app) approveCommand() *cobra.Command {
 
 func (a *app) rejectCommand() *cobra.Command {
 	var move coord.Move
+	var commit string
 	cmd := a.moveCommand("reject ID... --reason TEXT", "Return submitted work to its implementer", &move,
 		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) {
-			return p.Reviews().Reject(ctx, coord.Verdict{Issues: move.Issues, Reason: move.Reason})
+			return p.Reviews().Reject(ctx, coord.Verdict{Issues: move.Issues, Reason: move.Reason, Commit: commit})
 		})
+	cmd.Flags().StringVar(&commit, "commit", "", "reject only if this is the `commit` in review")
 	cmd.Args = cobra.MinimumNArgs(1)
 	return cmd
 }

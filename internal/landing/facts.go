@@ -1,6 +1,10 @@
 package landing
 
-import "github.com/tandem/tandem/todo"
+import (
+	"maps"
+
+	"github.com/tandem/tandem/todo"
+)
 
 // Facts is all that is known of the commits that one issue's work would add to its base.
 type Facts struct {
@@ -52,14 +56,15 @@ const (
 )
 
 // InBase returns the commits of the graph whose changes the base has already.
+// A merge that passes over a commit passes over its history too, so a commit
+// counts only if all of its history does.
 func (f Facts) InBase() Set {
 	had := Set{}
 	for _, submission := range f.Submissions {
-		for commit := range submission.Shown {
-			if submission.State == InBase && f.Graph.Has(commit) {
-				had[commit] = true
-			}
+		if submission.State == InBase {
+			maps.Copy(had, submission.Shown)
 		}
 	}
-	return had
+	all := f.Graph.Reach(f.Commit)
+	return all.Without(f.Graph.WithDescendants(all.Without(had)))
 }

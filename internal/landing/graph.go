@@ -71,6 +71,27 @@ func (g Graph) FirstParents(tip string) Set {
 	return line
 }
 
+// WithDescendants returns some commits, and every commit of the graph that has one in its history.
+func (g Graph) WithDescendants(set Set) Set {
+	children := map[string][]string{}
+	for commit, parents := range g {
+		for _, parent := range parents {
+			children[parent] = append(children[parent], commit)
+		}
+	}
+	reached := Set{}
+	pending := set.Sorted()
+	for len(pending) > 0 {
+		commit := pending[0]
+		pending = pending[1:]
+		if !reached[commit] {
+			reached[commit] = true
+			pending = append(pending, children[commit]...)
+		}
+	}
+	return reached
+}
+
 // Beneath lists the commits that a set rests on: the parents that are outside it.
 func (g Graph) Beneath(set Set) []string {
 	parents := Set{}

@@ -11,27 +11,13 @@ import (
 // it would add, less the submissions that it is stacked on. A diff has only one
 // starting point, so another issue's commit is shown too if it sits on one of ours.
 func ToShow(f Facts) Set {
-	shown := Set{}
-	below := f.InBase()
-	children := map[string][]string{}
-	var pending []string
-	for commit := range f.Graph.Reach(f.Commit) {
-		for _, parent := range f.Graph[commit] {
-			children[parent] = append(children[parent], commit)
-		}
-		if !below[commit] && !f.stackedOn(commit) {
-			pending = append(pending, commit)
+	own := Set{}
+	for commit := range f.Graph.Reach(f.Commit).Without(f.InBase()) {
+		if !f.stackedOn(commit) {
+			own[commit] = true
 		}
 	}
-	for len(pending) > 0 {
-		commit := pending[0]
-		pending = pending[1:]
-		if !shown[commit] {
-			shown[commit] = true
-			pending = append(pending, children[commit]...)
-		}
-	}
-	return shown
+	return f.Graph.WithDescendants(own)
 }
 
 // stackedOn reports whether a commit is left to the review of another issue.

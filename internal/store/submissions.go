@@ -11,10 +11,8 @@ import (
 // them beside its row, since only reviews and landings read them.
 const submissionsPrefix = "submissions "
 
-// submittedCommits names the terms that lead from a commit to the issues whose records name it.
-const submittedCommits = "submitted"
-
-func commitTerm(commit string) string { return "commit " + commit }
+func commitTerm(commit string) string   { return "commit " + commit }
+func recordedTerm(commit string) string { return "recorded " + commit }
 
 // Submissions returns the records of an issue's submissions, oldest first.
 func (t Issues) Submissions(id todo.ID) []landing.Record {
@@ -34,8 +32,7 @@ func (t Issues) PutSubmissions(id todo.ID, records []landing.Record) {
 // WithCommit lists the issues, even settled ones, that have a commit as their
 // submission or in the record of one. An issue may be listed twice.
 func (t Issues) WithCommit(commit string) []todo.ID {
-	recorded := findKeys[todo.ID](t.tx, submittedCommits, commitTerm(commit))
-	return append(recorded, t.find(commitTerm(commit))...)
+	return append(t.find(recordedTerm(commit)), t.find(commitTerm(commit))...)
 }
 
 func (t Issues) setSubmissions(id todo.ID, records []landing.Record) {
@@ -48,16 +45,16 @@ func (t Issues) setSubmissions(id todo.ID, records []landing.Record) {
 		raw = string(encode(t.tx, records))
 	}
 	t.tx.index.set(shardOf(string(id)), submissionsPrefix+string(id), raw)
-	before, after := commitTerms(old), commitTerms(records)
-	t.tx.setTerms(submittedCommits, string(id), before.Without(after).Sorted(), nil)
-	t.tx.setTerms(submittedCommits, string(id), nil, after.Without(before).Sorted())
+	before, after := recordedTerms(old), recordedTerms(records)
+	t.tx.setTerms(t.name(), string(id), before.Without(after).Sorted(), nil)
+	t.tx.setTerms(t.name(), string(id), nil, after.Without(before).Sorted())
 }
 
-func commitTerms(records []landing.Record) landing.Set {
+func recordedTerms(records []landing.Record) landing.Set {
 	terms := landing.Set{}
 	for _, record := range records {
 		for commit := range record.Owners {
-			terms[commitTerm(commit)] = true
+			terms[recordedTerm(commit)] = true
 		}
 	}
 	return terms

@@ -1,0 +1,110 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+)
+
+// Upstream is the remote-tracking branch that a local branch follows.
+type Upstream struct {
+	// Name is as in "origin/main". Both fields are empty if there is no such branch.
+	Name, Tip string
+}
+
+// Upstream finds the remote-tracking branch that a local one is set to follow or,
+// if it follows none, origin's branch of the same name.
+func (r *Repo) Upstream(ctx context.Context, branch string) (Upstream, error) {
+	const remotes = "refs/remotes/"
+	ref, err := r.shared().line(ctx, "for-each-ref", "--count=1", "--format=%(upstream)", branchPrefix+branch)
+	if err != nil {
+		return Upstream{}, err
+	}
+	if !strings.HasPrefix(ref, remotes) {
+		ref = remotes + "origin/" + branch
+	}
+	tip, err := r.commitAt(ctx, Worktree{}, plumbing.ReferenceName(ref))
+	if err != nil || tip == "" {
+		return Upstream{}, err
+	}
+	return Upstream{Name: strings.TrimPrefix(ref, remotes), Tip: tip}, nil
+}
+
+// Parents maps each commit that the tips reach, and that none of the excluded
+// commits reaches, to its parents. Empty tips and exclusions are ignored.
+func (r *Repo) Parents(ctx context.Context, tips []string, excluded ...string) (map[string][]string, error) {
+	revisions := present(tips)
+	for _, commit := range present(excluded) {
+		revisions = append(revisions, "^"+commit)
+	}
+	out, err := r.shared().output(ctx, slices.Concat([]string{"rev-list", "--parents", "--end-of-options"}, revisions, []string{"--"})...)
+	parents := map[string][]string{}
+	for line := range strings.Lines(out) {
+		commits := strings.Fields(line)
+		parents[commits[0]] = commits[1:]
+	}
+	return parents, err
+}
+
+// BranchesWith lists the local branches that have a commit in their history.
+func (r *Repo) BranchesWith(ctx context.Context, commit string) ([]string, error) {
+	out, err := r.shared().output(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "--contains="+commit, branchPrefix)
+	return strings.Fields(out), err
+}
+
+// Tree returns the tree of a commit.
+func (r *Repo) Tree(ctx context.Context, commit string) (string, error) {
+	return r.shared().line(ctx, "rev-parse", "--verify", "--end-of-options", commit+"^{tree}")
+}
+
+// Join returns one commit that stands for several: it has all of their histories,
+// and their files merged, with any conflict left marked. If one of them has the
+// others in its history, that one is returned, and with none the result is "".
+func (r *Repo) Join(ctx context.Context, commits []string) (string, error) {
+	if len(commits) > 1 {
+		out, err := r.shared().output(ctx, append([]string{"merge-base", "--independent", "--end-of-options"}, commits...)...)
+		if err != nil {
+			return "", err
+		}
+		commits = strings.Fields(out)
+	}
+	if len(commits) == 0 {
+		return "", nil
+	}
+	joined := commits[0]
+	for _, next := range commits[1:] {
+		merge, err := r.Merge(ctx, Base{Tip: joined}, next)
+		if err != nil {
+			return "", err
+		}
+		joined, err = r.shared().throwaway(ctx, merge.Tree, joined, next)
+		if err != nil {
+			return "", err
+		}
+	}
+	return joined, nil
+}
+
+// makesCommit matches the messages that git puts in a reflog when it makes a
+// commit, as opposed to moving to one that exists.
+var makesCommit = regexp.MustCompile(`^(commit( \(\w+\))?|am|revert|cherry-pick|[^:]*\((pick|reword|edit|squash|fixup|continue|merge)\)): |^[^:]*: Merge made by `)
+
+// MadeIn lists the commits that were made in a worktree, as far as its reflog
+// remembers. Without a reflog file, as with reftable, it lists none.
+func (r *Repo) MadeIn(w Worktree) []string {
+	reflog, _ := os.ReadFile(filepath.Join(w.GitDir, "logs", "HEAD"))
+	var made []string
+	for line := range strings.Lines(string(reflog)) {
+		header, message, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		fields := strings.Fields(header) // the old commit, the new one, who and when
+		if len(fields) > 1 && makesCommit.MatchString(message) && message != "cherry-pick: fast-forward" {
+			made = append(made, fields[1])
+		}
+	}
+	return made
+}
