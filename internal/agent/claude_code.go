@@ -1,11 +1,16 @@
 package agent
 
-import "github.com/tandem/tandem/session"
+import (
+	"path/filepath"
+
+	"github.com/tandem/tandem/session"
+)
 
 func claudeCode() Agent {
 	return Agent{
 		Kind:  session.ClaudeCode,
 		Title: "Claude Code",
+		Wire:  wireClaudeCode,
 		Signs: Signs{
 			Programs:     []string{"claude", "claude-code"},
 			Markers:      []string{"CLAUDE_CODE_CHILD_SESSION"},
@@ -29,4 +34,53 @@ func claudeCode() Agent {
 			{Moment: ToolResult, Name: "PostToolUse", Tools: []string{"Bash"}},
 		},
 	}
+}
+
+func wireClaudeCode(site Site) Wiring {
+	userDir := site.UserDir("CLAUDE_CONFIG_DIR", ".claude")
+	dir := site.pick(".claude", userDir)
+	wiring := Wiring{
+		Dir:   dir,
+		Hooks: HookFile{Path: filepath.Join(dir, "settings.json"), FailOpen: true},
+		Server: Server{
+			Path:    site.pick(".mcp.json", filepath.Join(site.UserDir("CLAUDE_CONFIG_DIR", ""), ".claude.json")),
+			Section: "mcpServers",
+			Members: serverCommand(session.ClaudeCode),
+		},
+		Instructions: Instructions{Path: site.pick("CLAUDE.md", filepath.Join(userDir, "CLAUDE.md")), Imports: true},
+		StatusLine:   true,
+		PluginList:   "enabledPlugins",
+	}
+	wiring.Rights.Grants = []Grant{claudeCodeRules(wiring.Hooks.Path)}
+	if !site.ForUser {
+		wiring.Hooks.LocalPath = filepath.Join(dir, "settings.local.json")
+		wiring.Instructions.Fallback = filepath.Join(site.Root, "AGENTS.md")
+		wiring.Trust = []string{
+			"Start `claude` here once. Trust the folder, and choose to use the MCP server \"tandem\": " +
+				"both questions default to no.",
+		}
+	}
+
+	// The store's path holds on this machine only, so it goes in the user's settings at either site.
+	// The final slash tells it from the same path added by hand.
+	if site.Exists(site.Store) || !site.ForUser {
+		store := listed([]string{"sandbox", "filesystem", "allowWrite"}, jsonOf(filepath.ToSlash(site.Store)+"/"))
+		wiring.Rights.Grants = append(wiring.Rights.Grants, Grant{filepath.Join(userDir, "settings.json"), store})
+	}
+	if site.ForUser {
+		wiring.Rights.Notes = []string{
+			"Its sandbox is opened to one store at a time. If you use the sandbox, repeat this command in each project.",
+		}
+	}
+	return wiring
+}
+
+func claudeCodeRules(path string) Grant {
+	rules := []string{jsonOf("Bash(" + signature + ")")}
+	for _, prefix := range jobPrefixes() {
+		rules = append(rules, jsonOf("Bash("+prefix+" *)"))
+	}
+	// The last rule is for the same server when Tandem's plugin brings it.
+	rules = append(rules, `"Edit(./**)"`, `"mcp__tandem"`, `"mcp__plugin_tandem_tandem"`)
+	return Grant{path, listed([]string{"permissions", "allow"}, rules...)}
 }

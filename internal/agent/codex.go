@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ func codex() Agent {
 	return Agent{
 		Kind:   session.Codex,
 		Title:  "Codex",
+		Wire:   wireCodex,
 		Launch: launchCodex,
 		Signs: Signs{
 			Programs:     []string{"codex"},
@@ -101,4 +103,44 @@ func readCodexArguments(args []string) codexArguments {
 	headless := len(words) > 0 && slices.Contains([]string{"exec", "e", "review"}, words[0])
 	given.interactive = !headless
 	return given
+}
+
+func wireCodex(site Site) Wiring {
+	userDir := site.UserDir("CODEX_HOME", ".codex")
+	dir := site.pick(".codex", userDir)
+	instructionsDir := site.pick("", userDir)
+	wiring := Wiring{
+		Dir:   dir,
+		Hooks: HookFile{Path: filepath.Join(dir, "hooks.json")},
+		Server: Server{
+			Path:    filepath.Join(dir, "config.toml"),
+			Section: "mcp_servers",
+			// Codex hides its environment from a server, but for the variables that are named.
+			Members: append(serverCommand(session.Codex), Member{Key: "env_vars", Value: `["TD_SESSION_ID"]`}),
+		},
+		Instructions: Instructions{
+			Path: site.existingOr(
+				filepath.Join(instructionsDir, "AGENTS.override.md"), filepath.Join(instructionsDir, "AGENTS.md")),
+		},
+		Rights: Rights{
+			Files:  []RuleFile{{filepath.Join(dir, "rules", "tandem.rules"), codexRules()}},
+			Server: []Member{{Key: "default_tools_approval_mode", Value: `"approve"`}},
+			Notes:  []string{"The allowed commands, and the git hooks that a commit runs, run outside its sandbox."},
+		},
+	}
+	wiring.Trust = []string{
+		"Start `codex` here once. Trust the folder, and then the hooks (later: /hooks), and again whenever they " +
+			"change. Until then it skips them silently, also under `codex exec --trust`.",
+	}
+	return wiring
+}
+
+// codexRules lets the job's commands out of the sandbox. Writable directories would not do in a
+// setting: each workspace has a git directory of its own, and the main worktree needs all of .git.
+func codexRules() string {
+	rule := func(program string, commands []string) string {
+		return "prefix_rule(\n    pattern = [" + jsonOf(program) + ", [\n" + quotedLines("        ", commands) +
+			"    ]],\n    decision = \"allow\",\n)\n"
+	}
+	return rule("td", JobCommands()) + rule("git", commitCommands())
 }

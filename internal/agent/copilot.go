@@ -1,12 +1,18 @@
 package agent
 
-import "github.com/tandem/tandem/session"
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/tandem/tandem/session"
+)
 
 func copilot() Agent {
 	editTools := []string{"Edit", "Write", "edit", "create", "str_replace_editor", "apply_patch"}
 	return Agent{
 		Kind:  session.Copilot,
 		Title: "Copilot CLI",
+		Wire:  wireCopilot,
 		Signs: Signs{
 			Programs:     []string{"copilot"},
 			Markers:      []string{"COPILOT_CLI"},
@@ -40,4 +46,61 @@ func copilot() Agent {
 			{Moment: ToolResult, Name: "PostToolUse", Tools: []string{"Bash", "bash"}},
 		},
 	}
+}
+
+func wireCopilot(site Site) Wiring {
+	userDir := site.UserDir("COPILOT_HOME", ".copilot")
+	dir := site.pick(".github", userDir)
+	wiring := Wiring{
+		Dir: site.pick(filepath.Join(".github", "copilot"), userDir),
+		Hooks: HookFile{
+			Path: filepath.Join(dir, "hooks", "tandem.json"), Flat: true, TimeoutKey: "timeoutSec", FailOpen: true,
+		},
+		Server: Server{
+			Path:    site.pick(filepath.Join(".github", "mcp.json"), filepath.Join(userDir, "mcp-config.json")),
+			Section: "mcpServers",
+			Members: slices.Concat(
+				[]Member{{Key: "type", Value: `"local"`}},
+				serverCommand(session.Copilot),
+				[]Member{{Key: "tools", Value: `["*"]`}},
+			),
+		},
+		Instructions: Instructions{Path: filepath.Join(dir, "copilot-instructions.md")},
+		Rights:       copilotRights(site, userDir),
+	}
+	if !site.ForUser {
+		wiring.Trust = []string{
+			"Start `copilot` here once and trust the folder for future sessions, or pass --trust-folder. " +
+				"Until then it runs silently without the hooks and the MCP server, even under --allow-all-tools.",
+		}
+	}
+	return wiring
+}
+
+// copilotRights allows no td command in the shell. Copilot knows the subcommands of git and gh only, so
+// it could allow td only as a whole, and with it any command at all. The MCP tools do the same job.
+func copilotRights(site Site, userDir string) Rights {
+	rights := Rights{Notes: []string{
+		"Its MCP tools are allowed, but td in the shell is not: it can allow only all of td, which can run any " +
+			"command. To accept that, start it with --allow-tool='shell(td:*)'.",
+	}}
+	if site.ForUser {
+		rights.Notes = append(rights.Notes, "It keeps permissions by repository, so repeat this command in each project.")
+		if !site.Exists(site.Store) {
+			return rights
+		}
+	}
+
+	commands := func(prefixes ...string) string {
+		return `{"kind":"commands","commandIdentifiers":` + jsonOf(prefixes) + `}`
+	}
+	// The approvals of the main worktree hold in every other.
+	approvals := listed([]string{"locations", filepath.Dir(site.Store), "tool_approvals"},
+		commands(signature),
+		commands("git add", "git commit"),
+		`{"kind":"write"}`,
+		`{"kind":"mcp","serverName":"tandem","toolName":null}`,
+	)
+	rights.Grants = []Grant{{filepath.Join(userDir, "permissions-config.json"), approvals}}
+	return rights
 }

@@ -1,12 +1,18 @@
 package agent
 
-import "github.com/tandem/tandem/session"
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/tandem/tandem/session"
+)
 
 func cursor() Agent {
-	editTools := []string{"Write", "Delete"}
+	editTools := []string{"Write", "Delete", "StrReplace", "ApplyPatch"}
 	return Agent{
 		Kind:  session.Cursor,
 		Title: "Cursor",
+		Wire:  wireCursor,
 		Signs: Signs{
 			Programs:     []string{"cursor-agent"},
 			Markers:      []string{"CURSOR_AGENT"},
@@ -31,4 +37,31 @@ func cursor() Agent {
 			{Moment: ToolResult, Name: "postToolUse", Tools: []string{"Shell"}},
 		},
 	}
+}
+
+// CursorFolder is the word in a server's arguments that Cursor replaces with the open project's path.
+const CursorFolder = "${workspaceFolder}"
+
+func wireCursor(site Site) Wiring {
+	dir := site.pick(".cursor", filepath.Join(site.Home(), ".cursor"))
+	wiring := Wiring{
+		Dir:    dir,
+		Hooks:  HookFile{Path: filepath.Join(dir, "hooks.json"), Flat: true},
+		Server: Server{Path: filepath.Join(dir, "mcp.json"), Section: "mcpServers"},
+		Rights: Rights{Notes: []string{
+			"Nothing was allowed, because a permissions.json would replace the allow-lists in its settings. " +
+				"Allow the MCP server \"tandem\" there, and these commands: " + strings.Join(jobPrefixes(), ", ") + ".",
+			"For its sandbox, add " + jsonOf(filepath.ToSlash(site.Store)) +
+				" to additionalReadwritePaths in ~/.cursor/sandbox.json.",
+		}},
+	}
+	if site.ForUser {
+		// Cursor starts the user's servers in the home directory, where there is no project.
+		wiring.Server.Members = serverCommand(session.Cursor, "--work-dir", CursorFolder)
+		return wiring
+	}
+	wiring.Server.Members = serverCommand(session.Cursor)
+	wiring.Instructions.Path = filepath.Join(site.Root, "AGENTS.md")
+	wiring.Trust = []string{"Trust the workspace, and switch the MCP server \"tandem\" on when it asks."}
+	return wiring
 }

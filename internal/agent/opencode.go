@@ -1,11 +1,17 @@
 package agent
 
-import "github.com/tandem/tandem/session"
+import (
+	_ "embed"
+	"path/filepath"
+
+	"github.com/tandem/tandem/session"
+)
 
 func openCode() Agent {
 	return Agent{
 		Kind:  session.OpenCode,
 		Title: "OpenCode",
+		Wire:  wireOpenCode,
 		Signs: Signs{
 			Programs: []string{"opencode"},
 			Markers:  []string{"OPENCODE"},
@@ -27,5 +33,37 @@ func openCode() Agent {
 			{Moment: Reply, Name: "Stop"},
 			{Moment: ToolResult, Name: "PostToolUse", Tools: []string{"Bash"}},
 		},
+	}
+}
+
+//go:embed opencode.js
+var openCodePlugin string
+
+func wireOpenCode(site Site) Wiring {
+	userDir := filepath.Join(site.UserDir("XDG_CONFIG_HOME", ".config"), "opencode")
+	dir := site.pick(".opencode", userDir)
+	top := site.pick("", userDir)
+	return Wiring{
+		Dir: dir,
+		Hooks: HookFile{
+			Path:           filepath.Join(dir, "plugins", "tandem.js"),
+			Script:         openCodePlugin,
+			ReleasedScript: "626e2748fa192887816f9dce",
+		},
+		Server: Server{
+			Path:    site.existingOr(filepath.Join(top, "opencode.jsonc"), filepath.Join(top, "opencode.json")),
+			Section: "mcp",
+			Members: []Member{
+				{Key: "type", Value: `"local"`},
+				{Key: "command", Value: `["td","mcp","--host","opencode"]`, Former: `["td","mcp"]`},
+				{Key: "enabled", Value: "true"},
+			},
+			Schema: "https://opencode.ai/config.json",
+		},
+		Instructions: Instructions{
+			Path:     filepath.Join(top, "AGENTS.md"),
+			Fallback: site.pick("CLAUDE.md", filepath.Join(site.UserDir("CLAUDE_CONFIG_DIR", ".claude"), "CLAUDE.md")),
+		},
+		Rights: Rights{Notes: []string{"It asks about no command, edit or MCP tool by default, so nothing was added."}},
 	}
 }

@@ -26,6 +26,10 @@ func (a *app) mcpCommand() *cobra.Command {
 			a.json, a.format = false, ""
 			opts := a.options()
 			opts.Dir = cmp.Or(projectDir, opts.Dir)
+			if opts.Dir == agent.CursorFolder {
+				// Cursor leaves the word as it is when it has no folder to put there.
+				opts.Dir = ""
+			}
 			opts.Agent.Kind = session.Kind(client)
 			return mcp.Serve(cmd.Context(), opts, a.Stdin, a.Stdout)
 		},

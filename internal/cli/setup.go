@@ -24,12 +24,15 @@ type wiring struct {
 
 func (a *app) setupCommand() *cobra.Command {
 	w := wiring{Request: setup.Request{Scope: setup.Project}}
-	return a.wiringCommand(&w, &cobra.Command{
+	cmd := a.wiringCommand(&w, &cobra.Command{
 		Use: "setup [AGENT...]", Short: "Wire agents in: hooks, MCP server and instructions",
 		Long: "Wire agents in: hooks, MCP server, a block of instructions and, for Claude Code, the status line.\n" +
 			"The agents are " + strings.Join(agent.Names(), ", ") + ". With none named, those that are found.",
 		Args: cobra.ArbitraryArgs, ValidArgs: agent.Names(),
 	})
+	cmd.Flags().BoolVar(&w.Permissions, "permissions", false,
+		"also let the agents claim, edit, commit, submit and review unprompted")
+	return cmd
 }
 
 func (a *app) installHooksCommand() *cobra.Command {
@@ -137,7 +140,10 @@ func (a *app) emitPlan(w *wiring, plan *setup.Plan) error {
 
 func (p *page) changes(w *wiring, changes []*setup.Change) {
 	verb := "SET UP"
-	if w.Uninstall {
+	switch {
+	case w.Uninstall && w.Permissions:
+		verb = "WITHDREW the permissions of"
+	case w.Uninstall:
 		verb = "UNINSTALLED"
 	}
 	p.line("%s %s", verb, text.Join(w.Hosts, ", "))

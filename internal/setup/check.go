@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/agent"
+	"github.com/tandem/tandem/internal/setup/edit"
 	"github.com/tandem/tandem/session"
 )
 
@@ -16,8 +17,10 @@ type State string
 const (
 	Absent       State = "absent"
 	BriefingOnly State = "briefing_only"
-	Complete     State = "complete"
-	Broken       State = "broken"
+	// Outdated is a set-up that works, but is not what this version would write.
+	Outdated State = "outdated"
+	Complete State = "complete"
+	Broken   State = "broken"
 )
 
 // Status is the state of one agent's set-up.
@@ -32,52 +35,63 @@ type Status struct {
 // Check reports on each agent that is found, whichever scope it was set up in.
 func (p Place) Check() []Status {
 	var statuses []Status
-	for _, h := range p.Found() {
-		statuses = append(statuses, p.check(h))
+	for _, kind := range p.Found() {
+		statuses = append(statuses, p.check(agent.Of(kind)))
 	}
 	return statuses
 }
 
-func (p Place) check(h session.Kind) Status {
-	status := Status{Agent: h, State: Absent, Detail: "not set up", Fix: "td setup " + string(h)}
+func (p Place) check(a agent.Agent) Status {
+	status := Status{Agent: a.Kind, State: Absent, Detail: "not set up", Fix: "td setup " + string(a.Kind)}
 	for _, scope := range []Scope{Project, User} {
-		if h == session.ClaudeCode && usesPlugin(p.files(h, scope).hooks) {
-			return Status{Agent: h, State: Complete, Detail: "set up by the plugin"}
+		wiring := p.wiring(a, scope)
+		if usesPlugin(wiring) {
+			return Status{Agent: a.Kind, State: Complete, Detail: "set up by the plugin"}
 		}
-		present := subscribed(p.files(h, scope).hooks, h)
+		present := p.hookFile(a, scope).subscribed()
 		if len(present) == 0 {
 			continue
 		}
-		plan, err := p.Plan(Request{Hosts: []session.Kind{h}, Scope: scope, KeepCapture: true})
-		fix := fmt.Sprintf("td setup %s --scope %s", h, scope)
-		if backend := p.captureIn(h, scope); backend != "" {
+		plan, err := p.Plan(Request{Hosts: []session.Kind{a.Kind}, Scope: scope, KeepCapture: true})
+		fix := fmt.Sprintf("td setup %s --scope %s", a.Kind, scope)
+		if backend := p.captureIn(a.Kind, scope); backend != "" {
 			fix += " --auto-capture --backend " + string(backend)
 		}
 		switch {
 		case err != nil:
-			return Status{h, Broken, err.Error(), fix}
+			return Status{a.Kind, Broken, err.Error(), fix}
 		case len(plan.Changes) == 0:
-			return Status{Agent: h, State: Complete, Detail: "set up for the " + string(scope)}
+			return Status{Agent: a.Kind, State: Complete, Detail: "set up for the " + string(scope)}
+		case hasEveryPart(a, wiring, present):
+			return Status{a.Kind, Outdated, "set up, but out of date: " + plan.Paths(), fix}
 		case slices.Contains(present, agent.SessionEnd) || slices.Contains(present, agent.BeforeEdit):
-			return Status{h, Broken, "missing or out of date: " + plan.Paths(), fix}
+			return Status{a.Kind, Broken, "missing or out of date: " + plan.Paths(), fix}
 		}
-		status = Status{h, BriefingOnly, "gets the briefing, but locks are not enforced", fix}
+		status = Status{a.Kind, BriefingOnly, "gets the briefing, but locks are not enforced", fix}
 	}
 	return status
 }
 
-// Paths lists the files that the plan changes.
-func (plan *Plan) Paths() string {
-	var paths []string
-	for _, change := range plan.Changes {
-		paths = append(paths, change.Path)
+// hasEveryPart reports whether the hooks, the server and the instructions are all there, in whatever version.
+func hasEveryPart(a agent.Agent, wiring agent.Wiring, subscribed []agent.Moment) bool {
+	for _, moment := range agent.Coordination() {
+		if a.Has(moment) && !slices.Contains(subscribed, moment) {
+			return false
+		}
 	}
-	return strings.Join(paths, ", ")
+	return hasServer(wiring.Server) && (wiring.Instructions.Path == "" || hasInstructions(wiring.Instructions))
 }
 
-func usesPlugin(settings string) bool {
-	for plugin, enabled := range readJSON(settings).Get("enabledPlugins").Map() {
-		if strings.HasPrefix(plugin, serverName+"@") && enabled.Bool() {
+func hasInstructions(file agent.Instructions) bool {
+	return edit.HasBlock(readText(file.Path)) || edit.HasBlock(readText(blockFile(file)))
+}
+
+func usesPlugin(wiring agent.Wiring) bool {
+	if wiring.PluginList == "" {
+		return false
+	}
+	for plugin, enabled := range readJSON(wiring.Hooks.Path).Get(wiring.PluginList).Map() {
+		if strings.HasPrefix(plugin, agent.ServerName+"@") && enabled.Bool() {
 			return true
 		}
 	}

@@ -45,7 +45,9 @@ func (p Place) consentPart(h session.Kind, scope Scope, backend model.Backend) p
 	return consent
 }
 
-func (p Place) consentFile() string { return filepath.Join(p.configDir(), "tandem", "capture.json") }
+func (p Place) consentFile() string {
+	return filepath.Join(p.site(User).UserDir("XDG_CONFIG_HOME", ".config"), "tandem", "capture.json")
+}
 
 func (p Place) consentKey(scope Scope) string {
 	if scope == User {

@@ -1,59 +1,147 @@
 package setup
 
 import (
-	_ "embed"
-	"encoding/json"
-	"errors"
+	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/setup/edit"
-	"github.com/tandem/tandem/session"
 )
 
-// failOpen ends the edit hook of the hosts whose settings Copilot reads. It
-// denies an edit when the hook fails, as it would for a teammate without td.
+// failOpen ends the edit hook where [agent.HookFile] asks for it.
 const failOpen = " || exit 0"
 
-// hooksPart subscribes the host to the moments, and to no others.
-func hooksPart(path string, h session.Kind, moments []agent.Moment) part {
-	if h == session.OpenCode {
-		return openCodePlugin(path, agent.Of(h).Hooks(moments...))
-	}
-	return jsonPart(path,
-		func(doc *edit.JSON) error { return subscribe(doc, h, agent.Of(h).Hooks(moments...)) },
-		func(doc *edit.JSON) {
-			if unsubscribe(doc, "*"); flatHooks(h) && doc.Get().Raw == `{"version":1}` && doc.Changed() {
-				doc.Remove([]string{"version"}, anything)
-			}
-		})
+// hookFile is one agent's file of hooks.
+type hookFile struct {
+	agent.HookFile
+	agent agent.Agent
 }
 
-func subscribe(doc *edit.JSON, h session.Kind, hooks []agent.Hook) error {
-	if flatHooks(h) {
+func (p Place) hookFile(a agent.Agent, scope Scope) hookFile {
+	file := hookFile{p.wiring(a, scope).Hooks, a}
+	file.TimeoutKey = cmp.Or(file.TimeoutKey, "timeout")
+	file.TimeoutUnit = cmp.Or(file.TimeoutUnit, time.Second)
+	return file
+}
+
+// local is the same agent's file that people do not commit. Its path is empty if there is no such thing.
+func (f hookFile) local() hookFile {
+	f.Path = f.LocalPath
+	return f
+}
+
+// part subscribes the agent to the moments, and to no others.
+func (f hookFile) part(moments []agent.Moment) part {
+	hooks := f.agent.Hooks(moments...)
+	if f.Script == "" {
+		return jsonPart(f.Path, func(doc *edit.JSON) error { return f.subscribe(doc, hooks) }, f.unsubscribeAll)
+	}
+	var events []string
+	for _, hook := range hooks {
+		events = append(events, `"`+hook.Event+`"`)
+	}
+	return ownFile{
+		path: f.Path, comment: "//", body: f.Script, unsigned: f.ReleasedScript, events: strings.Join(events, ", "),
+	}.part()
+}
+
+// subscribed lists the moments for which the file calls Tandem.
+func (f hookFile) subscribed() []agent.Moment {
+	_, scriptEvents, _, _ := cutEvents(readText(f.Path))
+	settings := readJSON(f.Path).Get("hooks")
+
+	var moments []agent.Moment
+	for _, event := range f.agent.Events {
+		inScript := f.Script != "" && strings.Contains(scriptEvents, `"`+event.Name+`"`)
+		inSettings := slices.ContainsFunc(ourMatchers(settings.Get(event.Name)), func(matcher string) bool {
+			return matchesAny(matcher, event.Tools)
+		})
+		if inScript || inSettings {
+			moments = append(moments, event.Moment)
+		}
+	}
+	return moments
+}
+
+// matchesAny asks for only one of the tools, because an earlier set-up may have known fewer of them.
+func matchesAny(matcher string, tools []string) bool {
+	matched := strings.Split(matcher, "|")
+	return len(tools) == 0 || slices.ContainsFunc(tools, func(tool string) bool { return slices.Contains(matched, tool) })
+}
+
+func (f hookFile) subscribe(doc *edit.JSON, hooks []agent.Hook) error {
+	if f.Flat {
 		if err := doc.Add([]string{"version"}, "1"); err != nil {
 			return err
 		}
 	}
 	for _, hook := range hooks {
-		if matchers := ourMatchers(doc.Get("hooks", hook.Event)); slices.Equal(matchers, []string{hook.Matcher()}) {
+		if f.isCurrent(doc.Get("hooks", hook.Event), hook) {
 			continue
 		}
 		unsubscribe(doc, hook.Event)
-		if err := doc.Append([]string{"hooks", hook.Event}, hookEntry(h, hook)); err != nil {
+		if err := doc.Append([]string{"hooks", hook.Event}, f.entry(hook)); err != nil {
 			return err
 		}
 	}
 	for event := range doc.Get("hooks").Map() {
-		if !slices.ContainsFunc(hooks, func(hook agent.Hook) bool { return hook.Event == event }) {
+		wanted := slices.ContainsFunc(hooks, func(hook agent.Hook) bool { return hook.Event == event })
+		if !wanted {
 			unsubscribe(doc, event)
 		}
 	}
 	return nil
+}
+
+// isCurrent reports whether an event's entries call Tandem once, for the right
+// tools. The timeout is the user's to change, unless it is more than the agent allows.
+func (f hookFile) isCurrent(entries gjson.Result, hook agent.Hook) bool {
+	if !slices.Equal(ourMatchers(entries), []string{hook.Matcher()}) {
+		return false
+	}
+	if limited := hook.Timeout < agent.Timeout; !limited {
+		return true
+	}
+	for _, entry := range entries.Array() {
+		for _, handler := range handlers(entry) {
+			timeout := time.Duration(handler.Get(f.TimeoutKey).Int()) * f.TimeoutUnit
+			if isOurHook(handler) && timeout > hook.Timeout {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// entry is the JSON that subscribes to a hook.
+func (f hookFile) entry(hook agent.Hook) string {
+	command := "td hook " + string(f.agent.Kind)
+	isEditHook := hook.Event == f.agent.Hooks(agent.BeforeEdit)[0].Event
+	if f.FailOpen && isEditHook {
+		command += failOpen
+	}
+	members := fmt.Sprintf(`"type":"command","command":%q,%q:%d`, command, f.TimeoutKey, hook.Timeout/f.TimeoutUnit)
+	if !f.Flat {
+		members = `"hooks":[{` + members + `}]`
+	}
+	if hook.Matcher() != "" {
+		members = fmt.Sprintf(`"matcher":%q,%s`, hook.Matcher(), members)
+	}
+	return "{" + members + "}"
+}
+
+func (f hookFile) unsubscribeAll(doc *edit.JSON) {
+	unsubscribe(doc, "*")
+	onlyVersionIsLeft := doc.Changed() && doc.Get().Raw == `{"version":1}`
+	if f.Flat && onlyVersionIsLeft {
+		doc.Remove([]string{"version"}, anything)
+	}
 }
 
 // unsubscribe removes Tandem's handlers, also from groups that hold someone else's.
@@ -92,83 +180,4 @@ func runsTD(command string, subcommands ...string) bool {
 	words := strings.Fields(command)
 	return len(words) > 1 && !strings.ContainsAny(command, ";&|\n") &&
 		strings.TrimSuffix(filepath.Base(words[0]), ".exe") == "td" && slices.Contains(subcommands, words[1])
-}
-
-func flatHooks(h session.Kind) bool { return h == session.Cursor || h == session.Copilot }
-
-func hookEntry(h session.Kind, hook agent.Hook) string {
-	type entry struct {
-		Matcher    string  `json:"matcher,omitempty"`
-		Hooks      []entry `json:"hooks,omitempty"`
-		Type       string  `json:"type,omitempty"`
-		Command    string  `json:"command,omitempty"`
-		Timeout    int64   `json:"timeout,omitempty"`
-		TimeoutSec int64   `json:"timeoutSec,omitempty"`
-	}
-	handler := entry{Type: "command", Command: "td hook " + string(h), Timeout: int64(agent.Timeout.Seconds())}
-	if h == session.Gemini {
-		handler.Timeout = agent.Timeout.Milliseconds()
-	}
-	if h == session.Copilot {
-		handler.TimeoutSec, handler.Timeout = handler.Timeout, 0
-	}
-	if (h == session.Copilot || h == session.ClaudeCode) && hook.Event == editEvent(h) {
-		handler.Command += failOpen
-	}
-	if !flatHooks(h) {
-		handler = entry{Hooks: []entry{handler}}
-	}
-	handler.Matcher = hook.Matcher()
-	encoded, _ := json.Marshal(handler) // strings and numbers always encode
-	return string(encoded)
-}
-
-func editEvent(h session.Kind) string { return agent.Of(h).Hooks(agent.BeforeEdit)[0].Event }
-
-//go:embed opencode.js
-var openCodeSource string
-
-// openCodePlugin is a whole file of Tandem's own, since OpenCode has no command hooks.
-func openCodePlugin(path string, hooks []agent.Hook) part {
-	header, _, _ := strings.Cut(openCodeSource, ".")
-	var events []string
-	for _, hook := range hooks {
-		events = append(events, `"`+hook.Event+`"`)
-	}
-	source := strings.Replace(openCodeSource, "/* events */", strings.Join(events, ", "), 1)
-	return part{
-		path: path,
-		add: func(text string) (string, error) {
-			switch {
-			case edit.SameText(text, source):
-				return text, nil
-			case text != "" && !strings.Contains(text, header):
-				return "", errors.New("td setup did not write it")
-			}
-			return source, nil
-		},
-		remove: func(text string) (string, error) {
-			if strings.Contains(text, header) {
-				return "", nil
-			}
-			return text, nil
-		},
-	}
-}
-
-// subscribed lists the moments for which the settings file at path calls Tandem.
-func subscribed(path string, h session.Kind) []agent.Moment {
-	text, hooks := readText(path), readJSON(path).Get("hooks")
-	return slices.DeleteFunc(slices.Concat(agent.Coordination(), agent.Capture()), func(moment agent.Moment) bool {
-		return !slices.ContainsFunc(agent.Of(h).Hooks(moment), func(hook agent.Hook) bool {
-			if h == session.OpenCode {
-				_, events, _ := strings.Cut(text, "const events = [")
-				events, _, _ = strings.Cut(events, "]")
-				return strings.Contains(events, `"`+hook.Event+`"`)
-			}
-			return slices.ContainsFunc(ourMatchers(hooks.Get(hook.Event)), func(matcher string) bool {
-				return strings.Contains(matcher, hook.Matcher())
-			})
-		})
-	})
 }

@@ -2,62 +2,74 @@ package setup
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 
-	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/internal/agent"
 )
 
-// notes says what set-up cannot do for the user. It never widens a sandbox itself.
+// notes says what set-up cannot do for the user. It never trusts a folder or a hook on their behalf.
 func (p Place) notes(req Request, plan *Plan) []string {
-	notes := []string{}
-	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	var notes []string
 	if req.Scope == Project && !exists(p.Store) {
-		note("This project has no store yet, and the hooks stay silent until it does: run `td init`.")
+		notes = append(notes, "This project has no store yet, and the hooks stay silent until it does: run `td init`.")
 	}
-	if req.Scope == Project && len(plan.Changes) > 0 {
-		note("Commit the project's files, so that every worktree and clone has them. Until then `td workspace new` copies the hooks.")
+	changesProject := slices.ContainsFunc(plan.Changes, func(change *Change) bool {
+		return isUnder(resolve(p.Root), change.file)
+	})
+	if req.Scope == Project && changesProject {
+		notes = append(notes, "Commit the project's files, so that every worktree and clone has them. "+
+			"Until then `td workspace new` copies what it can.")
 	}
-	for _, h := range req.Hosts {
+
+	lacksRights := false
+	for _, kind := range req.Hosts {
+		a := agent.Of(kind)
 		if !req.BriefingOnly {
-			notes = append(notes, p.hostNotes(h, req.Scope)...)
+			wiring := p.wiring(a, req.Scope)
+			notes = append(notes, p.agentNotes(a.Title, wiring, req)...)
+			lacksRights = lacksRights || len(grantedParts(wiring)) < len(rightsParts(wiring))
 		}
-		if req.Capture == "" && !req.KeepCapture && p.captureIn(h, req.Scope) != "" {
-			note("Auto-capture was on for %s, and goes off without --auto-capture.", h)
+		if req.Capture == "" && !req.KeepCapture && p.captureIn(kind, req.Scope) != "" {
+			notes = append(notes, fmt.Sprintf("Auto-capture was on for %s, and goes off without --auto-capture.", kind))
 		}
+	}
+	if lacksRights && !req.Permissions {
+		notes = append(notes, "An agent asks before it runs td, and a sandbox keeps it from the store or from git. "+
+			"To allow the job, run this again with --permissions.")
 	}
 	if req.Capture != "" {
 		notes = append(notes, req.Capture.Disclosure(p.Getenv))
 	}
-	return slices.Clip(notes)
+	return notes
 }
 
-func (p Place) hostNotes(h session.Kind, scope Scope) []string {
-	store := filepath.ToSlash(p.Store)
-	if scope == User {
-		store = "/path/to/project/.todos"
+func (p Place) agentNotes(title string, wiring agent.Wiring, req Request) []string {
+	notes := slices.Clone(wiring.Trust)
+	if req.Permissions {
+		notes = append(notes, wiring.Rights.Notes...)
 	}
-	sandbox := func(agent, setting, file string) string {
-		return fmt.Sprintf("If %s runs sandboxed in a linked worktree, let it write the store: add %q to %s in %s.", agent, store, setting, file)
+	instructions := wiring.Instructions
+	if !instructions.Imports && !exists(instructions.Path) && hidesFallback(instructions) {
+		notes = append(notes, fmt.Sprintf(`It reads %s only where there is no %s. To keep it, list it under "instructions" in %s.`,
+			p.show(instructions.Fallback), p.show(instructions.Path), p.show(wiring.Server.Path)))
 	}
-	switch h {
-	case session.ClaudeCode:
-		return []string{sandbox("Claude Code", "sandbox.filesystem.allowWrite", p.files(h, User).hooks)}
-	case session.Codex:
-		return []string{
-			"Codex skips new or changed hooks until you trust them: open /hooks in Codex.",
-			sandbox("Codex", "writable_roots under [sandbox_workspace_write]", p.files(h, User).servers),
+	for i, note := range notes {
+		notes[i] = title + ": " + note
+	}
+	return notes
+}
+
+// editedNotes names the files of Tandem's that stay because the user has changed them.
+func (p Place) editedNotes(parts []part, req Request) []string {
+	advice := "For the current version, delete it and run this again."
+	if req.Uninstall {
+		advice = "It stays in effect until you delete it."
+	}
+	var notes []string
+	for _, part := range parts {
+		if part.edited != nil && part.edited(readText(part.path)) {
+			notes = append(notes, fmt.Sprintf("%s was kept, because you have edited it. %s", p.show(resolve(part.path)), advice))
 		}
-	case session.Cursor:
-		return []string{sandbox("Cursor", "additionalReadwritePaths", filepath.Join(p.files(h, User).dir, "sandbox.json"))}
-	case session.Gemini:
-		return []string{fmt.Sprintf("If Gemini CLI runs sandboxed in a linked worktree, let it write the store: start it with --include-directories %q "+
-			"under macOS's Seatbelt, or with SANDBOX_MOUNTS=%q in a container.", store, store+":"+store+":rw")}
-	case session.OpenCode:
-		if f := p.files(h, scope); !exists(f.instructions) && hasOwnWords(readText(p.files(session.ClaudeCode, scope).instructions)) {
-			return []string{`OpenCode reads CLAUDE.md only where there is no AGENTS.md: to keep it, list it under "instructions" in ` + p.show(f.servers) + "."}
-		}
-	case session.Copilot:
 	}
-	return nil
+	return notes
 }

@@ -1,108 +1,90 @@
 package setup
 
 import (
-	_ "embed"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/setup/edit"
-	"github.com/tandem/tandem/session"
 )
 
-// serverName has no underscore, which Gemini CLI would take for the end of the name.
-const serverName = "tandem"
+// An editor changes a file's text, and leaves a text that is as it wants it untouched.
+// A missing file is the empty text.
+type editor func(text string) (string, error)
 
-// Instructions is the block that set-up puts in an agent's instruction file.
-//
-//go:embed instructions.md
-var Instructions string
+func unchanged(text string) (string, error) { return text, nil }
 
-// A part is one thing that set-up keeps in one file. Both edits leave a text
-// that is as they want it untouched. A missing file is the empty text.
+// A part is one thing that set-up keeps in one file.
 type part struct {
 	path        string
-	add, remove func(text string) (string, error)
+	add, remove editor
+	// edited reports that the text holds the part with changes of the user's, so
+	// that it is neither upgraded nor removed. It is nil for parts that always are.
+	edited func(text string) bool
 }
 
 // absent turns a part into the demand that it not be there.
-func (p part) absent() part { return part{p.path, p.remove, p.remove} }
-
-func jsonPart(path string, add func(*edit.JSON) error, remove func(*edit.JSON)) part {
-	editing := func(change func(*edit.JSON) error) func(string) (string, error) {
-		return func(text string) (string, error) {
-			doc, err := edit.ParseJSON(text)
-			if err != nil {
-				return "", err
-			}
-			if err := change(doc); err != nil || !doc.Changed() {
-				return text, err
-			}
-			return doc.String(), nil
-		}
-	}
-	return part{path, editing(add), editing(func(doc *edit.JSON) error { remove(doc); return nil })}
+func (p part) absent() part {
+	p.add = p.remove
+	return p
 }
 
-// settingPart is a value that is added unless the user has their own, and removed only if it is Tandem's.
-func settingPart(path string, keys []string, value string, ours edit.Match) part {
-	return jsonPart(path,
-		func(doc *edit.JSON) error { return doc.Add(keys, value) },
-		func(doc *edit.JSON) { doc.Remove(keys, ours) })
+// asItIs turns a part into one that is neither added nor upgraded.
+func (p part) asItIs() part {
+	p.add, p.edited = unchanged, nil
+	return p
+}
+
+// isPresent reports whether the part's file has it. A file that cannot be understood does not.
+func (p part) isPresent() bool {
+	text := readText(p.path)
+	without, err := p.remove(text)
+	return err == nil && (without != text || p.edited != nil && p.edited(text))
+}
+
+func jsonPart(path string, add func(*edit.JSON) error, remove func(*edit.JSON)) part {
+	return part{
+		path: path,
+		add:  jsonEditor(add),
+		remove: jsonEditor(func(doc *edit.JSON) error {
+			remove(doc)
+			return nil
+		}),
+	}
+}
+
+func jsonEditor(change func(*edit.JSON) error) editor {
+	return func(text string) (string, error) {
+		doc, err := edit.ParseJSON(text)
+		if err != nil {
+			return "", err
+		}
+		if err := change(doc); err != nil || !doc.Changed() {
+			return text, err
+		}
+		return doc.String(), nil
+	}
 }
 
 func anything(gjson.Result) bool { return true }
 
-func serverPart(path string, h session.Kind) part {
-	section, server := "mcpServers", `{"command":"td","args":["mcp"]}`
-	switch h {
-	case session.Codex:
-		return part{
-			path: path,
-			add: func(text string) (string, error) {
-				return edit.AddTable(text, "mcp_servers", serverName, "command = \"td\"\nargs = [\"mcp\"]\n")
-			},
-			remove: func(text string) (string, error) { return edit.RemoveTable(text, "mcp_servers", serverName) },
-		}
-	case session.Copilot:
-		server = `{"type":"local","command":"td","args":["mcp"],"tools":["*"]}`
-	case session.OpenCode:
-		section, server = "mcp", `{"type":"local","command":["td","mcp"],"enabled":true}`
-	case session.ClaudeCode, session.Cursor, session.Gemini:
+// statusLinePart yields to a status line in any of the user's settings, which one in the project would hide.
+func (p Place) statusLinePart(a agent.Agent, scope Scope) part {
+	keys := []string{"statusLine"}
+	hooks := p.wiring(a, scope).Hooks
+	line := jsonPart(hooks.Path,
+		func(doc *edit.JSON) error { return doc.Add(keys, `{"type":"command","command":"td statusline"}`) },
+		func(doc *edit.JSON) {
+			doc.Remove(keys, func(line gjson.Result) bool { return runsTD(line.Get("command").Str, "statusline") })
+		})
+	if scope == User {
+		return line
 	}
-	return settingPart(path, []string{section, serverName}, server, func(found gjson.Result) bool {
-		return found.Get("command").Raw == gjson.Get(server, "command").Raw
-	})
-}
-
-func instructionsPart(path string) part {
-	add := func(text string) (string, error) {
-		// Claude Code reads AGENTS.md only where there is no CLAUDE.md, so ours must not hide it.
-		agents := filepath.Join(filepath.Dir(path), "AGENTS.md")
-		if filepath.Base(path) == "CLAUDE.md" && !hasOwnWords(text) && hasOwnWords(readText(agents)) {
-			return edit.SetBlock(text, "@AGENTS.md\n\n"+Instructions)
+	for _, path := range []string{p.wiring(a, User).Hooks.Path, hooks.LocalPath} {
+		if readJSON(path).Get("statusLine").Exists() {
+			return line.asItIs()
 		}
-		return edit.SetBlock(text, Instructions)
-	}
-	return part{path, add, edit.RemoveBlock}
-}
-
-func hasOwnWords(text string) bool {
-	rest, _ := edit.RemoveBlock(text)
-	return strings.TrimSpace(rest) != ""
-}
-
-// statusLinePart yields to a status line in any of the user's settings, which one here would hide.
-func (p Place) statusLinePart(scope Scope) part {
-	ours := func(line gjson.Result) bool { return runsTD(line.Get("command").Str, "statusline") }
-	line := settingPart(p.files(session.ClaudeCode, scope).hooks, []string{"statusLine"},
-		`{"type":"command","command":"td statusline"}`, ours)
-	if scope == Project && slices.ContainsFunc([]string{p.files(session.ClaudeCode, User).hooks, p.localClaudeSettings()},
-		func(path string) bool { return readJSON(path).Get("statusLine").Exists() }) {
-		line.add = func(text string) (string, error) { return text, nil }
 	}
 	return line
 }

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/capture/model"
@@ -19,7 +20,10 @@ type Request struct {
 	// unless KeepCapture leaves it as it is.
 	Capture     model.Backend
 	KeepCapture bool
-	Uninstall   bool
+	// Permissions asks for the agents' rights too. Without it, those that were granted stay.
+	Permissions bool
+	// Uninstall takes everything out or, with Permissions, only the rights.
+	Uninstall bool
 }
 
 // Plan is the changes that a request comes to. Making one writes nothing.
@@ -31,60 +35,119 @@ type Plan struct {
 	place Place
 }
 
+// Paths lists the files that the plan changes.
+func (plan *Plan) Paths() string {
+	var paths []string
+	for _, change := range plan.Changes {
+		paths = append(paths, change.Path)
+	}
+	return strings.Join(paths, ", ")
+}
+
 // Plan works out a request. If any file cannot be understood, there is no plan.
 func (p Place) Plan(req Request) (*Plan, error) {
 	if p.home() == "" {
 		return nil, fault.New(fault.InvalidInput, "HOME is not set, so the agents' settings cannot be found")
 	}
 	var parts []part
-	for _, h := range req.Hosts {
-		parts = append(parts, p.parts(h, req)...)
+	for _, kind := range req.Hosts {
+		parts = append(parts, p.wantedParts(agent.Of(kind), req)...)
 	}
-	plan, err := p.planParts(parts, req.Uninstall)
-	if err == nil && !req.Uninstall {
-		plan.Notes = p.notes(req, plan)
+	plan, err := p.planParts(parts)
+	if err != nil {
+		return nil, err
 	}
-	return plan, err
+	plan.Notes = append(plan.Notes, p.editedNotes(parts, req)...)
+	if !req.Uninstall {
+		plan.Notes = append(plan.Notes, p.notes(req, plan)...)
+	}
+	return plan, nil
 }
 
-func (p Place) parts(h session.Kind, req Request) []part {
-	f := p.files(h, req.Scope)
-	present := subscribed(f.hooks, h)
-	moments := agent.Coordination()
-	if req.BriefingOnly && !slices.Contains(present, agent.BeforeEdit) {
-		moments = []agent.Moment{agent.SessionStart}
+// wantedParts lists an agent's parts, each with an add that brings it to the state that the request asks for.
+func (p Place) wantedParts(a agent.Agent, req Request) []part {
+	basics := p.basicParts(a, req)
+	wiring := p.wiring(a, req.Scope)
+	switch {
+	case req.BriefingOnly && req.Uninstall:
+		return each(basics, part.absent)
+	case req.BriefingOnly:
+		return basics
+	case req.Uninstall && req.Permissions:
+		return append(each(basics, part.asItIs), each(grantedParts(wiring), part.absent)...)
+	case req.Uninstall:
+		return each(append(basics, grantedParts(wiring)...), part.absent)
+	case req.Permissions:
+		return append(basics, rightsParts(wiring)...)
 	}
-	if req.Capture != "" || req.KeepCapture && slices.Contains(present, agent.Prompt) {
-		moments = append(moments, agent.Capture()...)
+	return append(basics, each(grantedParts(wiring), part.asItIs)...)
+}
+
+func each(parts []part, change func(part) part) []part {
+	changed := make([]part, len(parts))
+	for i, one := range parts {
+		changed[i] = change(one)
 	}
-	parts := []part{hooksPart(f.hooks, h, moments)}
+	return changed
+}
+
+// basicParts lists everything but the rights.
+func (p Place) basicParts(a agent.Agent, req Request) []part {
+	hooks := p.hookFile(a, req.Scope)
+	parts := []part{hooks.part(wantedMoments(req, hooks.subscribed()))}
 	if !req.KeepCapture {
-		parts = append(parts, p.consentPart(h, req.Scope, req.Capture))
+		parts = append(parts, p.consentPart(a.Kind, req.Scope, req.Capture))
 	}
 	if req.BriefingOnly {
 		return parts
 	}
-	parts = append(parts, serverPart(f.servers, h))
-	if h == session.ClaudeCode {
-		parts = append(parts, p.statusLinePart(req.Scope))
+
+	wiring := p.wiring(a, req.Scope)
+	parts = append(parts, serverPart(wiring.Server))
+	if wiring.StatusLine {
+		parts = append(parts, p.statusLinePart(a, req.Scope))
 	}
-	if f.instructions != "" && (!req.Uninstall || !p.readByAnother(f.instructions, req)) {
-		parts = append(parts, instructionsPart(f.instructions))
+	if wiring.Instructions.Path == "" {
+		return parts
 	}
-	return parts
+	instructions := instructionsPart(wiring.Instructions)
+	if instructions.path != wiring.Instructions.Path {
+		parts = append(parts, importPart(wiring.Instructions))
+	}
+	if req.Uninstall && p.readByAnother(instructions.path, req) {
+		return parts
+	}
+	return append(parts, instructions)
 }
 
-// readByAnother reports whether an agent that stays wired in shares the instruction file.
-func (p Place) readByAnother(instructions string, req Request) bool {
-	return slices.ContainsFunc(agent.Kinds(), func(other session.Kind) bool {
-		f := p.files(other, req.Scope)
-		return !slices.Contains(req.Hosts, other) && resolve(f.instructions) == resolve(instructions) &&
-			slices.Contains(subscribed(f.hooks, other), agent.BeforeEdit)
-	})
+func wantedMoments(req Request, present []agent.Moment) []agent.Moment {
+	moments := agent.Coordination()
+	if req.BriefingOnly && !slices.Contains(present, agent.BeforeEdit) {
+		moments = []agent.Moment{agent.SessionStart}
+	}
+	keepsCapture := req.KeepCapture && slices.Contains(present, agent.Prompt)
+	if req.Capture != "" || keepsCapture {
+		moments = append(moments, agent.Capture()...)
+	}
+	return moments
 }
 
-func (p Place) planParts(parts []part, uninstall bool) (*Plan, error) {
-	plan := &Plan{Changes: []*Change{}, Notes: []string{}, place: p}
+// readByAnother reports whether an agent that stays wired in finds its block in the file.
+func (p Place) readByAnother(path string, req Request) bool {
+	for _, other := range agent.All() {
+		instructions := p.wiring(other, req.Scope).Instructions
+		if slices.Contains(req.Hosts, other.Kind) || instructions.Path == "" {
+			continue
+		}
+		wiredIn := slices.Contains(p.hookFile(other, req.Scope).subscribed(), agent.BeforeEdit)
+		if wiredIn && resolve(blockFile(instructions)) == resolve(path) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p Place) planParts(parts []part) (*Plan, error) {
 	var paths []string
 	byFile := map[string][]part{}
 	for _, part := range parts {
@@ -94,8 +157,10 @@ func (p Place) planParts(parts []part, uninstall bool) (*Plan, error) {
 		}
 		byFile[path] = append(byFile[path], part)
 	}
+
+	plan := &Plan{Changes: []*Change{}, Notes: []string{}, place: p}
 	for _, path := range paths {
-		change, err := p.planFile(path, byFile[path], uninstall)
+		change, err := p.planFile(path, byFile[path])
 		if err != nil {
 			return nil, fault.New(fault.InvalidInput, "%s was left alone, and nothing was changed: %w", p.show(path), err).
 				WithHint("mend that file and try again, or name only the other agents")
@@ -108,42 +173,49 @@ func (p Place) planParts(parts []part, uninstall bool) (*Plan, error) {
 }
 
 // planFile returns nil if the file is already as the parts want it.
-func (p Place) planFile(path string, parts []part, uninstall bool) (*Change, error) {
+func (p Place) planFile(path string, parts []part) (*Change, error) {
 	before, err := load(path)
 	if err != nil {
 		return nil, err
 	}
-	bare, err := editAll(before.text, parts, true)
+	after, err := addAll(before.text, parts)
+	if err != nil || after == before.text {
+		return nil, err
+	}
+
+	// A text is bare once all of Tandem's parts are taken out of it.
+	bareBefore, err := removeAll(before.text, parts)
 	if err != nil {
 		return nil, err
 	}
-	if uninstall {
-		if bare == before.text {
-			return nil, nil
-		}
-		return p.newChange(path, before, p.restore(path, bare), &receipt{}), nil
-	}
-	wired, err := editAll(before.text, parts, false)
-	if err != nil || wired == before.text {
+	bareAfter, err := removeAll(after, parts)
+	if err != nil {
 		return nil, err
 	}
-	var keep *receipt
-	if bare == before.text { // the file is still all the user's
-		if bare, err = editAll(wired, parts, true); err != nil {
-			return nil, err
-		}
-		keep = newReceipt(bare, before)
+	switch {
+	case after == bareAfter: // Nothing of Tandem's is left, so the file goes back to what it was.
+		return p.newChange(path, before, p.restore(path, bareBefore), &receipt{}), nil
+	case before.text == bareBefore: // The file was all the user's.
+		return p.newChange(path, before, content{after, true}, newReceipt(bareAfter, before)), nil
+	case bareAfter != bareBefore: // This change too leaves a trace, so the receipt has to undo both.
+		return p.newChange(path, before, content{after, true}, newReceipt(bareAfter, p.restore(path, bareBefore))), nil
 	}
-	return p.newChange(path, before, content{wired, wired != ""}, keep), nil
+	return p.newChange(path, before, content{after, true}, nil), nil
 }
 
-func editAll(text string, parts []part, remove bool) (_ string, err error) {
+func addAll(text string, parts []part) (_ string, err error) {
 	for _, part := range parts {
-		edit := part.add
-		if remove {
-			edit = part.remove
+		if text, err = part.add(text); err != nil {
+			return "", err
 		}
-		if text, err = edit(text); err != nil {
+	}
+	return text, nil
+}
+
+// removeAll goes backwards, because a part may lie inside an earlier one, as a right does in the server's entry.
+func removeAll(text string, parts []part) (_ string, err error) {
+	for _, part := range slices.Backward(parts) {
+		if text, err = part.remove(text); err != nil {
 			return "", err
 		}
 	}

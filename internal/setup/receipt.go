@@ -48,14 +48,15 @@ func (p Place) keepReceipt(path string, keep *receipt) {
 		encoded, _ := json.Marshal(keep)
 		_ = atomicfile.Write(file, encoded, 0o600)
 	default:
-		if _, err := os.Stat(file); err == nil {
-			_ = p.removeFile(resolve(file))
+		if err := os.Remove(file); err == nil {
+			p.removeEmptyDirs(resolve(file))
 		}
 	}
 }
 
 func (p Place) receiptFile(path string) string {
-	return filepath.Join(p.dir("XDG_STATE_HOME", ".local", "state"), "tandem", "setup", checksum(path)+".json")
+	state := p.site(User).UserDir("XDG_STATE_HOME", filepath.Join(".local", "state"))
+	return filepath.Join(state, "tandem", "setup", checksum(path)+".json")
 }
 
 func checksum(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(text))) }

@@ -103,7 +103,7 @@ func TestTwiceChangesNothingAndUninstallRestoresTheBytes(t *testing.T) {
 		for _, scope := range []setup.Scope{setup.Project, setup.User} {
 			t.Run(name+"/"+string(scope), func(t *testing.T) {
 				m := newMachine(t, files)
-				before, req := m.files(), setup.Request{Scope: scope, Capture: model.Heuristic}
+				before, req := m.files(), setup.Request{Scope: scope, Capture: model.Heuristic, Permissions: true}
 				m.run(req, agent.Kinds()...)
 				for _, status := range m.Check() {
 					if status.State != setup.Complete {
@@ -240,17 +240,16 @@ func TestCheckTellsAChoiceFromAFault(t *testing.T) {
 	expect(setup.Broken)
 }
 
-// With TDTEST_UPDATE set, this rewrites the plugin's files instead.
-func TestThePluginHasWhatTheInstallerWrites(t *testing.T) {
+// The plugin's server is not compared. It starts plain `td mcp`, because the plugin is updated apart
+// from td and must work with every release. With TDTEST_UPDATE set, this rewrites the plugin's hooks.
+func TestThePluginHasTheHooksThatTheInstallerWrites(t *testing.T) {
 	m := newMachine(t, map[string]string{"home/.claude/settings.json": `{"statusLine":{}}`})
 	m.run(setup.Request{}, session.ClaudeCode)
-	for installed, shipped := range map[string]string{".claude/settings.json": "hooks/hooks.json", ".mcp.json": ".mcp.json"} {
-		want, path := m.files()["repo/"+installed], filepath.Join("..", "..", "plugin", shipped)
-		if os.Getenv("TDTEST_UPDATE") != "" {
-			m.must(os.WriteFile(path, []byte(want), 0o644))
-		}
-		if got, err := os.ReadFile(path); string(got) != want {
-			t.Errorf("plugin/%s is out of date (%v): run this test with TDTEST_UPDATE=1", shipped, err)
-		}
+	want, path := m.files()["repo/.claude/settings.json"], filepath.Join("..", "..", "plugin", "hooks", "hooks.json")
+	if os.Getenv("TDTEST_UPDATE") != "" {
+		m.must(os.WriteFile(path, []byte(want), 0o644))
+	}
+	if got, err := os.ReadFile(path); string(got) != want {
+		t.Errorf("%s is out of date (%v): run this test with TDTEST_UPDATE=1", path, err)
 	}
 }

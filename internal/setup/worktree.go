@@ -4,50 +4,106 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/tandem/tandem/internal/agent"
-	"github.com/tandem/tandem/session"
 )
 
-// CopyHooks gives a fresh worktree the project's hooks that are not committed
-// yet. It changes no tracked file, and what it adds is ignored there, so that
-// the worktree stays clean. The error names each agent that had to go without.
+// CopyHooks gives a fresh worktree the project's set-up that is not committed yet: the hooks, and as much
+// of the rest as it can. It changes no tracked file, and what it adds is ignored there, so that the
+// worktree stays clean. The error names each agent that has to go without something.
 func (p Place) CopyHooks(worktree string) error {
 	fresh := Place{Root: worktree, Store: p.Store, Getenv: p.Getenv}
+	var copies []part
 	var failures []error
-	for _, h := range agent.Kinds() {
-		path := fresh.files(h, Project).hooks
-		moments := subscribed(p.files(h, Project).hooks, h)
-		if h == session.ClaudeCode {
-			moments = append(moments, subscribed(p.localClaudeSettings(), h)...)
+	for _, a := range agent.All() {
+		var lacks, files []string
+		for _, missing := range p.missingIn(fresh, a) {
+			if fresh.canHide(missing.path) {
+				copies = append(copies, missing.part)
+				continue
+			}
+			lacks = append(lacks, missing.name)
+			files = append(files, missing.source)
 		}
-		if len(moments) == 0 || len(subscribed(path, h)) > 0 {
-			continue
-		}
-		if h == session.ClaudeCode && exists(path) {
-			path = fresh.localClaudeSettings()
-		}
-		if len(subscribed(path, h)) > 0 {
-			continue
-		}
-		if err := fresh.addIgnored(hooksPart(path, h, moments)); err != nil {
-			failures = append(failures, fmt.Errorf("%s has no hooks in the new worktree until you commit %s: %w",
-				h, p.show(resolve(p.files(h, Project).hooks)), err))
+		if len(lacks) > 0 {
+			failures = append(failures, fmt.Errorf("%s has no %s in the new worktree until you commit %s",
+				a.Kind, strings.Join(slices.Compact(lacks), " or "), strings.Join(slices.Compact(files), " and ")))
 		}
 	}
-	return errors.Join(failures...)
+
+	plan, err := fresh.planParts(append(copies, ignoreParts(copies)...))
+	if err == nil {
+		err = plan.Apply()
+	}
+	return errors.Join(append(failures, err)...)
 }
 
-// addIgnored writes a new file with a .gitignore beside it that hides both.
-func (p Place) addIgnored(hooks part) error {
-	ignore := filepath.Join(filepath.Dir(hooks.path), ".gitignore")
-	if exists(hooks.path) || exists(ignore) {
-		return errors.New("adding them would change a tracked file")
+// A missingPart is a part that this worktree has and a fresh one lacks.
+type missingPart struct {
+	part
+	// name says what it is, and source which file here has it.
+	name, source string
+}
+
+func (p Place) missingIn(fresh Place, a agent.Agent) []missingPart {
+	ourHooks, theirHooks := p.hookFile(a, Project), fresh.hookFile(a, Project)
+	moments := append(ourHooks.subscribed(), ourHooks.local().subscribed()...)
+	if len(moments) == 0 {
+		return nil
 	}
-	rules := func(string) (string, error) { return "/.gitignore\n/" + filepath.Base(hooks.path) + "\n", nil }
-	plan, err := p.planParts([]part{hooks, {ignore, rules, func(string) (string, error) { return "", nil }}}, false)
-	if err != nil {
-		return err
+	ours, theirs := p.wiring(a, Project), fresh.wiring(a, Project)
+
+	var missing []missingPart
+	add := func(name string, wanted part) {
+		source := fresh.show(resolve(wanted.path))
+		if wanted.path == theirHooks.Path && exists(wanted.path) && theirHooks.LocalPath != "" {
+			wanted.path = theirHooks.LocalPath // The usual file is tracked, but the agent reads this one too.
+		}
+		missing = append(missing, missingPart{wanted, name, source})
 	}
-	return plan.Apply()
+	if len(theirHooks.subscribed())+len(theirHooks.local().subscribed()) == 0 {
+		add("hooks", theirHooks.part(moments))
+	}
+	if hasServer(ours.Server) && !hasServer(theirs.Server) {
+		add("MCP server", serverPart(theirs.Server))
+	}
+	if hasInstructions(ours.Instructions) && !hasInstructions(theirs.Instructions) {
+		add("instructions", instructionsPart(theirs.Instructions))
+	}
+	ourRights := rightsParts(ours)
+	for i, right := range rightsParts(theirs) {
+		if ourRights[i].isPresent() && !right.isPresent() {
+			add("permissions", right)
+		}
+	}
+	return missing
+}
+
+// canHide reports whether a new file can be hidden from git by a new .gitignore beside it. At the top of
+// the worktree it cannot, since a .gitignore that ignores itself there would swallow one that the agent adds.
+func (p Place) canHide(path string) bool {
+	dir := filepath.Dir(resolve(path))
+	return isUnder(resolve(p.Root), dir) && !exists(path) && !exists(filepath.Join(dir, ".gitignore"))
+}
+
+// ignoreParts put a .gitignore beside the files, which hides them and itself.
+func ignoreParts(files []part) []part {
+	var parts []part
+	for _, file := range files {
+		rule := "/" + filepath.Base(file.path) + "\n"
+		add := func(text string) (string, error) {
+			if text == "" {
+				text = "/.gitignore\n"
+			}
+			if !strings.Contains(text, rule) {
+				text += rule
+			}
+			return text, nil
+		}
+		remove := func(string) (string, error) { return "", nil }
+		parts = append(parts, part{path: filepath.Join(filepath.Dir(file.path), ".gitignore"), add: add, remove: remove})
+	}
+	return parts
 }

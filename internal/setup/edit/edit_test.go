@@ -66,27 +66,33 @@ func TestRemoveUndoesAppendHoweverTheFileIsSpaced(t *testing.T) {
 }
 
 func TestBlockAndTableComeOutAsTheyWentIn(t *testing.T) {
+	block, table := edit.Block{Own: "old\nnew"}, edit.Table{Parent: "servers", Name: "td"}
 	for _, text := range []string{"", "\ufeff", "# a", "# a\n", "# a\n\n\n", "# a\r\n# b\r\n", "\ufeff# a\r\n# b"} {
-		with, err := edit.SetBlock(text, "old\n")
+		with, err := block.Set(text, "old\n")
 		if err != nil {
 			t.Fatal(err)
 		}
-		if with, _ = edit.SetBlock(with, "new\n"); strings.Contains(with, "old") || !strings.Contains(with, "new") {
+		if with, _ = block.Set(with, "new\n"); strings.Contains(with, "old") || !strings.Contains(with, "new") {
 			t.Errorf("block not replaced in %q", with)
 		}
-		if with, _ = edit.RemoveBlock(with); strings.TrimRight(with, "\r\n") != strings.TrimRight(text, "\r\n") {
+		if with, _ = block.Remove(with); strings.TrimRight(with, "\r\n") != strings.TrimRight(text, "\r\n") {
 			t.Errorf("block: got %q, want %q", with, text)
 		}
-		with, _ = edit.AddTable(text, "servers", "td", "a = 1\n")
-		if without, err := edit.RemoveTable(with, "servers", "td"); with == text || without != text {
+		with, _ = table.Add(text, "a = 1\n")
+		withMore, err := table.AddSetting(with, "b", "2")
+		if less := table.RemoveSetting(withMore, "b", "2"); err != nil || withMore == with || less != with {
+			t.Errorf("setting: %q became %q, %v; want %q", withMore, less, err, with)
+		}
+		if without, err := table.Remove(with); with == text || without != text {
 			t.Errorf("table: %q became %q, %v; want %q", with, without, err, text)
 		}
 	}
 }
 
 func TestRemoveTableKeepsWhatWasAddedAfterIt(t *testing.T) {
-	text, _ := edit.AddTable("a = 1\n", "servers", "td", "b = 2\n")
-	got, err := edit.RemoveTable(text+"\n[servers.td.env]\nC = '3'\n\n# mine\n[projects]\nd = 4\n", "servers", "td")
+	table := edit.Table{Parent: "servers", Name: "td"}
+	text, _ := table.Add("a = 1\n", "b = 2\n")
+	got, err := table.Remove(text + "\n[servers.td.env]\nC = '3'\n\n# mine\n[projects]\nd = 4\n")
 	if want := "a = 1\n\n# mine\n[projects]\nd = 4\n"; got != want {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}

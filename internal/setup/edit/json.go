@@ -92,6 +92,24 @@ func (d *JSON) Append(keys []string, text string) error {
 	})
 }
 
+// Replace swaps the value under the keys for the JSON text, or adds it if there is none.
+func (d *JSON) Replace(keys []string, text string) error {
+	return d.grow(keys, text, func(old *hujson.Value, at layout) error {
+		set := bytes.NewBufferString(text)
+		if bytes.ContainsRune(hujson.Value{Value: old.Value}.Pack(), '\n') {
+			set.Reset()
+			if err := json.Indent(set, []byte(text), at.margin, d.indent); err != nil {
+				return err
+			}
+		}
+		value, err := hujson.Parse([]byte(strings.ReplaceAll(set.String(), "\n", d.newline)))
+		if err == nil {
+			old.Value = value.Value
+		}
+		return err
+	})
+}
+
 // grow follows the keys. Where they run out it inserts what is missing, with
 // leaf innermost; if they all exist it hands their value to found.
 func (d *JSON) grow(keys []string, leaf string, found func(*hujson.Value, layout) error) error {
