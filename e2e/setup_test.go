@@ -11,6 +11,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/setup"
 	"github.com/tandem/tandem/internal/tdtest"
 )
@@ -39,15 +42,15 @@ func TestEveryCommandThatAgentsAreTaughtRuns(t *testing.T) {
 			repo := tdtest.NewRepo(t)
 			id := repo.Create("Parse dates")
 			repo.Create("Parse times")
-			agent := repo.Agent(tdtest.Claude, "c1")
-			agent.TD("start", id)
-			agent.Commit("dates.go", "package dates\n")
-			event := agent.TD("log", "--json", "begun").Get("log.id").Str
+			worker := repo.Agent(tdtest.Claude, "c1")
+			worker.TD("start", id)
+			worker.Commit("dates.go", "package dates\n")
+			event := worker.TD("log", "--json", "begun").Get("log.id").Str
 			if slices.Contains([]string{"approve", "reject", "diff", "reviewable"}, strings.Fields(command)[1]) {
-				agent.TD("review", id)
-				agent = repo.Agent(tdtest.Codex, "c2")
+				worker.TD("review", id)
+				worker = repo.Agent(tdtest.Codex, "c2")
 			}
-			agent.Must("sh", "-c", strings.NewReplacer("ID", id, "EVENT", event, "PATH", "dates.go").Replace(command))
+			worker.Must("sh", "-c", strings.NewReplacer("ID", id, "EVENT", event, "PATH", "dates.go").Replace(command))
 		})
 	}
 }
@@ -130,5 +133,77 @@ func TestTheOpenCodePluginBriefsDeniesAndCaptures(t *testing.T) {
 	}
 	if got := repo.With("PATH=/nowhere").Must(node, "../host.mjs").Stdout; strings.Contains(got, "denied") {
 		t.Errorf("without td: %s", got)
+	}
+}
+
+// A name that is not a command of its own could be an alias of one that runs other commands.
+func TestTheAllowedCommandsExistAndRunNoOthers(t *testing.T) {
+	t.Parallel()
+	help := tdtest.NewRepo(t).TD("--help").Stdout
+	manual, err := os.ReadFile("../docs/setup.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	allowed := agent.JobCommands()
+	if !strings.Contains(strings.Join(strings.Fields(string(manual)), " "), "``` "+strings.Join(allowed, " ")+" ```") {
+		t.Errorf("docs/setup.md does not list %q", allowed)
+	}
+	runOthers := []string{"workspace", "land", "config", "setup", "install-hooks", "guard", "dream", "pending", "classify"}
+	for _, command := range allowed {
+		if !strings.Contains(help, "\n  "+command+" ") || slices.Contains(runOthers, command) {
+			t.Errorf("td %s must not be allowed", command)
+		}
+	}
+}
+
+const openCodeFamily = `
+import { Tandem } from "./tandem.mjs";
+const sessions = {
+  fresh: { title: "Dates", time: { created: Date.now() } },
+  old: { title: "Dates", time: { created: 1 } },
+  forked: { title: "Dates (fork #1)", time: { created: Date.now() } },
+  child: { parentID: "fresh" },
+  grandchild: { parentID: "child" },
+};
+const client = { session: { get: async ({ path: { id } }) => ({ data: { id, ...sessions[id] } }) } };
+const hooks = await Tandem({ client, directory: process.cwd() });
+for (const sessionID of Object.keys(sessions)) {
+  await hooks["experimental.chat.system.transform"]({ sessionID }, { system: [] });
+}
+const output = { env: {}, args: {} };
+await hooks["shell.env"]({ sessionID: "grandchild" }, output);
+await hooks["tool.execute.before"]({ tool: "tandem_briefing", sessionID: "grandchild" }, output);
+console.log(output.env.OPENCODE_SESSION_ID, output.args._conversation);
+await hooks.dispose();
+await hooks.event({ event: { type: "server.instance.disposed" } });
+`
+
+func TestTheOpenCodePluginReportsHowConversationsBeginAndEnd(t *testing.T) {
+	t.Parallel()
+	node, err := exec.LookPath("node")
+	if err != nil {
+		t.Skip("needs Node.js")
+	}
+	repo := tdtest.NewRepo(t)
+	repo.TD("setup", "opencode")
+	repo.Must("cp", ".opencode/plugins/tandem.js", "../tandem.mjs")
+	repo.Write("../host.mjs", openCodeFamily)
+	repo.Write("spy/td", "#!/bin/sh\necho \"$(cat)\" >>../heard\n")
+	repo.Must("chmod", "+x", "spy/td")
+
+	if got := repo.With("PATH="+repo.Dir+"/spy:/usr/bin:/bin").Must(node, "../host.mjs").Stdout; got != "fresh fresh\n" {
+		t.Errorf("a sub-agent's shell and MCP call belong to %q", got)
+	}
+	var heard []string
+	for line := range strings.Lines(repo.Must("cat", "../heard").Stdout) {
+		heard = append(heard, gjson.Get(line, "[hook_event_name,session_id,source]").Raw)
+	}
+	slices.Sort(heard)
+	want := []string{
+		`["SessionEnd","forked"]`, `["SessionEnd","fresh"]`, `["SessionEnd","old"]`,
+		`["SessionStart","forked","fork"]`, `["SessionStart","fresh","startup"]`, `["SessionStart","old","resume"]`,
+	}
+	if !slices.Equal(heard, want) {
+		t.Errorf("td heard %s", heard)
 	}
 }

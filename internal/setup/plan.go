@@ -193,6 +193,8 @@ func (p Place) planFile(path string, parts []part) (*Change, error) {
 		return nil, err
 	}
 	switch {
+	case after == bareAfter && before.text == bareBefore: // An edited script: the user's, but for its list of events.
+		return p.newChange(path, before, content{after, true}, nil), nil
 	case after == bareAfter: // Nothing of Tandem's is left, so the file goes back to what it was.
 		return p.newChange(path, before, p.restore(path, bareBefore), &receipt{}), nil
 	case before.text == bareBefore: // The file was all the user's.
