@@ -29,13 +29,14 @@ test-agents: build
 	e2e/agents/install.sh
 	go test -exec "'$(CURDIR)/e2e/agents/isolate.sh'" -count=1 -timeout=1h -v -run '$(RUN)' ./e2e/agents
 
-# The long forms of the durability tests from a new seed, then every fuzzer.
+# The long forms of the durability and landing tests from a new seed, then every fuzzer.
 FUZZTIME ?= 30s
 stress: export TDTEST_SEED ?= $(SEED)
 stress: SEED := $(shell date +%s)
 stress:
 	@echo "TDTEST_SEED=$$TDTEST_SEED"
 	TDTEST_STRESS=1 go test -count=1 -timeout=1h -v ./e2e/durability
+	TDTEST_STRESS=1 go test -count=1 -timeout=3h ./e2e/histories
 	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' .); do \
 		for fuzzer in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9_]*\).*/\1/p' $$file); do \
 			go test -run='^$$' -fuzz="^$$fuzzer\$$" -fuzztime=$(FUZZTIME) -fuzzminimizetime=1s $$(dirname $$file); \

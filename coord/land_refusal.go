@@ -49,6 +49,9 @@ func (t *txn) refuseLanding(s *survey, decision landing.Decision) error {
 	case decision.Obstacle == landing.NeedsApproval && !s.presentlyShown()[decision.Commit]:
 		return refuse(fault.ReviewRequired, "it builds on commit %.7s of %s, which was approved without that commit", decision.Commit, other.ID).
 			WithHint("td reopen %s, then rebase it on the approved work of %s and submit again; %s", s.Issue, other.ID, done)
+	case decision.Obstacle == landing.LandsFirst:
+		return refuse(fault.UnmergedWork, "%s %s, which has yet to land", relation, other.ID).
+			WithHint("land that first: td land %s; if each waits for the other, td reopen %s and merge the other's branch into it", other.ID, s.Issue)
 	default:
 		return refuse(fault.UnmergedWork, "%s %s, which has yet to land", relation, other.ID).
 			WithHint("land that first: td land %s", other.ID)

@@ -61,10 +61,22 @@ func (t *txn) next(pick Pick) (todo.Issue, error) {
 		return todo.Issue{}, err
 	}
 	backlog := t.backlog()
+	stacked, err := t.stackedHere(backlog.issues)
+	if err != nil {
+		return todo.Issue{}, err
+	}
+	stacked = slices.DeleteFunc(stacked, func(issue *todo.Issue) bool { return !matches(issue) || !t.available(issue) })
 	for _, issue := range backlog.inOrder() {
+		// Stacked work comes after the caller's rework and what is ready in its workspace.
+		if len(stacked) > 0 && !t.holds(issue) && issue.Workspace != t.me.Worktree {
+			break
+		}
 		if matches(issue) && t.available(issue) {
 			return *issue, nil
 		}
+	}
+	if len(stacked) > 0 {
+		return *stacked[0], nil
 	}
 	none := fault.New(fault.NothingReady, "no issue is ready to take")
 	if len(t.awaitingLanding()) > 0 {

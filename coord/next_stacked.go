@@ -1,0 +1,56 @@
+package coord
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tandem/tandem/todo"
+)
+
+// stackedHere picks the issues that are kept for the caller's workspace and that
+// wait only for submitted work which the workspace has already. A dependency blocks
+// an issue because its code would be missing, and here it is not.
+func (t *txn) stackedHere(unsettled []todo.Issue) ([]*todo.Issue, error) {
+	var stacked []*todo.Issue
+	for _, issue := range pointers(unsettled) {
+		if issue.Workspace != t.me.Worktree || !handedOut(issue, t.today()) || !t.unattended(issue) {
+			continue
+		}
+		dependencies := t.load(t.unmet(issue))
+		if len(dependencies) == 0 || len(t.holdbacks().Of(issue)) > 0 {
+			continue
+		}
+		present, err := t.hasSubmissionsOf(dependencies)
+		if err != nil {
+			return nil, err
+		}
+		if present {
+			stacked = append(stacked, issue)
+		}
+	}
+	slices.SortFunc(stacked, todo.ByUrgency)
+	return stacked, nil
+}
+
+// hasSubmissionsOf reports whether some issues are all in review or approved, at
+// commits that are in the history of the caller's worktree.
+func (t *txn) hasSubmissionsOf(issues []todo.Issue) (bool, error) {
+	for _, issue := range issues {
+		commit := issue.Submission.Commit
+		if commit == "" || issue.Status != todo.InReview && !issue.Approved() {
+			return false, nil
+		}
+		at, err := t.head(t.me.Worktree)
+		if err != nil || at.Commit == "" {
+			return false, err
+		}
+		present, err := fact(t, "ancestor "+commit+at.Commit, func(ctx context.Context) (bool, error) {
+			present, _ := t.p.repo.IsAncestor(ctx, commit, at.Commit) // a commit that git has lost is not here
+			return present, ctx.Err()
+		})
+		if err != nil || !present {
+			return false, err
+		}
+	}
+	return true, nil
+}
