@@ -3,6 +3,7 @@ package coord
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -35,6 +36,8 @@ type Backfilled struct {
 	Entries     int  `json:"entries"`
 	ModelCalls  int  `json:"model_calls"`
 	DryRun      bool `json:"dry_run"`
+	// Unanswered counts the model calls that gave nothing usable. The next run makes them again.
+	Unanswered int `json:"unanswered,omitempty"`
 }
 
 // Backfill gives each conversation that holds some reasoning a closed issue with
@@ -74,6 +77,11 @@ func (c Capture) Backfill(ctx context.Context, req Backfill) (Backfilled, error)
 			return job.done, err
 		}
 	}
+	// A model that never once answered in JSON is more likely broken than unlucky.
+	if job.garbled != nil && job.done.Unanswered == job.done.ModelCalls {
+		return job.done, fault.New(fault.Failed, "no model answered: %w", job.garbled).
+			WithHint("name another model in TD_DREAM_MODEL; td backfill needs no model")
+	}
 	return job.done, nil
 }
 
@@ -81,6 +89,8 @@ type backfiller struct {
 	p    *Project
 	req  Backfill
 	done Backfilled
+	// garbled is why the last answer that was not JSON could not be used.
+	garbled error
 }
 
 func (b *backfiller) take(ctx context.Context, transcript *capture.Transcript) error {
@@ -95,34 +105,52 @@ func (b *backfiller) take(ctx context.Context, transcript *capture.Transcript) e
 	return b.add(ctx, transcript, journal.FromBackfill, entries)
 }
 
-// dream gives a window's entries one origin, because a model words its answer differently each time.
+// dream shows a model each stretch of a conversation that it has not seen.
 func (b *backfiller) dream(ctx context.Context, transcript *capture.Transcript) error {
-	conversation := transcript.Conversation
-	dreamt := b.p.captureQueue().Dreamt(conversation)
+	dreamt := b.p.captureQueue().Dreamt(transcript.Conversation)
 	for _, window := range capture.Windows(dreamt.Filter(transcript.Messages)) {
-		like := journal.Entry{At: window.Messages[0].At, Origin: capture.Origin(conversation, window.Messages[0].ID(conversation))}
-		known, err := read(ctx, b.p, func(t *txn) (bool, error) { return len(t.Entries().From(like.Origin)) > 0, nil })
+		answered, err := b.dreamOf(ctx, transcript, window)
+		if err == nil && answered {
+			err = dreamt.Mark(window.Messages)
+		}
 		if err != nil {
-			return err
-		}
-		if known {
-			continue
-		}
-		if b.done.ModelCalls++; b.req.DryRun {
-			continue
-		}
-		statements, err := model.Client{Backend: b.req.Backend, Env: b.p.getenv}.Dream(ctx, window.Text)
-		if err != nil {
-			return fault.New(fault.Failed, "no model answered: %w", err).WithHint("run td dream again to go on; td backfill needs no model")
-		}
-		if err := b.add(ctx, transcript, journal.FromDream, capture.Suggestions(conversation, statements, like)); err != nil {
-			return err
-		}
-		if err := dreamt.Mark(window.Messages); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// dreamOf asks about one stretch. A stretch that the model will not answer for is passed over, so that it does not
+// keep the later ones from ever being read.
+func (b *backfiller) dreamOf(ctx context.Context, transcript *capture.Transcript, window capture.Window) (answered bool, err error) {
+	// The stretch's entries share one origin, because a model words its answer differently each time.
+	conversation, first := transcript.Conversation, window.Messages[0]
+	like := journal.Entry{At: first.At, Origin: capture.Origin(conversation, first.ID(conversation))}
+	known, err := read(ctx, b.p, func(t *txn) (bool, error) { return len(t.Entries().From(like.Origin)) > 0, nil })
+	if err != nil || known {
+		return false, err
+	}
+	b.done.ModelCalls++
+	if b.req.DryRun {
+		return false, nil
+	}
+
+	answer, err := model.Client{Backend: b.req.Backend, Env: b.p.getenv}.Dream(ctx, window.Text)
+	if errors.Is(err, model.ErrGarbled) {
+		b.garbled = err
+	}
+	switch {
+	case errors.Is(err, model.ErrRefused), errors.Is(err, model.ErrCutOff), errors.Is(err, model.ErrGarbled):
+		b.done.Unanswered++
+		b.p.notify("passed over a stretch of this transcript: " + err.Error())
+		return false, nil
+	case err != nil:
+		return false, fault.New(fault.Failed, "no model answered: %w", err).
+			WithHint("run td dream again to go on; td backfill needs no model")
+	case answer.CutOff:
+		b.p.notify("the model reached its limit of tokens on a stretch of this transcript; its whole entries are kept")
+	}
+	return true, b.add(ctx, transcript, journal.FromDream, capture.Suggestions(conversation, answer.Statements, like))
 }
 
 func (b *backfiller) add(ctx context.Context, transcript *capture.Transcript, source journal.Source, entries []journal.Entry) error {

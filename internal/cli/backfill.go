@@ -62,4 +62,8 @@ func (p *page) backfilled(done coord.Backfilled, backend model.Backend) {
 	default:
 		p.line("Added %s from %s. Look them over with: td suggestions", added, read)
 	}
+	if done.Unanswered > 0 {
+		p.line("%s gave no usable answer. The next run asks again; TD_DREAM_MODEL chooses another model.",
+			text.Count(done.Unanswered, "model call"))
+	}
 }

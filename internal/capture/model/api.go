@@ -23,6 +23,12 @@ const (
 	apiTimeout     = 20 * time.Second
 	longAPITimeout = 90 * time.Second
 	apiTries       = 3
+
+	defaultAPIModel = "claude-haiku-4-5"
+
+	// A model that thinks does so out of the same allowance as its answer. Only what is used is billed.
+	thinkingTokens  = 4096
+	statementTokens = 256
 )
 
 func apiBase(env Env) string {
@@ -37,10 +43,10 @@ func apiHost(env Env) string {
 }
 
 // askAPI tries again after a rate limit or a server's error, while its time lasts.
-func askAPI(ctx context.Context, env Env, q question) (string, error) {
+func askAPI(ctx context.Context, env Env, q question) (reply, error) {
 	key := env("ANTHROPIC_API_KEY")
 	if key == "" {
-		return "", errors.New("ANTHROPIC_API_KEY is not set")
+		return reply{}, errors.New("ANTHROPIC_API_KEY is not set")
 	}
 	timeout := apiTimeout
 	if q.long {
@@ -51,33 +57,50 @@ func askAPI(ctx context.Context, env Env, q question) (string, error) {
 	deadline, _ := ctx.Deadline()
 
 	for try := 1; ; try++ {
-		reply, err := post(ctx, env, q)
+		response, err := post(ctx, env, q)
 		if err != nil {
-			return "", err
+			return reply{}, err
 		}
-		if reply.status == http.StatusOK {
-			return gjson.Get(reply.body, `content.#(type=="text").text`).Str, nil
+		if response.status == http.StatusOK {
+			return readMessage(response.body), nil
 		}
 		pause := time.Duration(try) * 500 * time.Millisecond
-		if seconds, err := strconv.Atoi(reply.retryAfter); err == nil {
+		if seconds, err := strconv.Atoi(response.retryAfter); err == nil {
 			pause = time.Duration(seconds) * time.Second
 		}
-		passing := reply.status == http.StatusTooManyRequests || reply.status >= http.StatusInternalServerError
+		passing := response.status == http.StatusTooManyRequests || response.status >= http.StatusInternalServerError
 		if !passing || try == apiTries || pause >= time.Until(deadline) {
-			why := cmp.Or(gjson.Get(reply.body, "error.message").Str, reply.body)
-			return "", fmt.Errorf("HTTP %d: %s", reply.status, strings.ReplaceAll(why, key, secret.Placeholder))
+			return reply{}, response.failure(key)
 		}
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
-			return "", ctx.Err()
+			return reply{}, ctx.Err()
 		}
 	}
+}
+
+// readMessage joins a message's text blocks, and passes over others, such as the model's thinking.
+func readMessage(body string) reply {
+	var joined strings.Builder
+	for _, block := range gjson.Get(body, `content.#(type=="text")#.text`).Array() {
+		joined.WriteString(block.Str)
+	}
+	return reply{text: joined.String(), stopReason: gjson.Get(body, "stop_reason").Str}
 }
 
 type apiReply struct {
 	status           int
 	retryAfter, body string
+}
+
+func (r apiReply) failure(key string) error {
+	why := cmp.Or(gjson.Get(r.body, "error.message").Str, r.body)
+	why = strings.ReplaceAll(why, key, secret.Placeholder)
+	if gjson.Get(r.body, "error.type").Str == "not_found_error" {
+		why += " (if the model is retired, name another in TD_CLASSIFIER_MODEL)"
+	}
+	return fmt.Errorf("HTTP %d: %s", r.status, why)
 }
 
 func post(ctx context.Context, env Env, q question) (apiReply, error) {
@@ -90,7 +113,12 @@ func post(ctx context.Context, env Env, q question) (apiReply, error) {
 		MaxTokens int       `json:"max_tokens"`
 		System    string    `json:"system"`
 		Messages  []message `json:"messages"`
-	}{cmp.Or(q.model, env.Setting("CLASSIFIER_MODEL"), defaultModel), 256 * q.most, q.instructions(), []message{{"user", q.excerpt()}}})
+	}{
+		Model:     cmp.Or(q.model, env.Setting("CLASSIFIER_MODEL"), defaultAPIModel),
+		MaxTokens: thinkingTokens + statementTokens*q.most,
+		System:    q.instructions(),
+		Messages:  []message{{"user", q.excerpt()}},
+	})
 	if err != nil {
 		return apiReply{}, err
 	}

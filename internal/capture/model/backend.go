@@ -26,8 +26,6 @@ const (
 	Hybrid    Backend = "hybrid"    // those two in turn
 )
 
-const defaultModel = "claude-haiku-4-5"
-
 // ParseBackend reads a back end's name.
 func ParseBackend(name string) (Backend, error) {
 	switch backend := Backend(strings.ToLower(strings.TrimSpace(name))); backend {
@@ -97,37 +95,54 @@ type Client struct {
 
 // Classify finds the statements in one prompt or reply.
 func (c Client) Classify(ctx context.Context, message string) ([]classify.Statement, error) {
-	return c.ask(ctx, question{text: message, most: 3})
+	answer, err := c.ask(ctx, question{text: message, most: 3})
+	return answer.Statements, err
 }
 
 // Dream finds the statements in a stretch of a past conversation.
-func (c Client) Dream(ctx context.Context, conversation string) ([]classify.Statement, error) {
+func (c Client) Dream(ctx context.Context, conversation string) (Answer, error) {
 	return c.ask(ctx, question{text: conversation, most: 12, model: c.Env.Setting("DREAM_MODEL"), long: true})
 }
 
 // ask takes the first usable answer. The error says why each model gave none.
-func (c Client) ask(ctx context.Context, q question) ([]classify.Statement, error) {
+func (c Client) ask(ctx context.Context, q question) (Answer, error) {
 	order, err := c.Backend.order(c.Env)
 	if err != nil || len(order) == 0 {
-		return nil, err
+		return Answer{}, err
 	}
-	var failures []string
+	var all allFailedError
 	for _, backend := range order {
-		send := askClaude
-		if backend == API {
-			send = askAPI
-		}
-		answer, err := send(ctx, c.Env, q)
+		answer, err := c.askOne(ctx, backend, q)
 		if err == nil {
-			var statements []classify.Statement
-			if statements, err = q.parse(answer); err == nil {
-				return statements, nil
-			}
+			return answer, nil
 		}
 		if errors.Is(err, context.DeadlineExceeded) {
 			err = errors.New("no answer in time")
 		}
-		failures = append(failures, fmt.Sprintf("%s: %s", backend, text.Clip(text.Line(secret.Mask(err.Error())), 300)))
+		all.causes = append(all.causes, err)
+		all.messages = append(all.messages, fmt.Sprintf("%s: %s", backend, text.Clip(text.Line(secret.Mask(err.Error())), 300)))
 	}
-	return nil, errors.New(strings.Join(failures, "; "))
+	return Answer{}, &all
 }
+
+func (c Client) askOne(ctx context.Context, backend Backend, q question) (Answer, error) {
+	send := askClaude
+	if backend == API {
+		send = askAPI
+	}
+	reply, err := send(ctx, c.Env, q)
+	if err != nil {
+		return Answer{}, err
+	}
+	return q.read(reply)
+}
+
+// allFailedError is why each back end gave no answer, in one line with no secret in it.
+type allFailedError struct {
+	messages []string
+	causes   []error
+}
+
+func (e *allFailedError) Error() string { return strings.Join(e.messages, "; ") }
+
+func (e *allFailedError) Unwrap() []error { return e.causes }

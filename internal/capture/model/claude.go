@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/tandem/tandem/internal/detach"
 )
 
@@ -18,18 +20,30 @@ import (
 // after all, they see it and do nothing, so capture cannot trigger itself.
 const ChildMarker = "TD_CAPTURE_CHILD"
 
-const claudeTimeout = 90 * time.Second
+const (
+	claudeTimeout = 90 * time.Second
+	// An alias, which claude keeps pointed at a model that is in service.
+	defaultClaudeModel = "haiku"
+)
 
-func askClaude(ctx context.Context, env Env, q question) (string, error) {
+func askClaude(ctx context.Context, env Env, q question) (reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, claudeTimeout)
 	defer cancel()
-	// Safe mode drops hooks, plugins and MCP servers but keeps the login, which
-	// --bare would not. The text goes on stdin, where no flag can swallow it.
+
+	// On Windows claude is a batch file, whose command line ends at the first newline. So no argument may
+	// have one: the instructions go in a file and the text on stdin. The flags that confine it come first.
+	instructions, err := writeTemporary(q.instructions())
+	if err != nil {
+		return reply{}, err
+	}
+	defer func() { _ = os.Remove(instructions) }()
+
+	// Safe mode drops hooks, plugins and MCP servers but keeps the login, which --bare would not.
 	cmd := exec.CommandContext(ctx, "claude", "-p",
-		"--model", cmp.Or(q.model, env.Setting("AGENT_SDK_MODEL"), defaultModel),
-		"--output-format", "json", "--system-prompt", q.instructions(),
-		"--safe-mode", "--settings", `{"disableAllHooks":true}`,
-		"--tools", "", "--strict-mcp-config", "--no-session-persistence")
+		"--safe-mode", "--strict-mcp-config", "--no-session-persistence", "--tools", "",
+		"--settings", `{"disableAllHooks":true}`,
+		"--model", cmp.Or(q.model, env.Setting("AGENT_SDK_MODEL"), defaultClaudeModel),
+		"--output-format", "json", "--system-prompt-file", instructions)
 	// With CLAUDECODE set, claude would refuse to start inside another session.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "CLAUDECODE=") })
 	cmd.Env = append(cmd.Env, ChildMarker+"=1")
@@ -38,26 +52,52 @@ func askClaude(ctx context.Context, env Env, q question) (string, error) {
 	cmd.WaitDelay = time.Second
 	detach.Group(cmd)
 
-	err := cmd.Run()
+	err = cmd.Run()
 	if ctx.Err() != nil {
-		return "", ctx.Err()
+		return reply{}, ctx.Err()
 	}
-	// Wrappers print banners around the result, and errors arrive in it.
-	for value := range jsonValues(string(stdout)) {
-		for _, message := range value.Array() {
-			if message.Get("type").Str != "result" && !message.Get("result").Exists() {
-				continue
-			}
-			if message.Get("is_error").Bool() {
-				return "", errors.New(cmp.Or(message.Get("result").Str, message.Get("subtype").Str, "claude reported an error"))
-			}
-			return message.Get("result").Str, nil
-		}
+	if result, ok := resultIn(string(stdout)); ok {
+		return readResult(result)
 	}
 	if err != nil {
-		return "", fmt.Errorf("%w %s %s", err, stderr, stdout)
+		return reply{}, fmt.Errorf("%w %s %s", err, stderr, stdout)
 	}
-	return string(stdout), nil
+	return reply{text: string(stdout)}, nil
+}
+
+// resultIn finds claude's result among the banners that wrappers print around it.
+func resultIn(output string) (gjson.Result, bool) {
+	for value := range jsonValues(output) {
+		for _, message := range value.Array() {
+			if message.Get("type").Str == "result" || message.Get("result").Exists() {
+				return message, true
+			}
+		}
+	}
+	return gjson.Result{}, false
+}
+
+func readResult(result gjson.Result) (reply, error) {
+	r := reply{text: result.Get("result").Str, stopReason: result.Get("stop_reason").Str}
+	// Claude may count these two as errors, but they are about the text and not about the back end.
+	stoppedEarly := r.stopReason == stopRefusal || r.cutOff()
+	if result.Get("is_error").Bool() && !stoppedEarly {
+		return reply{}, errors.New(cmp.Or(r.text, result.Get("subtype").Str, "claude reported an error"))
+	}
+	return r, nil
+}
+
+func writeTemporary(content string) (path string, err error) {
+	file, err := os.CreateTemp("", "td-instructions-*.txt")
+	if err != nil {
+		return "", err
+	}
+	_, err = file.WriteString(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(file.Name())
+		return "", err
+	}
+	return file.Name(), nil
 }
 
 // head keeps the start of a stream and drains the rest.
