@@ -6,6 +6,7 @@ package monitor_test
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,9 +42,16 @@ func expect(t *testing.T, repo tdtest.Shell, id string, pathsAndValues ...string
 	}
 }
 
-func selects(screen *tdtest.Screen, text string) {
+func selects(screen *tdtest.Screen, text string) { selectedRow(screen, text) }
+
+// selectedRow waits for the selection to be on a text, and returns the row of the screen that it is in.
+func selectedRow(screen *tdtest.Screen, text string) (row int) {
 	marked := regexp.MustCompile("▌.*" + regexp.QuoteMeta(text))
-	screen.Until("the selection to be on "+text, marked.MatchString)
+	screen.Until("the selection to be on "+text, func(shown string) bool {
+		row = slices.IndexFunc(strings.Split(shown, "\n"), marked.MatchString)
+		return row >= 0
+	})
+	return row
 }
 
 func TestWorkAppearsUnaskedAndIsRejectedApprovedAndLanded(t *testing.T) {
@@ -214,17 +222,17 @@ func TestTheSelectionSurvivesRefreshesFiltersAndResizes(t *testing.T) {
 	repo := seeded(t, 60, 60)
 	screen := open(repo)
 	wheelDown := "\x1b[<65;10;6M"
-	screen.Type(strings.Repeat("j", 20) + strings.Repeat("\x1b[B", 5) + strings.Repeat(wheelDown, 5) + "kk")
-	selects(screen, "Issue 28 ")
-	rowOf := func() int {
-		before, _, _ := strings.Cut(screen.String(), "▌")
-		return strings.Count(before, "\n")
-	}
-	row := rowOf()
+	// The selection passes issue 28 on its way down, on another row. Waiting for the turning point
+	// keeps that frame from being taken for the last one.
+	screen.Type(strings.Repeat("j", 20) + strings.Repeat("\x1b[B", 5) + strings.Repeat(wheelDown, 5))
+	selects(screen, "Issue 30 ")
+	screen.Type("kk")
+	row := selectedRow(screen, "Issue 28 ")
+
 	repo.Create("Urgent", "--priority", "P0")
 	screen.Shows("OPEN 61", "30/61")
-	if selects(screen, "Issue 28 "); rowOf() != row {
-		t.Errorf("the selection went from row %d to %d", row, rowOf())
+	if after := selectedRow(screen, "Issue 28 "); after != row {
+		t.Errorf("the selection went from row %d to %d", row, after)
 	}
 
 	screen.Resize(200, 60)
