@@ -2,5 +2,5 @@
 
 package git
 
-// linkCount is how many names a file has, or 0 if that cannot be told, as on this system.
-func linkCount(string) int { return 0 }
+// inodeOf returns zeros, which say that nothing can be told on this system.
+func inodeOf(string) (number uint64, links int) { return 0, 0 }

@@ -4,11 +4,11 @@ package git
 
 import "syscall"
 
-// linkCount is how many names a file has, or 0 if that cannot be told.
-func linkCount(path string) int {
+// inodeOf returns a file's inode number and how many names it has, or zeros if that cannot be told.
+func inodeOf(path string) (number uint64, links int) {
 	var stat syscall.Stat_t
 	if syscall.Stat(path, &stat) != nil {
-		return 0
+		return 0, 0
 	}
-	return int(stat.Nlink)
+	return stat.Ino, int(stat.Nlink)
 }

@@ -5,18 +5,41 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/tandem/tandem/internal/removal"
 )
 
-// witnessFile, in a worktree's git directory, is a hard link to the worktree's .git file. Git cannot
+// A witness, in a worktree's git directory, is a hard link to the worktree's .git file. Git cannot
 // tell a moved worktree from a deleted one, but the link count can: a move leaves it at two.
-const witnessFile = "td-witness"
+//
+// Its name ends in its inode number. A copy of it, as in a restored backup, is linked to nothing, and
+// is known by its different number.
+const witnessPrefix = "td-witness-"
+
+func witnessPath(w Worktree, inode uint64) string {
+	return filepath.Join(w.GitDir, witnessPrefix+strconv.FormatUint(inode, 10))
+}
 
 func plantWitness(w Worktree) {
+	dotGit := filepath.Join(w.Root, ".git")
+	inode, _ := inodeOf(dotGit)
 	// Where a hard link is impossible there is no witness, and a missing worktree stays in doubt.
-	_ = os.Link(filepath.Join(w.Root, ".git"), filepath.Join(w.GitDir, witnessFile))
+	_ = os.Link(dotGit, witnessPath(w, inode))
+}
+
+// witnessLinks is the link count of a worktree's witness, or 0 if it has none.
+func witnessLinks(w Worktree) int {
+	entries, _ := os.ReadDir(w.GitDir)
+	for _, entry := range entries {
+		path := filepath.Join(w.GitDir, entry.Name())
+		inode, links := inodeOf(path)
+		if path == witnessPath(w, inode) {
+			return links
+		}
+	}
+	return 0
 }
 
 // Whereabouts says what became of a worktree's directory, and where it is if it was moved nearby.
@@ -30,7 +53,7 @@ func (r *Repo) Whereabouts(w Worktree) (where removal.Whereabouts, movedTo strin
 	if found := r.findNearby(w); found != "" {
 		return removal.Moved, found
 	}
-	links := linkCount(filepath.Join(w.GitDir, witnessFile))
+	links := witnessLinks(w)
 	// If the folder around it is gone too, the whole project may have been copied to another disk.
 	folderRemains := exists(filepath.Dir(w.Root))
 	switch {
