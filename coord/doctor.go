@@ -59,10 +59,12 @@ type Checkup struct {
 
 // Doctor examines the store and its surroundings. A check that fails is a finding.
 func (p *Project) Doctor(ctx context.Context, req Checkup) (Diagnosis, error) {
+	wasLinked := p.store.BackupCurrent() // any mending of the log or the index links it too
 	// The log comes first, since any other read would mend the index unasked.
 	findings := p.checkLog(ctx, req.Fix)
 	readable := healthy(findings)
-	findings = append(findings, p.checkWritable(ctx), p.checkBackup(ctx, req.Fix), p.checkFileSystem(), p.checkGit(ctx))
+	findings = append(findings, p.checkDiverged(ctx, req.Fix)...)
+	findings = append(findings, p.checkWritable(), p.checkBackup(ctx, req.Fix, wasLinked), p.checkFileSystem(), p.checkGit(ctx))
 	if readable {
 		work, err := read(ctx, p, func(t *txn) ([]Finding, error) { return append(t.checkSessions(), t.checkWorktrees()...), nil })
 		if err != nil {
@@ -120,19 +122,19 @@ func (p *Project) checkLog(ctx context.Context, fix bool) []Finding {
 	return []Finding{log, index}
 }
 
-func (p *Project) checkWritable(ctx context.Context) Finding {
-	if err := p.store.Writable(ctx); err != nil {
+func (p *Project) checkWritable() Finding {
+	if err := p.store.Writable(); err != nil {
 		return failed("store", err)
 	}
 	return finding("store", HealthOK, "%s is writable", p.store.Dir)
 }
 
-func (p *Project) checkBackup(ctx context.Context, fix bool) Finding {
+func (p *Project) checkBackup(ctx context.Context, fix, wasLinked bool) Finding {
 	const check = "backup"
 	switch {
 	case p.repo == nil:
 		return finding(check, HealthOK, "none is needed without git")
-	case p.store.BackupCurrent():
+	case p.store.BackupCurrent() && (wasLinked || !fix):
 		return finding(check, HealthOK, "the log would outlive git clean")
 	case !fix:
 		return finding(check, HealthProblem, "git clean -fdx would lose history: the log's link in %s is missing or old", p.store.Backup).

@@ -26,12 +26,14 @@ func scenarios() map[string]scenario {
 		}
 	}
 	return map[string]scenario{
-		"start":             start,
-		"after a torn line": after(`printf '{"v":1,"seq' >>.todos/log.jsonl`),
-		"with no index":     after(`rm -r .todos/index`),
-		"after git clean":   after(`git clean -fdxq`),
-		"in a copy":         after(`cp -p .todos/log.jsonl copy; mv copy .todos/log.jsonl`),
-		"rebuild-state":     func(tdtest.Shell, string, string) []string { return []string{"rebuild-state"} },
+		"start":                      start,
+		"after a torn line":          after(`printf '{"v":1,"seq' >>.todos/log.jsonl`),
+		"with no index":              after(`rm -r .todos/index`),
+		"after git clean":            after(`git clean -fdxq`),
+		"in a copy":                  after(`cp -p .todos/log.jsonl copy; mv copy .todos/log.jsonl`),
+		"after an old log came back": after(`head -n 1 .todos/log.jsonl >old; mv old .todos/log.jsonl`),
+		"with a shared log":          after(`ln .todos/log.jsonl ../elsewhere`),
+		"rebuild-state":              func(tdtest.Shell, string, string) []string { return []string{"rebuild-state"} },
 		"approve": func(repo tdtest.Shell, a, b string) []string {
 			repo.With("TD_SESSION_ID=implementer").TD("review", a, b)
 			return []string{"approve", a, b}
@@ -131,7 +133,7 @@ func TestAWriteIsSyncedOnceUnderTheLock(t *testing.T) {
 			got = append(got, s)
 		}
 	}
-	const lock, log = "repo/.todos/lock", "repo/.todos/log.jsonl"
+	const lock, log = "repo/.git/tandem/lock", "repo/.todos/log.jsonl"
 	if want := []step{{"lock", lock}, {"write", log}, {"sync", log}, {"unlock", lock}}; !slices.Equal(got, want) {
 		t.Errorf("a write took the steps %v, want %v", got, want)
 	}

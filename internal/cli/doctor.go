@@ -27,7 +27,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			return exitStatus(1)
 		}),
 	}
-	cmd.Flags().BoolVar(&req.Fix, "fix", false, "mend the log, the index and the log's copy; a damaged log's original is kept")
+	cmd.Flags().BoolVar(&req.Fix, "fix", false, "mend the log, the index and the log's link, and join diverged copies; originals are kept")
 	return cmd
 }
 

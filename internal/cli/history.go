@@ -7,7 +7,6 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/text"
-	"github.com/tandem/tandem/journal"
 )
 
 func (a *app) undoCommand() *cobra.Command {
@@ -86,32 +85,5 @@ func (a *app) checkHandoffCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVarP(&quiet, "quiet", "q", false, "print nothing")
-	return cmd
-}
-
-func (a *app) redactCommand() *cobra.Command {
-	type answer struct {
-		Action string        `json:"action"`
-		Event  string        `json:"event_id"`
-		Record journal.Entry `json:"record"`
-	}
-	var req coord.Redaction
-	cmd := &cobra.Command{
-		Use: "redact EVENT", Short: "Remove an entry's words, such as a pasted secret, from every file that Tandem keeps", Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			req.Event = args[0]
-			if err := a.expand(ctx, &req.Secret); err != nil {
-				return err
-			}
-			record, err := p.Journal().Redact(ctx, req)
-			if err != nil {
-				return err
-			}
-			return emit(a, answer{"redacted", args[0], record}, func(p *page) { p.line("REDACTED %s", args[0]) })
-		}),
-	}
-	cmd.Flags().StringVarP(&req.Reason, "reason", "m", "", "why, for the record")
-	cmd.Flags().StringVar(&req.Secret, "secret", "", "also remove this `text` (or @FILE, or -) wherever it stands")
-	tolerate(cmd, "force", "yes")
 	return cmd
 }

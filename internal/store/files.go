@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
-	"time"
 
 	"github.com/tandem/tandem/internal/fault"
 )
@@ -19,25 +18,34 @@ const (
 	fileMode = 0o666
 )
 
-// Exists reports whether the project has a store, counting one that git clean
-// has removed and the next command will bring back.
-func (s *Store) Exists() bool { return exists(s.LogPath()) || s.hasBackup() }
+// Exists reports whether the project has a history, counting one that git clean has removed from its place and the
+// next command will bring back.
+func (s *Store) Exists() bool {
+	if exists(s.LogPath()) || exists(s.linkPath()) {
+		return true
+	}
+	beside := s.asides()
+	return len(beside[kindReplaced])+len(beside[kindDiverged]) > 0
+}
 
-// Init makes whatever part of the store is missing.
+// Init makes whatever part of the store is missing. It starts an empty log only where there is no history.
 func (s *Store) Init(ctx context.Context) error {
-	if err := s.restore(); err != nil {
-		return s.ioError(err)
-	}
-	if err := s.makeDir(); err != nil {
-		return s.ioError(err)
-	}
-	if !exists(s.LogPath()) {
+	if !s.Exists() {
+		if err := s.refuseToForget(); err != nil {
+			return err
+		}
+		if err := s.makeDir(); err != nil {
+			return s.ioError(err)
+		}
 		if err := createSynced(s.LogPath(), nil); err != nil && !errors.Is(err, fs.ErrExist) {
 			return s.ioError(err)
 		}
 	}
 	return s.exclusive(ctx, func(log *logFile) error {
-		if err := s.linkBackup(); err != nil {
+		if err := s.makeDir(); err != nil {
+			return s.ioError(err)
+		}
+		if err := s.whyUnlinked(); err != nil {
 			s.warn(fmt.Sprintf("`git clean -fdx` would delete the log, since no link to it can be kept: %v", err))
 		}
 		return s.current(log, true, func(*Tx) error { return nil })
@@ -56,94 +64,63 @@ func (s *Store) makeDir() error {
 	return nil
 }
 
-func (s *Store) hasBackup() bool {
-	return s.Backup != "" && exists(filepath.Join(s.Backup, logName))
+// linkPath is the log's hard link in the git directory. Without git it is empty, and so names no file.
+func (s *Store) linkPath() string {
+	if s.Backup == "" {
+		return ""
+	}
+	return filepath.Join(s.Backup, logName)
 }
 
-// restore brings back what git clean removed. The lock comes back as the same
-// file, so that it still excludes a writer who took it before the clean.
-func (s *Store) restore() error {
-	if !s.hasBackup() {
-		return nil
+func (s *Store) indexDir() string { return filepath.Join(s.Dir, "index") }
+
+// dirs are the store's directories, the one that git clean spares first.
+func (s *Store) dirs() []string {
+	if s.Backup == "" {
+		return []string{s.Dir}
 	}
-	if err := s.makeDir(); err != nil {
-		return err
-	}
-	_ = os.Link(filepath.Join(s.Backup, lockName), filepath.Join(s.Dir, lockName)) // else locking makes a new one
-	saved := filepath.Join(s.Backup, logName)
-	if err := os.Link(saved, s.LogPath()); err == nil || errors.Is(err, fs.ErrExist) {
-		return nil
-	}
-	// A sandbox that mounts the git directory apart allows no link out of it.
-	data, err := os.ReadFile(saved)
-	if err != nil {
-		return err
-	}
-	draft := fmt.Sprintf("%s.%d", s.LogPath(), time.Now().UnixNano())
-	defer func() { _ = os.Remove(draft) }()
-	if err := createSynced(draft, data); err != nil {
-		return err
-	}
-	if err := os.Link(draft, s.LogPath()); !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return nil
+	return []string{s.Backup, s.Dir}
 }
 
 // BackupCurrent reports whether the log would outlive git clean.
-func (s *Store) BackupCurrent() bool {
-	return s.Backup == "" || sameFile(s.LogPath(), filepath.Join(s.Backup, logName))
+func (s *Store) BackupCurrent() bool { return s.Backup == "" || sameFile(s.LogPath(), s.linkPath()) }
+
+// MendBackup links the log into the git directory again.
+func (s *Store) MendBackup(ctx context.Context) error {
+	return s.exclusive(ctx, func(*logFile) error { return s.whyUnlinked() })
 }
 
-// keepBackup mends a link that copying the repository has broken, where it may.
-func (s *Store) keepBackup() {
+// whyUnlinked explains why opening the log under the lock has left it without a link, if it has.
+func (s *Store) whyUnlinked() error {
 	if s.BackupCurrent() {
-		return
-	}
-	if err := s.linkBackup(); err != nil {
-		s.trace("could not link the log into the git directory", "err", err)
-	}
-}
-
-func (s *Store) linkBackup() error {
-	if s.Backup == "" {
 		return nil
 	}
-	if err := os.MkdirAll(s.Backup, dirMode); err != nil {
+	if err := s.tryLink(); err != nil {
 		return err
 	}
-	saved := filepath.Join(s.Backup, logName)
-	log, err := os.Stat(s.LogPath())
+	return errors.New("the log is damaged, so it cannot be compared with its link")
+}
+
+// Writable reports why a command could not write, if it could not. It changes nothing.
+func (s *Store) Writable() error {
+	log, err := os.OpenFile(s.LogPath(), os.O_RDWR, 0)
 	if err != nil {
-		// git clean has just removed the log, so the link is the only copy there is.
-		return err
+		return s.ioError(err)
 	}
-	if link, err := os.Stat(saved); err == nil && !os.SameFile(link, log) && link.Size() > log.Size() {
-		// Whatever replaced the log knows less than the old one did.
-		if err := os.Rename(saved, fmt.Sprintf("%s.replaced-%d", saved, time.Now().UnixNano())); err != nil {
-			return err
-		}
+	_ = log.Close()
+	probe, err := os.CreateTemp(s.Dir, "probe-")
+	if err != nil {
+		return s.ioError(err)
 	}
-	return errors.Join(relink(filepath.Join(s.Dir, lockName), filepath.Join(s.Backup, lockName)), relink(s.LogPath(), saved))
-}
-
-// relink makes to another name for from, in one step.
-func relink(from, to string) error {
-	if sameFile(from, to) {
-		return nil
-	}
-	_ = os.Remove(to + ".new") // left by a killed process, if by anyone
-	if err := os.Link(from, to+".new"); err != nil {
-		return err
-	}
-	return os.Rename(to+".new", to)
+	return s.ioError(errors.Join(probe.Close(), os.Remove(probe.Name())))
 }
 
 // ioError says what a failed file operation means for the user.
 func (s *Store) ioError(err error) error {
+	var explained *fault.Error
 	switch {
-	case err == nil:
-		return nil
+	case err == nil, errors.As(err, &explained):
+		return err
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
 		return fault.New(fault.ReadOnly, "cannot write to the store at %s: %w", s.Dir, err).
 			WithHint("make that directory writable; in a sandbox, add it to sandbox_workspace_write.writable_roots " +

@@ -15,14 +15,23 @@ import (
 // Long enough to sit out the import of a very large project.
 const lockTimeout = 2 * time.Minute
 
+// lockPath names the file that writers lock: the one in the git directory, if there is one. The one in .todos is a link
+// to it, but git clean removes that, and git stash pop puts another file in its place while a writer holds the first.
+func (s *Store) lockPath() string {
+	if spared := filepath.Join(s.Backup, lockName); s.Backup != "" && exists(spared) {
+		return spared
+	}
+	return filepath.Join(s.Dir, lockName)
+}
+
 func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
-	path := filepath.Join(s.Dir, lockName)
 	for {
+		path := s.lockPath()
 		if !exists(path) {
 			if !s.Exists() {
 				return nil, s.missing()
 			}
-			if err := s.restore(); err != nil {
+			if err := s.makeDir(); err != nil {
 				return nil, s.ioError(err)
 			}
 		}
@@ -33,13 +42,31 @@ func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
 		} else if err != nil {
 			return nil, s.ioError(err)
 		}
-		// git clean may have removed the file while we waited on it.
+		// The file may have been removed or superseded while we waited on it.
 		held, errHeld := lock.Stat()
-		named, errNamed := os.Stat(path)
+		named, errNamed := os.Stat(s.lockPath())
 		if errHeld == nil && errNamed == nil && os.SameFile(held, named) {
 			return func() { _ = lock.Unlock() }, nil
 		}
 		_ = lock.Unlock()
+	}
+}
+
+// linkLock gives the lock both of its names, where it may: one outlives git clean, and the other is the one that the
+// first release locks. The lock must be held.
+func (s *Store) linkLock() {
+	if s.Backup == "" {
+		return
+	}
+	beside, spared := filepath.Join(s.Dir, lockName), filepath.Join(s.Backup, lockName)
+	var err error
+	if exists(spared) {
+		err = relink(spared, beside)
+	} else {
+		err = os.Link(beside, spared)
+	}
+	if err != nil {
+		s.trace("could not link the lock", "err", err)
 	}
 }
 

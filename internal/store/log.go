@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -32,22 +32,6 @@ func (p Position) after(data []byte) Position {
 }
 
 type logFile struct{ *os.File }
-
-func (s *Store) openLog(flag int) (*logFile, error) {
-	f, err := os.OpenFile(s.LogPath(), flag, 0)
-	if errors.Is(err, fs.ErrNotExist) {
-		if !s.hasBackup() {
-			return nil, s.missing()
-		}
-		if err = s.restore(); err == nil {
-			s.warn("restored " + s.Dir + " from its link in the git directory")
-			f, err = os.OpenFile(s.LogPath(), flag, 0)
-		} else if flag == os.O_RDONLY {
-			f, err = os.Open(filepath.Join(s.Backup, logName))
-		}
-	}
-	return &logFile{f}, s.ioError(err)
-}
 
 func (s *Store) missing() error {
 	return fault.New(fault.NotInitialized, "no Tandem store at %s", s.Dir).WithHint("make one with: td init")
@@ -135,11 +119,20 @@ func (l *logFile) append(p Position, r Record) (Position, error) {
 		err = l.Sync()
 	}
 	if err != nil {
-		return p, errors.Join(err, os.Truncate(l.Name(), p.Offset))
+		return p, errors.Join(err, l.cutAt(p.Offset))
 	}
 	p = p.after(line)
 	p.Seq++
 	return p, nil
+}
+
+// cutAt drops all after offset. It cuts the open file, because the log's name may have gone to another by now.
+func (l *logFile) cutAt(offset int64) error {
+	if runtime.GOOS == "windows" {
+		// A file that is open for appending cannot be cut there, but neither can it lose its name.
+		return os.Truncate(l.Name(), offset)
+	}
+	return l.Truncate(offset)
 }
 
 // setAsideTornLine moves whatever follows p into a file of its own.
@@ -155,11 +148,11 @@ func (s *Store) setAsideTornLine(log *logFile, p Position) error {
 	if bytes.ContainsRune(torn, '\n') {
 		return s.ioError(errors.New("another process wrote to the log without the lock; nothing was written"))
 	}
-	aside := fmt.Sprintf("%s.torn-%d", s.LogPath(), time.Now().UnixNano())
+	aside := filepath.Join(s.Dir, asideName(kindTorn))
 	if err := createSynced(aside, torn); err != nil {
 		return s.ioError(err)
 	}
-	if err := os.Truncate(log.Name(), p.Offset); err != nil {
+	if err := log.cutAt(p.Offset); err != nil {
 		return s.ioError(err)
 	}
 	s.warn("set aside the unfinished last line of the log as " + aside)

@@ -25,7 +25,10 @@ type Record struct {
 	Session session.ID     `json:"session,omitempty"`
 	Command string         `json:"command,omitempty"`
 	Source  journal.Source `json:"source,omitempty"`
-	Changes []Change       `json:"changes"`
+	// SecretAt is where, among the words of the entry that this command redacted, the user named a secret. It lets
+	// the secret be found in an old copy of the log.
+	SecretAt span     `json:"secret_at,omitzero"`
+	Changes  []Change `json:"changes"`
 }
 
 // Change is what became of one record of one table. A new record has only Set

@@ -2,203 +2,216 @@ package store
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/tandem/tandem/internal/atomicfile"
+	"github.com/tandem/tandem/internal/capture/secret"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/journal"
 )
 
-// Redacted stands where a secret was.
-const Redacted = "[redacted]"
-
-// MinSecret is in bytes. A shorter text is taken out of its own entry only:
-// elsewhere it is more likely to be a common word than a copy.
-const MinSecret = 8
-
-// Redact has the transaction, when it commits, also remove an entry's words and
-// the given keys from every file of the store. It is the one rewrite of the log.
-// If named is not empty it goes too, and the commit fails unless some file has it.
-func (tx *Tx) Redact(entry journal.Entry, keys []string, named string) {
-	tx.redaction = &redaction{entry: entry.ID, unseen: named}
-	for _, words := range slices.Concat(entry.Handoff.Items(), keys, []string{entry.Text, named}) {
-		if len(words) >= MinSecret && words != Redacted {
-			tx.redaction.secrets = append(tx.redaction.secrets, words)
-		}
-	}
-	// The longest first, in case one contains another.
-	slices.SortFunc(tx.redaction.secrets, func(a, b string) int { return len(b) - len(a) })
+// Redaction asks for an entry's words to go, and the secrets among them from everywhere.
+type Redaction struct {
+	Entry journal.Entry
+	// Beside are more texts that the entry stands for. Only the keys in them go.
+	Beside []string
+	// Named is a secret that the user has spelt out, if any. It goes from everywhere, or the redaction fails.
+	Named string
+	// NamesInUse are the worktrees, branches and locked patterns that exist. The store must go on calling them what
+	// git does, so a secret that is part of one stays in all names.
+	NamesInUse []string
 }
 
-type redaction struct {
-	entry   journal.EntryID
-	secrets []string
-	// unseen is the secret that was named, until it has been met.
-	unseen string
+// RedactionPlan is what a redaction changes, and where it leaves some of the entry's words.
+type RedactionPlan struct {
+	Changed, Left []Place
+
+	scrub *scrubber
+	named string
+	// namedAt is where the named secret is among the entry's words.
+	namedAt span
+	// log is the log so far, scrubbed.
+	log   []byte
+	files []cleanFile
 }
 
-// rewrite replaces the log by a copy without the secrets that ends in last.
-func (s *Store) rewrite(tx *Tx, last Record) error {
-	var clean []byte
-	keep := func(r Record) error {
-		for i, c := range r.Changes {
-			whole := c.Table == tx.Entries().name() && c.Key == string(tx.redaction.entry)
-			r.Changes[i].Set = tx.redaction.scrub(c.Set, "", whole)
-			r.Changes[i].Was = tx.redaction.scrub(c.Was, "", whole)
-		}
-		line, err := r.line()
-		clean = append(clean, line...)
-		return err
+// Scrub returns what a setting's value or other prose becomes.
+func (p *RedactionPlan) Scrub(prose string) string { return replaceAll(prose, p.scrub.secrets) }
+
+// Redact works out a redaction, reading every file of the store. The transaction carries it out when it commits, so in
+// a View it is a dry run.
+func (tx *Tx) Redact(req Redaction) (*RedactionPlan, error) {
+	plan := &RedactionPlan{scrub: req.scrubber(), named: req.Named}
+	if at := strings.Index(req.Entry.Words(), req.Named); at >= 0 && req.Named != "" {
+		plan.namedAt = span{at, at + len(req.Named)}
 	}
-	if _, err := tx.log.scan(Position{}, keep); err != nil {
-		return err
+	if req.Entry.Words() == "" && len(plan.scrub.secrets) == 0 {
+		return nil, fault.New(fault.InvalidInput, "%s has no words to remove", req.Entry.ID).
+			WithHint("name the text, wherever it stands: td redact %s --secret TEXT", req.Entry.ID)
 	}
-	if err := s.findInCopies(tx.redaction.unseen); err != nil {
-		return err
-	}
-	// The copies go first: once the log is clean, nothing says what to look for.
-	if err := errors.Join(keep(last), s.scrubCopies(tx.redaction), os.RemoveAll(tx.index.dir)); err != nil {
-		return s.ioError(err)
-	}
-	tx.log.close() // Windows renames nothing over an open file
-	if err := s.replaceLog(clean); err != nil {
-		return s.ioError(err)
-	}
-	log, err := s.openLog(os.O_RDONLY)
+
+	// Every line is checked, since the index would not have noticed decay, and a new checksum would hide it for good.
+	end, err := tx.log.scan(Position{}, func(Record) error { return nil })
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer log.close()
-	return s.current(log, true, func(*Tx) error { return nil })
+	original := make([]byte, end.Offset)
+	if _, err := tx.log.ReadAt(original, 0); err != nil {
+		return nil, tx.store.ioError(err)
+	}
+	if plan.log, err = plan.scrub.log(original); err != nil {
+		return nil, err
+	}
+	plan.Changed = slices.Clone(plan.scrub.changed.list)
+	if stuck := placesOf(plan.log, req.Named); len(stuck) > 0 || mentions(plan.log, req.Named) {
+		return nil, plan.cannotRemove(stuck)
+	}
+	plan.Left = placesOf(plan.log, req.doubts(plan.scrub)...)
+
+	namedInFiles, err := plan.addFiles(tx.store)
+	if err != nil {
+		return nil, tx.store.ioError(err)
+	}
+	if req.Named != "" && !namedInFiles && !mentions(original, req.Named) {
+		return nil, fault.New(fault.NotFound, "that secret was not found, so nothing was redacted").
+			WithHint("give it exactly as it was written, letter case included")
+	}
+	tx.redaction = plan
+	return plan, nil
 }
 
-// prose reports whether a field holds what somebody wrote, and so may hold a
-// secret, and nothing that the store relies on.
-func prose(field string) bool {
-	return slices.Contains([]string{
-		"message", "done", "remaining", "decisions", "uncertain",
-		"text", "title", "description", "acceptance", "goal", "outcome", "content", "reason", "external",
-	}, field)
-}
-
-// scrub returns a JSON value less the secrets or, if whole, less all its prose.
-// A value that has none is returned byte for byte.
-func (r *redaction) scrub(value json.RawMessage, field string, whole bool) json.RawMessage {
-	var object fields
-	var list []json.RawMessage
-	var words string
-	changed := false
-	inner := func(part json.RawMessage, field string) json.RawMessage {
-		scrubbed := r.scrub(part, field, whole)
-		changed = changed || !bytes.Equal(part, scrubbed)
-		return scrubbed
+func (req Redaction) scrubber() *scrubber {
+	scrub := &scrubber{}
+	scrub.addEntry(req.Entry, req.Named)
+	for _, text := range req.Beside {
+		scrub.secrets = withSecrets(scrub.secrets, keysAmong(secret.Find(text))...)
 	}
-	var clean []byte
-	switch {
-	case bytes.HasPrefix(value, []byte("{")) && json.Unmarshal(value, &object) == nil:
-		for name, part := range object {
-			object[name] = inner(part, name)
-		}
-		clean, _ = marshal(object)
-	case bytes.HasPrefix(value, []byte("[")) && json.Unmarshal(value, &list) == nil:
-		for i, part := range list {
-			list[i] = inner(part, field)
-		}
-		clean, _ = marshal(list)
-	case prose(field) && json.Unmarshal(value, &words) == nil && words != "":
-		if strings.Contains(words, r.unseen) {
-			r.unseen = ""
-		}
-		scrubbed := Redacted
-		if !whole {
-			scrubbed = r.scrubText(words)
-		}
-		clean, _ = marshal(scrubbed)
-		changed = scrubbed != words
-	}
-	if changed {
-		return clean
-	}
-	return value
-}
-
-func (r *redaction) scrubText(words string) string {
-	for _, secret := range r.secrets {
-		words = strings.ReplaceAll(words, secret, Redacted)
-		// A notice may quote a reason and cut it short.
-		if at := strings.Index(words, secret[:MinSecret]); at >= 0 {
-			if start, cut := strings.CutSuffix(words[at:], "…"); cut && strings.HasPrefix(secret, start) {
-				words = words[:at] + Redacted
+	for _, s := range scrub.secrets {
+		// A workspace that is named after a title has the title's words in lower case.
+		for _, spelling := range []string{s, strings.ToLower(s)} {
+			inUse := slices.ContainsFunc(req.NamesInUse, func(name string) bool { return strings.Contains(name, spelling) })
+			if !inUse {
+				scrub.secretNames = withSecrets(scrub.secretNames, spelling)
 			}
 		}
 	}
-	return words
+	return scrub
 }
 
-// findInCopies refuses a named secret that is not in the log and not beside it
-// either: it was mistyped, and success would be a false comfort.
-func (s *Store) findInCopies(secret string) error {
-	if secret == "" {
-		return nil
+// doubts are the texts whose copies the user should hear of, if any are left.
+func (req Redaction) doubts(scrub *scrubber) []string {
+	doubts := withSecrets(nil, statements(req.Entry)...)
+	doubts = withSecrets(doubts, secret.Find(req.Entry.Words())...)
+	for _, s := range scrub.secrets {
+		doubts = withSecrets(doubts, s, strings.ToLower(s))
 	}
-	found := false
-	err := s.eachCopy(func(_ string, data []byte) error {
-		found = found || !bytes.Equal(data, without(data, secret))
-		return nil
-	})
+	return doubts
+}
+
+// placesOf lists the fields in a log that have any of the texts.
+func placesOf(log []byte, texts ...string) []Place {
+	var found places
+	for line := range bytes.Lines(log) {
+		if !mentions(line, texts...) {
+			continue
+		}
+		record, _ := parseRecord(trimLine(line)) // every line has been checked
+		for _, change := range record.Changes {
+			change.mapStrings(func(at Place, words string) string {
+				if mentions([]byte(words), texts...) {
+					found.add(at)
+				}
+				return words
+			})
+		}
+	}
+	return found.list
+}
+
+func (p *RedactionPlan) cannotRemove(stuck []Place) error {
+	if len(stuck) == 0 {
+		return fault.New(fault.Conflict, "nothing was redacted, since that text is part of the log's own structure").
+			WithHint("give it with some of the text beside it")
+	}
+	hint := "td needs that field as it is; change the secret itself, and redact the entry without --secret"
+	if slices.ContainsFunc(stuck, Place.isName) {
+		hint = "first remove the workspace, worktree, branch or lock that has it in its name, then redact again"
+	}
+	return fault.New(fault.Conflict, "nothing was redacted, since the secret would stay in %s", p.describe(stuck)).
+		WithHint("%s", hint)
+}
+
+// describe names places without repeating the secret, which may be part of a record's key.
+func (p *RedactionPlan) describe(at []Place) string {
+	names := make([]string, len(at))
+	for i, place := range at {
+		names[i] = p.Scrub(place.String())
+	}
+	return strings.Join(names, ", ")
+}
+
+// rewrite carries out a redaction: it replaces the log by a scrubbed one that ends in last.
+func (s *Store) rewrite(tx *Tx, last Record) error {
+	plan := tx.redaction
+	last.SecretAt = plan.namedAt
+	plan.scrub.record(&last)
+	line, err := last.line()
 	if err != nil {
+		return err
+	}
+	clean := appendLine(plan.log, line)
+	if err := s.mustReplay(tx.log, clean); err != nil {
+		return err
+	}
+	if err := s.replaceScrubbed(tx.log, clean, plan.files); err != nil {
+		return err
+	}
+	return plan.mustBeGone(s)
+}
+
+// replaceScrubbed replaces the log, and all else that had what was redacted.
+func (s *Store) replaceScrubbed(log *logFile, clean []byte, files []cleanFile) error {
+	if exists(s.linkPath()) {
+		// A sandbox may keep us from replacing the link. That must come out before anything has been changed.
+		if err := s.tryLink(); err != nil {
+			return s.ioError(err)
+		}
+	}
+	// The other files go first: once the log is clean, nothing says what to look for.
+	for _, file := range files {
+		if err := file.write(); err != nil {
+			return s.ioError(err)
+		}
+	}
+	if err := os.RemoveAll(s.indexDir()); err != nil {
 		return s.ioError(err)
 	}
-	if !found {
-		return fault.New(fault.NotFound, "that secret was not found, so nothing was redacted").
-			WithHint("give it exactly as it was written, letter case included")
+	if err := s.replaceLog(log, clean); err != nil {
+		return s.ioError(err)
+	}
+	return s.reindex()
+}
+
+// mustReplay refuses a scrubbed log that does not hold together, as when two keys have become the same.
+func (s *Store) mustReplay(log *logFile, data []byte) error {
+	scrubbed := &logCopy{path: log.Name(), data: data}
+	if err := scrubbed.parse(); err != nil {
+		return err
+	}
+	tx := s.begin(log)
+	for _, r := range scrubbed.records {
+		if err := tx.replay(r.Record); err != nil {
+			return fault.New(fault.Conflict, "nothing was redacted, since line %d of the log would break: %w", r.line, err)
+		}
 	}
 	return nil
 }
 
-func (s *Store) scrubCopies(r *redaction) error {
-	return s.eachCopy(func(path string, data []byte) error {
-		if clean := without(data, r.secrets...); !bytes.Equal(clean, data) {
-			return atomicfile.Write(path, clean, 0o644)
-		}
-		return nil
-	})
-}
-
-// without replaces the secrets, as they are written and as JSON spells them.
-func without(data []byte, secrets ...string) []byte {
-	for _, secret := range secrets {
-		plain, _ := marshal(secret)
-		escaped, _ := json.Marshal(secret)
-		for _, form := range [][]byte{[]byte(secret), plain[1 : len(plain)-1], escaped[1 : len(escaped)-1]} {
-			data = bytes.ReplaceAll(data, form, []byte(Redacted))
-		}
+// appendLine adds a line to a log whose last line may lack its newline.
+func appendLine(log, line []byte) []byte {
+	if len(log) > 0 && !bytes.HasSuffix(log, []byte("\n")) {
+		log = append(log, '\n')
 	}
-	return data
-}
-
-// eachCopy reads the files beside the log: torn lines, damaged and replaced logs,
-// and all under run/. Another tool's files in the directory are not ours.
-func (s *Store) eachCopy(use func(path string, data []byte) error) error {
-	visit := func(path string, entry fs.DirEntry, err error) error {
-		inRun := strings.HasPrefix(path, s.RunPath()+string(filepath.Separator))
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return nil
-		case err != nil || !entry.Type().IsRegular() || !inRun && !strings.HasPrefix(entry.Name(), logName+"."):
-			return err
-		}
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		return use(path, data)
-	}
-	return errors.Join(filepath.WalkDir(s.Dir, visit), filepath.WalkDir(s.Backup, visit))
+	return append(log, line...)
 }

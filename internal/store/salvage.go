@@ -6,7 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,11 +42,11 @@ type numbered struct {
 // or wholly mended.
 func (s *Store) Salvage(ctx context.Context) (salvaged Salvaged, err error) {
 	err = s.exclusive(ctx, func(log *logFile) error {
-		data, err := io.ReadAll(log)
+		damaged, err := log.readAll()
 		if err != nil {
 			return s.ioError(err)
 		}
-		intact, err := salvaged.readIntact(log, data)
+		intact, err := salvaged.readIntact(log, damaged.data)
 		if err != nil {
 			return err
 		}
@@ -55,52 +55,67 @@ func (s *Store) Salvage(ctx context.Context) (salvaged Salvaged, err error) {
 			return err
 		}
 		slices.SortStableFunc(salvaged.Lost, func(a, b Loss) int { return a.Line - b.Line })
-		salvaged.Original = fmt.Sprintf("%s.damaged-%d", s.LogPath(), time.Now().UnixNano())
-		if err := createSynced(salvaged.Original, data); err != nil {
+
+		link, err := s.separateLink(damaged)
+		if err != nil {
 			return s.ioError(err)
 		}
-		log.close() // Windows renames nothing over an open file
-		return s.ioError(s.replaceLog(mended))
+		switch {
+		case link == nil:
+		case link.damaged():
+			_, err = s.setAside(kindDiverged, link.data, link.info)
+		default:
+			mended, err = s.preferLink(link, damaged, &salvaged)
+		}
+		if err != nil {
+			return s.ioError(err)
+		}
+		salvaged.Original = filepath.Join(s.Dir, asideName(kindDamaged))
+		if err := replaceFile(salvaged.Original, damaged.data, damaged.info); err != nil {
+			return s.ioError(err)
+		}
+		if err := s.replaceLog(log, mended); err != nil {
+			return s.ioError(err)
+		}
+		if err := os.RemoveAll(s.indexDir()); err != nil {
+			return s.ioError(err)
+		}
+		return s.reindex()
 	})
-	if err == nil {
-		_, err = s.Rebuild(ctx)
-	}
 	return salvaged, err
 }
 
-func (s *Store) replaceLog(data []byte) error {
-	draft := s.LogPath() + ".new"
-	_ = os.Remove(draft) // left by a killed process, if by anyone
-	if err := createSynced(draft, data); err != nil {
-		return err
+// separateLink reads the link, if it is another file than the log and has anything that the log lacks.
+func (s *Store) separateLink(log *logCopy) (*logCopy, error) {
+	link, err := readCopy(s.linkPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	// The link goes first, so that the old log cannot live on in the git directory.
-	if s.hasBackup() {
-		if err := relink(draft, filepath.Join(s.Backup, logName)); err != nil {
-			return errors.Join(err, os.Remove(draft))
-		}
+	if os.SameFile(link.info, log.info) || bytes.HasPrefix(log.data, link.data) {
+		return nil, nil
 	}
-	if err := os.Rename(draft, s.LogPath()); err != nil {
-		return err
-	}
-	syncDir(s.Dir)
-	return nil
+	return link, nil
 }
 
-// MendBackup links the log into the git directory again.
-func (s *Store) MendBackup(ctx context.Context) error {
-	return s.exclusive(ctx, func(*logFile) error { return s.linkBackup() })
+// preferLink is for a damaged file that was put in the log's place, by an editor or by a merge. The link was spared, so
+// it becomes the log, and whatever only the damaged file has is set aside to be joined.
+func (s *Store) preferLink(link, damaged *logCopy, salvaged *Salvaged) ([]byte, error) {
+	if err := damaged.learnRedactions(link); err != nil {
+		return nil, err
+	}
+	if len(link.lacking(damaged)) > 0 {
+		if _, err := s.setAside(kindDiverged, damaged.data, damaged.info); err != nil {
+			return nil, err
+		}
+	}
+	*salvaged = Salvaged{Kept: int64(len(link.records))}
+	return link.data, nil
 }
 
-// Writable reports why a command could not write, if it could not.
-func (s *Store) Writable(ctx context.Context) error {
-	return s.exclusive(ctx, func(*logFile) error {
-		probe, err := os.CreateTemp(s.Dir, "probe-")
-		if err == nil {
-			err = errors.Join(probe.Close(), os.Remove(probe.Name()))
-		}
-		return s.ioError(err)
-	})
+func untrusted(piece []byte) string {
+	return fmt.Sprintf("%s that cannot be trusted: %q", text.Count(len(piece), "byte"), text.Clip(string(piece), 160))
 }
 
 func (r *Salvaged) lose(line int, format string, args ...any) {
@@ -121,7 +136,7 @@ func (r *Salvaged) readIntact(log *logFile, data []byte) ([]numbered, error) {
 			case errors.Is(err, errNewerFormat):
 				return nil, log.lineError(int64(number), err)
 			case err != nil:
-				r.lose(number, "%s that cannot be trusted: %q", text.Count(len(piece), "byte"), text.Clip(string(piece), 160))
+				r.lose(number, "%s", untrusted(piece))
 			default:
 				intact = append(intact, numbered{record, number})
 			}

@@ -9,8 +9,8 @@ package store
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -28,6 +28,9 @@ type Store struct {
 	Warn func(message string)
 	// Trace hears how the command went, for --verbose.
 	Trace func(message string, keyvals ...any)
+
+	// warned holds the warnings that are given once, however many transactions a command makes.
+	warned sync.Map
 }
 
 // DirName is what the store's directory is called.
@@ -51,15 +54,15 @@ func (s *Store) RunPath(names ...string) string {
 // View runs fn on the present state. Changes that fn makes are seen by fn alone.
 // It may run more than once, so it must have no effect outside its results.
 func (s *Store) View(ctx context.Context, fn func(*Tx) error) error {
-	log, err := s.openLog(os.O_RDONLY)
-	if err != nil {
+	log, err := s.openForReading()
+	if err == nil {
+		err = s.viewIndex(log, fn)
+		log.close()
+	}
+	if !errors.Is(err, errStaleIndex) && !errors.Is(err, errUnsettled) {
 		return err
 	}
-	defer log.close()
-	if err := s.viewIndex(log, fn); !errors.Is(err, errStaleIndex) {
-		return err
-	}
-	// Either a writer has just moved a file, or the index needs mending.
+	// Either a writer has just moved a file, or the index or the log's copies need mending.
 	unlock, err := s.lock(ctx)
 	if err == nil {
 		defer unlock()
@@ -88,7 +91,7 @@ func (s *Store) viewIndex(log *logFile, fn func(*Tx) error) error {
 }
 
 func (s *Store) viewLog(locked bool, fn func(*Tx) error) error {
-	log, err := s.openLog(os.O_RDONLY)
+	log, err := s.openToView(locked)
 	if err != nil {
 		return err
 	}
@@ -129,7 +132,7 @@ func (s *Store) exclusive(ctx context.Context, fn func(*logFile) error) error {
 	}
 	defer unlock()
 	s.trace("took the lock", "waited", time.Since(waited))
-	log, err := s.openLog(os.O_RDWR | os.O_APPEND)
+	log, err := s.openToWrite()
 	if err != nil {
 		return err
 	}
@@ -155,7 +158,6 @@ func (s *Store) commit(tx *Tx) error {
 	s.trace("appended", "seq", record.Seq, "changes", len(record.Changes))
 
 	// The command has now succeeded. What follows, the next command can do again.
-	s.keepBackup()
 	if tx.unsaved {
 		return nil
 	}
@@ -186,6 +188,12 @@ func (s *Store) current(log *logFile, locked bool, fn func(*Tx) error) error {
 	err := attempt(true)
 	if errors.Is(err, errStaleIndex) {
 		s.trace("deriving the index again", "err", err)
+		if locked {
+			_ = s.makeDir() // a git clean that took the index may have taken the .gitignore, and spared the log
+			if err := s.rescueIndex(log); err != nil && !fault.Is(err, fault.ReadOnly) {
+				return err
+			}
+		}
 		err = attempt(false)
 	}
 	return err
@@ -227,6 +235,9 @@ func (s *Store) save(tx *Tx) bool {
 // transactions that has.
 func (s *Store) Rebuild(ctx context.Context) (transactions int64, err error) {
 	err = s.exclusive(ctx, func(log *logFile) error {
+		if err := s.rescueIndex(log); err != nil {
+			return err
+		}
 		tx := s.begin(log)
 		defer tx.index.close()
 		if err := tx.replayLog(); err != nil {
@@ -248,6 +259,12 @@ func (s *Store) Rebuild(ctx context.Context) (transactions int64, err error) {
 func (s *Store) warn(message string) {
 	if s.Warn != nil {
 		s.Warn(message)
+	}
+}
+
+func (s *Store) warnOnce(message string) {
+	if _, given := s.warned.LoadOrStore(message, true); !given {
+		s.warn(message)
 	}
 }
 

@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/tandem/tandem/journal"
@@ -31,7 +30,7 @@ type Tx struct {
 	tables  map[string]table
 	// invalid is a value that could not be encoded.
 	invalid   error
-	redaction *redaction
+	redaction *RedactionPlan
 }
 
 // table is what the log needs of any table: its records as JSON.
@@ -51,7 +50,7 @@ type touch struct {
 }
 
 func (s *Store) begin(log *logFile) *Tx {
-	return &Tx{store: s, log: log, index: newIndex(filepath.Join(s.Dir, "index")), seen: map[recordName]bool{}}
+	return &Tx{store: s, log: log, index: newIndex(s.indexDir()), seen: map[recordName]bool{}}
 }
 
 func (tx *Tx) run(fn func(*Tx) error) error {

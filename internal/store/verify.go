@@ -6,21 +6,22 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 )
 
 // ErrIndexDiffers is Verify's answer for an index that Rebuild would mend.
 var ErrIndexDiffers = errors.New("the index differs from a replay of the log")
 
 // Verify checks every line of the log, and that the index equals a replay of it.
-// It changes nothing. An index that is only behind the log is not at fault.
+// An index that is only behind the log is not at fault. Like any read it settles the copies of the log, and it
+// changes nothing else.
 func (s *Store) Verify(ctx context.Context) error {
-	if unlock, err := s.lock(ctx); err == nil {
+	unlock, err := s.lock(ctx)
+	if err == nil {
 		defer unlock()
 	} else if ctx.Err() != nil {
 		return err
 	}
-	log, err := s.openLog(os.O_RDONLY)
+	log, err := s.openToView(err == nil)
 	if err != nil {
 		return err
 	}

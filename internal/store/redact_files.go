@@ -1,0 +1,131 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tandem/tandem/internal/atomicfile"
+	"github.com/tandem/tandem/internal/fault"
+)
+
+// cleanFile is a file beside the log, as it is to be after a redaction.
+type cleanFile struct {
+	path string
+	info fs.FileInfo
+	data []byte
+}
+
+func (f cleanFile) write() error {
+	if err := atomicfile.Write(f.path, f.data, f.info.Mode().Perm()); err != nil {
+		return err
+	}
+	giveOwner(f.path, f.info)
+	return nil
+}
+
+// scrubFiles returns the files that a scrubber changes: copies of the log, torn lines, and all under run/. Another
+// tool's files in the directory are not ours to change.
+func (s *Store) scrubFiles(scrub *scrubber) ([]cleanFile, error) {
+	var files []cleanFile
+	err := s.eachFile(func(path string, info fs.FileInfo, data []byte) (err error) {
+		clean := data
+		switch {
+		case strings.HasPrefix(info.Name(), logName+"."):
+			clean, err = scrub.log(data)
+		case isUnder(path, s.RunPath()):
+			clean = without(data, scrub.secrets)
+		}
+		if err == nil && !bytes.Equal(clean, data) {
+			files = append(files, cleanFile{path, info, clean})
+		}
+		return err
+	})
+	return files, err
+}
+
+// addFiles adds the files beside the log to the plan, and reports whether any of them has the named secret.
+func (p *RedactionPlan) addFiles(s *Store) (found bool, err error) {
+	// The scrubber is copied, so that it goes on knowing the entry by its id in the log itself.
+	scrub := *p.scrub
+	if p.files, err = s.scrubFiles(&scrub); err != nil {
+		return false, err
+	}
+	cleaned := map[string]bool{s.LogPath(): true, s.linkPath(): true}
+	for _, file := range p.files {
+		cleaned[file.path] = true
+		p.Changed = append(p.Changed, Place{File: file.path})
+	}
+	holders, err := s.filesWith(p.named)
+	for _, holder := range holders {
+		if isUnder(holder.File, s.indexDir()) {
+			continue // it is derived again, and its search text is in lower case
+		}
+		found = true
+		if !cleaned[holder.File] {
+			p.Left = append(p.Left, holder)
+		}
+	}
+	return found, err
+}
+
+// mustBeGone reads every file again, since success is a promise that the named secret is in none of them.
+func (p *RedactionPlan) mustBeGone(s *Store) error {
+	holders, err := s.filesWith(p.named)
+	if err != nil || len(holders) == 0 {
+		return s.ioError(err)
+	}
+	return fault.New(fault.Conflict, "the log was redacted, but the secret is still in %s", p.describe(holders)).
+		WithHint("edit or delete a file that is not td's own; for the index, find the other spelling with td search")
+}
+
+func (s *Store) filesWith(secret string) ([]Place, error) {
+	if secret == "" {
+		return nil, nil
+	}
+	var holders []Place
+	err := s.eachFile(func(path string, _ fs.FileInfo, data []byte) error {
+		if mentions(data, secret) {
+			holders = append(holders, Place{File: path})
+		}
+		return nil
+	})
+	return holders, err
+}
+
+// eachFile reads every regular file in the store's directories.
+func (s *Store) eachFile(use func(path string, info fs.FileInfo, data []byte) error) error {
+	visit := func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return ignoreMissing(err)
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return ignoreMissing(err)
+		}
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return ignoreMissing(err)
+		}
+		return use(path, info, data)
+	}
+	for _, dir := range s.dirs() {
+		// The separator makes the walk follow a directory that is a symbolic link.
+		if err := filepath.WalkDir(dir+string(filepath.Separator), visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func ignoreMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func isUnder(path, dir string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }

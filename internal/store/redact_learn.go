@@ -1,0 +1,149 @@
+package store
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tandem/tandem/journal"
+)
+
+// RedactionPrefix starts the entry that records a redaction, and is followed by the id of the entry that was redacted.
+const RedactionPrefix = "redacted "
+
+// span is a range of bytes.
+type span [2]int
+
+// redactionsBetween returns a scrubber that does to old what was done to redacted. The log keeps nothing of a secret,
+// not even a hash that could be guessed at. But an old copy still has it, exactly where the redacted one has a mark.
+func redactionsBetween(redacted, old *logCopy) *scrubber {
+	scrub := &scrubber{}
+	since := old.lacking(redacted)
+	for _, r := range since {
+		if r.Command == recoverCommand {
+			scrub.learnFromRecovery(r.Record, old)
+		}
+	}
+	targets := redactedEntries(since)
+	if len(targets) == 0 {
+		return scrub
+	}
+	originals := map[origin]Record{}
+	for _, r := range old.records {
+		originals[r.origin()] = r.Record
+	}
+	for _, r := range redacted.records {
+		original := originals[r.origin()]
+		if len(original.Changes) != len(r.Changes) {
+			continue
+		}
+		for i, change := range r.Changes {
+			before := original.Changes[i]
+			named, isTarget := targets[change.Key]
+			switch {
+			case change.Table != before.Table:
+			case isTarget && change.Table == EntryTable:
+				scrub.learnEntry(before, named)
+			default:
+				scrub.learnSecrets(before, change)
+			}
+		}
+	}
+	return scrub
+}
+
+// redactedEntries returns the ids of the entries that some transactions redacted, each with the spans of named secrets.
+func redactedEntries(records []numbered) map[string][]span {
+	targets := map[string][]span{}
+	for _, r := range records {
+		if r.Command != redactCommand {
+			continue
+		}
+		for _, change := range r.Changes {
+			var audit journal.Entry
+			if change.Table != EntryTable || json.Unmarshal(change.Set, &audit) != nil {
+				continue
+			}
+			if rest, ok := strings.CutPrefix(audit.Text, RedactionPrefix); ok {
+				id, _, _ := strings.Cut(rest, ":")
+				targets[id] = append(targets[id], r.SecretAt)
+			}
+		}
+	}
+	return targets
+}
+
+func (s *scrubber) learnEntry(original Change, named []span) {
+	var entry journal.Entry
+	if !original.Creates() || json.Unmarshal(original.Set, &entry) != nil {
+		return
+	}
+	words := entry.Words()
+	for _, at := range named {
+		secret := ""
+		if 0 <= at[0] && at[0] < at[1] && at[1] <= len(words) {
+			secret = words[at[0]:at[1]]
+		}
+		s.addEntry(entry, secret)
+	}
+}
+
+func (s *scrubber) learnSecrets(original, redacted Change) {
+	if !mentions(slices.Concat(redacted.Set, redacted.Was), Redacted) {
+		return
+	}
+	before, after := stringsOf(original), stringsOf(redacted)
+	if len(before) != len(after) {
+		return
+	}
+	for i, now := range after {
+		removed := removedFrom(before[i].words, now.words)
+		// An outcome or a notice may have lost an entry's ordinary words, which are no secret elsewhere.
+		echo := now.at.Table == SessionTable || now.at.Field == "outcome" && now.words == Redacted
+		switch {
+		case now.at.isName():
+			s.secretNames = withSecrets(s.secretNames, removed...)
+		case !echo:
+			s.secrets = withSecrets(s.secrets, removed...)
+		}
+	}
+}
+
+type placedString struct {
+	at    Place
+	words string
+}
+
+// stringsOf lists a change's strings, in an order that a redaction does not alter.
+func stringsOf(c Change) []placedString {
+	var all []placedString
+	c.mapStrings(func(at Place, words string) string {
+		all = append(all, placedString{at, words})
+		return words
+	})
+	return all
+}
+
+// learnFromRecovery is for a transaction that rescueIndex made. Its changes lead from an old log to the state of a
+// newer one, so they show the redactions in between.
+func (s *scrubber) learnFromRecovery(recovered Record, old *logCopy) {
+	blanked := map[string]bool{}
+	for _, change := range recovered.Changes {
+		var entry journal.Entry
+		isEntry := change.Table == EntryTable && json.Unmarshal(change.Set, &entry) == nil
+		switch {
+		case change.Creates():
+		case isEntry && entry.Words() != "" && len(statements(entry)) == 0:
+			blanked[change.Key] = true
+		default:
+			s.learnSecrets(Change{Table: change.Table, Set: change.Was}, Change{Table: change.Table, Set: change.Set})
+		}
+	}
+	for _, r := range old.records {
+		for _, change := range r.Changes {
+			if change.Table == EntryTable && blanked[change.Key] {
+				s.learnEntry(change, []span{{}})
+			}
+		}
+	}
+}
