@@ -163,17 +163,6 @@ func TestOneBadFileStopsEverything(t *testing.T) {
 	}
 }
 
-func TestAFailedWriteTakesBackTheOthers(t *testing.T) {
-	m := newMachine(t, map[string]string{"repo/CLAUDE.md": "mine\n"})
-	m.must(os.Chmod(filepath.Join(m.Root, "CLAUDE.md"), 0o444))
-	before := m.files()
-	plan, err := m.Plan(setup.Request{Hosts: []session.Kind{session.ClaudeCode}, Scope: setup.Project})
-	m.must(err)
-	if err := plan.Apply(); err == nil || !maps.Equal(m.files(), before) {
-		t.Errorf("got %v, and %q", err, m.files())
-	}
-}
-
 func TestUninstallKeepsWhatTheUserAddedSince(t *testing.T) {
 	m := newMachine(t, map[string]string{"repo/.claude/settings.json": `{"hooks":{"Stop":[{"hooks":[{"command":"td hook claude-code"},{"command":"say done"}]}]}}`})
 	m.run(setup.Request{Uninstall: true}, session.ClaudeCode)

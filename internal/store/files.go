@@ -124,7 +124,7 @@ func (s *Store) ioError(err error) error {
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
 		return fault.New(fault.ReadOnly, "cannot write to the store at %s: %w", s.Dir, err).
 			WithHint("make that directory writable; in a sandbox, add it to sandbox_workspace_write.writable_roots " +
-				"(Codex) or sandbox.filesystem.allowWrite (Claude Code)")
+				"(Codex) or sandbox.filesystem.allowWrite (Claude Code), or have the user run `td setup --permissions`")
 	default:
 		return fault.New(fault.Storage, "the store at %s: %w", s.Dir, err)
 	}
