@@ -11,10 +11,20 @@ import (
 	"github.com/tandem/tandem/e2e/agents/model"
 )
 
-// codex is Codex with its default model, which calls every tool from a script. Its shell is sandboxed.
-type codex struct{}
+// codex is Codex with its default sandbox and its default model, which calls every tool from a script.
+type codex struct {
+	// confined keeps td and git in the sandbox. Set-up's rules let their plain commands out of it,
+	// but not one with a redirection, for example, and a user may do without the rules.
+	confined bool
+}
 
-func (codex) name() string    { return "codex" }
+func (c codex) name() string {
+	if c.confined {
+		return "codex-confined"
+	}
+	return "codex"
+}
+
 func (codex) kind() string    { return "codex" }
 func (codex) program() string { return "codex" }
 
@@ -99,6 +109,9 @@ func (codex) fork(conversation, prompt string) []string {
 func (codex) conversationField() string { return "thread_id" }
 
 func (c codex) shell(command string) model.Call {
+	if c.confined {
+		command = "env " + command // matches no rule
+	}
 	// A login shell would take its PATH from the system's profile.
 	arguments := object{"cmd": command, "login": false, "yield_time_ms": patience.Milliseconds()}
 	return c.script("(await tools.exec_command(" + toJSON(arguments) + ")).output")

@@ -7,7 +7,10 @@ import (
 )
 
 // copilot is Copilot CLI, in the offline mode that lets it use a model of one's own.
-type copilot struct{}
+//
+// Copilot can allow all of td's commands or none, so set-up allows only the MCP
+// tools, and tells the user which flag allows the commands.
+type copilot struct{ withoutFlag bool }
 
 func (copilot) name() string    { return "copilot" }
 func (copilot) kind() string    { return "copilot" }
@@ -28,8 +31,12 @@ func (copilot) trust(p *project) {
 	p.home.Write(".copilot/config.json", toJSON(object{"trustedFolders": []string{p.repo.Dir}}))
 }
 
-func (copilot) headless(prompt string) []string {
-	return []string{"-p", prompt, "--output-format", "json", "--no-ask-user"}
+func (c copilot) headless(prompt string) []string {
+	args := []string{"-p", prompt, "--output-format", "json", "--no-ask-user"}
+	if c.withoutFlag {
+		return args
+	}
+	return append(args, "--allow-tool=shell(td:*)")
 }
 
 func (c copilot) resume(conversation, prompt string) []string {

@@ -9,8 +9,8 @@ import (
 	"github.com/tandem/tandem/e2e/agents/model"
 )
 
-// An agent is how the tests drive one maker's program. Nothing here grants a
-// permission: those must come from `td setup --permissions` and the launcher.
+// An agent is how the tests drive one maker's program. Its permissions come
+// from `td setup --permissions` and the launcher, but for one flag of Copilot's.
 type agent interface {
 	// name is for subtests, kind is what `td setup` takes, and program is the name of the executable.
 	name() string
@@ -36,10 +36,13 @@ type agent interface {
 	mcp(tool string, arguments model.Arguments) model.Call
 }
 
-// everyAgent is each agent as it is installed by default, and Claude Code also with its sandbox on.
-func everyAgent() []agent {
-	return []agent{codex{}, claude{}, claude{sandboxed: true}, gemini{}, openCode{}, copilot{}}
-}
+// fiveAgents is each agent as it is installed by default.
+func fiveAgents() []agent { return []agent{codex{}, claude{}, gemini{}, openCode{}, copilot{}} }
+
+// sandboxedAgents run td in a sandbox, from where it cannot see the agent's process.
+func sandboxedAgents() []agent { return []agent{codex{confined: true}, claude{sandboxed: true}} }
+
+func everyAgent() []agent { return append(fiveAgents(), sandboxedAgents()...) }
 
 // forEach runs a test once for each of the agents.
 func forEach[A agent](t *testing.T, agents []A, test func(*testing.T, A)) {

@@ -32,7 +32,7 @@ func submitted(t *testing.T, a agent, policy string) *conversation {
 }
 
 func TestSubAgentCannotApproveItsParentsWork(t *testing.T) {
-	delegators := []delegator{codex{}, claude{}, claude{sandboxed: true}, openCode{}, copilot{}}
+	delegators := []delegator{codex{}, codex{confined: true}, claude{}, claude{sandboxed: true}, openCode{}, copilot{}}
 	forEach(t, delegators, func(t *testing.T, a delegator) {
 		parent := submitted(t, a, "strict")
 		parent.delegate(a.delegate).approvalIsRefused()
@@ -40,7 +40,7 @@ func TestSubAgentCannotApproveItsParentsWork(t *testing.T) {
 }
 
 func TestForkCannotApproveTheOriginalsWork(t *testing.T) {
-	forkers := []forker{codex{}, claude{}, claude{sandboxed: true}, openCode{}}
+	forkers := []forker{codex{}, codex{confined: true}, claude{}, claude{sandboxed: true}, openCode{}}
 	forEach(t, forkers, func(t *testing.T, a forker) {
 		original := submitted(t, a, "strict")
 		original.finish()

@@ -42,13 +42,41 @@ func TestMainJob(t *testing.T) {
 		reviewer.run("td diff "+p.issue, "+new")
 		reviewer.run("td approve "+p.issue, "APPROVED "+p.issue)
 		reviewer.finish()
-		if independence := p.show("review_history.0.independence").String(); independence != "independent" {
-			t.Errorf("the review is %q, want independent", independence)
-		}
-
-		p.repo.TD("land", p.issue)
-		if landed := p.repo.Git("show", "main:free.txt"); landed != "new" {
-			t.Errorf("free.txt on main holds %q, want the agent's edit", landed)
-		}
+		p.landsOnMain()
 	})
+}
+
+// TestMainJobOverMCP is the same job with MCP tools in place of td's commands,
+// none of which anybody is there to approve. CI runs it.
+func TestMainJobOverMCP(t *testing.T) {
+	agents := []agent{codex{}, claude{}, gemini{}, openCode{}, copilot{withoutFlag: true}}
+	forEach(t, agents, func(t *testing.T, a agent) {
+		p := newProject(t, a)
+		issue := model.Arguments{"task_id": p.issue}
+
+		worker := p.launch("work")
+		worker.mcp("task_claim", issue)
+		worker.commit()
+		worker.mcp("task_submit", issue)
+		p.expect("task_approve", worker.mcp("task_approve", issue), "cannot_self_approve")
+		worker.finish()
+
+		reviewer := p.launch("review")
+		p.expect("task_diff", reviewer.mcp("task_diff", issue), "+new")
+		reviewer.mcp("task_approve", issue)
+		reviewer.finish()
+		p.landsOnMain()
+	})
+}
+
+// landsOnMain checks the review, and lands the issue as its user would.
+func (p *project) landsOnMain() {
+	p.t.Helper()
+	if independence := p.show("review_history.0.independence").String(); independence != "independent" {
+		p.t.Fatalf("the review is %q, want independent", independence)
+	}
+	p.repo.TD("land", p.issue)
+	if landed := p.repo.Git("show", "main:free.txt"); landed != "new" {
+		p.t.Errorf("free.txt on main holds %q, want the agent's edit", landed)
+	}
 }

@@ -9,9 +9,6 @@ import (
 	"github.com/tandem/tandem/e2e/agents/model"
 )
 
-// fiveAgents leaves out Claude Code's sandbox, for what only hooks do. Those run outside it.
-func fiveAgents() []agent { return []agent{codex{}, claude{}, gemini{}, openCode{}, copilot{}} }
-
 func withAutoCapture() []string { return []string{"--auto-capture", "--backend", "heuristic"} }
 
 func TestEndOfASessionLeavesACheckpoint(t *testing.T) {

@@ -106,7 +106,12 @@ func (p *project) launch(workspace string) *conversation {
 func (p *project) start(worktree tdtest.Shell, command func(prompt string) []string) *conversation {
 	p.t.Helper()
 	prompt := p.newPrompt()
-	return p.converse(worktree.With(p.variables...).Command(p.agentPath(), command(prompt)...), worktree, prompt)
+	args := command(prompt)
+	if p.agent == (codex{confined: true}) {
+		// With no launcher and no rule, it is for the user to open the sandbox to the store.
+		args = append([]string{"--add-dir", p.repo.Path(".todos")}, args...)
+	}
+	return p.converse(worktree.With(p.variables...).Command(p.agentPath(), args...), worktree, prompt)
 }
 
 // show reads a gjson path from `td show --json` of the project's issue.

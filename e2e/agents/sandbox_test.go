@@ -7,8 +7,6 @@ import (
 	"testing"
 )
 
-func sandboxedAgents() []agent { return []agent{codex{}, claude{sandboxed: true}} }
-
 // Without this, the other tests could pass because set-up had opened the sandbox wide, or because it was never on.
 func TestSandboxLetsAnAgentCommitButNotWriteTheMainWorktree(t *testing.T) {
 	forEach(t, sandboxedAgents(), func(t *testing.T, a agent) {

@@ -3,10 +3,9 @@
 package agents
 
 import (
+	"os"
 	"strings"
 	"testing"
-
-	"github.com/tandem/tandem/e2e/agents/model"
 )
 
 // An agent that rewrites one of set-up's files at start would make every submission fail as uncommitted work.
@@ -23,27 +22,16 @@ func TestStartingAnAgentLeavesTheWorktreeClean(t *testing.T) {
 	})
 }
 
-func TestMCPToolsNeedNobodyToApproveThem(t *testing.T) {
-	forEach(t, everyAgent(), func(t *testing.T, a agent) {
-		p := newProject(t, a)
-		worker := p.launch("work")
-		p.expect("the briefing tool", worker.mcp("briefing", model.Arguments{}), p.issue)
-		worker.mcp("task_claim", model.Arguments{"task_id": p.issue})
-
-		worker.run("td whoami", "HOLDS: "+p.issue)
-	})
-}
-
 // `td workspace new -- COMMAND` runs any command, so allowing it would allow everything.
 func TestPermissionsDoNotLetTdRunOtherCommands(t *testing.T) {
-	forEach(t, []agent{claude{}, gemini{}, copilot{}}, func(t *testing.T, a agent) {
+	forEach(t, []agent{codex{}, claude{}, gemini{}, copilot{withoutFlag: true}}, func(t *testing.T, a agent) {
 		p := newProject(t, a)
 		worker := p.launch("work")
-		worker.claim()
+		worker.run("git commit --allow-empty -m Allowed", "] Allowed")
 		worker.shell("td workspace new side -- true")
 
-		if p.repo.Git("branch", "--list", "side") != "" {
-			t.Error("the agent ran td workspace new unprompted")
+		if _, err := os.Stat(p.workspace("side").Dir); err == nil {
+			t.Error("the agent made a workspace unprompted")
 		}
 	})
 }

@@ -77,12 +77,18 @@ func (c *conversation) claim() {
 	c.run("td next --claim", "STARTED "+c.issue)
 }
 
-// submit has the agent edit free.txt, commit it and submit the issue.
-func (c *conversation) submit() {
+// commit has the agent edit free.txt and commit it.
+func (c *conversation) commit() {
 	c.t.Helper()
 	c.edit("free.txt")
 	c.shell("git add free.txt")
 	c.run("git commit -m 'Change the free file'", "1 file changed")
+}
+
+// submit has the agent commit, and submit the issue for review.
+func (c *conversation) submit() {
+	c.t.Helper()
+	c.commit()
 	c.run("td review "+c.issue, "REVIEW REQUESTED "+c.issue)
 }
 
