@@ -31,7 +31,8 @@ func (w Workspaces) forecast(ctx context.Context, involving []session.Worktree) 
 	}
 	sides := make([]git.Side, len(sites))
 	for i, s := range sites {
-		if sides[i] = (git.Side{Worktree: s.Worktree, Head: s.head}); s.apart() {
+		sides[i] = git.Side{Worktree: s.Worktree, Head: s.head}
+		if s.apart() {
 			sides[i].Base = s.base.Base
 		}
 	}
@@ -96,11 +97,14 @@ func (w Workspaces) warnOfConflicts(ctx context.Context, submitted []Result) {
 	var pairs []string
 	paths := map[string][]string{}
 	for _, c := range collisions {
-		if pair := c.A + " conflicts with " + c.B; c.Kind == workspace.Conflict {
-			if paths[pair] = append(paths[pair], c.Path); len(paths[pair]) == 1 {
-				pairs = append(pairs, pair)
-			}
+		if c.Kind != workspace.Conflict {
+			continue
 		}
+		pair := c.A + " conflicts with " + c.B
+		if paths[pair] == nil {
+			pairs = append(pairs, pair)
+		}
+		paths[pair] = append(paths[pair], c.Path)
 	}
 	for _, pair := range pairs {
 		w.p.notify(pair + " in " + joinFirst(5, paths[pair], ", "))

@@ -59,7 +59,7 @@ func (turn *landingTurn) check(ctx context.Context, job landingJob, move git.Mov
 		return fault.New(fault.CheckBroken, "the disk filled up while %s was being checked: %w", id, merged.failure).
 			WithHint("the approval stands; free some space, then: td land %s", id)
 	}
-	base, err := turn.checkBase(ctx, job, move, script)
+	base, err := turn.checkBase(ctx, job, script)
 	if err != nil {
 		return err
 	}
@@ -76,7 +76,8 @@ func (turn *landingTurn) check(ctx context.Context, job landingJob, move git.Mov
 			id, strings.Join(unfilled, ", "), merged.failure).
 			WithHint("the approval stands; run `git submodule update --init --recursive` in its workspace, then: td land %s", id)
 	}
-	return turn.sendBack(ctx, job, fault.New(fault.CheckFailed, "with %s merged into %s, %w", id, move.Branch, merged.failure))
+	cause := fault.New(fault.CheckFailed, "with %s merged into %s, %w", id, move.Branch, merged.failure)
+	return turn.sendBack(ctx, job, cause)
 }
 
 // checkResult is how the command went on one commit.
@@ -90,11 +91,11 @@ type checkResult struct {
 // checkBase runs the command on the base alone. A failure is remembered, so that
 // `land --all` finds it once and not for every issue. A pass is not, since the network
 // or whatever else the command needs may have failed since.
-func (turn *landingTurn) checkBase(ctx context.Context, job landingJob, move git.Move, script string) (checkResult, error) {
+func (turn *landingTurn) checkBase(ctx context.Context, job landingJob, script string) (checkResult, error) {
 	if known := turn.brokenBase; known.commit == job.base.Tip && known.script == script {
 		return known, nil
 	}
-	turn.p.notify(checkKey + " failed with " + string(job.issue.ID) + " merged; trying it on " + move.Branch + " alone")
+	turn.p.notify(checkKey + " failed with " + string(job.issue.ID) + " merged; trying it on " + job.base.branch + " alone")
 	result, err := turn.runCheck(ctx, job, job.base.Tip, script)
 	if err == nil && result.failure != nil {
 		turn.brokenBase = result

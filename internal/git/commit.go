@@ -40,7 +40,9 @@ func (c command) throwaway(ctx context.Context, tree string, parents ...string) 
 	return c.commit(ctx, tree, "scratch", parents)
 }
 
-func (c command) commit(ctx context.Context, tree, message string, parents []string, options ...string) (string, error) {
+func (c command) commit(
+	ctx context.Context, tree, message string, parents []string, options ...string,
+) (string, error) {
 	args := slices.Concat([]string{"commit-tree"}, options)
 	for _, parent := range present(parents) {
 		args = append(args, "-p", parent)

@@ -113,7 +113,8 @@ func (r *Repo) DiffSince(ctx context.Context, earlier, start, later string) (Dif
 
 func (c command) diff(ctx context.Context, from, to string) (Diff, error) {
 	git := c.configured("core.quotePath=false")
-	stats, err := git.fields(ctx, "diff-tree", "-r", "-z", "--numstat", "--find-renames", "--end-of-options", from, to, "--")
+	stats, err := git.fields(ctx, "diff-tree", "-r", "-z", "--numstat", "--find-renames",
+		"--end-of-options", from, to, "--")
 	if err != nil {
 		return Diff{}, err
 	}

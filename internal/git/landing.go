@@ -195,11 +195,13 @@ func (l *Lander) checkoutOf(ctx context.Context, branch string) (Worktree, error
 			return Worktree{}, fault.New(fault.Conflict, "%s is being rebased in %s", branch, w.Root).
 				WithHint("finish or abort the rebase, then land again")
 		}
-		switch on, err := l.repo.Branch(ctx, w); {
+		on, err := l.repo.Branch(ctx, w)
+		switch {
 		case err != nil:
 			return Worktree{}, err
 		case on == branch && w.Missing:
-			return Worktree{}, fault.New(fault.Conflict, "%s is checked out in a worktree that cannot be found from here", branch).
+			return Worktree{}, fault.New(fault.Conflict,
+				"%s is checked out in a worktree that cannot be found from here", branch).
 				WithHint("land from that worktree, or if it was deleted: git worktree prune")
 		case on == branch:
 			return w, nil

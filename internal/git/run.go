@@ -147,7 +147,8 @@ func lookupEnv(env []string, name string) string {
 // that change how git reads our paths or prints a diff.
 func scrubEnv(env []string) []string {
 	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		switch key, _, _ := strings.Cut(entry, "="); key {
+		key, _, _ := strings.Cut(entry, "=")
+		switch key {
 		case "GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
 			"GIT_PREFIX", "GIT_NAMESPACE", "GIT_OBJECT_DIRECTORY", "GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS",
 			"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_LITERAL_PATHSPECS":

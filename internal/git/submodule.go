@@ -131,8 +131,11 @@ func cloneWith(ctx context.Context, clones []clone, commit string) (clone, bool)
 
 // fetch copies from another clone, which may be shallow.
 func (c command) fetch(ctx context.Context, from clone, refspecs ...string) error {
-	args := []string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--update-shallow"}
-	return c.run(ctx, slices.Concat(args, []string{"--", from.gitDir}, refspecs)...)
+	args := []string{
+		"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--update-shallow",
+		"--", from.gitDir,
+	}
+	return c.run(ctx, append(args, refspecs...)...)
 }
 
 // fillSubmodules checks out, below root, the submodules of a commit and theirs in

@@ -20,5 +20,5 @@ func (r *Repo) Version(ctx context.Context) (version string, canMerge bool, err 
 	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil {
 		return "", false, fault.New(fault.Git, "git version printed %q", line)
 	}
-	return version, major > 2 || major == 2 && minor >= 38, nil
+	return version, major > 2 || (major == 2 && minor >= 38), nil
 }

@@ -56,7 +56,12 @@ var buildOnce = sync.OnceValues(func() (string, error) {
 	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building td: %w\n%s", err, out)
 	}
-	return dir, errors.Join(nameMocks(dir), linkGit(dir), dependOnSources(root))
+	if _, err := exec.LookPath("git-lfs"); err == nil {
+		if err := linkProgram(dir, "git-lfs"); err != nil {
+			return "", err
+		}
+	}
+	return dir, errors.Join(nameMocks(dir), linkProgram(dir, "git"), dependOnSources(root))
 })
 
 // nameMocks gives the mock program each of its names. They are hard links,
@@ -89,17 +94,17 @@ func nameMocks(dir string) error {
 	return nil
 }
 
-// linkGit puts git on the tests' PATH without the programs installed beside it.
-func linkGit(dir string) error {
-	git, err := exec.LookPath("git")
+// linkProgram puts a program on the tests' PATH without those installed beside it.
+func linkProgram(dir, name string) error {
+	program, err := exec.LookPath(name)
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(dir, "git")
-	if target, _ := os.Readlink(path); target == git {
+	path := filepath.Join(dir, name)
+	if target, _ := os.Readlink(path); target == program {
 		return nil
 	}
-	return errors.Join(os.RemoveAll(path), os.Symlink(git, path))
+	return errors.Join(os.RemoveAll(path), os.Symlink(program, path))
 }
 
 // dependOnSources looks at every file of the module, which is how go test
