@@ -19,7 +19,8 @@ type ActivityEntry struct {
 }
 
 // Activity returns the latest entries, newest first, of the issues that a filter
-// matches. The filter may be nil.
+// matches. The filter may be nil, and then the changes to settings are among them. Those are
+// about an issue that has a title and no id.
 func (m Monitor) Activity(ctx context.Context, filter *query.Query, limit int) ([]ActivityEntry, error) {
 	if limit < 1 {
 		return nil, fault.New(fault.InvalidInput, "the limit must be 1 or more")
@@ -47,8 +48,20 @@ func (m Monitor) Activity(ctx context.Context, filter *query.Query, limit int) (
 				}
 			}
 		}
+		if filter == nil {
+			latest = t.withSettingActivity(latest, limit)
+		}
 		return latest, nil
 	})
+}
+
+func (t *txn) withSettingActivity(latest []ActivityEntry, limit int) []ActivityEntry {
+	about := &todo.Issue{Title: "Settings"}
+	for _, change := range t.settingChanges() {
+		latest = append(latest, ActivityEntry{change, about})
+	}
+	slices.SortStableFunc(latest, newerActivity)
+	return latest[:min(len(latest), limit)]
 }
 
 // lastActive finds the issues with the newest entries from their rows alone.

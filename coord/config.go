@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
@@ -34,6 +33,8 @@ type option struct {
 	key, fallback, help string
 	// accept checks a new value, and returns it as it is to be stored.
 	accept func(t *txn, value string) (string, error)
+	// command marks a setting that holds a shell command. Its value is accepted by acceptCommand.
+	command bool
 }
 
 const (
@@ -43,13 +44,25 @@ const (
 
 func options() []option {
 	return []option{
-		{policyKey, string(review.Default), "who may approve: default, strict or human", acceptPolicy},
-		{autoLocksKey, string(autoWarn), "when agents edit one file with no lock: warn, exclusive or off", acceptAutoLocks},
-		{ignoreLocksKey, defaultIgnored, "files that everybody touches, which the edit hook warns nobody of", acceptIgnored},
-		{leaseKey, "2h", "how long a session whose process cannot be seen may stay silent", acceptLease},
-		{baseKey, "", "the branch that work lands on, unless its workspace names another", acceptBase},
-		{setupKey, "", "a shell command to run in each new workspace", acceptScript(setupKey)},
-		{checkKey, "", "a shell command that must pass on the merged result before it lands", acceptScript(checkKey)},
+		{
+			key: policyKey, fallback: string(review.Default), accept: acceptPolicy,
+			help: "who may approve: default, strict or human",
+		},
+		{
+			key: autoLocksKey, fallback: string(autoWarn), accept: acceptAutoLocks,
+			help: "when agents edit one file with no lock: warn, exclusive or off",
+		},
+		{
+			key: ignoreLocksKey, fallback: defaultIgnored, accept: acceptIgnored,
+			help: "files that everybody touches, which the edit hook warns nobody of",
+		},
+		{
+			key: leaseKey, fallback: "2h", accept: acceptLease,
+			help: "how long a session whose process cannot be seen may stay silent",
+		},
+		{key: baseKey, accept: acceptBase, help: "the branch that work lands on, unless its workspace names another"},
+		{key: setupKey, command: true, help: "a shell command to run in each new workspace"},
+		{key: checkKey, command: true, help: "a shell command that must pass on the merged result before it lands"},
 	}
 }
 
@@ -93,13 +106,20 @@ func (c Config) Set(ctx context.Context, key, value string) (Setting, error) {
 		return Setting{}, err
 	}
 	return write(ctx, c.p, "config", func(t *txn) (Setting, error) {
-		accepted, err := o.accept(t, value)
+		accepted, err := t.accept(o, value)
 		if err != nil {
 			return Setting{}, err
 		}
-		t.Settings().Put(o.key, store.Setting{Key: o.key, Value: accepted})
+		t.storeSetting(o.key, accepted)
 		return Setting{o.key, accepted, o.fallback, o.help}, nil
 	})
+}
+
+func (t *txn) accept(o option, value string) (string, error) {
+	if o.command {
+		return t.acceptCommand(o.key, value)
+	}
+	return o.accept(t, value)
 }
 
 // Unset returns a setting to its default.

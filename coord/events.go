@@ -216,7 +216,8 @@ type EventFilter struct {
 	Limit int
 }
 
-// Events returns entries, newest first, those that no longer stand included.
+// Events returns entries, newest first, those that no longer stand included. Among those of
+// all issues are the changes to settings, as audit entries with no issue.
 func (j Journal) Events(ctx context.Context, f EventFilter) ([]journal.Entry, error) {
 	return read(ctx, j.p, func(t *txn) ([]journal.Entry, error) {
 		var issues []todo.Issue
@@ -238,6 +239,9 @@ func (j Journal) Events(ctx context.Context, f EventFilter) ([]journal.Entry, er
 		entries := make([]journal.Entry, len(found.Best))
 		for i, reason := range found.Best {
 			entries[i] = reason.Entry
+		}
+		if f.Issue == "" && (f.Type == "" || f.Type == journal.Audit) {
+			entries = t.withSettingChanges(entries, f.Limit)
 		}
 		return entries, nil
 	})

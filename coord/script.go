@@ -10,6 +10,7 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/shell"
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -19,18 +20,38 @@ const (
 	checkKey = "land.check"
 )
 
-// acceptScript vouches for a command in the git directory. A store can come with
-// a clone, settings and all, and that directory cannot.
-func acceptScript(key string) func(*txn, string) (string, error) {
-	return func(t *txn, script string) (string, error) {
-		if script = strings.TrimSpace(script); script == "" {
-			return "", nil
-		}
+// acceptCommand checks a new value for a setting that holds a command, and records in the git
+// directory that it was set here. A store can come with a clone, settings and all, and that directory cannot.
+func (t *txn) acceptCommand(key, command string) (string, error) {
+	command = strings.TrimSpace(command)
+	if command != "" {
 		if err := t.p.needsGit(); err != nil {
 			return "", err
 		}
-		return fact(t, "trust "+key, func(context.Context) (string, error) { return script, t.p.repo.Trust(key, script) })
 	}
+	unchanged := command == t.setting(key) && (command == "" || t.p.repo.Trusts(key, command))
+	if unchanged {
+		return command, nil
+	}
+	if err := t.refuseImplementer(key); err != nil {
+		return "", err
+	}
+	if command == "" {
+		return "", nil
+	}
+	return fact(t, "trust "+key, func(context.Context) (string, error) { return command, t.p.repo.Trust(key, command) })
+}
+
+// refuseImplementer keeps an agent from changing the commands that its own work is yet to be judged by.
+func (t *txn) refuseImplementer(key string) error {
+	me := review.PartyOf(t.me)
+	for _, issue := range t.Issues().Unsettled() {
+		if me.IsWorkerOn(issue.Implementers) {
+			return fault.New(fault.Forbidden, "you may not change %s while your work on %s has yet to land", key, issue.ID).
+				WithHint("ask whoever runs this project")
+		}
+	}
+	return nil
 }
 
 func acceptBase(t *txn, branch string) (string, error) {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -74,6 +75,18 @@ func (p Party) Standing(implementers []Party) (Independence, bool) {
 		}
 	}
 	return standing, true
+}
+
+// IsWorkerOn reports whether p is an agent that has a stake in the implementers' work. A script counts
+// if it has named itself one of them. A person does not, nor does an unnamed script, which is taken for a person's.
+func (p Party) IsWorkerOn(implementers []Party) bool {
+	return slices.ContainsFunc(implementers, func(q Party) bool {
+		sameName := p.Forced != "" && p.Forced == q.Forced
+		if p.Actor.Kind.IsAgent() {
+			return sameName || p.Session == q.Session || p.mayBe(q) || p.tookThePlaceOf(q)
+		}
+		return sameName && p.Actor.Kind == session.Script
+	})
 }
 
 // apartFrom is how independent p is of one implementer. It is false when p is that implementer.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"strings"
+	"time"
 
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
@@ -12,6 +13,17 @@ import (
 type Setting struct {
 	Key   string `json:"key"`
 	Value string `json:"value"`
+	// Changes are the latest, oldest first, of the Count that have been recorded.
+	Changes []SettingChange `json:"changes,omitempty"`
+	Count   int             `json:"count,omitempty"`
+}
+
+// SettingChange says who changed a setting, and how.
+type SettingChange struct {
+	At      time.Time    `json:"at"`
+	Session session.ID   `json:"session"`
+	Agent   session.Kind `json:"agent"`
+	Text    string       `json:"text"`
 }
 
 // Settings holds the values that differ from the defaults.

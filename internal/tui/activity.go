@@ -29,7 +29,8 @@ func (v *activityView) update(fresh []coord.ActivityEntry) {
 }
 
 func (v *activityView) subject() *todo.Issue {
-	if len(v.happenings) == 0 {
+	// A change to a setting has no issue to act on.
+	if len(v.happenings) == 0 || v.happenings[v.at].Issue == "" {
 		return nil
 	}
 	return v.happenings[v.at].About
