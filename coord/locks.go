@@ -108,6 +108,7 @@ func (t *txn) lock(patterns []workspace.Pattern, req Lock) ([]LockInfo, error) {
 	}
 	var exempt todo.ID
 	if t.passesToMe(&issue) {
+		t.warn("you have taken over %s from %s, to lock files for it", issue.ID, t.describe(issue.Claim.Session))
 		if err := t.carryOn(&issue); err != nil {
 			return nil, err
 		}
