@@ -53,6 +53,9 @@ type Checkpoint struct {
 // issue, if work was done since its last handoff or checkpoint. Unlike a handoff,
 // it offers the issue to nobody.
 func (h Hooks) Checkpoint(ctx context.Context, occasion Checkpoint) error {
+	if !occasion.Final {
+		h.noteCompaction()
+	}
 	var me session.ID
 	due, err := read(ctx, h.p, func(t *txn) (bool, error) {
 		me = t.me.ID

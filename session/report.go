@@ -36,6 +36,9 @@ type Report struct {
 	Outdated bool
 	// ShellsAnonymous says that the agent gives its shells no conversation id.
 	ShellsAnonymous bool
+	// SubAgentsAnonymous says that the agent's sub-agents have ids which nothing ties to
+	// their parent's. They are known by calling with no word that they began.
+	SubAgentsAnonymous bool
 	// StartedAsFork and StartedFrom are what the agent's command line says of its first conversation.
 	StartedAsFork bool
 	StartedFrom   string
@@ -121,8 +124,13 @@ func (j *joining) findConversation() (guessed bool) {
 		return false
 	}
 
-	latestGoesOn := latestID != "" && !j.latest.Ended && !j.latest.Cleared && j.Milestone != BeganAfterClear
-	if j.ShellsAnonymous && latestGoesOn {
+	latestGoesOn := latestID != "" && !j.latest.Ended && !j.latest.Cleared
+	if j.SubAgentsAnonymous && latestGoesOn && j.Milestone == "" {
+		j.mine = j.latest
+		return true
+	}
+	besideLatest := latestGoesOn && (j.Milestone == "" || j.Milestone == Began)
+	if j.ShellsAnonymous && besideLatest {
 		// Its commands could not be told from those of the conversation beside it, so they are one.
 		j.mine = j.latest
 		j.standFor(id)

@@ -17,12 +17,19 @@ func copilot() Agent {
 			Programs:     []string{"copilot"},
 			Markers:      []string{"COPILOT_CLI"},
 			Conversation: "COPILOT_AGENT_SESSION_ID",
+
+			SubAgentsAnonymous: true,
 		},
 		Client: Client{Names: []string{"copilot-cli", "github-copilot-developer"}},
 		Dialect: Dialect{
-			Answers:     DoubleAnswers,
-			RunsHooksOf: session.ClaudeCode,
-			OwnMember:   "timestamp",
+			Answers:      DoubleAnswers,
+			RunsHooksOf:  session.ClaudeCode,
+			OwnMember:    "timestamp",
+			ParentMember: "parent_agent_id",
+			Transcript:   EventTranscript,
+
+			SilentAfterCompaction: true,
+
 			Unnamed: []UnnamedEvent{
 				{Member: "toolResult", Name: "PostToolUse"},
 				{Member: "error"},
@@ -43,7 +50,7 @@ func copilot() Agent {
 			{Moment: SessionEnd, Name: "SessionEnd"},
 			{Moment: Prompt, Name: "UserPromptSubmit"},
 			{Moment: Reply, Name: "Stop"},
-			{Moment: ToolResult, Name: "PostToolUse", Tools: []string{"Bash", "bash"}},
+			{Moment: ToolResult, Name: "PostToolUse", Tools: []string{"Bash", "bash"}, Helpful: true},
 		},
 	}
 }

@@ -30,6 +30,7 @@ func cursor() Agent {
 			{Moment: SessionStart, Name: "sessionStart"},
 			{Moment: BeforeEdit, Name: "preToolUse", Tools: editTools},
 			{Moment: AfterEdit, Name: "postToolUse", Tools: editTools},
+			{Moment: BeforeServerCall, Name: "beforeMCPExecution", Helpful: true},
 			{Moment: BeforeCompact, Name: "preCompact"},
 			{Moment: SessionEnd, Name: "sessionEnd"},
 			{Moment: Prompt, Name: "beforeSubmitPrompt"},

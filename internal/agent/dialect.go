@@ -9,11 +9,16 @@ type Dialect struct {
 	// OwnMember is a member of its payloads that the other agent's lack.
 	RunsHooksOf session.Kind
 	OwnMember   string
+	// ParentMember holds the parent's id in a sub-agent's payloads, if their session id is the sub-agent's own.
+	ParentMember string
 	// Unnamed tells apart the payloads that do not name their event. The first that fits decides.
 	Unnamed []UnnamedEvent
 	// CompactsTentatively says that it announces an automatic compaction at every
 	// turn, before it looks whether the context is full.
 	CompactsTentatively bool
+	// SilentAfterCompaction says that it reports no start after a compaction, so the
+	// briefing has to go with the next prompt or tool result.
+	SilentAfterCompaction bool
 	// Transcript is the format of its transcript, if replies have to be read from there.
 	Transcript Transcript
 	// ForkParent is the gjson path, in the first line of a fork's transcript, of the parent's id.
@@ -43,6 +48,8 @@ type Transcript int
 const (
 	NoTranscript Transcript = iota
 	ClaudeTranscript
+	// EventTranscript has a line for each event, with its type and its data.
+	EventTranscript
 )
 
 // UnnamedEvent says which event a payload is, if it has a certain member.

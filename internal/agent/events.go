@@ -17,9 +17,11 @@ const (
 	SessionStart Moment = "session_start"
 	BeforeEdit   Moment = "before_edit"
 	// AfterEdit exists only for agents that cannot pass a note along before a tool runs.
-	AfterEdit     Moment = "after_edit"
-	BeforeCompact Moment = "before_compact"
-	SessionEnd    Moment = "session_end"
+	AfterEdit Moment = "after_edit"
+	// BeforeServerCall exists only for agents that do not tell an MCP server which conversation calls it.
+	BeforeServerCall Moment = "before_server_call"
+	BeforeCompact    Moment = "before_compact"
+	SessionEnd       Moment = "session_end"
 
 	Prompt     Moment = "prompt"
 	Reply      Moment = "reply"
@@ -45,6 +47,8 @@ type Event struct {
 	Tools []string
 	// Limit is the longest that the agent will wait for this hook, where that is less than [Timeout].
 	Limit time.Duration
+	// Helpful marks an event that is subscribed to along with all of [Coordination], which works without it.
+	Helpful bool
 }
 
 // Hook is one entry in an agent's settings. It can serve several moments.
@@ -63,8 +67,11 @@ func (h Hook) Matcher() string { return strings.Join(h.Tools, "|") }
 // each event, in a fixed order. Moments that the agent does not have are left out.
 func (a Agent) Hooks(moments ...Moment) []Hook {
 	var hooks []Hook
+	leftOut := func(moment Moment) bool { return !slices.Contains(moments, moment) }
+	coordinates := !slices.ContainsFunc(Coordination(), leftOut)
 	for _, event := range a.Events {
-		if !slices.Contains(moments, event.Moment) {
+		helps := event.Helpful && coordinates
+		if leftOut(event.Moment) && !helps {
 			continue
 		}
 		shared := slices.IndexFunc(hooks, func(hook Hook) bool { return hook.Event == event.Name })

@@ -39,6 +39,8 @@ type Signs struct {
 	FromPlugin bool
 	// Root is the variable that holds, for a sub-agent too, the id of the conversation at the top.
 	Root string
+	// SubAgentsAnonymous says that a sub-agent's shell has an id in Conversation that leads nowhere.
+	SubAgentsAnonymous bool
 	// PID is the variable that holds the id of its process, if it has one.
 	PID string
 	// Imitated says that other agents set its variables too, so theirs are looked for first.

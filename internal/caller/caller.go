@@ -49,7 +49,10 @@ func Detect(env Env, told session.Actor) session.Report {
 
 func conversationOf(signs agent.Signs, env Env, told session.Actor) session.Report {
 	own := env.Get(signs.Conversation)
-	report := session.Report{ShellsAnonymous: signs.Conversation == "" || signs.FromPlugin && own == ""}
+	report := session.Report{
+		ShellsAnonymous:    signs.Conversation == "" || signs.FromPlugin && own == "",
+		SubAgentsAnonymous: signs.SubAgentsAnonymous,
+	}
 	if told.Conversation != "" {
 		report.Actor = told
 		return report

@@ -48,7 +48,7 @@ type Message struct {
 
 // injected matches what a host adds to a conversation, Tandem's own briefing included.
 var injected = sync.OnceValue(func() *regexp.Regexp {
-	const tag = `(?:system[-_]reminder|task-notification|(?:local-)?command-\w+|bash-\w+|ide_\w+|[\w-]+-hook|environment_context)`
+	const tag = `(?:system[-_]reminder|task-notification|(?:local-)?command-\w+|bash-\w+|ide_\w+|[\w-]+-hook|(?:environment|hook)_context)`
 	return regexp.MustCompile(`(?s)<` + tag + `>.*?(?:</` + tag + `>|\z)|\A(?:This session is being continued from|\[Request interrupted|API Error:).*`)
 })
 

@@ -3,6 +3,7 @@ package capture
 import (
 	"bufio"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"io"
 	"os"
@@ -47,7 +48,9 @@ func ReadTranscript(path string) (*Transcript, error) {
 	lines, understood := bufio.NewReader(text.Decode(file)), false
 	for err == nil {
 		var line string
-		if line, err = lines.ReadString('\n'); gjson.Valid(line) {
+		line, err = lines.ReadString('\n')
+		// gjson's own check would overflow the stack on a line that is nested deeply enough.
+		if json.Valid([]byte(line)) {
 			fields := gjson.Parse(line).Map()
 			understood = understood || fields["type"].Exists()
 			t.take(fields)

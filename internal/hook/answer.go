@@ -61,8 +61,14 @@ func (e Event) takesContext() bool {
 	case agent.BeforeEdit:
 		return !agent.Of(e.Host).Has(agent.AfterEdit)
 	default:
-		return false
+		return e.mayRebrief()
 	}
+}
+
+// mayRebrief reports whether the event is a chance to brief an agent that said nothing after a compaction.
+func (e Event) mayRebrief() bool {
+	reachesAgent := e.Moment == agent.AfterEdit || e.Moment == agent.ToolResult || e.Moment == agent.Prompt
+	return reachesAgent && agent.Of(e.Host).Dialect.SilentAfterCompaction
 }
 
 func (a answer) write(w io.Writer, e Event) (written bool) {

@@ -53,7 +53,8 @@ func (e Event) forkOrigin() string {
 func (e Event) parentInTranscript() string {
 	const maxFirstLine = 1 << 20
 	path := agent.Of(e.Host).Dialect.ForkParent
-	if path == "" {
+	info, err := os.Stat(e.Transcript)
+	if path == "" || err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
 	transcript, err := os.Open(e.Transcript)

@@ -35,10 +35,21 @@ func (e Event) messages() []capture.Message {
 		return []capture.Message{{Kind: capture.Output, Text: e.Text, Command: e.Command}}
 	case e.Text != "":
 		return []capture.Message{{Kind: capture.Reply, Text: e.Text}}
-	case agent.Of(e.Host).Dialect.Transcript == agent.ClaudeTranscript:
-		// A compaction, or a release that does not pass the reply along.
+	default:
+		return e.messagesInTranscript()
+	}
+}
+
+// messagesInTranscript is for a compaction, and for a host that does not pass its reply along.
+func (e Event) messagesInTranscript() []capture.Message {
+	switch agent.Of(e.Host).Dialect.Transcript {
+	case agent.ClaudeTranscript:
 		if transcript, err := capture.ReadTranscript(e.Transcript); err == nil {
 			return transcript.Tail()
+		}
+	case agent.EventTranscript:
+		if reply := capture.LastReply(e.Transcript); reply != "" {
+			return []capture.Message{{Kind: capture.Reply, Text: reply}}
 		}
 	}
 	return nil

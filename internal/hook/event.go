@@ -53,7 +53,7 @@ func Parse(configured session.Kind, data string) (Event, error) {
 	event := Event{
 		Host:         host.Kind,
 		Name:         cmp.Or(payload.text("hook_event_name"), host.Dialect.NameOfEvent(payload.has)),
-		Conversation: payload.text("conversation_id", "session_id", "sessionId"),
+		Conversation: payload.text(host.Dialect.ParentMember, "conversation_id", "session_id", "sessionId"),
 		Transcript:   payload.text("transcript_path", "transcriptPath"),
 		Dir:          cmp.Or(nativePath(payload.text("cwd")), payload["workspace"].Get("current_dir").Str, cmp.Or(roots...)),
 	}

@@ -1,7 +1,9 @@
 package hook_test
 
 import (
+	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/tandem/tandem/internal/agent"
@@ -66,4 +68,24 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestParseSurvivesEndlessNesting(t *testing.T) {
+	nested := strings.Repeat("[", 16<<20)
+	if _, err := hook.Parse(session.ClaudeCode, nested); err == nil {
+		t.Error("it was taken for a payload")
+	}
+	event, err := hook.Parse(session.Copilot, `{"toolName":"edit","toolArgs":"{\"path\":`+nested+`"}`)
+	if err != nil || len(event.Files) > 0 {
+		t.Errorf("inside a string of arguments: got %q, %v", event.Files, err)
+	}
+}
+
+func TestParseReadsAnEditorsRootAsTheURIPathThatItIs(t *testing.T) {
+	const payload = `{"hook_event_name":"preToolUse","tool_name":"Write","workspace_roots":["/c:/site","/c:/app"],` +
+		`"tool_input":{"file_path":"c:/app/a.go"}}`
+	event, err := hook.Parse(session.Cursor, payload)
+	if want := filepath.FromSlash("c:/app"); err != nil || event.Dir != want {
+		t.Errorf("got %q, %v; want %q", event.Dir, err, want)
+	}
 }

@@ -57,7 +57,7 @@ func Run(ctx context.Context, configured session.Kind, backend model.Backend, pa
 	}
 	ctx, stop := context.WithTimeout(ctx, event.patience())
 	defer stop()
-	h := &handler{event: event, opts: event.Options(opts), backend: backend}
+	h := &handler{event: event, configured: configured, opts: event.Options(opts), backend: backend}
 	if event.takesContext() {
 		h.opts.Notify = h.tell
 	}
@@ -70,9 +70,11 @@ func Run(ctx context.Context, configured session.Kind, backend model.Backend, pa
 
 // handler is the work on one event.
 type handler struct {
-	event   Event
-	opts    coord.Options
-	backend model.Backend
+	event Event
+	// configured is the agent in whose settings the hook is.
+	configured session.Kind
+	opts       coord.Options
+	backend    model.Backend
 	// told is what the agent is to hear.
 	told []string
 }
@@ -84,7 +86,12 @@ func (h *handler) tell(words string) {
 }
 
 func (h *handler) dispatch(ctx context.Context) error {
-	if moment := h.event.Moment; moment == agent.BeforeEdit || moment == agent.AfterEdit {
+	if h.event.mayRebrief() {
+		if err := h.rebrief(ctx); err != nil {
+			return err
+		}
+	}
+	if h.event.Moment == agent.BeforeEdit || h.event.Moment == agent.AfterEdit {
 		return h.edit(ctx)
 	}
 	p, err := coord.Open(h.opts)
@@ -93,8 +100,10 @@ func (h *handler) dispatch(ctx context.Context) error {
 	}
 	switch h.event.Moment {
 	case agent.SessionStart:
-		briefing, err := p.Hooks().Start(ctx, maxAnswer)
-		h.tell(briefing)
+		return h.brief(ctx, p)
+	case agent.BeforeServerCall:
+		// Any call makes this conversation the latest of its process, which is what the MCP server goes by.
+		_, err := p.Sessions().Current(ctx)
 		return err
 	case agent.BeforeCompact:
 		if h.event.Tentative {
@@ -106,6 +115,29 @@ func (h *handler) dispatch(ctx context.Context) error {
 	default:
 		return h.capture(ctx, p)
 	}
+}
+
+func (h *handler) brief(ctx context.Context, p *coord.Project) error {
+	mayFireTwice := agent.Of(h.event.Host).Dialect.RunsHooksOf != ""
+	if mayFireTwice && !p.Hooks().TakeBriefing(h.configured) {
+		return nil
+	}
+	briefing, err := p.Hooks().Start(ctx, maxAnswer)
+	h.tell(briefing)
+	return err
+}
+
+func (h *handler) rebrief(ctx context.Context) error {
+	p, err := coord.Open(h.opts)
+	if fault.Is(err, fault.NotInitialized) {
+		return nil // the file being edited may still be in a project
+	}
+	if err != nil {
+		return err
+	}
+	briefing, err := p.Hooks().Rebrief(ctx, maxAnswer)
+	h.tell(briefing)
+	return err
 }
 
 func (h *handler) answer(err error) answer {

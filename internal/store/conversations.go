@@ -125,7 +125,7 @@ func (s *Store) Conversations() []NotedConversation {
 // ForgetConversations removes what was last noted before a time. Forks are kept, because
 // a host does not say again that a conversation is one when it is resumed.
 func (s *Store) ForgetConversations(before time.Time) {
-	for _, dir := range []string{conversationsDir, goneDir} {
+	for _, dir := range []string{conversationsDir, goneDir, briefingsDir} {
 		for path, at := range s.runFiles(dir) {
 			if at.Before(before) && readConversation(path).Actor.Origin == "" {
 				_ = os.Remove(path) // it will be tried again

@@ -1,0 +1,47 @@
+package capture
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"slices"
+	"strings"
+)
+
+// LastReply reads the agent's last words from a log of events, as Copilot keeps one.
+// It is empty if the log cannot be read, or if the agent has said nothing since the last prompt.
+func LastReply(path string) string {
+	for _, line := range slices.Backward(strings.Split(endOfFile(path), "\n")) {
+		var event struct {
+			Type string
+			Data struct{ Content string }
+		}
+		// The first line was probably cut, and the last may be half written.
+		if json.Unmarshal([]byte(line), &event) != nil {
+			continue
+		}
+		if event.Type == "user.message" {
+			break
+		}
+		if event.Type == "assistant.message" && event.Data.Content != "" {
+			return event.Data.Content
+		}
+	}
+	return ""
+}
+
+// endOfFile spares a hook that runs at every turn from reading the whole of a long conversation.
+func endOfFile(path string) string {
+	const enough = 1 << 20
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	end, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-enough), enough))
+	return string(end)
+}
