@@ -43,7 +43,8 @@ func TestEveryViewOfABusyProject(t *testing.T) {
 		{"review", "3", []string{"A unique key, not a lock", "db/0043_events.sql"}},
 		{"diff", "G", []string{"+    first, err := s.events.Record"}},
 		{"approve", "a", []string{"2 files. This closes the issue"}},
-		{"issue", "n\r", []string{"DESCRIPTION", "Three customers"}},
+		// The handoff comes with the journal, after the page has opened. G must wait for it.
+		{"issue", "n\r", []string{"esc back", "DESCRIPTION", "Three customers", "HANDOFF"}},
 		{"journal", "G", []string{"The provider keeps an event's id"}},
 		{"edit", "e", []string{"Edit td-", "tab next field"}},
 		{"activity", esc + "4", []string{"Safari omits the transports field", "approved"}},
