@@ -70,7 +70,11 @@ func (s Script) HasBlock() bool { return strings.Contains(s.read(), begin) }
 // runnable reports whether the file exists and is switched on. Windows has no mode to switch it off.
 func (s Script) runnable() bool {
 	info, err := os.Stat(s.Path)
-	return err == nil && (s.sourced || runtime.GOOS == "windows" || info.Mode()&0o100 != 0)
+	if err != nil {
+		return false
+	}
+	modeMatters := !s.sourced && runtime.GOOS != "windows"
+	return !modeMatters || info.Mode()&0o100 != 0
 }
 
 // Install adds the check, ahead of the user's commands because those may end in exit or exec. It
