@@ -74,6 +74,7 @@ func (p *Project) Doctor(ctx context.Context, req Checkup) (Diagnosis, error) {
 	}
 	findings = append(findings, p.checkGuard(ctx)...)
 	findings = append(findings, p.checkAgents()...)
+	findings = append(findings, p.checkHooksRan()...)
 	if req.Program != "" {
 		findings = append(findings, p.checkPath(req.Program))
 	}
