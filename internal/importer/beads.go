@@ -39,7 +39,11 @@ func (s *Source) readBead(place string, r record) {
 	d.addReference(r.word("external_ref"))
 	d.addReference(r.word("spec_id"))
 	s.setTitle(d, r.text("title"))
-	s.setPriority(d, r.word("priority"))
+	if priority := r.word("priority"); priority != "" {
+		s.setPriority(d, priority)
+	} else {
+		s.setPriorityFromLabels(d)
+	}
 	s.setBeadStatus(d, r)
 	s.setBeadType(d, r)
 	d.assign(r.texts("assignee"))
@@ -56,6 +60,7 @@ func (s *Source) readBead(place string, r record) {
 	for _, dependency := range slices.Concat(r.list("dependencies"), r.list("blocked_by")) {
 		s.addBeadDependency(d, dependency)
 	}
+	s.reportUnread(name, r, "issue_type", "dependency_count", "dependent_count", "comment_count", "content_hash")
 	d.sortEntries()
 	s.add(place, d)
 }
@@ -70,14 +75,21 @@ func (s *Source) setBeadStatus(d *draft, r record) {
 	case "tombstone":
 		issue.Status, issue.DeletedAt = todo.Closed, firstTime(s.time(name, r, "deleted_at"), lastKnown(issue))
 		return
-	case "deferred", "pinned":
-		if status == "pinned" || issue.DeferUntil == "" {
+	case "pinned":
+		d.bead.unlisted, d.bead.neverBlocks = status, true
+	case "deferred":
+		if issue.DeferUntil == "" {
 			issue.Status = todo.Blocked
 			d.addLabel(status)
 			s.adjust(name, fmt.Sprintf("status %q: blocked, with that label, so that it is not handed out", status))
 		}
 	default:
 		s.setStatus(d, status)
+	}
+	for _, flag := range []string{"pinned", "ephemeral"} {
+		if r.flag(flag) {
+			d.bead.unlisted = flag
+		}
 	}
 	if r.word("deleted_at") != "" {
 		s.adjust(name, "it has deleted_at but is no tombstone, so it was kept, as beads keeps it")
@@ -102,8 +114,7 @@ func (s *Source) setBeadType(d *draft, r record) {
 		s.setType(d, word)
 		return
 	}
-	d.Issue.DeletedAt = firstTime(d.Issue.DeletedAt, lastKnown(&d.Issue))
-	s.adjust(d.name(), "beads' own machinery, not work: imported as deleted, with its type as a label (td restore ID brings one back)")
+	d.bead.machinery = true
 }
 
 // lastKnown is a time for something that happened to the issue, nobody knows when.
@@ -151,8 +162,13 @@ func (s *Source) addBeadDependency(d *draft, dependency gjson.Result) {
 		on = dependency.String()
 	}
 	switch {
-	case relation == "blocks" || relation == "conditional_blocks" || relation == "waits_for":
+	case relation == "blocks" || relation == "conditional_blocks":
 		d.Issue.DependsOn = append(d.Issue.DependsOn, todo.ID(on))
+	case relation == "waits_for":
+		d.Issue.DependsOn = append(d.Issue.DependsOn, todo.ID(on))
+		// The metadata is an object, or a string that holds one.
+		gate := gjson.Get(r.text("metadata"), "gate").Str
+		d.bead.fanOuts = append(d.bead.fanOuts, fanOut{spawner: todo.ID(on), anyChild: gate == "any-children"})
 	case on == "":
 		s.skip(Relations, "a link of "+d.name(), "it names no issue")
 	case relation == "parent_child" && d.Issue.Parent == "":

@@ -87,12 +87,12 @@ func isComment(line string) bool {
 // JSON object is yielded as nil.
 func (d document) records() iter.Seq2[string, record] {
 	return func(yield func(string, record) bool) {
-		if top := gjson.Parse(d.text); d.whole && top.IsArray() {
-			top.ForEach(func(index, value gjson.Result) bool {
-				return yield(fmt.Sprint("item ", index.Int()+1), newRecord(value))
-			})
+		top := gjson.Parse(d.text)
+		if d.whole && top.IsArray() {
+			yieldItems(top, yield)
 			return
-		} else if d.whole {
+		}
+		if d.whole {
 			yield("line 1", newRecord(top))
 			return
 		}
@@ -111,4 +111,21 @@ func (d document) records() iter.Seq2[string, record] {
 			}
 		}
 	}
+}
+
+// yieldItems yields a list's items. A list of pages, as gh api --paginate --slurp prints it, is read as one list.
+func yieldItems(list gjson.Result, yield func(string, record) bool) {
+	number, wanted := 0, true
+	yieldOne := func(_, item gjson.Result) bool {
+		number++
+		wanted = yield(fmt.Sprint("item ", number), newRecord(item))
+		return wanted
+	}
+	list.ForEach(func(index, item gjson.Result) bool {
+		if item.IsArray() {
+			item.ForEach(yieldOne)
+			return wanted
+		}
+		return yieldOne(index, item)
+	})
 }

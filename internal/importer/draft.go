@@ -24,6 +24,14 @@ type draft struct {
 	kinds []Kind
 	// absorbed are records that became part of the issue's own fields.
 	absorbed []Kind
+	// implied are dependencies that follow from the source's records, and are not counted among them.
+	implied []todo.ID
+	// openDependencies are those of its dependencies that the source says are unfinished.
+	openDependencies []todo.ID
+
+	bead beadHolds
+	// blocking and subIssues are GitHub's links, as seen from their other end.
+	blocking, subIssues []todo.ID
 }
 
 func newDraft(id string) *draft {
@@ -33,6 +41,8 @@ func newDraft(id string) *draft {
 }
 
 func (d *draft) name() string { return string(d.Issue.ID) }
+
+func (d *draft) dependencies() []todo.ID { return slices.Concat(d.Issue.DependsOn, d.implied) }
 
 func (d *draft) addEntry(kind Kind, entry journal.Entry) {
 	entry.Source = cmp.Or(entry.Source, journal.FromImport)

@@ -1,7 +1,7 @@
 package importer
 
 import (
-	"strconv"
+	"fmt"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -11,15 +11,28 @@ import (
 )
 
 const ghCommand = "gh issue list --state all --limit 100000 --json " +
-	"number,title,body,state,stateReason,labels,assignees,author,milestone,comments,url,createdAt,updatedAt,closedAt"
+	"number,title,body,state,stateReason,labels,assignees,author,milestone,comments,url,createdAt,updatedAt,closedAt," +
+	"issueType,parent,blockedBy"
+
+// ghMostComments is how many comments of an issue gh issue list fetches.
+const ghMostComments = 100
+
+// gitHubRepeats are the fields that say nothing of their own: GitHub's internal ids and addresses, and second
+// spellings of what is read.
+func gitHubRepeats() []string {
+	return []string{
+		"id", "node_id", "url", "repository_url", "labels_url", "comments_url", "events_url", "timeline_url",
+		"closed", "assignee", "state_reason", "sub_issues_summary",
+	}
+}
 
 // gitHubNumber is empty for a record that is not an issue on GitHub.
 func gitHubNumber(r record) string {
-	_, fromURL, _ := strings.Cut(r.word("html_url", "url"), "/issues/")
-	for _, number := range []string{r.word("number"), fromURL} {
-		if _, err := strconv.ParseUint(number, 10, 64); err == nil {
-			return number
-		}
+	if number := r.word("number"); isNumber(number) {
+		return number
+	}
+	if url := parseGitHubURL(r.word("html_url", "url")); url.kind == "issues" {
+		return url.number
 	}
 	return ""
 }
@@ -40,7 +53,9 @@ func (s *Source) readGitHubIssue(place string, r record) {
 	}
 	d := newDraft("gh-" + number)
 	name, issue := d.name(), &d.Issue
-	if r.get("pull_request").IsObject() || strings.Contains(r.word("url"), "/pull/") {
+	address := r.word("html_url", "url")
+	url := parseGitHubURL(address)
+	if r.get("pull_request").IsObject() || url.kind == "pull" || url.kind == "pulls" {
 		s.skip(Issues, name, "it is a pull request")
 		return
 	}
@@ -48,44 +63,66 @@ func (s *Source) readGitHubIssue(place string, r record) {
 	issue.Description, issue.Sprint = r.text("body"), nameOf(r.get("milestone"))
 	issue.Creator = session.ID(nameOf(r.get("author", "user")))
 	issue.CreatedAt, issue.UpdatedAt = s.time(name, r, "created_at"), s.time(name, r, "updated_at")
-	d.addReference(r.word("html_url", "url"))
+	d.addReference(address)
 	s.setTitle(d, r.text("title"))
-	for _, label := range r.list("labels") {
-		d.addGitHubLabel(nameOf(label))
-	}
-	if named := nameOf(r.get("issue_type", "type")); named != "" {
-		s.setType(d, named)
-	}
-	if r.keyword("state") == "closed" || r.flag("closed") || !r.has("state") && r.word("closed_at") != "" {
-		issue.Status, issue.ClosedAt = todo.Closed, s.time(name, r, "closed_at")
-		issue.OutcomeTag = map[string]todo.OutcomeTag{"not_planned": todo.Abandoned, "duplicate": todo.Superseded}[r.keyword("state_reason")]
-	}
+	s.readGitHubLabels(d, r)
+	s.readGitHubState(d, r)
+	s.readGitHubLinks(d, r, url.repository)
+
 	var assignees []string
-	for _, assignee := range r.list("assignees") {
+	for _, assignee := range nodesOf(r.get("assignees")) {
 		assignees = append(assignees, nameOf(assignee))
 	}
 	d.assign(assignees)
-	if comments := r.get("comments"); comments.IsArray() { // GitHub's REST API gives only their number
-		for _, comment := range comments.Array() {
-			s.addComment(d, comment)
-		}
-	}
+	s.readGitHubComments(d, r.get("comments"))
+	s.reportUnread(name, r, gitHubRepeats()...)
 	d.sortEntries()
 	s.add(place, d)
 }
 
-// addGitHubLabel also takes a type or a priority from a label that names one.
-func (d *draft) addGitHubLabel(label string) {
-	d.addLabel(label)
-	scope, word := "", strings.ToLower(label)
-	if at := strings.IndexAny(word, ":/"); at >= 0 {
-		scope, word = strings.TrimSpace(word[:at]), word[at+1:]
+// readGitHubLabels also sets the type and the priority, for which most projects use labels.
+func (s *Source) readGitHubLabels(d *draft, r record) {
+	for _, node := range nodesOf(r.get("labels")) {
+		label := nameOf(node)
+		d.addLabel(label)
+		if named, ok := typeIn(label); ok && d.Issue.Type == todo.Task {
+			d.Issue.Type = named
+		}
 	}
-	if priority, err := todo.ParsePriority(word); err == nil && (scope == "priority" || strings.EqualFold(label, string(priority))) {
-		d.Issue.Priority = priority
+	s.setPriorityFromLabels(d)
+	if named := nameOf(r.get("issue_type", "type")); named != "" {
+		s.setType(d, named)
 	}
-	word = strings.NewReplacer("enhancement", "feature", "documentation", "docs").Replace(word)
-	if known, err := todo.ParseType(word); err == nil && d.Issue.Type == todo.Task && (scope == "" || scope == "type" || scope == "kind") {
-		d.Issue.Type = known
+}
+
+func (s *Source) readGitHubState(d *draft, r record) {
+	onlyTheTimeTells := !r.has("state") && r.word("closed_at") != ""
+	if r.keyword("state") != "closed" && !r.flag("closed") && !onlyTheTimeTells {
+		return
+	}
+	d.Issue.Status, d.Issue.ClosedAt = todo.Closed, s.time(d.name(), r, "closed_at")
+	switch r.keyword("state_reason") {
+	case "not_planned":
+		d.Issue.OutcomeTag = todo.Abandoned
+	case "duplicate":
+		d.Issue.OutcomeTag = todo.Superseded
+	}
+}
+
+func (s *Source) readGitHubComments(d *draft, comments gjson.Result) {
+	// The REST API gives only their number.
+	if comments.Type != gjson.JSON {
+		if count := int(comments.Int()); count > 0 {
+			s.skipMany(Comments, count, d.name(), "the file gives only the number of comments; gh issue list gives their text")
+		}
+		return
+	}
+	nodes := nodesOf(comments)
+	for _, comment := range nodes {
+		s.addComment(d, comment)
+	}
+	if len(nodes) == ghMostComments {
+		s.adjust(d.name(), fmt.Sprintf("it has exactly %d comments, where gh issue list stops, so later ones may be missing: "+
+			"import the output of gh issue view NUMBER --json number,title,createdAt,comments too", ghMostComments))
 	}
 }

@@ -12,19 +12,34 @@ import (
 type edge struct {
 	to   todo.ID
 	name string
+	// kind is what the edge is counted as.
+	kind Kind
 }
 
 // link turns the parents and dependencies of new issues into our ids, without
 // those that dangle or would close a cycle. Issues that are already here gain no
 // links, so no cycle can pass through them.
 func (p *planner) link(issues []*placed) {
-	parents := p.acyclic(Parents, issues, func(issue *todo.Issue) []todo.ID {
-		if issue.Parent == "" {
-			return nil
+	parents, dependencies := map[todo.ID][]edge{}, map[todo.ID][]edge{}
+	for _, d := range issues {
+		var had todo.Issue
+		if d.existing != nil {
+			had = *d.existing
 		}
-		return []todo.ID{issue.Parent}
-	})
-	dependencies := p.acyclic(Dependencies, issues, func(issue *todo.Issue) []todo.ID { return issue.DependsOn })
+		if d.Issue.Parent != "" {
+			p.addEdge(parents, d, Parents, d.Issue.Parent, []todo.ID{had.Parent})
+		}
+		for _, old := range d.Issue.DependsOn {
+			p.addEdge(dependencies, d, Dependencies, old, had.DependsOn)
+		}
+		for _, old := range d.implied {
+			p.addEdge(dependencies, d, uncounted, old, had.DependsOn)
+		}
+		p.blockIfWaitingForAbsent(d)
+	}
+	p.dropCycles(issues, parents)
+	p.dropCycles(issues, dependencies)
+
 	for _, d := range issues {
 		d.Issue.Parent, d.Issue.DependsOn = "", nil
 		for _, e := range parents[d.id] {
@@ -36,28 +51,42 @@ func (p *planner) link(issues []*placed) {
 	}
 }
 
-// acyclic gives the edges of one kind that can be kept, in one depth-first walk:
-// an edge back to an issue on the walk's own path is one that closes a cycle.
-func (p *planner) acyclic(kind Kind, issues []*placed, targets func(*todo.Issue) []todo.ID) map[todo.ID][]edge {
-	edges := map[todo.ID][]edge{}
-	for _, d := range issues {
-		for _, old := range targets(&d.Issue) {
-			to, found := p.resolve(old)
-			name := fmt.Sprintf("%s → %s", d.name, old)
-			switch {
-			case !found:
-				p.skip(kind, name, "the link leads to an issue that is neither in the file nor here")
-			case d.existing != nil && slices.Contains(targets(d.existing), to):
-				p.take(kind, false)
-			case d.existing != nil:
-				p.skip(kind, name, issueIsHere)
-			case slices.ContainsFunc(edges[d.id], func(e edge) bool { return e.to == to }):
-				p.skip(kind, name, "the link is in the file twice")
-			default:
-				edges[d.id] = append(edges[d.id], edge{to, name})
-			}
+// addEdge adds a link from d to the issue that the source calls old, or accounts for why not. had are the links
+// of that sort which d has in the store.
+func (p *planner) addEdge(edges map[todo.ID][]edge, d *placed, kind Kind, old todo.ID, had []todo.ID) {
+	to, found := p.resolve(old)
+	name := fmt.Sprintf("%s → %s", d.name, old)
+	switch {
+	case !found:
+		p.skip(kind, name, "the link leads to an issue that is neither in the file nor here")
+	case slices.Contains(had, to):
+		p.take(kind, false)
+	case d.existing != nil:
+		p.skip(kind, name, issueIsHere)
+	case slices.ContainsFunc(edges[d.id], func(e edge) bool { return e.to == to }):
+		p.skip(kind, name, "the link is in the file twice")
+	default:
+		edges[d.id] = append(edges[d.id], edge{to, name, kind})
+	}
+}
+
+// blockIfWaitingForAbsent keeps an issue from being handed out while it waits for one that cannot be linked,
+// such as an open issue of another repository.
+func (p *planner) blockIfWaitingForAbsent(d *placed) {
+	for _, old := range d.openDependencies {
+		if _, found := p.resolve(old); found || d.Issue.Status != todo.Open {
+			continue
+		}
+		d.Issue.Status = todo.Blocked
+		if d.existing == nil {
+			p.adjust(fmt.Sprintf("%s → %s", d.name, old), "it waits for an open issue that is not here: blocked (td unblock ID frees it)")
 		}
 	}
+}
+
+// dropCycles keeps the edges that it can, in one depth-first walk: an edge back
+// to an issue on the walk's own path is one that closes a cycle.
+func (p *planner) dropCycles(issues []*placed, edges map[todo.ID][]edge) {
 	onPath := map[todo.ID]bool{} // false once the walk has left it
 	var walk func(from todo.ID)
 	walk = func(from todo.ID) {
@@ -67,10 +96,10 @@ func (p *planner) acyclic(kind Kind, issues []*placed, targets func(*todo.Issue)
 		onPath[from] = true
 		edges[from] = slices.DeleteFunc(edges[from], func(e edge) bool {
 			if onPath[e.to] {
-				p.skip(kind, e.name, "the link would close a cycle")
+				p.skip(e.kind, e.name, "the link would close a cycle")
 				return true
 			}
-			p.take(kind, true)
+			p.take(e.kind, true)
 			walk(e.to)
 			return false
 		})
@@ -79,7 +108,6 @@ func (p *planner) acyclic(kind Kind, issues []*placed, targets func(*todo.Issue)
 	for _, d := range issues {
 		walk(d.id)
 	}
-	return edges
 }
 
 func (p *planner) planFiles(d *placed) {

@@ -1,12 +1,15 @@
 package importer
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/tandem/tandem/internal/text"
 )
 
 // record is a JSON object or a database row. It is lenient, because real files
@@ -17,6 +20,8 @@ type record []field
 type field struct {
 	key   string
 	value gjson.Result
+	// read is set once the value has been asked for, so that the fields which were not can be reported.
+	read bool
 }
 
 // newRecord is nil for anything but an object.
@@ -26,7 +31,7 @@ func newRecord(object gjson.Result) record {
 	}
 	fields := make(record, 0, 8)
 	object.ForEach(func(key, value gjson.Result) bool {
-		fields = append(fields, field{key.Str, value})
+		fields = append(fields, field{key: key.Str, value: value})
 		return true
 	})
 	return fields
@@ -37,6 +42,7 @@ func (r record) get(keys ...string) gjson.Result {
 	for _, key := range keys {
 		for n := range r {
 			if f := &r[n]; sameKey(f.key, key) && !isEmpty(f.value) {
+				f.read = true
 				return f.value
 			}
 		}
@@ -120,20 +126,41 @@ func (r record) words(keys ...string) []string {
 	return slices.DeleteFunc(items, func(item string) bool { return item == "" })
 }
 
-// others lists every field with a value but the known ones, as "key: value" lines.
+// saysSomething is false for the values that tools write for a field which is not in use.
+func (f field) saysSomething() bool {
+	if f.value.Type == gjson.JSON {
+		return len(nodesOf(f.value)) > 0 && strings.Trim(f.value.Raw, "{} \t\r\n") != ""
+	}
+	return !slices.Contains([]string{"", "false", "0"}, f.value.String())
+}
+
+// others reads every field with a value but the known ones, as "key: value" lines.
 func (r record) others(known []string) string {
 	var lines []string
-	for _, f := range r {
+	for n := range r {
+		f := &r[n]
+		if f.isOneOf(known) || !f.saysSomething() {
+			continue
+		}
+		f.read = true
 		value := f.value.String()
 		if f.value.Type == gjson.JSON {
 			value = f.value.Get(`@pretty:{"sortKeys":true}|@ugly`).Raw
 		}
-		if !slices.Contains([]string{"", "[]", "{}", "false", "0"}, value) && !f.isOneOf(known) {
-			lines = append(lines, f.key+": "+value)
-		}
+		lines = append(lines, f.key+": "+value)
 	}
 	slices.Sort(lines)
 	return strings.Join(lines, "\n")
+}
+
+// reportUnread names each field of a record that has a value which nothing asked for. repeats are fields that
+// only say again what others do.
+func (s *Source) reportUnread(name string, r record, repeats ...string) {
+	for _, f := range r {
+		if !f.read && f.saysSomething() && !f.isOneOf(repeats) {
+			s.adjust(name, fmt.Sprintf("the field %q was left out", text.Clip(f.key, 40)))
+		}
+	}
 }
 
 // parseTime reads every spelling of a time that has one meaning. One without a

@@ -134,6 +134,8 @@ func readDocument(doc document) (*Source, error) {
 	}
 	source := newSource(format)
 	var read func(place string, r record)
+	// finish does what needs the whole file.
+	finish := func() {}
 	switch format {
 	case Empty:
 		return source, nil
@@ -145,12 +147,12 @@ func readDocument(doc document) (*Source, error) {
 	case TDExport:
 		read = source.readTDItem
 	case Beads:
-		read = source.readBead
+		read, finish = source.readBead, source.keepWhatBeadsHeld
 	case TaskJournal:
 		source.readTaskJournal(doc)
 		return source, nil
 	case GitHub:
-		read = source.readGitHubIssue
+		read, finish = source.readGitHubIssue, source.linkGitHubInverses
 	default:
 		if first.has("title") {
 			return nil, fault.New(fault.InvalidInput, "the issues have no id, number or url").WithHint("from GitHub: %s", ghCommand)
@@ -164,6 +166,7 @@ func readDocument(doc document) (*Source, error) {
 			read(place, r)
 		}
 	}
+	finish()
 	return source, nil
 }
 

@@ -92,6 +92,7 @@ func (s *Source) replayEvent(d *draft, event record) {
 		issue.UpdatedAt = entry.At
 	}
 	d.addEntry(Events, entry)
+	s.reportUnread(id, event, "schema_version")
 }
 
 // eventText adds to an event's text what Task Journal keeps beside it. Artifacts

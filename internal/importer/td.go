@@ -18,7 +18,8 @@ import (
 // readTDItem reads one item of td's export, or one bare issue as td lists them.
 func (s *Source) readTDItem(place string, item record) {
 	issue := item.object("issue")
-	if issue == nil {
+	isWrapped := issue != nil
+	if !isWrapped {
 		issue = item
 	}
 	d := s.tdIssue(issue)
@@ -39,6 +40,10 @@ func (s *Source) readTDItem(place string, item record) {
 	}
 	for _, file := range item.list("files") {
 		s.addTDFile(d, newRecord(file))
+	}
+	s.reportUnread(d.name(), item)
+	if isWrapped {
+		s.reportUnread(d.name(), issue)
 	}
 	d.sortEntries()
 	d.recoverFromLogs()
@@ -127,7 +132,7 @@ func (s *Source) addTDHandoff(d *draft, r record) {
 	section := func(key string) []string {
 		// The database has each list as JSON inside a string.
 		if value := r.get(key); value.Type == gjson.String && isJSON(value.Str) {
-			return record{{key, gjson.Parse(value.Str)}}.texts(key)
+			return record{{key: key, value: gjson.Parse(value.Str)}}.texts(key)
 		}
 		return r.texts(key)
 	}

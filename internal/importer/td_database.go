@@ -43,7 +43,11 @@ func readTDDatabase(ctx context.Context, db *database) *Source {
 		unread = slices.DeleteFunc(unread, func(other string) bool { return other == table })
 		db.each(ctx, table, visit)
 	}
-	read("issues", func(r record) { t.add("a row of issues", t.tdIssue(r)) })
+	read("issues", func(r record) {
+		d := t.tdIssue(r)
+		t.reportUnread(d.name(), r)
+		t.add("a row of issues", d)
+	})
 	read("sessions", t.session)
 	read("work_sessions", t.workSession)
 	read("work_session_issues", t.tag)
