@@ -1,10 +1,13 @@
 package agent
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/tandem/tandem/session"
 )
@@ -59,18 +62,46 @@ func launchCodex(args []string, place Workplace) []string {
 	if given.interactive && !given.noDaemon {
 		added = append(added, "--no-daemon")
 	}
-	// Codex refuses writable directories beside a read-only sandbox.
-	if !given.readOnly {
-		for _, dir := range slices.Concat([]string{place.Store}, place.GitDirs) {
-			added = append(added, "--add-dir", dir)
-		}
+	if given.sandbox == "read-only" {
+		return added
+	}
+
+	dirs := slices.Concat([]string{place.Store}, place.GitDirs)
+	// Interactive Codex exits if it is given --add-dir while its sandbox is read-only, before it has asked whether to
+	// trust the folder. The setting waits for that answer, but replaces the user's own list, so it is the second choice.
+	if given.interactive && given.sandbox == "" && !codexStartsWritable(place) {
+		return append(added, "-c", "sandbox_workspace_write.writable_roots="+jsonOf(dirs))
+	}
+	for _, dir := range dirs {
+		added = append(added, "--add-dir", dir)
 	}
 	return added
 }
 
+// codexStartsWritable reports whether the user's settings let Codex write in the workspace from the start.
+func codexStartsWritable(place Workplace) bool {
+	var config struct {
+		SandboxMode string `toml:"sandbox_mode"`
+		Permissions string `toml:"default_permissions"`
+		Projects    map[string]struct {
+			TrustLevel string `toml:"trust_level"`
+		} `toml:"projects"`
+	}
+	text := place.ReadFile(filepath.Join(place.UserDir("CODEX_HOME", ".codex"), "config.toml"))
+	if err := toml.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &config); err != nil {
+		return false
+	}
+	if chosen := cmp.Or(config.Permissions, config.SandboxMode); chosen != "" {
+		return !strings.HasSuffix(chosen, "read-only")
+	}
+	mainWorktree := filepath.Dir(place.Store)
+	return cmp.Or(config.Projects[place.Root].TrustLevel, config.Projects[mainWorktree].TrustLevel) == "trusted"
+}
+
 // codexArguments is what the user's own arguments ask of Codex.
 type codexArguments struct {
-	interactive, noDaemon, readOnly bool
+	interactive, noDaemon bool
+	sandbox               string
 	// elsewhere means that the conversation runs on another server, which takes no local options.
 	elsewhere bool
 }
@@ -94,7 +125,7 @@ func readCodexArguments(args []string) codexArguments {
 		case "--remote", "--cloud":
 			given.elsewhere = true
 		case "-s", "--sandbox":
-			given.readOnly = value == "read-only"
+			given.sandbox = value
 		}
 		if !strings.HasPrefix(option, "-") {
 			words = append(words, args[i])

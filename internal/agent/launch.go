@@ -5,10 +5,11 @@ import (
 	"strings"
 )
 
-// Workplace is what an agent that is started in a workspace has to write outside that workspace.
+// Workplace is the workspace in which an agent is started, and what it has to write outside it.
 type Workplace struct {
-	// Store is the project's .todos directory.
-	Store string
+	Site
+	// ReadFile returns a file's text, which is empty if it cannot be read.
+	ReadFile func(path string) string
 	// GitDirs are the directories that git writes in order to commit in the workspace.
 	GitDirs []string
 }
@@ -54,7 +55,8 @@ func programIndex(args []string) int {
 		return 0
 	}
 	for i := 1; i < len(args); i++ {
-		switch word := args[i]; {
+		word := args[i]
+		switch {
 		case slices.Contains([]string{"-u", "--unset", "-C", "--chdir"}, word):
 			i++ // The next word is this option's value.
 		case !strings.HasPrefix(word, "-") && !strings.Contains(word, "="):

@@ -7,9 +7,40 @@ import (
 	"github.com/tandem/tandem/internal/agent"
 )
 
+const trusted = "[projects.'/app']\ntrust_level = 'trusted'\n"
+
+func workplace(codexConfig string) agent.Workplace {
+	return agent.Workplace{
+		Site:     agent.Site{Root: "/app-ws", Store: "/app/.todos", Getenv: func(string) string { return "/home" }},
+		ReadFile: func(string) string { return codexConfig },
+		GitDirs:  []string{"/git"},
+	}
+}
+
+func TestInteractiveCodexGetsAddDirOnlyWhereItWouldStillStart(t *testing.T) {
+	const flags = "--add-dir /app/.todos --add-dir /git"
+	const setting = `-c sandbox_workspace_write.writable_roots=["/app/.todos","/git"]`
+	for _, c := range []struct{ config, command, want string }{
+		{"", "codex", setting},
+		{"not TOML", "codex", setting},
+		{trusted, "codex", flags},
+		{trusted + "[projects.'/app-ws']\ntrust_level = 'untrusted'", "codex", setting},
+		{"sandbox_mode = 'read-only'\n" + trusted, "codex", setting},
+		{"default_permissions = ':read-only'\n" + trusted, "codex", setting},
+		{"sandbox_mode = 'workspace-write'", "codex", flags},
+		{"", "codex -s workspace-write", flags},
+		{"", "codex exec", flags},
+	} {
+		command := agent.Command{Args: strings.Fields(c.command)}.ForWorkspace(workplace(c.config))
+		if got := strings.Join(command.Args, " "); !strings.Contains(got, c.want) {
+			t.Errorf("%s with %q: got %s", c.command, c.config, got)
+		}
+	}
+}
+
 func TestACommandGetsTheArgumentsThatItsAgentNeeds(t *testing.T) {
-	place := agent.Workplace{Store: "/store", GitDirs: []string{"/git"}}
-	const dirs = "--add-dir /store --add-dir /git"
+	place := workplace(trusted)
+	const dirs = "--add-dir /app/.todos --add-dir /git"
 	for given, want := range map[string]string{
 		"codex":                         "codex --no-daemon " + dirs,
 		"/opt/bin/codex resume --last":  "/opt/bin/codex --no-daemon " + dirs + " resume --last",

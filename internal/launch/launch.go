@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/tandem/tandem/internal/agent"
+	"github.com/tandem/tandem/internal/caller"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
 )
@@ -47,7 +48,11 @@ func Run(req Request) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	command := req.ForWorkspace(agent.Workplace{Store: req.Store, GitDirs: commitDirs(repo)})
+	command := req.ForWorkspace(agent.Workplace{
+		Site:     agent.Site{Root: req.Dir, Store: req.Store, Getenv: caller.Env(req.Env).Get},
+		ReadFile: readFile,
+		GitDirs:  commitDirs(repo),
+	})
 
 	child := exec.Command(command.Args[0], command.Args[1:]...)
 	child.Dir, child.Env = req.Dir, command.Env
@@ -79,6 +84,11 @@ func commitDirs(repo *git.Repo) []string {
 		}
 	}
 	return dirs
+}
+
+func readFile(path string) string {
+	data, _ := os.ReadFile(path) // An agent's settings need not exist.
+	return string(data)
 }
 
 func catchSignals() chan os.Signal {

@@ -29,7 +29,7 @@ func TestAnEditedPluginIsKeptAndNamed(t *testing.T) {
 	m.write(plugin, m.files()[plugin]+"// mine\n")
 	for _, req := range []setup.Request{{Capture: model.Heuristic}, {Uninstall: true}} {
 		plan := m.run(req, session.OpenCode)
-		if got := m.files()[plugin]; !strings.HasSuffix(got, "// mine\n") || !strings.Contains(got, `"Stop"]`) {
+		if got := m.files()[plugin]; !strings.HasSuffix(got, "// mine\n") || !strings.Contains(got, `"Stop", `) {
 			t.Errorf("%+v left %q", req, got)
 		}
 		if notes := strings.Join(plan.Notes, "\n"); !strings.Contains(notes, "tandem.js was kept") {

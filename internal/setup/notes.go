@@ -50,7 +50,8 @@ func (p Place) agentNotes(title string, wiring agent.Wiring, req Request) []stri
 	}
 	instructions := wiring.Instructions
 	if !instructions.Imports && !exists(instructions.Path) && hidesFallback(instructions) {
-		notes = append(notes, fmt.Sprintf(`It reads %s only where there is no %s. To keep it, list it under "instructions" in %s.`,
+		notes = append(notes, fmt.Sprintf(
+			`It reads %s only where there is no %s. To keep it, list it under "instructions" in %s.`,
 			p.show(instructions.Fallback), p.show(instructions.Path), p.show(wiring.Server.Path)))
 	}
 	for i, note := range notes {

@@ -39,8 +39,11 @@ func (p part) asItIs() part {
 // isPresent reports whether the part's file has it. A file that cannot be understood does not.
 func (p part) isPresent() bool {
 	text := readText(p.path)
+	if p.edited != nil && p.edited(text) {
+		return true
+	}
 	without, err := p.remove(text)
-	return err == nil && (without != text || p.edited != nil && p.edited(text))
+	return err == nil && without != text
 }
 
 func jsonPart(path string, add func(*edit.JSON) error, remove func(*edit.JSON)) part {

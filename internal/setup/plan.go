@@ -207,7 +207,8 @@ func (p Place) planFile(path string, parts []part) (*Change, error) {
 
 func addAll(text string, parts []part) (_ string, err error) {
 	for _, part := range parts {
-		if text, err = part.add(text); err != nil {
+		text, err = part.add(text)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -217,7 +218,8 @@ func addAll(text string, parts []part) (_ string, err error) {
 // removeAll goes backwards, because a part may lie inside an earlier one, as a right does in the server's entry.
 func removeAll(text string, parts []part) (_ string, err error) {
 	for _, part := range slices.Backward(parts) {
-		if text, err = part.remove(text); err != nil {
+		text, err = part.remove(text)
+		if err != nil {
 			return "", err
 		}
 	}

@@ -42,7 +42,8 @@ func (p Place) restore(path, bare string) content {
 
 // keepReceipt may fail quietly: without a receipt, uninstalling still removes all that is Tandem's.
 func (p Place) keepReceipt(path string, keep *receipt) {
-	switch file := p.receiptFile(path); {
+	file := p.receiptFile(path)
+	switch {
 	case keep == nil:
 	case keep.Bare != "":
 		encoded, _ := json.Marshal(keep)

@@ -61,7 +61,8 @@ func addTOMLServer(text string, server agent.Server) (string, error) {
 	}
 	// An earlier set-up wrote the table, which may lack whole settings too.
 	for _, member := range server.Members {
-		if upgraded, err = table.AddSetting(upgraded, member.Key, spaced(member.Value)); err != nil {
+		upgraded, err = table.AddSetting(upgraded, member.Key, spaced(member.Value))
+		if err != nil {
 			return "", err
 		}
 	}

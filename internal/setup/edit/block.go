@@ -53,7 +53,8 @@ func (b Block) sort(block string) (ours []string, theirs string) {
 	own := strings.Split(b.Own, "\n")
 	var kept strings.Builder
 	for line := range strings.Lines(strings.ReplaceAll(block, "\r\n", "\n")) {
-		switch words := strings.TrimSpace(line); {
+		words := strings.TrimSpace(line)
+		switch {
 		case words == blockBegin || words == blockEnd:
 		case words != "" && slices.Contains(own, words):
 			ours = append(ours, words)
