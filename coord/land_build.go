@@ -87,7 +87,8 @@ func (turn *landingTurn) conflict(ctx context.Context, job landingJob, merge git
 		return errLandedMeanwhile
 	}
 	files := joinFirst(5, merge.Conflicts, ", ")
-	return turn.sendBack(ctx, job, fault.New(fault.MergeConflict, "%s conflicts with %s in %s", job.issue.ID, job.base.branch, files))
+	cause := fault.New(fault.MergeConflict, "%s conflicts with %s in %s", job.issue.ID, job.base.branch, files)
+	return turn.sendBack(ctx, job, cause)
 }
 
 // takenWithUpperIssue finds out whether the base took an issue's work in one squash with

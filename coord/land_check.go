@@ -12,7 +12,7 @@ import (
 
 // advance checks the merged result and, if the approval still stands, moves the base.
 func (turn *landingTurn) advance(ctx context.Context, job landingJob, move git.Move) error {
-	script, err := turn.scriptIfStillApproved(ctx, job, move)
+	script, err := turn.scriptIfStillApproved(ctx, job)
 	if err != nil {
 		return err
 	}
@@ -21,7 +21,7 @@ func (turn *landingTurn) advance(ctx context.Context, job landingJob, move git.M
 			return err
 		}
 		// A check can take minutes, in which the issue may have been reopened.
-		if _, err := turn.scriptIfStillApproved(ctx, job, move); err != nil {
+		if _, err := turn.scriptIfStillApproved(ctx, job); err != nil {
 			return err
 		}
 	}
@@ -32,12 +32,11 @@ func (turn *landingTurn) advance(ctx context.Context, job landingJob, move git.M
 }
 
 // scriptIfStillApproved returns the land.check command, which may be empty. It fails
-// if the commit that is being landed has lost its approval.
-func (turn *landingTurn) scriptIfStillApproved(ctx context.Context, job landingJob, move git.Move) (string, error) {
+// if any work that is being landed has lost its approval.
+func (turn *landingTurn) scriptIfStillApproved(ctx context.Context, job landingJob) (string, error) {
 	return read(ctx, turn.p, func(t *txn) (string, error) {
-		issue, _ := t.Issues().Get(job.issue.ID)
-		if issue.Deleted() || !issue.Approved() || issue.Submission.Commit != move.Work {
-			return "", fault.New(fault.Conflict, "%s was reopened or deleted while it was being landed", job.issue.ID)
+		if err := t.requireStillApproved(job); err != nil {
+			return "", err
 		}
 		return t.script(checkKey)
 	})

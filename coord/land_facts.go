@@ -148,7 +148,7 @@ func (t *txn) addSubmissions(s *survey, issue *todo.Issue) error {
 			continue
 		}
 		submission := landing.Submission{Issue: issue.ID, Commit: record.Commit, Shown: record.Shown()}
-		landed := record.LandedAs != "" || i == present && issue.Landing == todo.Landed
+		landed := record.LandedAs != "" || (i == present && issue.Landing == todo.Landed)
 		switch {
 		case i == present && approvedToLand(issue):
 			submission.State = landing.Approved
@@ -189,7 +189,8 @@ func (t *txn) reconstructRecord(s *survey, issue *todo.Issue) (landing.Record, e
 	if err != nil {
 		return landing.Record{}, err
 	}
-	owners, err := t.findOwners(s, issue, submitted.Worktree, submitted.Commit, shown.Reach(submitted.Commit))
+	work := submittedWork{issue, submitted.Worktree, submitted.Commit}
+	owners, err := t.findOwners(s, work, shown.Reach(submitted.Commit))
 	return landing.Record{Commit: submitted.Commit, Since: submitted.Since, Owners: owners}, err
 }
 

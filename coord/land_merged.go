@@ -8,8 +8,6 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
-	"github.com/tandem/tandem/journal"
-	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -111,25 +109,6 @@ func (p *Project) markLanded(ctx context.Context, job landingJob, how arrival) e
 	})
 }
 
-// returnedByLanding reports whether an issue was approved, was sent back because it
-// could not land, and has not been submitted since. Only a landing rejects an approved commit.
-func (t *txn) returnedByLanding(issue *todo.Issue) bool {
-	if issue.Status == todo.Closed || issue.Status == todo.InReview || !issue.Rework {
-		return false
-	}
-	var verdicts []review.Verdict
-	for _, entry := range t.Entries().Of(issue.ID) {
-		switch {
-		case entry.Dismissed:
-		case entry.Type == journal.Submitted, entry.Type == journal.Reopened:
-			verdicts = nil
-		case entry.Type == journal.Reviewed && entry.Verdict.Commit == issue.Submission.Commit:
-			verdicts = append(verdicts, entry.Verdict)
-		}
-	}
-	return len(verdicts) == 2 && verdicts[0].Decision == review.Approved && verdicts[1].Decision == review.Rejected
-}
-
 // planRepeat plans the landing of an issue that has landed before. It succeeds
 // again, unless the base has lost the work since.
 func (t *txn) planRepeat(issue todo.Issue, done bool) (landingJob, error) {
@@ -148,7 +127,8 @@ func (t *txn) planRepeat(issue todo.Issue, done bool) (landingJob, error) {
 	if err != nil || inBase {
 		return job, err
 	}
-	job.refusal = fault.New(fault.UnmergedWork, "%s landed as %.7s, and %s does not have that any more", issue.ID, record.LandedAs, b.branch).
+	job.refusal = fault.New(fault.UnmergedWork, "%s landed as %.7s, and %s does not have that any more",
+		issue.ID, record.LandedAs, b.branch).
 		WithHint("to land it again, have it reviewed again: td reopen %s", issue.ID)
 	return job, nil
 }

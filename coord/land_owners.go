@@ -11,13 +11,20 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
+// submittedWork is an issue's work in a worktree, up to a commit.
+type submittedWork struct {
+	issue    *todo.Issue
+	worktree session.Worktree
+	tip      string
+}
+
 // findOwners says which issue each of some commits was made for, when an issue
-// submits them from a worktree. A commit keeps the owner that it was first given.
+// submits them. A commit keeps the owner that it was first given.
 // The survey learns the answers too.
-func (t *txn) findOwners(s *survey, issue *todo.Issue, worktree session.Worktree, tip string, commits landing.Set) (map[string]todo.ID, error) {
+func (t *txn) findOwners(s *survey, work submittedWork, commits landing.Set) (map[string]todo.ID, error) {
 	unowned := slices.DeleteFunc(commits.Sorted(), func(commit string) bool { return s.Owners[commit] != "" })
 	if len(unowned) > 0 {
-		mine, others, err := t.branches(s, issue, worktree, tip)
+		mine, others, err := t.branches(s, work)
 		if err != nil {
 			return nil, err
 		}
@@ -33,7 +40,8 @@ func (t *txn) findOwners(s *survey, issue *todo.Issue, worktree session.Worktree
 }
 
 // branches describes the branch of an issue, and those of the other issues that are under way.
-func (t *txn) branches(s *survey, issue *todo.Issue, worktree session.Worktree, tip string) (landing.Branch, []landing.Branch, error) {
+func (t *txn) branches(s *survey, work submittedWork) (landing.Branch, []landing.Branch, error) {
+	issue, worktree, tip := work.issue, work.worktree, work.tip
 	var mine landing.Branch
 	rivals := t.issuesUnderWay(issue.ID, worktree)
 	if len(rivals) == 0 {
@@ -132,8 +140,9 @@ func (t *txn) worktreeStates(ids []session.Worktree) (map[session.Worktree]workt
 // whoever wrote them.
 func (t *txn) recordLeftCommits(issue *todo.Issue) error {
 	worktree := worktreeOf(issue)
-	started := len(issue.Implementers) > 0
-	if t.p.repo == nil || issue.Settled() || !started || worktree == "" || !lands(issue, worktree) {
+	underWay := len(issue.Implementers) > 0 && !issue.Settled()
+	hasBranch := t.p.repo != nil && worktree != "" && lands(issue, worktree)
+	if !underWay || !hasBranch {
 		return nil
 	}
 	at, err := t.head(worktree)
@@ -144,7 +153,7 @@ func (t *txn) recordLeftCommits(issue *todo.Issue) error {
 	if err != nil {
 		return err
 	}
-	mine, others, err := t.branches(s, issue, worktree, at.Commit)
+	mine, others, err := t.branches(s, submittedWork{issue, worktree, at.Commit})
 	if err != nil {
 		return err
 	}

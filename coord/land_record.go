@@ -4,13 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
-	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/internal/landing"
 	"github.com/tandem/tandem/journal"
-	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
@@ -182,54 +179,4 @@ func (turn *landingTurn) record(ctx context.Context, move git.Move, named todo.I
 		return err
 	}
 	return turn.Recorded()
-}
-
-// sendBack returns an issue that could not land to its implementer and its
-// worktree, as a rejection does, and returns the cause with the next step.
-func (turn *landingTurn) sendBack(ctx context.Context, job landingJob, cause *fault.Error) error {
-	submitted := job.issue.Submission
-	next := fmt.Sprintf("merge %s into its branch, mend it, then: td review %s", job.base.branch, job.issue.ID)
-	if cause.Code == fault.MergeConflict {
-		next += fmt.Sprintf("; or if %s has this work already: td land %s --done", job.base.branch, job.issue.ID)
-	}
-	_, err := write(ctx, turn.p, "land", func(t *txn) (struct{}, error) {
-		issue, _ := t.Issues().Get(job.issue.ID)
-		if !issue.Approved() || issue.Submission.Commit != submitted.Commit {
-			return struct{}{}, nil
-		}
-		tip, err := t.tipOf(&issue)
-		if err != nil {
-			return struct{}{}, err
-		}
-		issue.Status, issue.Rework, issue.Landing, issue.OutcomeTag = todo.Open, true, "", ""
-		issue.ClosedAt, issue.ClosedBy = time.Time{}, ""
-		if heir := t.heirOf(issue.Implementer); heir != "" {
-			issue.Status = todo.InProgress
-			issue.Claim = todo.Claim{Session: heir, Worktree: submitted.Worktree, Phase: todo.Working, Commit: submitted.Since, At: submitted.At}
-		}
-		t.record(journal.Entry{
-			Issue: issue.ID, Type: journal.Reviewed, Text: "could not land: " + cause.Message, Git: tip,
-			Verdict: review.Verdict{Decision: review.Rejected, Commit: submitted.Commit, RequestedBy: issue.RequestedBy},
-		})
-		t.tell(issue.Claim.Session, "%s could not land and is yours again (%s): %s", issue.ID, next, cause.Message)
-		t.save(&issue)
-		return struct{}{}, nil
-	})
-	if err != nil {
-		return err
-	}
-	return cause.WithHint("%s is untouched, and the issue is back with its implementer: %s", job.base.branch, next)
-}
-
-// heirOf is the session that carries on a session's line, or else that session.
-func (t *txn) heirOf(id session.ID) session.ID {
-	s, ok := t.Sessions().Get(id)
-	if !ok {
-		return ""
-	}
-	line := t.Sessions().Line(s.Line)
-	if i := slices.IndexFunc(line, func(id session.ID) bool { next, _ := t.Sessions().Get(id); return !next.Ended() }); i >= 0 {
-		return line[i]
-	}
-	return id
 }

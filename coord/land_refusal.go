@@ -31,14 +31,16 @@ func (t *txn) refuseLanding(s *survey, decision landing.Decision) error {
 	case landing.LandsFirst:
 		relation = "it builds on a part of"
 	case landing.SelfApproved:
-		return refuse(fault.ReviewRequired, "it includes commit %.7s of %s, which its approver worked on", decision.Commit, other.ID).
+		return refuse(fault.ReviewRequired, "it includes commit %.7s of %s, which its approver worked on",
+			decision.Commit, other.ID).
 			WithHint("have someone else review it: td reopen %s, and submit it again", s.Issue)
 	case landing.Unreviewed:
 		from := ""
 		if other.ID != "" {
 			from = " of " + string(other.ID)
 		}
-		return refuse(fault.ReviewRequired, "it would add commit %.7s%s to %s, and no approved diff shows that commit", decision.Commit, from, s.base.branch).
+		return refuse(fault.ReviewRequired, "it would add commit %.7s%s to %s, and no approved diff shows that commit",
+			decision.Commit, from, s.base.branch).
 			WithHint("%s; %s", redo, done)
 	}
 
@@ -47,11 +49,13 @@ func (t *txn) refuseLanding(s *survey, decision landing.Decision) error {
 		return refuse(fault.ReviewRequired, "%s %s, which is %s", relation, other.ID, other.Status).
 			WithHint("once %s is approved: td land --all", other.ID)
 	case decision.Obstacle == landing.NeedsApproval && !s.presentlyShown()[decision.Commit]:
-		return refuse(fault.ReviewRequired, "it builds on commit %.7s of %s, which was approved without that commit", decision.Commit, other.ID).
+		return refuse(fault.ReviewRequired, "it builds on commit %.7s of %s, which was approved without that commit",
+			decision.Commit, other.ID).
 			WithHint("td reopen %s, then rebase it on the approved work of %s and submit again; %s", s.Issue, other.ID, done)
 	case decision.Obstacle == landing.LandsFirst:
 		return refuse(fault.UnmergedWork, "%s %s, which has yet to land", relation, other.ID).
-			WithHint("land that first: td land %s; if each waits for the other, td reopen %s and merge the other's branch into it", other.ID, s.Issue)
+			WithHint("land that first: td land %s; "+
+				"if each waits for the other, td reopen %s and merge the other's branch into it", other.ID, s.Issue)
 	default:
 		return refuse(fault.UnmergedWork, "%s %s, which has yet to land", relation, other.ID).
 			WithHint("land that first: td land %s", other.ID)

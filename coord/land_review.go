@@ -29,7 +29,7 @@ func (t *txn) recordSubmission(issue *todo.Issue, commit string) (since string, 
 		return issue.Claim.Commit, nil
 	}
 	shown := landing.ToShow(s.Facts)
-	owners, err := t.findOwners(s, issue, worktree, commit, shown)
+	owners, err := t.findOwners(s, submittedWork{issue, worktree, commit}, shown)
 	if err != nil {
 		return "", err
 	}
@@ -81,6 +81,22 @@ func (t *txn) keep(group, commit string) error {
 	return err
 }
 
+// keepUntilLanded makes sure that a ref keeps an approved commit if it waits to land,
+// and that none is left if its base has it already.
+func (t *txn) keepUntilLanded(issue *todo.Issue) error {
+	group := submittedRefs(issue.ID)
+	if issue.Landing == todo.AwaitsLanding {
+		// The submission may have come from a sandbox, or from an older td, and have no ref yet.
+		return t.keep(group, issue.Submission.Commit)
+	}
+	commit := issue.Submission.Commit
+	_, err := fact(t, "stop keeping "+group+commit, func(ctx context.Context) (struct{}, error) {
+		_ = t.p.repo.StopKeeping(ctx, group, []string{commit}) // a ref too many does no harm
+		return struct{}{}, ctx.Err()
+	})
+	return err
+}
+
 // requireNoOwnCommits refuses an approver who worked on another issue, if the
 // submission shows commits of that issue which have not landed.
 func (t *txn) requireNoOwnCommits(issue *todo.Issue) error {
@@ -107,7 +123,8 @@ func (t *txn) requireNoOwnCommits(issue *todo.Issue) error {
 	if len(barred) == 0 {
 		return nil
 	}
-	return fault.New(fault.CannotSelfApprove, "cannot approve %s: it includes commits of %s, which you worked on", issue.ID, barred[0]).
+	return fault.New(fault.CannotSelfApprove, "cannot approve %s: it includes commits of %s, which you worked on",
+		issue.ID, barred[0]).
 		WithHint("leave it for another reviewer, and take other work with: td next --claim")
 }
 

@@ -58,7 +58,20 @@ type landingJob struct {
 // planLanding asks the rule about an issue's submission.
 func (t *txn) planLanding(issue todo.Issue) (landingJob, error) {
 	job := landingJob{issue: issue}
-	s, err := t.survey(&issue, issue.Submission.Worktree, issue.Submission.Commit)
+	commit := issue.Submission.Commit
+	exists, err := fact(t, "exists "+commit, func(ctx context.Context) (bool, error) {
+		return t.p.repo.HasCommit(ctx, commit)
+	})
+	if err != nil {
+		return job, err
+	}
+	if !exists {
+		job.refusal = fault.New(fault.NotFound, "the approved commit %.7s of %s is not in this repository", commit, issue.ID).
+			WithHint("fetch it; or td reopen %s and submit it again; or if it was merged: td land %s --done", issue.ID, issue.ID)
+		job.base, err = t.baseOf(issue.Submission.Worktree)
+		return job, err
+	}
+	s, err := t.survey(&issue, issue.Submission.Worktree, commit)
 	if err != nil {
 		return job, err
 	}
@@ -76,6 +89,18 @@ func (t *txn) planLanding(issue todo.Issue) (landingJob, error) {
 	}
 	slices.SortStableFunc(job.carried, bySubmissionTime)
 	return job, nil
+}
+
+// requireStillApproved refuses a landing if its issue, or one that it carries, has
+// lost its approval since the landing was planned.
+func (t *txn) requireStillApproved(job landingJob) error {
+	for _, planned := range append([]todo.Issue{job.issue}, job.carried...) {
+		issue, _ := t.Issues().Get(planned.ID)
+		if !approvedToLand(&issue) || issue.Submission.Commit != planned.Submission.Commit {
+			return fault.New(fault.Conflict, "%s was reopened or deleted while it was being landed", issue.ID)
+		}
+	}
+	return nil
 }
 
 // maxLandingAttempts bounds how often a landing starts again because someone has
@@ -113,12 +138,7 @@ func (turn *landingTurn) plan(ctx context.Context, ref string) (landingJob, erro
 				return landingJob{}, err
 			}
 		}
-		job, err := t.planLanding(issue)
-		if turn.opts.Done && fault.Is(err, fault.Git) {
-			// Work that landed by other means can be marked so even if its commit is gone.
-			job.base, err = t.baseOf(issue.Submission.Worktree)
-		}
-		return job, err
+		return t.planLanding(issue)
 	})
 }
 

@@ -37,7 +37,8 @@ func (t *txn) stackedHere(unsettled []todo.Issue) ([]*todo.Issue, error) {
 func (t *txn) hasSubmissionsOf(issues []todo.Issue) (bool, error) {
 	for _, issue := range issues {
 		commit := issue.Submission.Commit
-		if commit == "" || issue.Status != todo.InReview && !issue.Approved() {
+		submitted := issue.Status == todo.InReview || issue.Approved()
+		if commit == "" || !submitted {
 			return false, nil
 		}
 		at, err := t.head(t.me.Worktree)

@@ -27,10 +27,12 @@ func (t *txn) requireCommitted(issue *todo.Issue) error {
 		return err
 	}
 	if issue.Workspace != id {
-		t.warn("the review of %s is of a commit, and leaves out what is uncommitted: %s", issue.ID, joinFirst(5, at.Dirty, ", "))
+		t.warn("the review of %s is of a commit, and leaves out what is uncommitted: %s",
+			issue.ID, joinFirst(5, at.Dirty, ", "))
 		return nil
 	}
-	return fault.New(fault.UncommittedWork, "%s has uncommitted work in %s: %s", issue.ID, t.p.root(id), joinFirst(5, at.Dirty, ", ")).
+	return fault.New(fault.UncommittedWork, "%s has uncommitted work in %s: %s",
+		issue.ID, t.p.root(id), joinFirst(5, at.Dirty, ", ")).
 		WithHint("a review is of a commit, so commit it all, then: td review %s", issue.ID)
 }
 
@@ -65,12 +67,13 @@ func (t *txn) checkSubmission(issue *todo.Issue) (changed []string, err error) {
 		return changed, nil
 	}
 	waits, err := t.unmerged(submitted.Worktree, submitted.Commit)
-	if err != nil || !waits {
-		return changed, err
+	if err != nil {
+		return nil, err
 	}
-	issue.Landing = todo.AwaitsLanding
-	// The submission may have come from a sandbox, or from an older td, and have no ref yet.
-	return changed, t.keep(submittedRefs(issue.ID), submitted.Commit)
+	if waits {
+		issue.Landing = todo.AwaitsLanding
+	}
+	return changed, t.keepUntilLanded(issue)
 }
 
 // warnIfReplaced tells an approver who may have read an earlier submission, one
@@ -109,7 +112,9 @@ func (t *txn) requireFresh(issue *todo.Issue) error {
 	if err != nil || tip.Commit == "" || tip.Commit == submitted.Commit {
 		return err
 	}
-	if slices.ContainsFunc(issuesIn(submitted.Worktree, t.Issues().Unsettled()), func(next todo.Issue) bool { return next.Follows(issue) }) {
+	neighbours := issuesIn(submitted.Worktree, t.Issues().Unsettled())
+	followed := slices.ContainsFunc(neighbours, func(next todo.Issue) bool { return next.Follows(issue) })
+	if followed {
 		grown, err := fact(t, "grown "+submitted.Commit+tip.Commit, func(ctx context.Context) (bool, error) {
 			return t.p.repo.IsAncestor(ctx, submitted.Commit, tip.Commit)
 		})
@@ -121,7 +126,8 @@ func (t *txn) requireFresh(issue *todo.Issue) error {
 	if caughtUp || err != nil {
 		return err
 	}
-	return fault.New(fault.StaleSubmission, "%s was submitted at %.7s, and its branch has since moved to %.7s", issue.ID, submitted.Commit, tip.Commit).
+	return fault.New(fault.StaleSubmission, "%s was submitted at %.7s, and its branch has since moved to %.7s",
+		issue.ID, submitted.Commit, tip.Commit).
 		WithHint("its implementer submits it again with: td review %s", issue.ID)
 }
 
@@ -143,7 +149,8 @@ func (t *txn) changedSinceSubmission(issue *todo.Issue) ([]string, error) {
 	if !ok || submitted.Since == submitted.Commit {
 		return nil, nil
 	}
-	return fact(t, fmt.Sprint("changed since ", w.ID, submitted.Since, submitted.Commit), func(ctx context.Context) ([]string, error) {
+	key := fmt.Sprint("changed since ", w.ID, submitted.Since, submitted.Commit)
+	return fact(t, key, func(ctx context.Context) ([]string, error) {
 		files, err := t.p.repo.ChangedFiles(ctx, submitted.Since, submitted.Commit)
 		if err != nil {
 			return nil, err

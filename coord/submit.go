@@ -61,7 +61,8 @@ func (t *txn) submit(issue *todo.Issue, req Submit) (Result, error) {
 		return Result{}, err
 	}
 	if at.Commit != "" && since == at.Commit {
-		t.warn("%s has no commits of its own in %s, so its reviewer will see no changes", issue.ID, t.p.root(issue.Claim.Worktree))
+		t.warn("%s has no commits of its own in %s, so its reviewer will see no changes",
+			issue.ID, t.p.root(issue.Claim.Worktree))
 	}
 	if _, ok := journal.LastHandoff(t.Entries().Of(issue.ID)); !ok {
 		t.warn("%s has no handoff for its reviewer; add one with: td handoff %s --done TEXT", issue.ID, issue.ID)

@@ -42,7 +42,8 @@ func (r *Repo) Parents(ctx context.Context, tips []string, excluded ...string) (
 	for _, commit := range present(excluded) {
 		revisions = append(revisions, "^"+commit)
 	}
-	out, err := r.shared().output(ctx, slices.Concat([]string{"rev-list", "--parents", "--end-of-options"}, revisions, []string{"--"})...)
+	args := slices.Concat([]string{"rev-list", "--parents", "--end-of-options"}, revisions, []string{"--"})
+	out, err := r.shared().output(ctx, args...)
 	parents := map[string][]string{}
 	for line := range strings.Lines(out) {
 		commits := strings.Fields(line)
@@ -55,6 +56,12 @@ func (r *Repo) Parents(ctx context.Context, tips []string, excluded ...string) (
 func (r *Repo) BranchesWith(ctx context.Context, commit string) ([]string, error) {
 	out, err := r.shared().output(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "--contains="+commit, branchPrefix)
 	return strings.Fields(out), err
+}
+
+// HasCommit reports whether the repository has a commit, which git gc may have deleted.
+func (r *Repo) HasCommit(ctx context.Context, commit string) (bool, error) {
+	found, err := r.revParse(ctx, Worktree{}, commit)
+	return found != "", err
 }
 
 // Tree returns the tree of a commit.
@@ -92,7 +99,9 @@ func (r *Repo) Join(ctx context.Context, commits []string) (string, error) {
 
 // makesCommit matches the messages that git puts in a reflog when it makes a
 // commit, as opposed to moving to one that exists.
-var makesCommit = regexp.MustCompile(`^(commit( \(\w+\))?|am|revert|cherry-pick|[^:]*\((pick|reword|edit|squash|fixup|continue|merge)\)): |^[^:]*: Merge made by `)
+var makesCommit = regexp.MustCompile(`^(commit( \(\w+\))?|am|revert|cherry-pick): ` +
+	`|^[^:]*\((pick|reword|edit|squash|fixup|continue|merge)\): ` + // the steps of a rebase
+	`|^[^:]*: Merge made by `)
 
 // MadeIn lists the commits that were made in a worktree, as far as its reflog
 // remembers. Without a reflog file, as with reftable, it lists none.

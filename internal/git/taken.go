@@ -39,7 +39,8 @@ func (r *Repo) TakenEarlier(ctx context.Context, base Base, commit string) (stri
 // commitsAfterAllChanged lists, oldest first, the commits of tip that excluded
 // lacks and that change one of the files, from the first by which all have been changed.
 func (r *Repo) commitsAfterAllChanged(ctx context.Context, tip, excluded string, files []string) ([]string, error) {
-	history, err := r.shared().output(ctx, "rev-list", "--no-merges", "--topo-order", "--reverse", "--end-of-options", tip, "^"+excluded, "--")
+	history, err := r.shared().output(ctx, "rev-list", "--no-merges", "--topo-order", "--reverse",
+		"--end-of-options", tip, "^"+excluded, "--")
 	if err != nil || history == "" {
 		return nil, err
 	}
