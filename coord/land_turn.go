@@ -184,6 +184,10 @@ func (turn *landingTurn) attempt(ctx context.Context, job landingJob) (Landing, 
 	}
 	switch {
 	case job.refusal != nil && !turn.opts.Done:
+		// Where history is cut off, the base's own old commits look like unreviewed work.
+		if err := turn.p.repo.RequireHistory(ctx, job.base.Tip, result.Commit); err != nil {
+			return result, err
+		}
 		return result, job.refusal
 	case issue.Landing == todo.Landed:
 		result.Repeated = true

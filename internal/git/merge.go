@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"errors"
-	"path/filepath"
 )
 
 // Base is the tip of a branch that work lands on.
@@ -95,6 +94,3 @@ func (c command) standIn(ctx context.Context, base Base) (string, error) {
 	}
 	return c.throwaway(ctx, base.Tip+"^{tree}", base.Tip, base.Squashed)
 }
-
-// isShallow reports whether history was cut short, as `git fetch --depth` does.
-func (r *Repo) isShallow() bool { return exists(filepath.Join(r.CommonDir, "shallow")) }

@@ -65,8 +65,7 @@ func (m *merger) explain(ctx context.Context, failure error, ours, theirs string
 		return failure
 	}
 	if m.repo.isShallow() {
-		return fault.New(fault.Git, "cannot tell how to merge %.7s: in this shallow clone, it and its base have %w",
-			theirs, errNoForkPoint).WithHint("fetch the rest of the history, then try again: git fetch --unshallow")
+		return historyMissing(theirs)
 	}
 	return fault.New(fault.Git, "cannot merge %.7s: it and its base have %w", theirs, errNoForkPoint).
 		WithHint("rebase the work onto its base, and submit it again")
