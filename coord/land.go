@@ -61,7 +61,8 @@ const (
 
 // Land merges an issue's approved commit, and nothing after it, into its base. A
 // conflict or a failed check leaves the base untouched, returns the issue to its
-// implementer, and fails with the code merge_conflict or check_failed.
+// implementer, and fails with the code merge_conflict or check_failed. If the check
+// fails on the base too, the code is check_broken and the approval stands.
 func (l Landings) Land(ctx context.Context, ref string, opts LandRequest) (Landing, error) {
 	turn, err := l.turn(ctx, opts)
 	if err != nil {

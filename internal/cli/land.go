@@ -18,7 +18,8 @@ func (a *app) landCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "land ID", Short: "Merge an approved commit into its base branch", Args: cobra.MaximumNArgs(1),
 		Long: "Merge an approved commit, and nothing after it, into its base branch. The land.check command runs\n" +
-			"on the merged result first. A conflict or a failed check returns the issue to its implementer.",
+			"on the merged result first. A conflict or a failed check returns the issue to its implementer,\n" +
+			"unless the check fails on the base too.",
 	}
 	cmd.RunE = a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
 		if a.verbose || isTerminal(a.Stderr) {
