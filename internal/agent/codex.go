@@ -25,6 +25,8 @@ func codex() Agent {
 			Root:         "CODEX_SESSION_ID",
 
 			SandboxProgram: "codex-linux-sandbox",
+			ForkFlag:       "fork",
+			ResumeFlags:    []string{"fork"},
 			ServerFlag:     "--managed-daemon",
 			NotTerminal:    []string{"exec", "e", "review", "app-server", "--no-daemon"},
 		},
