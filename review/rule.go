@@ -67,10 +67,11 @@ func PartyOf(s session.Session) Party {
 func (p Party) Standing(implementers []Party) (Independence, bool) {
 	standing := Independent
 	for _, implementer := range implementers {
-		switch apart, ok := p.apartFrom(implementer); {
-		case !ok:
+		apart, ok := p.apartFrom(implementer)
+		if !ok {
 			return "", false
-		case apart == Declared, standing == Independent:
+		}
+		if apart == Declared || standing == Independent {
 			standing = apart
 		}
 	}

@@ -64,8 +64,8 @@ func (s Session) Stale(c Conversation, pulseOf func(Process) Pulse, silence, lea
 		return true
 	}
 	// A script, or a name, may go from one process to the next, unless a launcher tied it to one.
-	outlivesProcess := s.Actor.Kind == Script || s.Forced != "" && c.Launcher == ""
-	if outlivesProcess {
+	untiedName := s.Forced != "" && c.Launcher == ""
+	if s.Actor.Kind == Script || untiedName {
 		return silence > lease
 	}
 	pulse := c.Pulse(pulseOf)

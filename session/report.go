@@ -109,7 +109,8 @@ func (j *joining) latestIn(process Process) Conversation {
 func (j *joining) findConversation() (guessed bool) {
 	id := j.Actor.Conversation
 	latestID := j.latest.Actor.Conversation
-	if id == "" || j.Outdated && latestID != "" {
+	overtaken := j.Outdated && latestID != ""
+	if id == "" || overtaken {
 		j.mine = j.latest
 		j.mine.Actor.Kind = j.Actor.Kind
 		return latestID != ""
@@ -213,7 +214,8 @@ func (j *joining) noteTerminal() {
 func (j *joining) noteFork() {
 	self := j.mine.Actor.Conversation
 	firstInProcess := j.isNew && j.latest.Actor.Conversation == ""
-	forked := j.Actor.Origin != "" || j.StartedAsFork && firstInProcess
+	forkedAtStart := j.StartedAsFork && firstInProcess
+	forked := j.Actor.Origin != "" || forkedAtStart
 	traced := j.mine.Actor.Origin != "" && j.mine.Actor.Origin != self
 	if !forked || traced {
 		return

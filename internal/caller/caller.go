@@ -49,8 +49,9 @@ func Detect(env Env, told session.Actor) session.Report {
 
 func conversationOf(signs agent.Signs, env Env, told session.Actor) session.Report {
 	own := env.Get(signs.Conversation)
+	oldPlugin := signs.FromPlugin && own == ""
 	report := session.Report{
-		ShellsAnonymous:    signs.Conversation == "" || signs.FromPlugin && own == "",
+		ShellsAnonymous:    signs.Conversation == "" || oldPlugin,
 		SubAgentsAnonymous: signs.SubAgentsAnonymous,
 	}
 	if told.Conversation != "" {

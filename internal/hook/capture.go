@@ -17,7 +17,8 @@ import (
 // capture queues what the event says, if the user asked for that, and leaves the rest to a worker.
 func (h *handler) capture(ctx context.Context, p *coord.Project) error {
 	backend := cmp.Or(h.backend, p.Capture().Backend(h.event.Host))
-	if backend == "" || h.event.Moment == agent.ToolResult && !classify.RunsTests(h.event.Command) {
+	ordinaryOutput := h.event.Moment == agent.ToolResult && !classify.RunsTests(h.event.Command)
+	if backend == "" || ordinaryOutput {
 		return nil
 	}
 	heard := coord.Heard{Backend: backend, Messages: h.event.messages(), Compacting: h.event.Moment == agent.BeforeCompact}

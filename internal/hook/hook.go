@@ -39,7 +39,10 @@ const tentativeSpacing = 15 * time.Minute
 // Run answers one payload on stdout, in the dialect of the host that sent it, and
 // reports whether it had anything to say. Trouble also goes to stderr. A backend
 // switches auto-capture on for this call, whatever the user has set up.
-func Run(ctx context.Context, configured session.Kind, backend model.Backend, payload string, opts coord.Options, stdout, stderr io.Writer) (answered bool) {
+func Run(
+	ctx context.Context, configured session.Kind, backend model.Backend, payload string,
+	opts coord.Options, stdout, stderr io.Writer,
+) (answered bool) {
 	complain := func(trouble string) { fmt.Fprintln(stderr, "td hook:", text.Safe(trouble)) }
 	defer func() {
 		// A panic exits with status 2, which to most hosts means "block".
