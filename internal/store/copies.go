@@ -84,7 +84,8 @@ func (s *Store) settle() (standing *logCopy, err error) {
 			_ = os.RemoveAll(s.indexDir())
 		}
 	}
-	if standing, err = s.makeLog(chosen, log); err != nil {
+	standing, err = s.makeLog(chosen, log)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.makeLink(chosen, link); err != nil {
@@ -143,7 +144,9 @@ func copyAt(copies []*logCopy, path string) *logCopy {
 
 // saveBeforeDropping keeps what a copy has and the chosen one lacks, less whatever the chosen one has redacted.
 func (s *Store) saveBeforeDropping(c *logCopy, f fate, chosen *logCopy) error {
-	if f == carriedOn || f == superseded && (c.torn == nil || bytes.HasPrefix(chosen.data, c.data)) {
+	ownTornLine := c.torn != nil && !bytes.HasPrefix(chosen.data, c.data)
+	nothingToLose := f == superseded && !ownTornLine
+	if f == carriedOn || nothingToLose {
 		return nil
 	}
 	kept := *c
@@ -203,7 +206,8 @@ func (s *Store) makeLog(chosen, log *logCopy) (standing *logCopy, err error) {
 
 // makeLink gives the chosen copy the link's name.
 func (s *Store) makeLink(chosen, link *logCopy) error {
-	if s.Backup == "" || link != nil && os.SameFile(chosen.info, link.info) {
+	alreadyLinked := link != nil && os.SameFile(chosen.info, link.info)
+	if s.Backup == "" || alreadyLinked {
 		return nil
 	}
 	if err := os.MkdirAll(s.Backup, dirMode); err != nil {

@@ -45,7 +45,8 @@ func (o outline) beginsWith(other outline) bool {
 	redactedSince := slices.ContainsFunc(later, func(s step) bool { return s.command == redactCommand })
 	for i, theirs := range other.steps {
 		ours := o.steps[i]
-		if ours.origin != theirs.origin || ours.content != theirs.content && !redactedSince {
+		wordsAgree := ours.content == theirs.content || redactedSince
+		if ours.origin != theirs.origin || !wordsAgree {
 			return false
 		}
 	}

@@ -38,7 +38,8 @@ func (s *Store) Join(ctx context.Context, path string) (joined Joined, err error
 		} else if err != nil {
 			return s.ioError(err)
 		}
-		if joined, err = s.join(log, ours, theirs); err != nil {
+		joined, err = s.join(log, ours, theirs)
+		if err != nil {
 			return s.ioError(err)
 		}
 		// It goes where it was, which may be the only place that a sandbox lets us write.
@@ -57,14 +58,14 @@ func (s *Store) join(log *logFile, ours, theirs *logCopy) (Joined, error) {
 	}
 	ours.data = ours.data[:len(ours.data)-len(ours.torn)]
 	theirRedactions := redactionsBetween(theirs, ours)
-	files, errFiles := s.scrubFiles(theirRedactions)
+	files, errFiles := s.scrubFiles(*theirRedactions)
 	errLearn := theirs.learnRedactions(ours)
 	_, errTheirs := theirs.scrub(theirRedactions)
 	scrubbed, errOurs := ours.scrub(theirRedactions)
 	if err := errors.Join(errFiles, errLearn, errTheirs, errOurs); err != nil {
 		return Joined{}, err
 	}
-	// The copy keeps what shows the secrets until the log is rid of them, so that a join that was killed can be repeated.
+	// The copy keeps what shows the secrets until the log is rid of them, so that a killed join can be repeated.
 	files = slices.DeleteFunc(files, func(f cleanFile) bool { return f.path == theirs.path })
 
 	j := newJoiner(s.begin(log), s.begin(log))

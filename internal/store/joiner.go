@@ -155,7 +155,8 @@ func (j *joiner) mergeIn(c theirChange) error {
 		return err
 	}
 	j.ours.touch(table, c.key)
-	if merged != nil || c.table != IssueTable && c.table != EntryTable {
+	neverRemoved := c.table == IssueTable || c.table == EntryTable
+	if merged != nil || !neverRemoved {
 		if err := table.replay(c.key, merged); err != nil {
 			return err
 		}

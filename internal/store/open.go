@@ -60,7 +60,11 @@ func (s *Store) openToWrite() (*logFile, error) {
 // openLocked opens the log, after settling its copies if they are not one file. The lock must be held.
 func (s *Store) openLocked(flag int) (*logFile, error) {
 	log, err := s.openIf(flag, func(log *logFile, info fs.FileInfo) bool {
-		return s.isLinked(info) || s.isAheadOfLink(log) && !s.canLink()
+		if s.isLinked(info) {
+			return true
+		}
+		// Where the link cannot be mended, comparing the two at every write would gain nothing.
+		return s.isAheadOfLink(log) && !s.canLink()
 	})
 	for attempt := 0; errors.Is(err, errUnsettled) && attempt < settleAttempts; attempt++ {
 		log, err = s.settleAndOpen(flag)
@@ -87,7 +91,8 @@ func (s *Store) settleAndOpen(flag int) (*logFile, error) {
 	log := &logFile{file}
 	// Where the link could not be made, the log is trusted once a comparison has left it in its place.
 	info, err := log.Stat()
-	if err != nil || !s.isLinked(info) && !standing.is(info) {
+	settled := err == nil && (s.isLinked(info) || standing.is(info))
+	if !settled {
 		log.close()
 		return nil, errUnsettled
 	}

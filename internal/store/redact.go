@@ -32,8 +32,7 @@ type RedactionPlan struct {
 	// namedAt is where the named secret is among the entry's words.
 	namedAt span
 	// log is the log so far, scrubbed.
-	log   []byte
-	files []cleanFile
+	log []byte
 }
 
 // Scrub returns what a setting's value or other prose becomes.
@@ -60,7 +59,8 @@ func (tx *Tx) Redact(req Redaction) (*RedactionPlan, error) {
 	if _, err := tx.log.ReadAt(original, 0); err != nil {
 		return nil, tx.store.ioError(err)
 	}
-	if plan.log, err = plan.scrub.log(original); err != nil {
+	plan.log, err = plan.scrub.log(original)
+	if err != nil {
 		return nil, err
 	}
 	plan.Changed = slices.Clone(plan.scrub.changed.list)
@@ -164,7 +164,12 @@ func (s *Store) rewrite(tx *Tx, last Record) error {
 	if err := s.mustReplay(tx.log, clean); err != nil {
 		return err
 	}
-	if err := s.replaceScrubbed(tx.log, clean, plan.files); err != nil {
+	// The files are read anew, since the commit may have set aside a torn line that the plan did not see.
+	files, err := s.scrubFiles(*plan.scrub)
+	if err != nil {
+		return s.ioError(err)
+	}
+	if err := s.replaceScrubbed(tx.log, clean, files); err != nil {
 		return err
 	}
 	return plan.mustBeGone(s)

@@ -28,8 +28,9 @@ func (f cleanFile) write() error {
 }
 
 // scrubFiles returns the files that a scrubber changes: copies of the log, torn lines, and all under run/. Another
-// tool's files in the directory are not ours to change.
-func (s *Store) scrubFiles(scrub *scrubber) ([]cleanFile, error) {
+// tool's files in the directory are not ours to change. The scrubber is copied, so that the caller's goes on knowing
+// the entry by its id in the log itself.
+func (s *Store) scrubFiles(scrub scrubber) ([]cleanFile, error) {
 	var files []cleanFile
 	err := s.eachFile(func(path string, info fs.FileInfo, data []byte) (err error) {
 		clean := data
@@ -49,13 +50,12 @@ func (s *Store) scrubFiles(scrub *scrubber) ([]cleanFile, error) {
 
 // addFiles adds the files beside the log to the plan, and reports whether any of them has the named secret.
 func (p *RedactionPlan) addFiles(s *Store) (found bool, err error) {
-	// The scrubber is copied, so that it goes on knowing the entry by its id in the log itself.
-	scrub := *p.scrub
-	if p.files, err = s.scrubFiles(&scrub); err != nil {
+	files, err := s.scrubFiles(*p.scrub)
+	if err != nil {
 		return false, err
 	}
 	cleaned := map[string]bool{s.LogPath(): true, s.linkPath(): true}
-	for _, file := range p.files {
+	for _, file := range files {
 		cleaned[file.path] = true
 		p.Changed = append(p.Changed, Place{File: file.path})
 	}

@@ -99,7 +99,8 @@ func (s *scrubber) learnSecrets(original, redacted Change) {
 	for i, now := range after {
 		removed := removedFrom(before[i].words, now.words)
 		// An outcome or a notice may have lost an entry's ordinary words, which are no secret elsewhere.
-		echo := now.at.Table == SessionTable || now.at.Field == "outcome" && now.words == Redacted
+		blankedOutcome := now.at.Field == "outcome" && now.words == Redacted
+		echo := blankedOutcome || now.at.Table == SessionTable
 		switch {
 		case now.at.isName():
 			s.secretNames = withSecrets(s.secretNames, removed...)

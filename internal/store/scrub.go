@@ -35,7 +35,8 @@ func (p Place) isProse() bool {
 		"text", "title", "description", "acceptance", "goal", "outcome", "content", "reason", "external",
 		"labels", "label", "sprint", "touches", "dirty_files", "query", "value", "name",
 	}
-	return p.isStatement() || slices.Contains(fields, p.Field) && !p.isName()
+	typed := p.isStatement() || slices.Contains(fields, p.Field)
+	return typed && !p.isName()
 }
 
 // isName reports whether a field names a branch, a worktree or a file. Records find each other and git's objects by
@@ -102,7 +103,8 @@ func (s *scrubber) log(data []byte) ([]byte, error) {
 		case err != nil:
 			line = s.unreadable(line)
 		case s.record(&record):
-			if line, err = record.line(); err != nil {
+			line, err = record.line()
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -147,9 +149,14 @@ func (s *scrubber) createsTarget(c Change) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.entries, func(entry journal.Entry) bool {
-		sameMoment := created.Issue == entry.Issue && created.At.Equal(entry.At)
-		renumbered := created.Words() == entry.Words() && created.Type == entry.Type && !s.targets[string(entry.ID)]
-		return sameMoment && (created.ID == entry.ID || renumbered && created.Source != journal.FromImport)
+		if created.Issue != entry.Issue || !created.At.Equal(entry.At) {
+			return false
+		}
+		// A join gives an entry a new id, so in the copy that it came from it is known by its time and words. The
+		// times of imported entries are too coarse for that.
+		sameWords := created.Type == entry.Type && created.Words() == entry.Words()
+		renumbered := sameWords && created.Source != journal.FromImport
+		return created.ID == entry.ID || renumbered
 	})
 }
 

@@ -27,7 +27,8 @@ func statements(entry journal.Entry) []string {
 // only what is surely secret: the "Add tests" of a handoff may be another issue's title too.
 func secretsIn(statement, named string) []string {
 	found := secret.Find(statement)
-	known := len(found) > 0 || named != "" && strings.Contains(statement, named)
+	hasNamed := named != "" && strings.Contains(statement, named)
+	known := hasNamed || len(found) > 0
 	if !known && hintsAtSecret(statement) {
 		// Nobody can say which part is the secret, so what goes is each copy of the whole statement.
 		return []string{statement}
