@@ -174,32 +174,37 @@ func (s *Store) commit(tx *Tx) error {
 // current runs fn on a transaction that has seen the whole log, deriving the
 // index afresh if the one on disk lets it down.
 func (s *Store) current(log *logFile, locked bool, fn func(*Tx) error) error {
-	attempt := func(trustIndex bool) error {
+	attempt := func(trustIndex, saveIndex bool) error {
 		tx := s.begin(log)
 		defer tx.index.close()
 		if trustIndex {
 			tx.index.readHead()
 		}
-		if err := s.catchUp(tx, locked); err != nil {
+		if err := s.catchUp(tx, saveIndex); err != nil {
 			return err
 		}
 		return fn(tx)
 	}
-	err := attempt(true)
-	if errors.Is(err, errStaleIndex) {
-		s.trace("deriving the index again", "err", err)
-		if locked {
-			_ = s.makeDir() // a git clean that took the index may have taken the .gitignore, and spared the log
-			if err := s.rescueIndex(log); err != nil && !fault.Is(err, fault.ReadOnly) {
-				return err
-			}
-		}
-		err = attempt(false)
+	err := attempt(true, locked)
+	if !errors.Is(err, errStaleIndex) {
+		return err
 	}
-	return err
+	s.trace("deriving the index again", "err", err)
+	if locked {
+		_ = s.makeDir() // a git clean that took the index may have taken the .gitignore, and spared the log
+		if err := s.rescueIndex(log); err != nil && !fault.Is(err, fault.ReadOnly) {
+			return err
+		}
+	}
+	err = attempt(false, locked)
+	if !errors.Is(err, errStaleIndex) {
+		return err
+	}
+	// git clean has removed the index that we just saved. One that stays in memory cannot be taken away.
+	return attempt(false, false)
 }
 
-func (s *Store) catchUp(tx *Tx, locked bool) error {
+func (s *Store) catchUp(tx *Tx, saveIndex bool) error {
 	info, err := tx.log.Stat()
 	switch head := tx.index.head; {
 	case err != nil:
@@ -215,7 +220,7 @@ func (s *Store) catchUp(tx *Tx, locked bool) error {
 	if err := tx.replayLog(); err != nil {
 		return err
 	}
-	tx.unsaved = !locked || !s.save(tx)
+	tx.unsaved = !saveIndex || !s.save(tx)
 	return nil
 }
 
