@@ -26,7 +26,7 @@ func (s *Store) rescueIndex(log *logFile) error {
 	}
 	logged := s.begin(log)
 	if logged.replayLog() != nil || logged.Seq() >= indexed.Seq() {
-		return nil //nolint:nilerr // the caller meets the same damage, and keeps the index
+		return nil // the caller meets the same damage, and keeps the index
 	}
 
 	logged.At, logged.Command = time.Now(), recoverCommand
