@@ -122,7 +122,9 @@ func (b *backfiller) dream(ctx context.Context, transcript *capture.Transcript) 
 
 // dreamOf asks about one stretch. A stretch that the model will not answer for is passed over, so that it does not
 // keep the later ones from ever being read.
-func (b *backfiller) dreamOf(ctx context.Context, transcript *capture.Transcript, window capture.Window) (answered bool, err error) {
+func (b *backfiller) dreamOf(
+	ctx context.Context, transcript *capture.Transcript, window capture.Window,
+) (answered bool, err error) {
 	// The stretch's entries share one origin, because a model words its answer differently each time.
 	conversation, first := transcript.Conversation, window.Messages[0]
 	like := journal.Entry{At: first.At, Origin: capture.Origin(conversation, first.ID(conversation))}
@@ -150,7 +152,8 @@ func (b *backfiller) dreamOf(ctx context.Context, transcript *capture.Transcript
 	case answer.CutOff:
 		b.p.notify("the model reached its limit of tokens on a stretch of this transcript; its whole entries are kept")
 	}
-	return true, b.add(ctx, transcript, journal.FromDream, capture.Suggestions(conversation, answer.Statements, like))
+	entries := capture.Suggestions(conversation, answer.Statements, like)
+	return true, b.add(ctx, transcript, journal.FromDream, entries)
 }
 
 func (b *backfiller) add(ctx context.Context, transcript *capture.Transcript, source journal.Source, entries []journal.Entry) error {

@@ -6,7 +6,8 @@ type loops struct {
 	next func(ID) []ID
 	// order numbers the issues from 1, as the walk reaches them.
 	order map[ID]int
-	// component names the loop that an issue is in by the order of its first issue. It is set when the walk leaves the loop.
+	// component names the loop that an issue is in by the order of its first issue.
+	// It is set when the walk leaves the loop.
 	component map[ID]int
 	// open has the issues that were reached and are in no component yet.
 	open []ID

@@ -39,8 +39,9 @@ func (s *Source) keepWhatBeadsHeld() {
 	}
 
 	holding := s.whatHoldsWork()
+	isOpen := func(d *draft) bool { return !d.Issue.Settled() }
 	for _, d := range s.drafts {
-		hasOpenChildren := slices.ContainsFunc(children[d.Issue.ID], func(child *draft) bool { return !child.Issue.Settled() })
+		hasOpenChildren := slices.ContainsFunc(children[d.Issue.ID], isOpen)
 		switch {
 		case d.bead.machinery && !holding[d]:
 			d.Issue.DeletedAt = firstTime(d.Issue.DeletedAt, lastKnown(&d.Issue))
@@ -87,7 +88,8 @@ func (s *Source) awaitFanOuts(d *draft, children map[todo.ID][]*draft) {
 	isClosed := func(child *draft) bool { return child.Issue.Status == todo.Closed && !child.Issue.Deleted() }
 	for _, link := range d.bead.fanOuts {
 		spawned := children[link.spawner]
-		if link.spawner == "" || link.anyChild && slices.ContainsFunc(spawned, isClosed) {
+		isMet := link.anyChild && slices.ContainsFunc(spawned, isClosed)
+		if link.spawner == "" || isMet {
 			continue
 		}
 		for _, child := range spawned {

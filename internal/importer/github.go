@@ -113,7 +113,8 @@ func (s *Source) readGitHubComments(d *draft, comments gjson.Result) {
 	// The REST API gives only their number.
 	if comments.Type != gjson.JSON {
 		if count := int(comments.Int()); count > 0 {
-			s.skipMany(Comments, count, d.name(), "the file gives only the number of comments; gh issue list gives their text")
+			s.skipMany(Comments, count, d.name(),
+				"the file gives only the number of comments; gh issue list gives their text")
 		}
 		return
 	}

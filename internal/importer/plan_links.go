@@ -79,7 +79,8 @@ func (p *planner) blockIfWaitingForAbsent(d *placed) {
 		}
 		d.Issue.Status = todo.Blocked
 		if d.existing == nil {
-			p.adjust(fmt.Sprintf("%s → %s", d.name, old), "it waits for an open issue that is not here: blocked (td unblock ID frees it)")
+			p.adjust(fmt.Sprintf("%s → %s", d.name, old),
+				"it waits for an open issue that is not here: blocked (td unblock ID frees it)")
 		}
 	}
 }

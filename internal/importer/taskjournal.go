@@ -136,13 +136,14 @@ func eventText(event record) string {
 }
 
 func eventSource(event record) journal.Source {
+	source := event.keyword("source")
 	if event.object("meta").flag("backfill") {
 		return journal.FromBackfill
 	}
 	return map[string]journal.Source{
 		"chat": journal.FromMCP, "hook": journal.FromHook, "dream": journal.FromDream,
 		"cli": journal.FromCLI, "manual": journal.FromCLI,
-	}[event.keyword("source")]
+	}[source]
 }
 
 // taskNamedIn finds where a redirect points, which Task Journal has no field for.

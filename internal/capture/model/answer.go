@@ -100,8 +100,10 @@ func (q question) statement(entry gjson.Result) (classify.Statement, bool) {
 	if given := entry.Get("confidence"); given.Exists() {
 		confidence = min(given.Float(), 1)
 	}
-	statement := classify.Statement{Type: typeOf(entry), Text: text.Clip(text.Line(secret.Mask(words)), maxStatement), Confidence: confidence}
-	return statement, statement.Text != "" && confidence >= minConfidence && slices.Contains(classify.Types(), statement.Type)
+	words = text.Clip(text.Line(secret.Mask(words)), maxStatement)
+	statement := classify.Statement{Type: typeOf(entry), Text: words, Confidence: confidence}
+	wasAskedFor := slices.Contains(classify.Types(), statement.Type)
+	return statement, wasAskedFor && words != "" && confidence >= minConfidence
 }
 
 func typeOf(entry gjson.Result) journal.Type {
