@@ -20,8 +20,8 @@ type function struct {
 var functions = sync.OnceValue(func() []function {
 	ancestor := many("ancestor", issueKind, "", func(s *subject) []string { return each(s.ancestors(), idOf) })
 	waits := one("waits", wordKind, "", func(s *subject) string { return strconv.FormatBool(s.waits()) })
-	ready := one("ready", wordKind, "", func(s *subject) string { return strconv.FormatBool(s.ready()) })
-	from(otherIssues, ancestor, waits, ready)
+	heldBack := one("held_back", wordKind, "", func(s *subject) string { return strconv.FormatBool(s.heldBack()) })
+	from(otherIssues, ancestor, waits, heldBack)
 	rejected := one("rejected", wordKind, "", func(s *subject) string { return strconv.FormatBool(s.Rework) })
 	return []function{
 		{"is", "STATUS", "it has that status", comparing(lookup("status"), equal)},
@@ -43,7 +43,8 @@ var functions = sync.OnceValue(func() []function {
 		{"blocked_by", "ID", "it waits directly for ID", comparing(lookup("dep.depends_on"), equal)},
 		{"linked_to", "PATH", "a linked file's path contains PATH", comparing(lookup("file.path"), contains)},
 		{"has_open_deps", "", "a dependency is unmet", meaning(is(waits, "true"))},
-		{"is_ready", "", "no dependency is unmet and no ancestor holds it back, whatever its status", meaning(is(ready, "true"))},
+		{"is_ready", "", "no dependency is unmet, whatever its status", meaning(is(waits, "false"))},
+		{"held_back", "", "an issue above it is blocked, is deferred or waits", meaning(is(heldBack, "true"))},
 		{"rework", "", "it was rejected, and is open or in progress again", meaning(junction{true, []node{
 			is(lookup("status"), string(todo.Open), string(todo.InProgress)), is(rejected, "true"),
 		}})},

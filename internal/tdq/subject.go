@@ -111,4 +111,4 @@ func (s *subject) epics() []*todo.Issue {
 
 func (s *subject) waits() bool { return slices.ContainsFunc(s.DependsOn, s.facts.Unfinished) }
 
-func (s *subject) ready() bool { return !s.waits() && !s.facts.HeldBack(s.Issue) }
+func (s *subject) heldBack() bool { return s.facts.HeldBack(s.Issue) }
