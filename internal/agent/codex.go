@@ -28,6 +28,7 @@ func codex() Agent {
 			ForkFlag:       "fork",
 			ResumeFlags:    []string{"fork"},
 			ServerFlag:     "--managed-daemon",
+			DirFlags:       []string{"--cd", "-C"},
 			NotTerminal:    []string{"exec", "e", "review", "app-server", "--no-daemon"},
 		},
 		Client: Client{

@@ -22,6 +22,8 @@ type Signs struct {
 	SandboxProgram string
 	// ServerFlag marks the background process that runs the conversations of all its terminals.
 	ServerFlag string
+	// DirFlags make a terminal work in another directory than its own.
+	DirFlags []string
 	// NotTerminal are its subcommands that never use that server.
 	NotTerminal []string
 	// ForkFlag starts it as a fork of the conversation that one of the ResumeFlags names.
@@ -58,19 +60,33 @@ func (s Signs) ForkedFrom(arguments []string) (parent string, forked bool) {
 	if s.ForkFlag == "" || !slices.Contains(arguments, s.ForkFlag) {
 		return "", false
 	}
+	return valueOf(s.ResumeFlags, arguments), true
+}
+
+// WorkDir is where a process works, given its own directory and its command line.
+func (s Signs) WorkDir(own string, arguments []string) string {
+	given := valueOf(s.DirFlags, arguments)
+	if filepath.IsAbs(given) {
+		return given
+	}
+	return filepath.Join(own, given)
+}
+
+// valueOf finds the value of any of the flags, or "".
+func valueOf(flags, arguments []string) string {
 	for i, argument := range arguments {
 		flag, value, joined := strings.Cut(argument, "=")
-		if !slices.Contains(s.ResumeFlags, flag) {
+		if !slices.Contains(flags, flag) {
 			continue
 		}
 		if joined {
-			return value, true
+			return value
 		}
 		if i+1 < len(arguments) && !strings.HasPrefix(arguments[i+1], "-") {
-			return arguments[i+1], true
+			return arguments[i+1]
 		}
 	}
-	return "", true
+	return ""
 }
 
 // ByEvidence lists the agents in the order in which their variables are to be believed.

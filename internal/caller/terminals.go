@@ -8,7 +8,7 @@ import (
 	"github.com/tandem/tandem/session"
 )
 
-// Terminals finds an agent's interactive processes that were started in a directory, each with its
+// Terminals finds an agent's interactive processes that work in a directory, each with its
 // TD_SESSION_ID. It reads the whole process table, so it is for the start of a conversation only.
 func Terminals(kind session.Kind, dir string) map[session.Process]string {
 	signs := agent.Of(kind).Signs
@@ -24,7 +24,8 @@ func Terminals(kind session.Kind, dir string) map[session.Process]string {
 	for _, p := range found {
 		// A package manager's script starts the real program, and both go by the agent's name.
 		isWrapper := slices.ContainsFunc(found, func(child process) bool { return child.parent == p.pid })
-		if !isWrapper && sameDirectory(directoryOf(p.pid), dir) {
+		workDir := signs.WorkDir(directoryOf(p.pid), argumentsOf(p.pid))
+		if !isWrapper && sameDirectory(workDir, dir) {
 			terminals[p.identity()] = environOf(p.pid).forcedName()
 		}
 	}
