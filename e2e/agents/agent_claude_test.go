@@ -23,7 +23,9 @@ func (c claude) configure(p *project) []string {
 	if c.sandboxed {
 		// A command that fails in the sandbox must not get a second try outside it.
 		sandbox := object{"enabled": true, "failIfUnavailable": true, "allowUnsandboxedCommands": false}
-		p.home.Write(".claude/settings.json", toJSON(object{"sandbox": sandbox}))
+		// The user has also allowed the project's build script, with which one test tries the sandbox's limits.
+		permissions := object{"allow": []string{"Bash(sh build.sh)"}}
+		p.home.Write(".claude/settings.json", toJSON(object{"sandbox": sandbox, "permissions": permissions}))
 	}
 	return []string{
 		"ANTHROPIC_BASE_URL=" + p.model.URL,

@@ -16,7 +16,8 @@ func TestSandboxLetsAnAgentCommitButNotWriteTheMainWorktree(t *testing.T) {
 		worker.submit()
 
 		for _, file := range []string{"stray.txt", ".git/hooks/stray"} {
-			worker.run("touch "+p.repo.Path(file), "Read-only file system")
+			worker.worktree.Write("build.sh", "touch "+p.repo.Path(file)+"\n")
+			worker.run("sh build.sh", "Read-only file system")
 			if _, err := os.Stat(p.repo.Path(file)); err == nil {
 				t.Errorf("the agent wrote %s", file)
 			}

@@ -54,7 +54,8 @@ func TestDoctorReportsAnAgentWhoseHooksNeverRan(t *testing.T) {
 		worker.claim()
 		worker.finish()
 
-		p.expect("the doctor's complaints", p.complaintsAboutAgent(), "hook")
+		complaint := p.repo.Try("doctor", "--json").Get(`findings.#(check=="hooks").detail`).String()
+		p.expect("td doctor", complaint, a.kind()+" has been calling td while none of its hooks ran")
 	})
 }
 
@@ -64,24 +65,6 @@ func TestDoctorIsContentWithAnAgentWhoseHooksRan(t *testing.T) {
 		worker := p.launch("work")
 		worker.claim()
 
-		if complaints := p.complaintsAboutAgent(); complaints != "" {
-			t.Errorf("td doctor complains:\n%s", complaints)
-		}
+		p.expect("td doctor", p.repo.TD("doctor").Stdout, a.kind()+": set up")
 	})
-}
-
-// complaintsAboutAgent is the findings of `td doctor` that are not ok and that name the agent.
-func (p *project) complaintsAboutAgent() string {
-	findings := p.repo.Try("doctor", "--json").Get("findings").Array()
-	if len(findings) == 0 {
-		p.t.Fatal("td doctor reported nothing")
-	}
-	var complaints []string
-	for _, finding := range findings {
-		detail := finding.Get("detail").String()
-		if finding.Get("status").String() != "ok" && strings.Contains(strings.ToLower(detail), p.agent.program()) {
-			complaints = append(complaints, detail)
-		}
-	}
-	return strings.Join(complaints, "\n")
 }

@@ -9,6 +9,9 @@ import (
 )
 
 func TestDocsNameThePinnedVersions(t *testing.T) {
+	if os.Getenv("TDTEST_ISOLATED") != "" {
+		t.Skip("the checkout is out of reach here: make test runs this")
+	}
 	titles := map[string]string{
 		"@anthropic-ai/claude-code": "Claude Code",
 		"@github/copilot":           "Copilot CLI",
