@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/agent"
-	"github.com/tandem/tandem/internal/setup"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/session"
 )
@@ -17,43 +16,39 @@ func (p *Project) checkHooksRan() []Finding {
 	var findings []Finding
 	conversations := p.store.Conversations()
 	for _, a := range agent.All() {
-		if !p.runsWithoutHooks(a.Kind, conversations) {
+		last := p.lastRunWithoutHooks(a.Kind, conversations)
+		if last.IsZero() {
 			continue
 		}
-		if p.isSetUp(a.Kind) {
+		if p.agentSettings().HookedBefore(a.Kind, last) {
 			findings = append(findings, finding(check, HealthProblem, detail, a.Kind).
 				advise("have it trust this folder and its hooks, as td setup %s says, and start it again", a.Kind))
 		} else {
-			findings = append(findings, finding(check, HealthNotice, detail, a.Kind).advise("td setup %s", a.Kind))
+			findings = append(findings, finding(check, HealthNotice, detail, a.Kind).
+				advise("run td setup %s if you have not since, and start it again", a.Kind))
 		}
 	}
 	return findings
 }
 
-// runsWithoutHooks reports whether one of an agent's running conversations has had no hook,
-// or its latest had none. A later one with hooks shows that the user has mended the cause.
-func (p *Project) runsWithoutHooks(kind session.Kind, conversations []store.NotedConversation) bool {
+// lastRunWithoutHooks is when an agent last began a conversation that has had no hook, or else the
+// zero time. One that is over does not count after a later one, which shows that the cause was mended.
+func (p *Project) lastRunWithoutHooks(kind session.Kind, conversations []store.NotedConversation) time.Time {
 	const recent = 7 * 24 * time.Hour
-	var latest store.NotedConversation
+	var latest, latestRunning store.NotedConversation
 	for _, c := range conversations {
 		if c.Actor.Kind != kind {
 			continue
 		}
-		if !c.Hooked && c.Pulse(p.pulseOf) == session.PulseRunning {
-			return true
-		}
 		if c.At.After(latest.At) {
 			latest = c
 		}
-	}
-	return !latest.Hooked && p.opts.Now().Sub(latest.At) < recent
-}
-
-func (p *Project) isSetUp(kind session.Kind) bool {
-	for _, status := range p.agentSettings().Check() {
-		if status.Agent == kind {
-			return status.State != setup.Absent
+		if !c.Hooked && c.At.After(latestRunning.At) && c.Pulse(p.pulseOf) == session.PulseRunning {
+			latestRunning = c
 		}
 	}
-	return false
+	if !latest.Hooked && p.opts.Now().Sub(latest.At) < recent {
+		return latest.At
+	}
+	return latestRunning.At
 }
