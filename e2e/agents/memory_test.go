@@ -38,7 +38,8 @@ func TestAutoCaptureFilesThePromptAndNotTheBriefing(t *testing.T) {
 			}
 			return len(titles) > 0
 		})
-		if len(titles) != 1 || !strings.HasPrefix(titles[0], "Please do job") {
+		// OpenCode puts quotation marks around a prompt that it is given as an argument.
+		if len(titles) != 1 || strings.Trim(titles[0], `"`) != "Please do job 001" {
 			t.Errorf("auto-capture opened %q, want one issue named after the prompt", titles)
 		}
 	})

@@ -98,7 +98,9 @@ func openAIChat(w http.ResponseWriter, r *Request, a answer) {
 	}
 	choice := object{"index": 0, "finish_reason": stop}
 	usage := object{"prompt_tokens": r.Tokens, "completion_tokens": outputTokens, "total_tokens": r.Tokens + outputTokens}
-	completion := object{"id": "chat_" + r.id, "created": 1, "model": r.model(), "choices": []object{choice}, "usage": usage}
+	completion := object{
+		"id": "chat_" + r.id, "created": 1, "model": r.model(), "choices": []object{choice}, "usage": usage,
+	}
 	if !r.wantsStream() {
 		completion["object"] = "chat.completion"
 		choice["message"] = message
