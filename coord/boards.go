@@ -102,7 +102,7 @@ func (b Boards) Move(ctx context.Context, name, ref string, position int) (Board
 		if err != nil {
 			return err
 		}
-		view, err := t.viewBoard(*board, BoardFilter{All: issue.Status == todo.Closed})
+		view, err := t.viewBoard(*board, boardScope{BoardFilter: BoardFilter{All: issue.Status == todo.Closed}})
 		if err != nil {
 			return err
 		}
@@ -172,9 +172,14 @@ type BoardFilter struct {
 	All      bool
 	// Limit is the most issues in a lane, or 0 for no limit.
 	Limit int
+}
 
-	// The monitor also narrows a board, and shows the closed with the latest first.
-	keep         func(*todo.Issue) bool
+// boardScope is a filter, with what only the monitor asks of a board.
+type boardScope struct {
+	BoardFilter
+	// keep narrows the board further, unless it is nil.
+	keep func(*todo.Issue) bool
+	// latestClosed orders the closed lane by when its issues were closed.
 	latestClosed bool
 }
 
@@ -199,11 +204,11 @@ func (b Boards) Show(ctx context.Context, name string, f BoardFilter) (BoardView
 		if err != nil {
 			return BoardView{}, err
 		}
-		return t.viewBoard(board, f)
+		return t.viewBoard(board, boardScope{BoardFilter: f})
 	})
 }
 
-func (t *txn) viewBoard(board query.Board, f BoardFilter) (BoardView, error) {
+func (t *txn) viewBoard(board query.Board, f boardScope) (BoardView, error) {
 	view := BoardView{Board: board}
 	q, err := query.Parse(board.Query)
 	if err != nil {

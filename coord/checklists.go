@@ -57,12 +57,12 @@ func (t *txn) outlivedChecklists() []session.ID {
 // leaveChecklist tells a successor of the steps that end with its predecessor,
 // since a change of branch is not meant as a fresh start.
 func (t *txn) leaveChecklist(of session.ID) {
-	lists, err := t.p.store.Checklists(of)
+	checklists, err := t.p.store.Checklists(of)
 	if err != nil {
 		return
 	}
 	var pending []string
-	for _, item := range lists.Items("") {
+	for _, item := range checklists.Items("") {
 		if item.Status == checklist.Pending {
 			pending = append(pending, strconv.Quote(text.Clip(text.Line(item.Content), 120)))
 		}

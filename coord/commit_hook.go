@@ -184,13 +184,13 @@ func guardGaps(hooks []worktreeHook) []Finding {
 		for _, hook := range unguarded {
 			roots = append(roots, hook.worktree.Root)
 		}
-		gap := finding(guardCheck, HealthProblem, "the pre-commit guard does not run in %s", joinFirst(5, roots, ", "))
-		gaps = append(gaps, gap.advise("%s", unguarded[0].remedy()))
+		detail := "the pre-commit guard does not run in " + joinFirst(5, roots, ", ")
+		gaps = append(gaps, Finding{Check: guardCheck, Health: HealthProblem, Detail: detail, Hint: unguarded[0].remedy()})
 	}
 	for _, hook := range hooks {
 		if manager := hook.Overwriter(); manager != "" && hook.Runs() {
-			gap := finding(guardCheck, HealthNotice, "%s will drop the pre-commit guard when it next writes its hooks", manager)
-			return append(gaps, gap.advise("%s", hook.Advice()))
+			detail := fmt.Sprintf("%s will drop the pre-commit guard when it next writes its hooks", manager)
+			return append(gaps, Finding{Check: guardCheck, Health: HealthNotice, Detail: detail, Hint: hook.Advice()})
 		}
 	}
 	return gaps

@@ -30,7 +30,7 @@ type Setting struct {
 
 // option defines a setting.
 type option struct {
-	key, fallback, help string
+	key, help string
 	// accept checks a new value, and returns it as it is to be stored.
 	accept func(t *txn, value string) (string, error)
 	// command marks a setting that holds a shell command. Its value is accepted by acceptCommand.
@@ -42,22 +42,38 @@ const (
 	leaseKey  = "session.lease"
 )
 
+// defaultOf is a setting's value until someone sets it.
+func defaultOf(key string) string {
+	switch key {
+	case policyKey:
+		return string(review.Default)
+	case autoLocksKey:
+		return string(autoWarn)
+	case ignoreLocksKey:
+		return defaultIgnored
+	case leaseKey:
+		return "2h"
+	default:
+		return ""
+	}
+}
+
 func options() []option {
 	return []option{
 		{
-			key: policyKey, fallback: string(review.Default), accept: acceptPolicy,
+			key: policyKey, accept: acceptPolicy,
 			help: "who may approve: default, strict or human",
 		},
 		{
-			key: autoLocksKey, fallback: string(autoWarn), accept: acceptAutoLocks,
+			key: autoLocksKey, accept: acceptAutoLocks,
 			help: "when agents edit one file with no lock: warn, exclusive or off",
 		},
 		{
-			key: ignoreLocksKey, fallback: defaultIgnored, accept: acceptIgnored,
+			key: ignoreLocksKey, accept: acceptIgnored,
 			help: "files that everybody touches, which the edit hook warns nobody of",
 		},
 		{
-			key: leaseKey, fallback: "2h", accept: acceptLease,
+			key: leaseKey, accept: acceptLease,
 			help: "how long a session whose process cannot be seen may stay silent",
 		},
 		{key: baseKey, accept: acceptBase, help: "the branch that work lands on, unless its workspace names another"},
@@ -111,7 +127,7 @@ func (c Config) Set(ctx context.Context, key, value string) (Setting, error) {
 			return Setting{}, err
 		}
 		t.storeSetting(o.key, accepted)
-		return Setting{o.key, accepted, o.fallback, o.help}, nil
+		return Setting{o.key, accepted, defaultOf(o.key), o.help}, nil
 	})
 }
 
@@ -128,22 +144,24 @@ func (c Config) Unset(ctx context.Context, key string) (Setting, error) {
 	if err != nil {
 		return Setting{}, err
 	}
-	return c.Set(ctx, key, o.fallback)
+	return c.Set(ctx, key, defaultOf(o.key))
 }
 
-func (t *txn) present(o option) Setting { return Setting{o.key, t.setting(o.key), o.fallback, o.help} }
+func (t *txn) present(o option) Setting {
+	return Setting{o.key, t.setting(o.key), defaultOf(o.key), o.help}
+}
 
 func (t *txn) setting(key string) string {
 	if t.settings == nil {
 		t.settings = map[string]string{}
-		for _, o := range options() {
-			t.settings[o.key] = o.fallback
-		}
 		for _, stored := range t.Settings().All() {
 			t.settings[stored.Key] = stored.Value
 		}
 	}
-	return t.settings[key]
+	if value, set := t.settings[key]; set {
+		return value
+	}
+	return defaultOf(key)
 }
 
 func (t *txn) policy() review.Policy { return review.Policy(t.setting(policyKey)) }

@@ -221,7 +221,7 @@ func (e *editing) recall(file string) {
 		return
 	}
 	slices.SortStableFunc(reasons, directFirst)
-	e.advice = append(e.advice, fmt.Sprintf("Recorded earlier about %s (all of it: td why %s):", file, shellWord(file)))
+	e.advice = append(e.advice, fmt.Sprintf("Recorded earlier about %s (all of it: td why %s):", file, text.ShellPath(file)))
 	for _, reason := range reasons[:min(len(reasons), reasonsShown)] {
 		kind := string(reason.Type)
 		if reason.Suggested {

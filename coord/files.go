@@ -97,7 +97,9 @@ func (f Files) Unlink(ctx context.Context, ref string, paths []string) (Linked, 
 		}
 		unlinked := Linked{Issue: issue.ID, Files: []string{}}
 		for _, link := range t.Links().Of(issue.ID) {
-			if slices.ContainsFunc(patterns, func(p workspace.Pattern) bool { return string(p) == link.Path || p.Covers(link.Path, f.p.letters()) }) {
+			if slices.ContainsFunc(patterns, func(pattern workspace.Pattern) bool {
+				return string(pattern) == link.Path || pattern.Covers(link.Path, f.p.letters())
+			}) {
 				t.Links().Delete(link)
 				unlinked.add(link)
 			}

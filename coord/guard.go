@@ -20,8 +20,8 @@ type Obstacle struct {
 	Lock LockInfo `json:"lock"`
 	// Message says who holds it, where, and for what.
 	Message string `json:"message"`
-	// typed is Path as the caller would have to type it where it is.
-	typed string
+	// TypedPath is Path as the caller would have to type it in its own directory.
+	TypedPath string `json:"-"`
 }
 
 func (t *txn) obstacle(wanted string, held workspace.Lock) Obstacle {
@@ -63,17 +63,13 @@ func Refusal(obstacles []Obstacle) error {
 	if len(obstacles) == 0 {
 		return nil
 	}
-	return refusal(obstacles)
-}
-
-func refusal(obstacles []Obstacle) *fault.Error {
 	messages := make([]string, len(obstacles))
 	for i, o := range obstacles {
 		messages[i] = o.Message
 	}
 	failure := fault.New(fault.Locked, "%s", joinFirst(5, messages, "\n"))
 	first := obstacles[0]
-	wait := "work on other files, or wait with: td lock --wait " + shellWord(first.typed)
+	wait := "work on other files, or wait with: td lock --wait " + text.ShellPath(first.TypedPath)
 	switch first.Lock.State {
 	case LockAwaitsReview:
 		return failure.WithHint("the lock ends once %s is reviewed and landed (td reviewable); %s", first.Lock.Issue, wait)
@@ -82,14 +78,6 @@ func refusal(obstacles []Obstacle) *fault.Error {
 	default:
 		return failure.WithHint("%s", wait)
 	}
-}
-
-// shellWord quotes a path for a command that the reader may paste.
-func shellWord(path string) string {
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
-	}
-	return text.ShellWord(path)
 }
 
 // inTheWay keeps, of the locks on something, those that keep the caller from

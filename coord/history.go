@@ -31,7 +31,11 @@ type Deed struct {
 	Issues  []todo.ID `json:"issues"`
 	At      time.Time `json:"timestamp"`
 	Undone  bool      `json:"undone"`
+}
 
+// pastCommand is a line of the log: what is shown of it, and the records that it changed.
+type pastCommand struct {
+	Deed
 	changes []store.Change
 }
 
@@ -42,7 +46,7 @@ func (h History) Last(ctx context.Context, limit int) ([]Deed, error) {
 	return read(ctx, h.p, func(t *txn) ([]Deed, error) {
 		deeds := []Deed{}
 		for deed := range t.deeds(nil) {
-			if deeds = append(deeds, deed); len(deeds) == limit {
+			if deeds = append(deeds, deed.Deed); len(deeds) == limit {
 				break
 			}
 		}
@@ -52,8 +56,8 @@ func (h History) Last(ctx context.Context, limit int) ([]Deed, error) {
 
 // deeds yields what the caller and its predecessors did, the newest first. On the
 // way it hands others the rest: what other sessions, or the caller's hooks, did.
-func (t *txn) deeds(others func(Deed)) iter.Seq[Deed] {
-	return func(yield func(Deed) bool) {
+func (t *txn) deeds(others func(pastCommand)) iter.Seq[pastCommand] {
+	return func(yield func(pastCommand) bool) {
 		line, undos := t.Sessions().Line(t.me.Line), 0
 		for record := range t.History() {
 			deed := deedOf(record)
@@ -82,8 +86,8 @@ func (t *txn) deeds(others func(Deed)) iter.Seq[Deed] {
 }
 
 // deedOf leaves out the bookkeeping of sessions, which is nobody's deed.
-func deedOf(record store.Record) Deed {
-	deed := Deed{Seq: record.Seq, Session: record.Session, Command: record.Command, At: record.At}
+func deedOf(record store.Record) pastCommand {
+	deed := pastCommand{Deed: Deed{Seq: record.Seq, Session: record.Session, Command: record.Command, At: record.At}}
 	for _, c := range record.Changes {
 		if record.Command == "session" || c.Table == store.SessionTable || c.Table == store.FocusTable {
 			continue

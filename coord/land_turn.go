@@ -218,15 +218,15 @@ func (turn *landingTurn) attempt(ctx context.Context, job landingJob) (Landing, 
 // tidy removes the landed issues' workspaces, if that was asked for and loses
 // nothing. One that several issues share is reported with the last of them.
 func (turn *landingTurn) tidy(ctx context.Context, landings ...Landing) []Landing {
-	workspaces, seen := turn.p.Workspaces(), map[string]bool{}
+	seen := map[string]bool{}
 	for i, result := range slices.Backward(landings) {
 		if !turn.opts.Remove || !result.Landed {
 			continue
 		}
-		s, err := workspaces.find(ctx, string(result.ID))
+		s, err := turn.p.Workspaces().find(ctx, string(result.ID))
 		if err == nil && s.apart() && !seen[s.ID] {
 			seen[s.ID] = true
-			landings[i].Workspace = new(workspaces.retire(ctx, s, false))
+			landings[i].Workspace = new(turn.p.Workspaces().retire(ctx, s, false))
 		}
 	}
 	return landings

@@ -59,7 +59,7 @@ func (t *txn) acquire(wanted []workspace.Lock, exempt todo.ID) error {
 		lapsed = append(lapsed, stale...)
 	}
 	if len(obstacles) > 0 {
-		return refusal(obstacles)
+		return Refusal(obstacles)
 	}
 	t.revoke(lapsed, "your session was stale")
 	for _, lock := range wanted {

@@ -213,7 +213,8 @@ func (t *txn) toUnlock(patterns []workspace.Pattern, req Unlock) (own, others []
 		}
 	}
 	if len(own) == 0 && len(obstacles) > 0 {
-		return nil, nil, refusal(obstacles).WithHint("to break another session's lock, add --take --reason TEXT")
+		return nil, nil, fault.From(Refusal(obstacles)).
+			WithHint("to break another session's lock, add --take --reason TEXT")
 	}
 	return own, others, nil
 }

@@ -78,8 +78,9 @@ func (m Monitor) Overview(ctx context.Context, req OverviewRequest) (Overview, e
 			}
 		}
 		chosen := slices.IndexFunc(o.Boards, func(b query.Board) bool { return b.ID == req.Board })
-		o.BoardView, err = t.viewBoard(o.Boards[max(0, chosen)], BoardFilter{
-			All: req.Closed || req.Filter != nil, Limit: req.Limit, keep: keep, latestClosed: true,
+		o.BoardView, err = t.viewBoard(o.Boards[max(0, chosen)], boardScope{
+			BoardFilter: BoardFilter{All: req.Closed || req.Filter != nil, Limit: req.Limit},
+			keep:        keep, latestClosed: true,
 		})
 		return o, err
 	})

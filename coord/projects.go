@@ -14,9 +14,9 @@ import (
 // Projects are several projects, to be searched together.
 type Projects []*Project
 
-// OpenAll opens the project that the options name, if any, and every other where
+// openAll opens the project that the options name, if any, and every other where
 // the user ran init. One that is no longer there is passed over, with a warning.
-func OpenAll(opts Options) (Projects, error) {
+func openAll(opts Options) ([]*Project, error) {
 	here, err := locate(opts)
 	if err != nil {
 		return nil, err
@@ -29,7 +29,7 @@ func OpenAll(opts Options) (Projects, error) {
 	if err != nil {
 		return nil, err
 	}
-	var all Projects
+	var all []*Project
 	if here.store.Exists() {
 		all = append(all, here)
 	}
@@ -49,7 +49,7 @@ func OpenAll(opts Options) (Projects, error) {
 func (p *Project) home() string { return filepath.Dir(p.store.Dir) }
 
 // visit runs a read in each project. A store that cannot be read hides no other's answers.
-func (all Projects) visit(ctx context.Context, read func(*Project) error) error {
+func visit(ctx context.Context, all []*Project, read func(*Project) error) error {
 	for _, p := range all {
 		if err := read(p); fault.Is(err, fault.InvalidInput) || ctx.Err() != nil {
 			return err
@@ -60,10 +60,10 @@ func (all Projects) visit(ctx context.Context, read func(*Project) error) error 
 	return nil
 }
 
-// Search is [Issues.Search] in every project.
-func (all Projects) Search(ctx context.Context, req Search) (Hits, error) {
+// searchAll searches every project, and ranks the hits together.
+func searchAll(ctx context.Context, all []*Project, req Search) (Hits, error) {
 	hits := Hits{Best: []Hit{}}
-	err := all.visit(ctx, func(p *Project) error {
+	err := visit(ctx, all, func(p *Project) error {
 		found, err := p.Issues().Search(ctx, req)
 		for _, hit := range found.Best {
 			hit.Project = p.home()
@@ -79,10 +79,10 @@ func (all Projects) Search(ctx context.Context, req Search) (Hits, error) {
 	return hits, err
 }
 
-// Rejected is [Journal.Rejected] in every project.
-func (all Projects) Rejected(ctx context.Context, topic Topic) (Reasons, error) {
+// rejectedInAll finds the approaches that were turned down in any project.
+func rejectedInAll(ctx context.Context, all []*Project, topic Topic) (Reasons, error) {
 	reasons := Reasons{Best: []journal.Reason{}}
-	err := all.visit(ctx, func(p *Project) error {
+	err := visit(ctx, all, func(p *Project) error {
 		found, err := p.Journal().Rejected(ctx, topic)
 		for _, reason := range found.Best {
 			reason.Project = p.home()
@@ -134,3 +134,5 @@ func Relist(opts Options, from, to string) (Relisted, error) {
 	}
 	return Relisted{from, p.home()}, err
 }
+
+var _, _, _ = openAll, searchAll, rejectedInAll

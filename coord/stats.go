@@ -43,7 +43,6 @@ type Durations struct {
 	Count         int     `json:"count"`
 	MedianSeconds float64 `json:"median_seconds"`
 	MeanSeconds   float64 `json:"mean_seconds"`
-	all           []float64
 }
 
 // EntryStats counts the entries of every timeline.
@@ -67,6 +66,7 @@ func (i Issues) Stats(ctx context.Context) (Stats, error) {
 			ByAgent: map[session.Kind]*Flow{},
 			Entries: EntryStats{ByType: map[journal.Type]int{}, BySource: map[journal.Source]int{}},
 		}
+		samples := durationSamples{}
 		for _, status := range todo.Statuses() {
 			s.ByStatus[status] = 0
 		}
@@ -85,18 +85,18 @@ func (i Issues) Stats(ctx context.Context) (Stats, error) {
 			if n, recent := daysAgo[todo.DateOf(issue.ClosedAt.Local())]; recent && issue.Status == todo.Closed {
 				s.ClosedPerDay[len(s.ClosedPerDay)-1-n]++
 			}
-			s.follow(t.Entries().Of(issue.ID))
+			s.follow(t.Entries().Of(issue.ID), samples)
 		}
-		s.sumUp()
+		s.sumUp(samples)
 		for _, flow := range s.ByAgent {
-			flow.sumUp()
+			flow.sumUp(samples)
 		}
 		return s, nil
 	})
 }
 
 // follow walks one issue's timeline.
-func (s *Stats) follow(timeline []journal.Entry) {
+func (s *Stats) follow(timeline []journal.Entry, samples durationSamples) {
 	var started, submitted time.Time
 	var worker session.Kind
 	reworked := map[*Flow]bool{}
@@ -113,10 +113,10 @@ func (s *Stats) follow(timeline []journal.Entry) {
 			}
 		case e.Type == journal.Reviewed:
 			for _, flow := range s.flowsOf(worker) {
-				flow.ReviewWait.add(submitted, e.At)
+				samples.add(&flow.ReviewWait, submitted, e.At)
 				rejected := e.Verdict.Decision == review.Rejected
 				if reworked[flow] = reworked[flow] || rejected; !rejected {
-					flow.CycleTime.add(started, e.At)
+					samples.add(&flow.CycleTime, started, e.At)
 				}
 			}
 		case e.Type == journal.Reopened:
@@ -156,23 +156,28 @@ func (s *EntryStats) count(e *journal.Entry) {
 	}
 }
 
-func (d *Durations) add(from, to time.Time) {
+// durationSamples holds the lengths of time, in seconds, that each summary will be made from.
+type durationSamples map[*Durations][]float64
+
+func (samples durationSamples) add(d *Durations, from, to time.Time) {
 	if !from.IsZero() {
-		d.all = append(d.all, max(0, to.Sub(from).Seconds()))
+		samples[d] = append(samples[d], max(0, to.Sub(from).Seconds()))
 	}
 }
 
-func (f *Flow) sumUp() {
+func (f *Flow) sumUp(samples durationSamples) {
 	if f.Reviewed > 0 {
 		f.ReworkRate = float64(f.Reworked) / float64(f.Reviewed)
 	}
 	for _, d := range []*Durations{&f.CycleTime, &f.ReviewWait} {
-		if d.Count = len(d.all); d.Count == 0 {
+		all := samples[d]
+		d.Count = len(all)
+		if d.Count == 0 {
 			continue
 		}
-		slices.Sort(d.all)
-		d.MedianSeconds = (d.all[(d.Count-1)/2] + d.all[d.Count/2]) / 2
-		for _, seconds := range d.all {
+		slices.Sort(all)
+		d.MedianSeconds = (all[(d.Count-1)/2] + all[d.Count/2]) / 2
+		for _, seconds := range all {
 			d.MeanSeconds += seconds / float64(d.Count)
 		}
 	}

@@ -18,16 +18,16 @@ import (
 // off an issue's implementers.
 func (h History) Undo(ctx context.Context) (Deed, error) {
 	return write(ctx, h.p, undoCommand, func(t *txn) (Deed, error) {
-		var since []Deed
-		for deed := range t.deeds(func(other Deed) { since = append(since, other) }) {
+		var since []pastCommand
+		for deed := range t.deeds(func(other pastCommand) { since = append(since, other) }) {
 			if deed.Undone {
 				continue
 			}
 			if err := cmp.Or(deed.reversible(), t.refuseIfBuiltOn(deed, since)); err != nil {
-				return deed, err
+				return deed.Deed, err
 			}
 			deed.Undone = true
-			return deed, t.undo(deed)
+			return deed.Deed, t.undo(deed)
 		}
 		return Deed{}, fault.New(fault.NotFound, "this session has nothing to undo")
 	})
@@ -35,7 +35,7 @@ func (h History) Undo(ctx context.Context) (Deed, error) {
 
 // reversible refuses a deed that reaches beyond the store, or that has a rule of
 // its own for the way back.
-func (d Deed) reversible() error {
+func (d pastCommand) reversible() error {
 	tables := []string{store.IssueTable, store.EntryTable, store.LinkTable, store.NoteTable, store.BoardTable, store.WorkSessionTable}
 	if len(d.Issues) > 0 {
 		tables = append(tables, store.LockTable) // an issue's locks follow its claim
@@ -49,7 +49,7 @@ func (d Deed) reversible() error {
 	return nil
 }
 
-func (t *txn) refuseIfBuiltOn(deed Deed, since []Deed) error {
+func (t *txn) refuseIfBuiltOn(deed pastCommand, since []pastCommand) error {
 	concerned := slices.Clone(deed.Issues)
 	for _, issue := range t.load(deed.Issues) {
 		if issue.Settled() { // what waited for it may have gone ahead
@@ -72,7 +72,7 @@ func (t *txn) refuseIfBuiltOn(deed Deed, since []Deed) error {
 	return nil
 }
 
-func (t *txn) undo(deed Deed) error {
+func (t *txn) undo(deed pastCommand) error {
 	for _, c := range slices.Backward(deed.changes) {
 		var err error
 		switch {

@@ -141,5 +141,14 @@ func EndsWithPath(long, short string) bool {
 	return long == short || strings.HasSuffix(long, "/"+short)
 }
 
+// ShellPath is ShellWord for a path. One that starts with a dash gets ./ before it,
+// so that the command does not read it as a flag.
+func ShellPath(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	return ShellWord(path)
+}
+
 // ShellWord quotes s for a command that the reader may paste.
 func ShellWord(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
