@@ -2,146 +2,73 @@ package coord
 
 import (
 	"context"
-	"fmt"
 
-	"github.com/tandem/tandem/internal/text"
-	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/issues"
+	"github.com/tandem/tandem/coord/internal/planning"
 	"github.com/tandem/tandem/todo"
 )
 
 // Claims decides who works on what. An issue has at most one holder.
-type Claims struct{ p *Project }
+type Claims struct{ p *engine.Project }
 
 // Claims returns the handle.
-func (p *Project) Claims() Claims { return Claims{p} }
-
-// Start is a request to start issues.
-type Start struct {
-	Move
-	// Unblock starts an issue even though it is blocked.
-	Unblock bool
-}
+func (p *Project) Claims() Claims { return Claims{p.engine} }
 
 // Start claims issues for the caller. Given one, it also puts that in focus.
 func (c Claims) Start(ctx context.Context, req Start) ([]Result, error) {
-	return each(ctx, c.p, "start", req.Issues, func(t *txn, issue *todo.Issue) (Result, error) {
-		result, err := t.start(issue, req)
-		if len(req.Issues) <= 1 {
-			t.setFocus(issue.ID)
-		}
-		return result, err
-	})
-}
-
-func (t *txn) start(issue *todo.Issue, req Start) (Result, error) {
-	if issue.Status != todo.Blocked || !req.Unblock {
-		if err := issue.Allows(todo.Start); err != nil {
-			return Result{}, err
-		}
-	}
-	already := issue.Status == todo.InProgress && t.holds(issue)
-	if err := t.take(issue, req.Move); err != nil {
-		return Result{}, err
-	}
-	var result Result
-	if already {
-		if issue.Claim.Phase == todo.HandedOff {
-			issue.Claim.Phase = todo.Working
-		}
-		t.Issues().Put(*issue)
-		result = t.repeated(Started, issue)
-	} else {
-		if err := t.lockTouches(issue); err != nil {
-			return Result{}, err
-		}
-		issue.Status = todo.InProgress
-		at, err := t.head(issue.Claim.Worktree)
-		if err != nil {
-			return Result{}, err
-		}
-		t.record(journal.Entry{Issue: issue.ID, Type: journal.Started, Text: req.Reason, Git: at})
-		result = t.done(Started, issue)
-		result.Git = Revision{at.Branch, at.Commit}
-	}
-	if issue.Claim.Worktree != t.me.Worktree {
-		result.Worktree = t.p.root(issue.Claim.Worktree)
-	}
-	if unmet := t.unmet(issue); len(unmet) > 0 {
-		t.warn("%s depends on unfinished work: %s", issue.ID, text.Join(unmet, " "))
-	}
-	for _, holdback := range t.holdbacksOf(issue) {
-		t.warn("%s is %s", issue.ID, holdback)
-	}
-	return t.withRelated(result), t.warnIfBehind(issue)
+	return issues.Start(ctx, c.p, req)
 }
 
 // Unstart gives issues up. They are open again, for anyone.
 func (c Claims) Unstart(ctx context.Context, move Move) ([]Result, error) {
-	return each(ctx, c.p, "unstart", move.Issues, func(t *txn, issue *todo.Issue) (Result, error) {
-		return t.unstart(issue, move)
-	})
-}
-
-func (t *txn) unstart(issue *todo.Issue, move Move) (Result, error) {
-	if issue.Status == todo.Open {
-		return t.repeated(Unstarted, issue), nil
-	}
-	if err := issue.Allows(todo.Unstart); err != nil {
-		return Result{}, err
-	}
-	if err := t.overrule(issue, move, "released"); err != nil {
-		return Result{}, err
-	}
-	t.release(issue)
-	issue.Status = todo.Open
-	t.note(issue, journal.Released, move.Reason)
-	return t.done(Unstarted, issue), nil
+	return issues.Unstart(ctx, c.p, move)
 }
 
 // Block marks issues as unable to go on. A holder keeps its claim, and is told.
 func (c Claims) Block(ctx context.Context, move Move) ([]Result, error) {
-	return each(ctx, c.p, "block", move.Issues, func(t *txn, issue *todo.Issue) (Result, error) {
-		return t.block(issue, move)
-	})
-}
-
-func (t *txn) block(issue *todo.Issue, move Move) (Result, error) {
-	if issue.Status == todo.Blocked {
-		return t.repeated(Blocked, issue), nil
-	}
-	if err := issue.Allows(todo.Block); err != nil {
-		return Result{}, err
-	}
-	issue.Status = todo.Blocked
-	t.note(issue, journal.Blocker, move.Reason)
-	t.tell(issue.Claim.Session, "%s blocked your issue %s%s", t.describe(t.me.ID), issue.ID, because(move.Reason))
-	return t.done(Blocked, issue), nil
+	return issues.Block(ctx, c.p, move)
 }
 
 // Unblock returns issues to their holders, or to open if they have none.
 func (c Claims) Unblock(ctx context.Context, move Move) ([]Result, error) {
-	return each(ctx, c.p, "unblock", move.Issues, func(t *txn, issue *todo.Issue) (Result, error) {
-		return t.unblock(issue, move)
-	})
+	return issues.Unblock(ctx, c.p, move)
 }
 
-func (t *txn) unblock(issue *todo.Issue, move Move) (Result, error) {
-	if issue.Status == todo.Open || issue.Status == todo.InProgress {
-		return t.repeated(Unblocked, issue), nil
-	}
-	if err := issue.Allows(todo.Unblock); err != nil {
-		return Result{}, err
-	}
-	if issue.Status = todo.Open; issue.Claim.Held() {
-		issue.Status = todo.InProgress
-	}
-	t.note(issue, journal.Unblocked, move.Reason)
-	return t.done(Unblocked, issue), nil
+// Focus makes an issue the one that the caller's commands mean when they name none.
+func (c Claims) Focus(ctx context.Context, ref string) (Result, error) {
+	return issues.Focus(ctx, c.p, ref)
 }
 
-func because(reason string) string {
-	if reason == "" {
-		return ""
-	}
-	return fmt.Sprintf(": %s", reason)
+// Unfocus clears the caller's focus, and returns what it was, if anything.
+func (c Claims) Unfocus(ctx context.Context) (todo.ID, error) {
+	return issues.Unfocus(ctx, c.p)
 }
+
+// Next returns the best issue for the caller to take, without taking it. With
+// none, it fails with the code nothing_ready.
+func (c Claims) Next(ctx context.Context, pick Pick) (todo.Issue, error) {
+	return planning.Next(ctx, c.p, pick)
+}
+
+// ClaimNext picks the best issue and starts it in one step, so that callers who
+// ask at the same moment get different ones.
+func (c Claims) ClaimNext(ctx context.Context, pick Pick) (Result, error) {
+	return planning.ClaimNext(ctx, c.p, pick)
+}
+
+// Release gives up, for their holders, the issues that a sweep chooses. As with
+// Unstart, those of a live session need Take.
+func (c Claims) Release(ctx context.Context, sweep Sweep) ([]Result, error) {
+	return issues.Release(ctx, c.p, sweep)
+}
+
+// Start is a request to start issues.
+type Start = api.Start
+
+// Pick narrows the choice of the next issue.
+type Pick = api.Pick
+
+// Sweep chooses issues in progress by who holds them.
+type Sweep = api.Sweep

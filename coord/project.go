@@ -1,127 +1,87 @@
 // Package coord is Tandem's public API: the use cases that the command line, the
 // MCP server, the hooks and the monitor all call, so that none can disagree.
 //
-// [Open] finds a project. Its methods lead to a small handle for each concern,
-// such as [Issues], [Claims] and [Reviews]. Every method of a handle is one
-// transaction, made as the calling process's session. Wherever a method takes an
-// issue as a string, that is its id, a unique start of it, or the id that it had
-// in the tool it was imported from.
+// [Open] finds a project. Its methods lead to a small handle for each concern, such
+// as [Issues], [Claims] and [Reviews], and each handle has a file of its own here.
+// A method acts as the calling process's session. Nearly every method is one
+// transaction, which stores all of its changes or none. Those that also change the
+// git repository, such as [Landings.Land], make a transaction for each step.
+//
+// Wherever a method takes an issue as a string, that is its id, a unique start of it,
+// or the id that it had in the tool it was imported from.
+//
+// Requests and results that are aliases here show their fields in package [api].
 package coord
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
-	"sync"
-	"time"
+	"context"
 
-	"github.com/tandem/tandem/internal/caller"
-	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/git"
-	"github.com/tandem/tandem/internal/store"
-	"github.com/tandem/tandem/journal"
-	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/projects"
 )
-
-// Error is a refusal or a failure, with a code that programs can rely on and a
-// hint at what to do next. Find it with errors.As.
-type Error = fault.Error
-
-// ErrorCode is an [Error]'s code, spelt as in td's JSON: "not_found", "locked" and so on.
-type ErrorCode = fault.Code
 
 // Options say where a project is and who is calling. The zero value means this
 // process, in its working directory.
-type Options struct {
-	// Dir is any directory in the project. It defaults to TD_WORK_DIR.
-	Dir string
-	// Env stands in for the process's environment, as NAME=value.
-	Env []string
-	// Source marks the entries written. The MCP server and hooks also join the
-	// session that their agent last used.
-	Source journal.Source
-	// Agent is the host and conversation that a hook or server was told of, and a fork's parent as its Origin.
-	Agent session.Actor
-	// Milestone is what a hook was told of that conversation's start or end, if anything.
-	Milestone session.Milestone
-	// Notify hears warnings, and what others did to this session's work.
-	Notify func(message string)
-	// Trace hears diagnostics.
-	Trace func(message string, keyvals ...any)
-	// Now stands in for the clock.
-	Now func() time.Time
-}
+type Options = api.Options
+
+// Error is a refusal or a failure. Find it with errors.As. Its Code is for programs,
+// its Message names the cause, and its Hint says what to do next.
+type Error = api.Error
+
+// ErrorCode is an [Error]'s code, spelt as in td's JSON: "not_found", "locked" and so on.
+type ErrorCode = api.ErrorCode
 
 // Project is one repository's store, as seen from one directory. It holds nothing
 // open, always sees what other processes wrote, and is safe for concurrent use.
-type Project struct {
-	opts  Options
-	dir   string
-	repo  *git.Repo // nil without git
-	store *store.Store
-	// identified is who is calling. It is found once, at the first transaction.
-	identified func() (session.Caller, error)
-	// visiting marks one of several projects that a command only reads through.
-	visiting bool
-}
+type Project struct{ engine *engine.Project }
 
 // Open finds the project that holds a directory. It fails with the code
 // not_initialized if there is none.
 func Open(opts Options) (*Project, error) {
-	p, err := locate(opts)
+	opened, err := engine.Open(opts)
 	if err != nil {
 		return nil, err
 	}
-	if !p.store.Exists() {
-		return nil, fault.New(fault.NotInitialized, "no Tandem store for %s", p.dir).WithHint("make one with: td init")
-	}
-	return p, nil
+	return &Project{opened}, nil
 }
 
-func locate(opts Options) (*Project, error) {
-	if opts.Env == nil {
-		opts.Env = os.Environ()
+// Init makes the store for the project that holds a directory, and reports
+// whether there was none before. It is safe to repeat, from any worktree.
+func Init(ctx context.Context, opts Options) (p *Project, created bool, err error) {
+	opened, created, err := projects.Init(ctx, opts)
+	if err != nil {
+		return nil, false, err
 	}
-	if opts.Now == nil {
-		opts.Now = time.Now
-	}
-	p := &Project{opts: opts, store: &store.Store{Warn: opts.Notify, Trace: opts.Trace}}
-	p.identified = sync.OnceValues(p.identify)
+	return &Project{opened}, created, nil
+}
 
-	start := opts.Dir
-	if start == "" {
-		start = p.getenv("TD_WORK_DIR")
+// Location is where a directory's project is, or would be.
+type Location struct {
+	// Root is the top of the worktree or, inside a bare repository, the directory itself.
+	Root string
+	// StoreDir is the .todos directory, which need not exist.
+	StoreDir string
+}
+
+// Locate finds a project's directories. Unlike [Open], it needs no store.
+func Locate(opts Options) (Location, error) {
+	found, err := engine.Locate(opts)
+	if err != nil {
+		return Location{}, err
 	}
-	var err error
-	if p.dir, err = canonicalDir(start); err != nil {
-		return nil, err
-	}
-	switch p.repo, err = git.Discover(p.dir, opts.Env); {
-	case errors.Is(err, git.ErrNotRepo):
-		p.store.Dir = nearestStore(p.dir)
-	case err != nil:
-		return nil, err
-	default:
-		home := p.repo.MainRoot
-		if home == "" {
-			home = p.repo.CommonDir
-		}
-		p.store.Dir = filepath.Join(home, store.DirName)
-		p.store.Backup = filepath.Join(p.repo.CommonDir, "tandem")
-	}
-	return p, nil
+	return Location{Root: found.Top(), StoreDir: found.Store.Dir}, nil
 }
 
 // Root is the top of the caller's worktree. It is empty inside a bare repository.
-func (p *Project) Root() string { return p.root(p.here()) }
+func (p *Project) Root() string { return p.engine.Root() }
 
 // StoreDir is the project's .todos directory.
-func (p *Project) StoreDir() string { return p.store.Dir }
+func (p *Project) StoreDir() string { return p.engine.Store.Dir }
 
-func (p *Project) getenv(name string) string { return caller.Env(p.opts.Env).Get(name) }
-
-func (p *Project) notify(message string) {
-	if p.opts.Notify != nil {
-		p.opts.Notify(message)
-	}
+// Changes signals after any process has written to the store, until ctx ends,
+// when the channel is closed. Signals that nobody has taken merge into one. It
+// rests on file events, and so holds no lock and uses no CPU while nothing happens.
+func (p *Project) Changes(ctx context.Context) (<-chan struct{}, error) {
+	return p.engine.Changes(ctx)
 }

@@ -1,0 +1,49 @@
+package api
+
+import (
+	"io"
+
+	"github.com/tandem/tandem/internal/archive"
+	"github.com/tandem/tandem/internal/importer"
+)
+
+// Archive is history taken out of a store, to be written as JSON or Markdown.
+type Archive = archive.Archive
+
+// ArchivedIssue is one issue of an [Archive], and everything kept about it.
+type ArchivedIssue = archive.Record
+
+// Importable is a file in which another tool keeps this project's history.
+type Importable = importer.Candidate
+
+// ImportFormat is what wrote a file: "tandem", "td-database", "td-export", "beads",
+// "task-journal" or "github". A list of nothing is "empty".
+type ImportFormat = importer.Format
+
+// ImportCount says what became of the records of one kind.
+type ImportCount = importer.Count
+
+// ImportRemark names the records that were treated in one way, and says why.
+type ImportRemark = importer.Remark
+
+// Import is a request to import one file, whose format is told from its content.
+type Import struct {
+	Path string
+	// Text, if not nil, is read in place of the file at Path.
+	Text io.Reader
+	// DryRun gives the account and stores nothing.
+	DryRun bool
+	// Progress, if not nil, hears each step as it begins, and how far it has come.
+	Progress func(step string)
+}
+
+// Imported says what became of every record in a file.
+type Imported struct {
+	Path    string         `json:"path"`
+	Format  ImportFormat   `json:"format"`
+	DryRun  bool           `json:"dry_run"`
+	Counts  []ImportCount  `json:"counts"`
+	Skipped []ImportRemark `json:"skipped"`
+	// Adjusted records were imported, but not quite as they were written.
+	Adjusted []ImportRemark `json:"adjusted"`
+}

@@ -1,0 +1,102 @@
+package api
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/todo"
+)
+
+// briefingBudget is in bytes, and so holds for characters in any alphabet.
+const briefingBudget = 3900
+
+const briefingCommands = `
+COMMANDS
+  td next --claim                 take the best ready issue (or: td start ID)
+  td context ID                   all you need to carry on with an issue
+  td log "TEXT"                   note progress; also --decision, --blocker, --tried
+  td handoff ID --done "TEXT" --remaining "TEXT"    always, before you stop
+  td review ID                    submit committed work; someone else approves it
+  td reviewable                   then: td approve ID, or td reject ID --reason "TEXT"
+  td create "TITLE"               file work that you find
+`
+
+// briefingRoom is how many issues a section may show, and how long a line may be.
+type briefingRoom struct{ issues, line int }
+
+func (r briefingRoom) render(b Briefing) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "SESSION %s (%s", b.Me.ID, b.Me.Agent)
+	if b.Me.Branch != "" {
+		fmt.Fprintf(&out, " on %s", r.clip(b.Me.Branch))
+	}
+	out.WriteString(")\n")
+	if w := b.WorkSession; w != nil {
+		fmt.Fprintf(&out, "WORK SESSION %s %s\n", w.ID, r.clip(w.Name))
+	}
+	if focus := b.Focus; focus != nil {
+		fmt.Fprintf(&out, "FOCUS %s\n", focus.ID)
+		listed := slices.ContainsFunc(slices.Concat(b.Rework.Items, b.InProgress.Items, b.Submitted.Items),
+			func(a Assignment) bool { return a.ID == focus.ID })
+		if heading := "IN FOCUS"; !listed {
+			if focus.Offered {
+				heading = "PASSED ON TO YOU (yours once you log, link or submit)"
+			}
+			section(&out, r, heading, Section[Assignment]{[]Assignment{*focus}, 1}, r.assignment)
+		}
+	}
+	section(&out, r, "REWORK (rejected: fix it, then submit again)", b.Rework, r.assignment)
+	section(&out, r, "YOUR ISSUES", b.InProgress, r.assignment)
+	section(&out, r, "WAITING FOR A REVIEWER", b.Submitted, func(a Assignment) string { return r.issue(a.Issue) })
+	section(&out, r, "YOU MAY REVIEW", b.Reviewable, r.issue)
+	section(&out, r, "APPROVED, WAITING TO LAND", b.ToLand, r.issue)
+	section(&out, r, "READY", b.Ready, r.issue)
+	if b.Ready.Total == 0 {
+		out.WriteString("\nNo issue is ready to take.\n")
+	}
+	return out.String()
+}
+
+func section[T any](out *strings.Builder, r briefingRoom, heading string, s Section[T], render func(T) string) {
+	if s.Total == 0 {
+		return
+	}
+	fmt.Fprintf(out, "\n%s\n", heading)
+	shown := s.Items[:min(len(s.Items), r.issues)]
+	for _, item := range shown {
+		out.WriteString(render(item))
+	}
+	if rest := s.Total - len(shown); rest > 0 {
+		fmt.Fprintf(out, "  and %d more\n", rest)
+	}
+}
+
+func (r briefingRoom) clip(s string) string { return text.Clip(text.Line(s), r.line) }
+
+func (r briefingRoom) issue(i todo.Issue) string {
+	kind := string(i.Type)
+	if i.Status == todo.Blocked {
+		kind += ", blocked"
+	}
+	return fmt.Sprintf("  %s [%s %s] %s\n", i.ID, i.Priority, kind, r.clip(i.Title))
+}
+
+func (r briefingRoom) assignment(a Assignment) string {
+	out := r.issue(a.Issue)
+	line := func(label string, items ...string) {
+		if joined := strings.Join(items, "; "); joined != "" {
+			out += "    " + label + ": " + r.clip(joined) + "\n"
+		}
+	}
+	line("rejected", a.Rejection)
+	if h := a.Handoff; h != nil {
+		line("handoff", h.Note)
+		line("done", h.Done...)
+		line("remaining", h.Remaining...)
+		line("decisions", h.Decisions...)
+		line("uncertain", h.Uncertain...)
+	}
+	return out
+}

@@ -1,0 +1,30 @@
+package api
+
+import (
+	"time"
+
+	"github.com/tandem/tandem/query"
+	"github.com/tandem/tandem/session"
+)
+
+// Start is a request to start issues.
+type Start struct {
+	Move
+	// Unblock starts an issue even though it is blocked.
+	Unblock bool
+}
+
+// Pick narrows the choice of the next issue.
+type Pick struct {
+	// Filter is a condition that the issue must meet, or nil.
+	Filter *query.Query
+}
+
+// Sweep chooses issues in progress by who holds them.
+type Sweep struct {
+	Move
+	// Session chooses one session's issues, and Idle those of every stale session
+	// that has been silent for that long.
+	Session session.ID
+	Idle    time.Duration
+}

@@ -1,0 +1,89 @@
+package api
+
+import (
+	"time"
+
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+// Briefing is what an agent reads first. Its lists are cut short, so that it is
+// as small for a huge backlog as for a modest one.
+type Briefing struct {
+	Me SessionInfo
+	// Focus is nil when there is none. It may be an issue that waits to be taken over.
+	Focus *Assignment
+	// Rework was rejected; InProgress and Submitted are the caller's other issues.
+	Rework, InProgress, Submitted Section[Assignment]
+	Reviewable, ToLand, Ready     Section[todo.Issue]
+	Blocked                       Section[WaitingIssue]
+	// InReview counts every issue in review.
+	InReview    int
+	WorkSession *todo.WorkSession
+}
+
+// Section is the first few of a list.
+type Section[T any] struct {
+	Items []T
+	Total int
+}
+
+// Assignment is an issue, with where its work stopped.
+type Assignment struct {
+	todo.Issue
+	Handoff *HandoffRecord `json:"handoff,omitempty"`
+	// Rejection is the reviewer's reason, while the issue is rework.
+	Rejection string `json:"rejection,omitempty"`
+	// Offered marks another session's issue that the caller takes over by working on it.
+	Offered bool `json:"offered,omitempty"`
+}
+
+// WaitingIssue is an issue that cannot go on, and the unfinished work it depends on.
+type WaitingIssue struct {
+	Issue     todo.Issue `json:"issue"`
+	DependsOn []todo.ID  `json:"depends_on"`
+}
+
+// Text renders the briefing for an agent, in under 4,000 characters. With
+// commands it ends in the few that an agent needs.
+func (b Briefing) Text(commands bool) string {
+	var tail string
+	if commands {
+		tail = briefingCommands
+	}
+	// Each step down shows fewer issues in fewer bytes; the last always fits.
+	var body string
+	for _, room := range []briefingRoom{{5, 300}, {3, 160}, {2, 100}, {1, 80}} {
+		if body = room.render(b); len(body)+len(tail) <= briefingBudget {
+			break
+		}
+	}
+	return body + tail
+}
+
+// SessionInfo is a session as others see it.
+type SessionInfo struct {
+	ID       session.ID   `json:"session"`
+	Previous session.ID   `json:"previous_session,omitempty"`
+	Name     string       `json:"name"`
+	Agent    session.Kind `json:"agent"`
+	Branch   string       `json:"branch"`
+	// Worktree is a path, or empty if the worktree is gone.
+	Worktree     string    `json:"worktree"`
+	Current      bool      `json:"current"`
+	Stale        bool      `json:"stale"`
+	Started      time.Time `json:"started"`
+	LastActivity time.Time `json:"last_activity"`
+	AgeSeconds   int64     `json:"age_seconds"`
+	Focus        todo.ID   `json:"focus,omitempty"`
+	// Issues are the ones that it holds.
+	Issues []todo.ID `json:"issues"`
+}
+
+// SessionChange is a change to the caller's own session.
+type SessionChange struct {
+	// New starts a successor, which takes over the claims, locks and focus.
+	New bool
+	// Name labels the session for people. It has no bearing on who may approve.
+	Name string
+}

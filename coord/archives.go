@@ -1,0 +1,56 @@
+package coord
+
+import (
+	"context"
+
+	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/coord/internal/archives"
+	"github.com/tandem/tandem/coord/internal/engine"
+)
+
+// Archives brings history in from other tools, and takes it out again.
+type Archives struct{ p *engine.Project }
+
+// Archives returns the handle.
+func (p *Project) Archives() Archives { return Archives{p.engine} }
+
+// Export returns the project's whole history or, given any issues, only theirs.
+func (a Archives) Export(ctx context.Context, refs ...string) (*Archive, error) {
+	return archives.Export(ctx, a.p, refs...)
+}
+
+// Find lists what there is to import in the places where other tools keep it.
+func (a Archives) Find() []Importable {
+	return archives.Find(a.p)
+}
+
+// Import adds all that a file holds and the store does not, or nothing. It never
+// changes the fields or the status of an issue that is already here.
+func (a Archives) Import(ctx context.Context, req Import) (Imported, error) {
+	return archives.Import(ctx, a.p, req)
+}
+
+// Archive is history taken out of a store, to be written as JSON or Markdown.
+type Archive = api.Archive
+
+// ArchivedIssue is one issue of an [Archive], and everything kept about it.
+type ArchivedIssue = api.ArchivedIssue
+
+// Importable is a file in which another tool keeps this project's history.
+type Importable = api.Importable
+
+// ImportFormat is what wrote a file: "tandem", "td-database", "td-export", "beads",
+// "task-journal" or "github".
+type ImportFormat = api.ImportFormat
+
+// ImportCount says what became of the records of one kind.
+type ImportCount = api.ImportCount
+
+// ImportRemark names the records that were treated in one way, and says why.
+type ImportRemark = api.ImportRemark
+
+// Import is a request to import one file, whose format is told from its content.
+type Import = api.Import
+
+// Imported says what became of every record in a file.
+type Imported = api.Imported

@@ -1,0 +1,64 @@
+package coord
+
+import (
+	"context"
+
+	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/hooks"
+	"github.com/tandem/tandem/session"
+)
+
+// Hooks does for an agent what it would forget to do, at the moments its host reports.
+type Hooks struct{ p *engine.Project }
+
+// Hooks returns the handle.
+func (p *Project) Hooks() Hooks { return Hooks{p.engine} }
+
+// TakeBriefing reports whether the hook from one agent's settings is the one to brief the caller.
+// Cursor and Copilot run Claude Code's hooks beside their own, and whichever asks first briefs from then on.
+func (h Hooks) TakeBriefing(settings session.Kind) bool {
+	return hooks.TakeBriefing(h.p, settings)
+}
+
+// Rebrief is [Hooks.Start] for an agent that reports no start after a compaction. It has the
+// briefing the first time that it is called after one, and is otherwise empty.
+func (h Hooks) Rebrief(ctx context.Context, budget int) (string, error) {
+	return hooks.Rebrief(ctx, h.p, budget)
+}
+
+// Start is what an agent is told as a conversation begins: its briefing, and the
+// compact pack of its issue, in at most budget bytes. It writes nothing to
+// the history, unless the conversation is a fork, which its host says only this once.
+func (h Hooks) Start(ctx context.Context, budget int) (string, error) {
+	return hooks.Start(ctx, h.p, budget)
+}
+
+// Checkpoint records the git state, the files and the checklist of the caller's
+// issue, if work was done since its last handoff or checkpoint. Unlike a handoff,
+// it offers the issue to nobody.
+func (h Hooks) Checkpoint(ctx context.Context, occasion Checkpoint) error {
+	return hooks.Checkpoint(ctx, h.p, occasion)
+}
+
+// Edit refuses, with the code locked, an edit that would collide with another
+// session's work. Otherwise it links the files to the caller's issue, and says who
+// else is on them and what was learnt about them before. An error of any other
+// code is no reason to stop the edit.
+func (h Hooks) Edit(ctx context.Context, edit Edit) (advice []string, err error) {
+	return hooks.Edit(ctx, h.p, edit)
+}
+
+// Glance writes nothing to the history.
+func (h Hooks) Glance(ctx context.Context) (Glance, error) {
+	return hooks.Glance(ctx, h.p)
+}
+
+// Checkpoint is an occasion for an automatic checkpoint.
+type Checkpoint = api.Checkpoint
+
+// Edit is a change that an agent is about to make.
+type Edit = api.Edit
+
+// Glance is the state of the project in a few numbers.
+type Glance = api.Glance

@@ -1,0 +1,2 @@
+// Package archives imports other tools' history, and exports this project's.
+package archives

@@ -1,0 +1,2 @@
+// Package boards keeps saved queries, and lays their issues out in lanes.
+package boards

@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/shell"
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/todo"
+)
+
+// The settings that are shell commands.
+const (
+	SetupKey = "workspace.setup"
+	CheckKey = "land.check"
+)
+
+// TrustedCommand returns a configured command, provided that it was set in this repository.
+func (t *Txn) TrustedCommand(key string) (string, error) {
+	script := t.Setting(key)
+	if script != "" && !t.Project.Repo.Trusts(key, script) {
+		return "", fault.New(fault.Forbidden, "%s was not set in this clone, so it is not run: %s", key, text.Clip(text.Line(script), 200)).
+			WithHint("ask whoever runs this project to set it here, or to drop it with: td config unset %s", key)
+	}
+	return script, nil
+}
+
+// CommandRun is one run of a configured command.
+type CommandRun struct {
+	Key, Script, Dir string
+	Issue            todo.ID
+	Output           io.Writer
+}
+
+// RunCommand fails with the code given, and with the end of what the command printed.
+func (p *Project) RunCommand(ctx context.Context, run CommandRun, code fault.Code) error {
+	tail := &shell.Tail{Limit: 4000}
+	output := io.Writer(tail)
+	if run.Output != nil {
+		output = io.MultiWriter(tail, run.Output)
+	}
+	err := shell.Run(ctx, run.Script, run.Dir, Env(p, run.Dir, run.Issue), output)
+	switch {
+	case ctx.Err() != nil: // which says nothing of the work
+		return fault.New(fault.Failed, "%s was interrupted, and nothing changed: %w", run.Key, ctx.Err())
+	case err == nil:
+		return nil
+	}
+	printed := strings.TrimSpace(strings.ToValidUTF8(tail.String(), ""))
+	return fault.New(code, "%s failed (%w): %s\n%s", run.Key, err, run.Script, cmp.Or(printed, "(no output)"))
+}
+
+// Env is the environment for a command that is to work in a workspace: the
+// caller's, with TD_ISSUE and TD_MAIN_WORKTREE, and without the variables that
+// would point td or git at another directory.
+func Env(p *Project, path string, issue todo.ID) []string {
+	if p.Repo == nil {
+		return slices.Clone(p.Options.Env)
+	}
+	env := slices.DeleteFunc(p.Repo.Env(), func(entry string) bool { return strings.HasPrefix(entry, "TD_WORK_DIR=") })
+	return append(env, "PWD="+path, "TD_ISSUE="+string(issue), "TD_MAIN_WORKTREE="+p.Source().Root)
+}

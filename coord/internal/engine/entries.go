@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/todo"
+)
+
+func Because(reason string) string {
+	if reason == "" {
+		return ""
+	}
+	return fmt.Sprintf(": %s", reason)
+}
+
+// FindEntry finds an entry by its id, or by the one it had in the tool it came from.
+func (t *Txn) FindEntry(ref string) (journal.Entry, error) {
+	ref = strings.TrimSpace(ref)
+	for _, id := range append([]journal.EntryID{journal.EntryID(strings.ToLower(ref))}, t.Entries().From(ref)...) {
+		if entry, ok := t.Entries().Get(id); ok {
+			return entry, nil
+		}
+	}
+	return journal.Entry{}, fault.New(fault.NotFound, "entry not found: %s", text.Clip(ref, 60)).
+		WithHint("list an issue's entries with: td events list ID")
+}
+
+func (t *Txn) Pack(issue todo.Issue) journal.Pack {
+	return journal.Pack{Issue: issue, Timeline: t.Entries().Of(issue.ID), Links: t.Links().Of(issue.ID)}
+}
+
+// Record adds an entry to its issue's timeline, as the caller's and as of now.
+func (t *Txn) Record(entry journal.Entry) journal.Entry {
+	entry.Session, entry.Agent = t.Me.ID, t.Me.Actor.Kind
+	entry.Source = cmp.Or(entry.Source, t.Project.Options.Source)
+	if entry.At.IsZero() {
+		entry.At = t.Now
+	}
+	t.Refused = cmp.Or(t.Refused, text.Check("the text", entry.Words()))
+	return t.Entries().Append(entry)
+}
+
+func (t *Txn) Note(issue *todo.Issue, kind journal.Type, words string) {
+	t.Record(journal.Entry{Issue: issue.ID, Type: kind, Text: words})
+}

@@ -1,0 +1,78 @@
+package engine
+
+import (
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+func (t *Txn) SetFocus(id todo.ID) {
+	if focus, _ := t.Focuses().Get(t.Me.ID); focus.Issue != id {
+		t.Focuses().Put(t.Me.ID, todo.Focus{Session: t.Me.ID, Issue: id})
+	}
+}
+
+func (t *Txn) DropFocus(of session.ID, id todo.ID) {
+	if focus, _ := t.Focuses().Get(of); focus.Issue == id {
+		t.Focuses().Delete(of)
+	}
+}
+
+// Focus is the issue that the caller chose or was offered. Failing that, unless the
+// caller chose to have none, it is the only one that the caller has in progress, or
+// that waits for it in this worktree.
+func (t *Txn) Focus() (todo.Issue, bool) {
+	focus, chosen := t.Focuses().Get(t.Me.ID)
+	if chosen && focus.Issue == "" {
+		return todo.Issue{}, false
+	}
+	if issue, ok := t.Issues().Get(focus.Issue); ok && !issue.Deleted() && issue.Status != todo.Closed {
+		return issue, true
+	}
+	var mine, waiting []todo.Issue
+	for _, issue := range t.InProgressHere() {
+		if t.Holds(&issue) {
+			mine = append(mine, issue)
+		} else if t.PassesToMe(&issue) {
+			waiting = append(waiting, issue)
+		}
+	}
+	if len(mine) == 0 {
+		mine = waiting
+	}
+	if len(mine) == 1 {
+		return mine[0], true
+	}
+	return todo.Issue{}, false
+}
+
+// InProgressHere returns the issues in progress whose code is in the caller's worktree.
+func (t *Txn) InProgressHere() []todo.Issue {
+	return t.LoadIssues(t.Issues().InProgressIn(t.Me.Worktree))
+}
+
+// offerHandoff gives a new session, unless it has work of its own, the issue most
+// recently handed off in its worktree.
+func (t *Txn) offerHandoff() {
+	var offer *todo.Issue
+	for _, issue := range t.InProgressHere() {
+		if t.Holds(&issue) {
+			return
+		}
+		if issue.Claim.Phase == todo.HandedOff && (offer == nil || issue.UpdatedAt.After(offer.UpdatedAt)) {
+			offer = &issue
+		}
+	}
+	if offer != nil {
+		t.Focuses().Put(t.Me.ID, todo.Focus{Session: t.Me.ID, Issue: offer.ID, Offered: true})
+	}
+}
+
+// InOthersFocus reports whether another live session is looking at an issue.
+func (t *Txn) InOthersFocus(id todo.ID) bool {
+	for _, other := range t.Focuses().On(id) {
+		if other != t.Me.ID && t.Alive(other) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/todo"
+)
+
+// FindIssue finds the issue that a user means. A deleted one is refused.
+func (t *Txn) FindIssue(ref string) (todo.Issue, error) {
+	issue, err := t.FindIssueEvenDeleted(ref)
+	if err == nil && issue.Deleted() {
+		err = fault.New(fault.NotFound, "issue not found: %s was deleted", issue.ID).
+			WithHint("bring it back with: td restore %s", issue.ID)
+	}
+	return issue, err
+}
+
+// FindIssueEvenDeleted takes a whole id first, then an alias, and only then the start of an id.
+func (t *Txn) FindIssueEvenDeleted(ref string) (todo.Issue, error) {
+	issues := t.Issues()
+	id, wellFormed := todo.ParseID(ref)
+	if issue, ok := issues.Get(id); ok {
+		return issue, nil
+	}
+	matches := issues.Aliased(strings.TrimSpace(ref))
+	if len(matches) == 0 && wellFormed {
+		matches = issues.Starting(id)
+	}
+	switch len(matches) {
+	case 0:
+		return todo.Issue{}, fault.New(fault.NotFound, "issue not found: %s", text.Clip(ref, 60)).
+			WithHint("list the issues with: td list")
+	case 1:
+		issue, _ := issues.Get(matches[0])
+		return issue, nil
+	}
+	const listed = 8
+	more := ""
+	if len(matches) > listed {
+		more = " …"
+	}
+	return todo.Issue{}, fault.New(fault.Ambiguous, "%s could mean %d issues: %s%s",
+		ref, len(matches), text.Join(matches[:min(listed, len(matches))], " "), more).WithHint("give more of the id")
+}
+
+// FindIssueOrFocus takes the empty ref to mean the caller's focus.
+func (t *Txn) FindIssueOrFocus(ref string) (todo.Issue, error) {
+	if ref != "" {
+		return t.FindIssue(ref)
+	}
+	if issue, ok := t.Focus(); ok {
+		return issue, nil
+	}
+	return todo.Issue{}, fault.New(fault.InvalidInput, "no issue was named, and none is in focus").
+		WithHint("name one, or choose one with: td focus ID")
+}
+
+func (t *Txn) FindIssueIDs(refs []string) ([]todo.ID, error) {
+	var ids []todo.ID
+	for _, ref := range refs {
+		issue, err := t.FindIssue(ref)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, issue.ID)
+	}
+	return ids, nil
+}
+
+// Unmet lists what an issue still waits for.
+func (t *Txn) Unmet(issue *todo.Issue) []todo.ID {
+	var unmet []todo.ID
+	for _, id := range issue.DependsOn {
+		if dependency, ok := t.Issues().Get(id); ok && !dependency.Settled() {
+			unmet = append(unmet, id)
+		}
+	}
+	return unmet
+}
+
+func (t *Txn) LoadIssues(ids []todo.ID) []todo.Issue {
+	issues := make([]todo.Issue, len(ids))
+	for i, id := range ids {
+		issues[i], _ = t.Issues().Get(id)
+	}
+	return issues
+}
+
+// AwaitingLanding lists issues in the order of their submission.
+func (t *Txn) AwaitingLanding() []todo.Issue {
+	waiting := t.UnsettledWhere(func(issue *todo.Issue) bool { return issue.Landing == todo.AwaitsLanding })
+	slices.SortStableFunc(waiting, BySubmissionTime)
+	return waiting
+}
+
+// UnsettledWhere returns the unsettled issues that keep accepts. Only they take memory.
+func (t *Txn) UnsettledWhere(keep func(*todo.Issue) bool) []todo.Issue {
+	var kept []todo.Issue
+	for issue := range t.Issues().Scan(false) {
+		if keep(issue) {
+			kept = append(kept, *issue)
+		}
+	}
+	return kept
+}
+
+func BySubmissionTime(a, b todo.Issue) int { return a.Submission.At.Compare(b.Submission.At) }

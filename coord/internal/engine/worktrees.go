@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"github.com/tandem/tandem/internal/git"
+	"github.com/tandem/tandem/internal/lists"
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+// Here is the worktree that the caller is in.
+func (p *Project) Here() session.Worktree {
+	if p.Repo == nil || p.Repo.Here.ID == "" {
+		return session.MainWorktree
+	}
+	return session.Worktree(p.Repo.Here.ID)
+}
+
+// PresentWorktree finds a worktree whose files are there.
+func (p *Project) PresentWorktree(id session.Worktree) (git.Worktree, bool) {
+	if p.Repo == nil {
+		return git.Worktree{}, false
+	}
+	w, ok := p.Repo.Worktree(string(id))
+	return w, ok && !w.Missing
+}
+
+// RootOf is where a worktree's files are, or "" if they are gone.
+func (p *Project) RootOf(id session.Worktree) string {
+	if p.Repo == nil && id == session.MainWorktree {
+		return filepath.Dir(p.Store.Dir)
+	}
+	if w, ok := p.PresentWorktree(id); ok {
+		return w.Root
+	}
+	return ""
+}
+
+// branch is what the caller's worktree has checked out, or "" if detached.
+func (p *Project) branch(ctx context.Context) (string, error) {
+	if w, ok := p.PresentWorktree(p.Here()); ok {
+		return p.Repo.Branch(ctx, w)
+	}
+	return "", nil
+}
+
+// Head is a worktree's branch and commit, both empty where there is no git.
+func (t *Txn) Head(id session.Worktree) (journal.Snapshot, error) {
+	return Fact(t, "head "+string(id), func(ctx context.Context) (at journal.Snapshot, err error) {
+		w, ok := t.Project.PresentWorktree(id)
+		if !ok {
+			return at, nil
+		}
+		if at.Branch, err = t.Project.Repo.Branch(ctx, w); err != nil {
+			return at, err
+		}
+		at.Commit, err = t.Project.Repo.Head(ctx, w)
+		return at, err
+	})
+}
+
+// Snapshot is head, with the files that are not committed.
+func (t *Txn) Snapshot(id session.Worktree) (journal.Snapshot, error) {
+	at, err := t.Head(id)
+	if err != nil {
+		return at, err
+	}
+	at.Dirty, err = Fact(t, "dirty "+string(id), func(ctx context.Context) ([]string, error) {
+		if w, ok := t.Project.PresentWorktree(id); ok {
+			return t.Project.Repo.DirtyFiles(ctx, w)
+		}
+		return nil, nil
+	})
+	return at, err
+}
+
+// RootsFrom lists the roots of the worktrees, with one of them first.
+func (p *Project) RootsFrom(first session.Worktree) []string {
+	all, _ := p.Roots() // without the others, the first is still of use
+	return append([]string{p.RootOf(first)}, all...)
+}
+
+// Roots lists the directories of the project's worktrees, those that are gone too.
+func (p *Project) Roots() ([]string, error) {
+	if p.Repo == nil {
+		return []string{p.RootOf(session.MainWorktree)}, nil
+	}
+	worktrees, err := p.Repo.Worktrees()
+	var roots []string
+	for _, w := range worktrees {
+		roots = append(roots, w.Root)
+	}
+	return lists.Distinct(roots), err
+}
+
+// Source is the worktree whose untracked files a new checkout gets.
+func (p *Project) Source() git.Worktree {
+	if main, ok := p.PresentWorktree(session.MainWorktree); ok {
+		return main
+	}
+	return p.Repo.Here
+}
+
+// WorktreeOf is where an issue's code is or is to be, or "" if nowhere yet.
+func WorktreeOf(issue *todo.Issue) session.Worktree {
+	return cmp.Or(issue.Workspace, issue.Claim.Worktree, issue.Submission.Worktree)
+}
+
+func IssuesIn(id session.Worktree, unsettled []todo.Issue) []todo.Issue {
+	return lists.SelectIssues(unsettled, func(issue *todo.Issue) bool { return WorktreeOf(issue) == id })
+}

@@ -1,0 +1,3 @@
+// Package finding reads issues: lists, queries, text search, one issue in full, and
+// statistics.
+package finding

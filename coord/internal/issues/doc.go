@@ -1,0 +1,3 @@
+// Package issues creates and changes issues, and moves them between statuses outside
+// review.
+package issues

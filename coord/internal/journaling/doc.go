@@ -1,0 +1,2 @@
+// Package journaling writes an issue's timeline, and reads it back as packs and reasons.
+package journaling

@@ -1,0 +1,46 @@
+package journaling
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/finding"
+	"github.com/tandem/tandem/coord/internal/issues"
+	"github.com/tandem/tandem/coord/internal/reviewing"
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/todo"
+)
+
+// Begin creates an issue and puts it in the caller's focus. It claims nothing.
+func Begin(ctx context.Context, p *engine.Project, fields api.Fields) (api.Result, error) {
+	return engine.Write(ctx, p, "create", func(t *engine.Txn) (api.Result, error) {
+		issue, err := issues.CreateOne(t, fields)
+		if err != nil {
+			return api.Result{}, err
+		}
+		t.SetFocus(issue.ID)
+		return finding.WithRelated(t, t.Result(api.Created, &issue)), nil
+	})
+}
+
+// Conclude takes issues as far towards closed as the caller may. What an
+// implementer calls done is submitted for review, and keeps its outcome for when
+// it is approved. Anything else is [Issues.Close].
+func Conclude(ctx context.Context, p *engine.Project, req api.Close) ([]api.Result, error) {
+	return engine.Each(ctx, p, "close", req.Issues, func(t *engine.Txn, issue *todo.Issue) (api.Result, error) {
+		tag, err := todo.ParseOutcomeTag(string(cmp.Or(req.Tag, todo.Done)))
+		if err = cmp.Or(err, text.Check("the outcome", req.Outcome)); err != nil {
+			return api.Result{}, err
+		}
+		_, outsider := review.PartyOf(t.Me).Standing(issue.Implementers)
+		if outsider || tag != todo.Done || issue.Status == todo.Closed {
+			return issues.CloseOne(t, issue, req)
+		}
+		t.Command = "review"
+		issue.Outcome = cmp.Or(req.Outcome, issue.Outcome)
+		return reviewing.SubmitOne(t, issue, api.Submit{Move: req.Move})
+	})
+}

@@ -1,0 +1,174 @@
+package landings
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/submissions"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/todo"
+)
+
+// markIfMerged records that an issue has landed, with those that it carries, if
+// its base has taken the work already. The rule must have allowed the landing.
+func markIfMerged(ctx context.Context, p *engine.Project, job landingJob) (bool, error) {
+	takenAt, err := submissions.TakenAt(ctx, p, job.base.Base, job.issue.Submission.Commit)
+	if err != nil || takenAt == "" {
+		return false, err
+	}
+	if len(job.carried) > 0 {
+		// An issue that undoes the one below it matches any base, though neither has landed.
+		changes, err := changesAnything(ctx, p, job)
+		if err != nil || !changes {
+			return false, err
+		}
+	}
+	how := arrival{as: takenAt, note: "found already merged into " + job.base.Branch}
+	return true, markLanded(ctx, p, job, how)
+}
+
+func changesAnything(ctx context.Context, p *engine.Project, job landingJob) (bool, error) {
+	commit := job.issue.Submission.Commit
+	fork, err := p.Repo.ForkPoint(ctx, commit, job.base.Tip, job.base.Squashed)
+	if err != nil {
+		return false, err
+	}
+	files, err := p.Repo.ChangedFiles(ctx, fork, commit)
+	return len(files) > 0, err
+}
+
+// markDone takes the caller's word that an issue's work is in its base.
+func markDone(ctx context.Context, p *engine.Project, job landingJob) error {
+	commit := job.issue.Submission.Commit
+	how := arrival{note: "marked as landed on " + job.base.Branch + " by other means"}
+	if job.base.Tip != "" {
+		// A commit that cannot be read is one whose changes cannot be found.
+		how.as, _ = submissions.TakenAt(ctx, p, job.base.Base, commit)
+	}
+	if how.as == "" {
+		how.as, how.unverified = job.base.Tip, true
+		how.note += "; its changes could not be found there"
+		p.Notify(fmt.Sprintf("%s does not show the changes of %.7s, so the branch of %s still counts as unmerged",
+			job.base.Branch, commit, job.issue.ID))
+	}
+	job.carried = nil
+	return markLanded(ctx, p, job, how)
+}
+
+// markLanded records work that was merged by other means.
+func markLanded(ctx context.Context, p *engine.Project, job landingJob, how arrival) error {
+	how.before = job.base.Tip
+	squashed := false
+	if !how.unverified {
+		merged, err := p.Repo.IsAncestor(ctx, job.issue.Submission.Commit, job.base.Tip)
+		if err != nil {
+			return err
+		}
+		squashed = !merged
+	}
+	return recordLandings(ctx, p, how, func(t *engine.Txn) ([]todo.Issue, error) {
+		var landed []todo.Issue
+		for _, planned := range append(slices.Clone(job.carried), job.issue) {
+			issue, _ := t.Issues().Get(planned.ID)
+			if !planned.Approved() && returnedByLanding(t, &issue) {
+				t.Tell(issue.Claim.Session, "%s needs no more work: it was %s", issue.ID, how.note)
+				t.Finish(&issue, todo.Done)
+			}
+			if !submissions.ApprovedToLand(&issue) || issue.Submission.Commit != planned.Submission.Commit {
+				if issue.ID == job.issue.ID && issue.Landing != todo.Landed {
+					return nil, fault.New(fault.Conflict, "%s was changed while it was being landed", issue.ID).
+						WithHint("see where it stands with: td show %s", issue.ID)
+				}
+				continue
+			}
+			landed = append(landed, issue)
+			if squashed {
+				if err := noteSquash(t, &issue, job.base.Branch); err != nil {
+					return nil, err
+				}
+			}
+		}
+		return landed, nil
+	})
+}
+
+// planRepeat plans the landing of an issue that has landed before. It succeeds
+// again, unless the base has lost the work since.
+func planRepeat(t *engine.Txn, issue todo.Issue, done bool) (landingJob, error) {
+	b, err := submissions.BaseOf(t, issue.Submission.Worktree)
+	job := landingJob{issue: issue, base: b}
+	records := t.Issues().Submissions(issue.ID)
+	present := submissions.PresentRecord(&issue, records)
+	if err != nil || done || b.Tip == "" || present < 0 {
+		return job, err
+	}
+	record := records[present]
+	if record.Unverified || record.LandedAs == "" || record.LandedAs == b.Tip {
+		return job, nil
+	}
+	inBase, err := submissions.BaseHas(t, b.Tip, record)
+	if err != nil || inBase {
+		return job, err
+	}
+	job.refusal = fault.New(fault.UnmergedWork, "%s landed as %.7s, and %s does not have that any more",
+		issue.ID, record.LandedAs, b.Branch).
+		WithHint("to land it again, have it reviewed again: td reopen %s", issue.ID)
+	return job, nil
+}
+
+// Recognise marks the waiting issues whose work was merged by other means, and
+// counts them.
+func Recognise(ctx context.Context, p *engine.Project) (int, error) {
+	if p.Repo == nil {
+		return 0, nil
+	}
+	waiting, err := engine.Read(ctx, p, func(t *engine.Txn) ([]todo.Issue, error) { return t.AwaitingLanding(), nil })
+	found := 0
+	for len(waiting) > 0 {
+		var rest []todo.Issue
+		for _, issue := range waiting {
+			merged, markErr := recogniseOne(ctx, p, issue.ID)
+			err = errors.Join(err, markErr)
+			if merged {
+				found++
+			} else {
+				rest = append(rest, issue)
+			}
+		}
+		// One that was found may be what another depends on, or is stacked on.
+		if len(rest) == len(waiting) {
+			break
+		}
+		waiting = rest
+	}
+	return found, err
+}
+
+// recogniseOne marks an issue if its work was merged by other means. An issue whose
+// commits cannot be read stays waiting, and `land` says why.
+func recogniseOne(ctx context.Context, p *engine.Project, id todo.ID) (bool, error) {
+	job, err := engine.Read(ctx, p, func(t *engine.Txn) (landingJob, error) {
+		issue, _ := t.Issues().Get(id)
+		if issue.Landing != todo.AwaitsLanding {
+			return landingJob{}, nil
+		}
+		// Workspaces are removed after this, and what an older td approved has no ref yet.
+		if submissions.PresentRecord(&issue, t.Issues().Submissions(id)) < 0 {
+			if err := submissions.Keep(t, submissions.SubmittedRefs(id), issue.Submission.Commit); err != nil {
+				return landingJob{}, err
+			}
+		}
+		return planLanding(t, issue)
+	})
+	found := false
+	if err == nil && job.base.Tip != "" && job.refusal == nil {
+		found, err = markIfMerged(ctx, p, job)
+	}
+	if fault.Is(err, fault.Git) || fault.Is(err, fault.Conflict) {
+		return false, nil
+	}
+	return found, err
+}

@@ -1,0 +1,95 @@
+package landings
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+// sendBack returns an issue that could not land to its implementer and its
+// worktree, as a rejection does, and returns the cause with the next step.
+func (turn *landingTurn) sendBack(ctx context.Context, job landingJob, cause *fault.Error) error {
+	id, branch := job.issue.ID, job.base.Branch
+	next := fmt.Sprintf("merge %s into its branch, mend it, then: td review %s", branch, id)
+	if cause.Code == fault.MergeConflict {
+		next += fmt.Sprintf("; or if %s has this work already: td land %s --done", branch, id)
+	}
+	_, err := engine.Write(ctx, turn.p, "land", func(t *engine.Txn) (struct{}, error) {
+		issue, _ := t.Issues().Get(id)
+		if !issue.Approved() || issue.Submission.Commit != job.issue.Submission.Commit {
+			return struct{}{}, nil
+		}
+		if err := takeBackApproval(t, &issue, cause.Message); err != nil {
+			return struct{}{}, err
+		}
+		t.Tell(issue.Claim.Session, "%s could not land and is yours again (%s): %s", id, next, cause.Message)
+		return struct{}{}, nil
+	})
+	if err != nil {
+		return err
+	}
+	return cause.WithHint("%s is untouched, and the issue is back with its implementer: %s", branch, next)
+}
+
+func takeBackApproval(t *engine.Txn, issue *todo.Issue, why string) error {
+	submitted := issue.Submission
+	tip, err := t.TipOf(issue)
+	if err != nil {
+		return err
+	}
+	issue.Status, issue.Rework = todo.Open, true
+	issue.Landing, issue.OutcomeTag = "", ""
+	issue.ClosedAt, issue.ClosedBy = time.Time{}, ""
+	if heir := heirOf(t, issue.Implementer); heir != "" {
+		issue.Status = todo.InProgress
+		issue.Claim = todo.Claim{
+			Session: heir, Worktree: submitted.Worktree, Phase: todo.Working, Commit: submitted.Since, At: submitted.At,
+		}
+	}
+	t.Record(journal.Entry{
+		Issue: issue.ID, Type: journal.Reviewed, Text: "could not land: " + why, Git: tip,
+		Verdict: review.Verdict{Decision: review.Rejected, Commit: submitted.Commit, RequestedBy: issue.RequestedBy},
+	})
+	t.Save(issue)
+	return nil
+}
+
+// returnedByLanding reports whether an issue was approved, was sent back because it
+// could not land, and has not been submitted since. Only a landing rejects an approved commit.
+func returnedByLanding(t *engine.Txn, issue *todo.Issue) bool {
+	if issue.Status == todo.Closed || issue.Status == todo.InReview || !issue.Rework {
+		return false
+	}
+	var verdicts []review.Verdict
+	for _, entry := range t.Entries().Of(issue.ID) {
+		switch {
+		case entry.Dismissed:
+		case entry.Type == journal.Submitted, entry.Type == journal.Reopened:
+			verdicts = nil
+		case entry.Type == journal.Reviewed && entry.Verdict.Commit == issue.Submission.Commit:
+			verdicts = append(verdicts, entry.Verdict)
+		}
+	}
+	return len(verdicts) == 2 && verdicts[0].Decision == review.Approved && verdicts[1].Decision == review.Rejected
+}
+
+// heirOf is the session that carries on a session's line, or else that session.
+func heirOf(t *engine.Txn, id session.ID) session.ID {
+	s, ok := t.Sessions().Get(id)
+	if !ok {
+		return ""
+	}
+	for _, successor := range t.Sessions().Line(s.Line) {
+		if next, _ := t.Sessions().Get(successor); !next.Ended() {
+			return successor
+		}
+	}
+	return id
+}

@@ -1,0 +1,2 @@
+// Package linking ties files to issues, and says what has become of them.
+package linking

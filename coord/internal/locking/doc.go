@@ -1,0 +1,2 @@
+// Package locking takes, releases and lists file locks, and checks files against them.
+package locking

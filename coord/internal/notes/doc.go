@@ -1,0 +1,2 @@
+// Package notes keeps texts that belong to the project and to no issue.
+package notes

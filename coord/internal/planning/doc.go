@@ -1,0 +1,2 @@
+// Package planning keeps dependencies, and hands out the next issue.
+package planning

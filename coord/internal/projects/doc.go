@@ -1,0 +1,2 @@
+// Package projects makes a project, and searches all of the user's projects together.
+package projects

@@ -1,0 +1,30 @@
+package projects
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/internal/projects"
+)
+
+// Init makes the store for the project that holds a directory, and reports
+// whether there was none before. It is safe to repeat, from any worktree.
+func Init(ctx context.Context, opts api.Options) (p *engine.Project, created bool, err error) {
+	if p, err = engine.Locate(opts); err != nil {
+		return nil, false, err
+	}
+	created = !p.Store.Exists()
+	if err := p.Store.Init(ctx); err != nil {
+		return nil, false, err
+	}
+	list, err := projects.Open(p.Getenv)
+	if err == nil {
+		err = list.Add(filepath.Dir(p.Store.Dir))
+	}
+	if err != nil {
+		p.Notify("searches of all projects will miss this one: " + err.Error())
+	}
+	return p, created, nil
+}

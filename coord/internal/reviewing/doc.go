@@ -1,0 +1,2 @@
+// Package reviewing submits work, shows its diff, and records approvals and rejections.
+package reviewing

@@ -1,0 +1,85 @@
+package sessions
+
+import (
+	"context"
+	"time"
+
+	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/issues"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+// Current returns the caller's session.
+func Current(ctx context.Context, p *engine.Project) (api.SessionInfo, error) {
+	return engine.ReadAndRegister(ctx, p, func(t *engine.Txn) (api.SessionInfo, error) { return t.SessionInfo(t.Me), nil })
+}
+
+// Change renames the caller's session, starts its successor, or both.
+func Change(ctx context.Context, p *engine.Project, change api.SessionChange) (api.SessionInfo, error) {
+	const maxName = 200
+	if err := text.Check("the name", change.Name); err != nil {
+		return api.SessionInfo{}, err
+	} else if len(change.Name) > maxName {
+		return api.SessionInfo{}, fault.New(fault.InvalidInput, "a session's name may have %d bytes at most", maxName)
+	}
+	return engine.Write(ctx, p, "session", func(t *engine.Txn) (api.SessionInfo, error) {
+		if change.New {
+			renew(t)
+		}
+		if change.Name != "" {
+			t.Me.Label = change.Name
+			stored, _ := t.Sessions().Get(t.Me.ID)
+			stored.Label = change.Name
+			t.Sessions().Put(stored.ID, stored)
+		}
+		return t.SessionInfo(t.Me), nil
+	})
+}
+
+// renew is --new-session. A session that this very command began is new enough.
+func renew(t *engine.Txn) {
+	if t.Known && !t.Me.StartedAt.Equal(t.Now) {
+		t.Succeed()
+	}
+}
+
+// List returns the sessions that have not ended, the most recently active first.
+func List(ctx context.Context, p *engine.Project) ([]api.SessionInfo, error) {
+	return engine.Read(ctx, p, func(t *engine.Txn) ([]api.SessionInfo, error) { return t.RunningSessions(), nil })
+}
+
+// Cleanup ends the stale sessions that have been silent for at least idle, and
+// returns them as they were. The issues they had in progress are open again.
+func Cleanup(ctx context.Context, p *engine.Project, idle time.Duration) ([]api.SessionInfo, error) {
+	var ended []session.Session
+	infos, err := engine.Write(ctx, p, "session cleanup", func(t *engine.Txn) ([]api.SessionInfo, error) {
+		infos := []api.SessionInfo{}
+		ended = nil
+		for _, running := range t.Sessions().Running() {
+			info := t.SessionInfo(running)
+			if !info.Stale || t.Now.Sub(info.LastActivity) < idle {
+				continue
+			}
+			for _, id := range info.Issues {
+				if issue, _ := t.Issues().Get(id); issue.Status == todo.InProgress {
+					if _, err := issues.UnstartOne(t, &issue, api.Move{Reason: "its session was cleaned up"}); err != nil {
+						return nil, err
+					}
+				}
+			}
+			t.End(running)
+			infos, ended = append(infos, info), append(ended, running)
+		}
+		return infos, nil
+	})
+	if err == nil {
+		for _, gone := range ended {
+			p.Store.Forget(gone)
+		}
+	}
+	return infos, err
+}

@@ -1,0 +1,2 @@
+// Package settings checks and stores changes to the project's settings.
+package settings

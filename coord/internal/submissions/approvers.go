@@ -1,0 +1,32 @@
+package submissions
+
+import (
+	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/lists"
+	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/todo"
+)
+
+// Judge applies the review policy to the caller.
+func Judge(t *engine.Txn, issue *todo.Issue) (review.Independence, error) {
+	independence, err := t.Policy().Judge(review.PartyOf(t.Me), issue.Implementers)
+	if err != nil {
+		refusal := fault.From(err)
+		refusal.Message = "cannot approve " + string(issue.ID) + ": " + refusal.Message
+		return "", refusal
+	}
+	return independence, nil
+}
+
+func Reviewable(t *engine.Txn, unsettled []todo.Issue) []todo.Issue {
+	return lists.SelectIssues(unsettled, func(issue *todo.Issue) bool { return MayApprove(t, issue) })
+}
+
+func MayApprove(t *engine.Txn, issue *todo.Issue) bool {
+	if issue.Status != todo.InReview {
+		return false
+	}
+	_, err := t.Policy().Judge(review.PartyOf(t.Me), issue.Implementers)
+	return err == nil && !showsOwnCommits(t, issue)
+}

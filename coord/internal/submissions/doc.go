@@ -1,0 +1,3 @@
+// Package submissions finds out which commits belong to which issue, for the rules of
+// review and landing to decide on.
+package submissions

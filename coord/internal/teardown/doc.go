@@ -1,0 +1,2 @@
+// Package teardown removes one workspace, unless that might lose work.
+package teardown

@@ -1,0 +1,2 @@
+// Package worksessions groups work on several issues under one name.
+package worksessions
