@@ -61,10 +61,10 @@ linters:
             - "${config-path}/review/**"
             - "${config-path}/journal/**"
             - "${config-path}/query/**"
-            - "${config-path}/internal/tdq/**"
-            - "${config-path}/internal/search/**"
-            - "${config-path}/internal/mention/**"
-            - "${config-path}/internal/landing/**"
+            - "${config-path}/internal/query/tdq/**"
+            - "${config-path}/internal/query/search/**"
+            - "${config-path}/internal/query/mention/**"
+            - "${config-path}/internal/rules/landing/**"
             - "!$test"
           deny:
             - { pkg: github.com/tandem/tandem/coord, desc: domain packages are handed their facts }

@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tandem/tandem/internal/agent"
-	"github.com/tandem/tandem/internal/setup"
+	"github.com/tandem/tandem/internal/agent/setup"
 	"github.com/tandem/tandem/internal/tdtest"
 )
 

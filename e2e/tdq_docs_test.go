@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tandem/tandem/internal/tdq"
+	"github.com/tandem/tandem/internal/query/tdq"
 	"github.com/tandem/tandem/internal/tdtest"
 )
 

@@ -3,7 +3,7 @@
 package query
 
 import (
-	"github.com/tandem/tandem/internal/tdq"
+	"github.com/tandem/tandem/internal/query/tdq"
 	"github.com/tandem/tandem/todo"
 )
 

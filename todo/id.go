@@ -3,7 +3,7 @@ package todo
 import (
 	"strings"
 
-	"github.com/tandem/tandem/internal/randomid"
+	"github.com/tandem/tandem/internal/sys/randomid"
 )
 
 // ID names an issue: "td-" and six hex digits. Imported ones may have more or fewer.

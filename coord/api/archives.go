@@ -3,8 +3,8 @@ package api
 import (
 	"io"
 
-	"github.com/tandem/tandem/internal/archive"
 	"github.com/tandem/tandem/internal/importer"
+	"github.com/tandem/tandem/internal/importer/archive"
 )
 
 // Archive is history taken out of a store, to be written as JSON or Markdown.

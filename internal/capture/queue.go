@@ -13,10 +13,10 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/tandem/tandem/internal/atomicfile"
 	"github.com/tandem/tandem/internal/capture/classify"
 	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/sys/atomicfile"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )

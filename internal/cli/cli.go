@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
-	"github.com/tandem/tandem/internal/caller"
+	"github.com/tandem/tandem/internal/agent/caller"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
-	"github.com/tandem/tandem/internal/handoff"
+	"github.com/tandem/tandem/internal/cli/handoff"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"

@@ -10,8 +10,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
-	"github.com/tandem/tandem/internal/palette"
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/internal/text/palette"
 )
 
 // emit prints a command's answer: value under --json, and otherwise what render

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/tdq"
+	"github.com/tandem/tandem/internal/query/tdq"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"

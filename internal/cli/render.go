@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/coord"
-	"github.com/tandem/tandem/internal/palette"
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/internal/text/palette"
 	"github.com/tandem/tandem/todo"
 )
 

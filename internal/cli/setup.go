@@ -9,9 +9,9 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/agent"
+	"github.com/tandem/tandem/internal/agent/setup"
 	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/setup"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/session"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/agent"
-	"github.com/tandem/tandem/internal/launch"
+	"github.com/tandem/tandem/internal/agent/launch"
 	"github.com/tandem/tandem/internal/text"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/shell"
+	"github.com/tandem/tandem/internal/sys/shell"
 )
 
 // ErrBranchMoved means that someone committed to a branch while a landing on it

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tandem/tandem/internal/removal"
+	"github.com/tandem/tandem/internal/rules/removal"
 )
 
 // nestedSearch collects the repositories that would be deleted along with a worktree.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tandem/tandem/internal/removal"
+	"github.com/tandem/tandem/internal/rules/removal"
 )
 
 // StrandedCommits lists the newest commit of each line of work that only this worktree remembers:

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tandem/tandem/internal/removal"
+	"github.com/tandem/tandem/internal/rules/removal"
 )
 
 // A witness, in a worktree's git directory, is a hard link to the worktree's .git file. Git cannot

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/agent"
-	"github.com/tandem/tandem/internal/caller"
+	"github.com/tandem/tandem/internal/agent/caller"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/tandem/tandem/internal/capture"
 	"github.com/tandem/tandem/internal/capture/classify"
 	"github.com/tandem/tandem/internal/capture/model"
-	"github.com/tandem/tandem/internal/detach"
+	"github.com/tandem/tandem/internal/sys/detach"
 )
 
 // capture queues what the event says, if the user asked for that, and leaves the rest to a worker.

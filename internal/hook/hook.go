@@ -19,7 +19,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/agent"
-	"github.com/tandem/tandem/internal/caller"
+	"github.com/tandem/tandem/internal/agent/caller"
 	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tandem/tandem/internal/archive"
+	"github.com/tandem/tandem/internal/importer/archive"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"

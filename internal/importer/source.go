@@ -13,8 +13,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/tandem/tandem/internal/archive"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/importer/archive"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tandem/tandem/internal/archive"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/importer/archive"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"

@@ -6,7 +6,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/tandem/tandem/internal/landing"
+	"github.com/tandem/tandem/internal/rules/landing"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"

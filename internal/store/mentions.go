@@ -3,7 +3,7 @@ package store
 import (
 	"strings"
 
-	"github.com/tandem/tandem/internal/mention"
+	"github.com/tandem/tandem/internal/query/mention"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )

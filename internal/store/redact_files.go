@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tandem/tandem/internal/atomicfile"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/sys/atomicfile"
 )
 
 // cleanFile is a file beside the log, as it is to be after a redaction.

@@ -3,7 +3,7 @@ package store
 import (
 	"encoding/json"
 
-	"github.com/tandem/tandem/internal/landing"
+	"github.com/tandem/tandem/internal/rules/landing"
 	"github.com/tandem/tandem/todo"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/tandem/tandem/internal/palette"
+	"github.com/tandem/tandem/internal/text/palette"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
-	"github.com/tandem/tandem/internal/archive"
+	"github.com/tandem/tandem/internal/importer/archive"
 	"github.com/tandem/tandem/todo"
 )
 

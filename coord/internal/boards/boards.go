@@ -11,7 +11,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/finding"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lists"
-	"github.com/tandem/tandem/internal/tdq"
+	"github.com/tandem/tandem/internal/query/tdq"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
 )

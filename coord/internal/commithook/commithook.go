@@ -10,8 +10,8 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
+	"github.com/tandem/tandem/internal/git/precommit"
 	"github.com/tandem/tandem/internal/lists"
-	"github.com/tandem/tandem/internal/precommit"
 )
 
 // SetCommitHook adds GuardStaged to git's pre-commit hook, beside whatever the user has there, or

@@ -12,10 +12,10 @@ import (
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/internal/agent/setup"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/netfs"
-	"github.com/tandem/tandem/internal/setup"
 	"github.com/tandem/tandem/internal/store"
+	"github.com/tandem/tandem/internal/sys/netfs"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
 )

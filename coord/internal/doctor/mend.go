@@ -9,7 +9,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/archives"
 	"github.com/tandem/tandem/coord/internal/engine"
-	"github.com/tandem/tandem/internal/archive"
+	"github.com/tandem/tandem/internal/importer/archive"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/review"

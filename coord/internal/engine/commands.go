@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/shell"
+	"github.com/tandem/tandem/internal/sys/shell"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
 )

@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 
-	"github.com/tandem/tandem/internal/caller"
+	"github.com/tandem/tandem/internal/agent/caller"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"path/filepath"
 
+	"github.com/tandem/tandem/internal/agent/setup"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/setup"
 	"github.com/tandem/tandem/internal/store"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/coord/api"
-	"github.com/tandem/tandem/internal/caller"
+	"github.com/tandem/tandem/internal/agent/caller"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/internal/store"

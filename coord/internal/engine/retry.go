@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/watch"
+	"github.com/tandem/tandem/internal/sys/watch"
 )
 
 // recheckEvery is for what changes with no write to tell of it: a session going

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/lists"
-	"github.com/tandem/tandem/internal/tdq"
+	"github.com/tandem/tandem/internal/query/tdq"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"

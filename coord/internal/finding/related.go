@@ -8,7 +8,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/lists"
-	"github.com/tandem/tandem/internal/mention"
+	"github.com/tandem/tandem/internal/query/mention"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )

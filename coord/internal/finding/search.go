@@ -9,7 +9,7 @@ import (
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
-	"github.com/tandem/tandem/internal/search"
+	"github.com/tandem/tandem/internal/query/search"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"

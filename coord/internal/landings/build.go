@@ -10,8 +10,8 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
-	"github.com/tandem/tandem/internal/landing"
 	"github.com/tandem/tandem/internal/lists"
+	"github.com/tandem/tandem/internal/rules/landing"
 	"github.com/tandem/tandem/todo"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
-	"github.com/tandem/tandem/internal/shell"
+	"github.com/tandem/tandem/internal/sys/shell"
 )
 
 // advance checks the merged result and, if the approval still stands, moves the base.

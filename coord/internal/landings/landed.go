@@ -8,7 +8,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/submissions"
 	"github.com/tandem/tandem/internal/git"
-	"github.com/tandem/tandem/internal/landing"
+	"github.com/tandem/tandem/internal/rules/landing"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"

@@ -7,7 +7,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/submissions"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/landing"
+	"github.com/tandem/tandem/internal/rules/landing"
 	"github.com/tandem/tandem/todo"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/teardown"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
-	"github.com/tandem/tandem/internal/landing"
+	"github.com/tandem/tandem/internal/rules/landing"
 	"github.com/tandem/tandem/todo"
 )
 

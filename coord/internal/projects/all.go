@@ -11,7 +11,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/finding"
 	"github.com/tandem/tandem/coord/internal/journaling"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/projects"
+	"github.com/tandem/tandem/internal/store/projectlist"
 	"github.com/tandem/tandem/journal"
 )
 
@@ -22,7 +22,7 @@ func OpenAll(opts api.Options) ([]*engine.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	list, err := projects.Open(here.Getenv)
+	list, err := projectlist.Open(here.Getenv)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func Relist(opts api.Options, from, to string) (api.Relisted, error) {
 	if err != nil {
 		return api.Relisted{}, err
 	}
-	list, err := projects.Open(p.Getenv)
+	list, err := projectlist.Open(p.Getenv)
 	if err != nil {
 		return api.Relisted{}, err
 	}

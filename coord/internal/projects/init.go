@@ -6,7 +6,7 @@ import (
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
-	"github.com/tandem/tandem/internal/projects"
+	"github.com/tandem/tandem/internal/store/projectlist"
 )
 
 // Init makes the store for the project that holds a directory, and reports
@@ -19,7 +19,7 @@ func Init(ctx context.Context, opts api.Options) (p *engine.Project, created boo
 	if err := p.Store.Init(ctx); err != nil {
 		return nil, false, err
 	}
-	list, err := projects.Open(p.Getenv)
+	list, err := projectlist.Open(p.Getenv)
 	if err == nil {
 		err = list.Add(filepath.Dir(p.Store.Dir))
 	}

@@ -2,7 +2,7 @@ package sessions
 
 import (
 	"github.com/tandem/tandem/coord/internal/engine"
-	"github.com/tandem/tandem/internal/caller"
+	"github.com/tandem/tandem/internal/agent/caller"
 )
 
 // Tie ties the sessions of an agent, which this process is about to start and wait for, to that

@@ -8,13 +8,13 @@ import (
 
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/git"
-	"github.com/tandem/tandem/internal/landing"
+	"github.com/tandem/tandem/internal/rules/landing"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
-// This file gathers the facts for the rules in internal/landing. It starts from the
+// This file gathers the facts for the rules in internal/rules/landing. It starts from the
 // commits that a piece of work would add, and reads only the issues that they lead to.
 
 // Survey is what is known of the commits that one issue's work would add to its base.

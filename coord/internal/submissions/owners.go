@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/tandem/tandem/coord/internal/engine"
-	"github.com/tandem/tandem/internal/landing"
+	"github.com/tandem/tandem/internal/rules/landing"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"

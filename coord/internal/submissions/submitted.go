@@ -8,7 +8,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
-	"github.com/tandem/tandem/internal/landing"
+	"github.com/tandem/tandem/internal/rules/landing"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/git"
-	"github.com/tandem/tandem/internal/removal"
+	"github.com/tandem/tandem/internal/rules/removal"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 	"github.com/tandem/tandem/workspace"

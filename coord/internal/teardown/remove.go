@@ -7,7 +7,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/removal"
+	"github.com/tandem/tandem/internal/rules/removal"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"

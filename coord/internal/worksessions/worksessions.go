@@ -15,7 +15,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/reviewing"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lists"
-	"github.com/tandem/tandem/internal/randomid"
+	"github.com/tandem/tandem/internal/sys/randomid"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"

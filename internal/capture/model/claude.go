@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tandem/tandem/internal/detach"
+	"github.com/tandem/tandem/internal/sys/detach"
 )
 
 // ChildMarker is set for the claude that Tandem runs. Should its hooks fire
