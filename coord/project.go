@@ -70,7 +70,7 @@ func Locate(opts Options) (Location, error) {
 	if err != nil {
 		return Location{}, err
 	}
-	return Location{Root: found.Top(), StoreDir: found.Store.Dir}, nil
+	return Location{Root: found.TopDir(), StoreDir: found.Store.Dir}, nil
 }
 
 // Root is the top of the caller's worktree. It is empty inside a bare repository.

@@ -29,7 +29,7 @@ func (w Workspaces) Conflicts(ctx context.Context) ([]workspace.Collision, error
 // caller's, with TD_ISSUE and TD_MAIN_WORKTREE, and without the variables that
 // would point td or git at another directory.
 func (w Workspaces) Env(path string, issue todo.ID) []string {
-	return engine.Env(w.p, path, issue)
+	return engine.WorkspaceEnv(w.p, path, issue)
 }
 
 // Link keeps an issue for whoever works in a workspace, by default the caller's.

@@ -145,7 +145,7 @@ func HandoffOf(e journal.Entry) *HandoffRecord {
 	h := e.Handoff
 	return &HandoffRecord{
 		e.ID, e.Issue, e.At, e.Session, e.Text,
-		lists.ListOf(h.Done), lists.ListOf(h.Remaining), lists.ListOf(h.Decisions), lists.ListOf(h.Uncertain), e.Git,
+		lists.NonNil(h.Done), lists.NonNil(h.Remaining), lists.NonNil(h.Decisions), lists.NonNil(h.Uncertain), e.Git,
 	}
 }
 

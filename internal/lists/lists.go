@@ -23,8 +23,8 @@ func JoinFirst(shown int, items []string, separator string) string {
 	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:shown], separator), separator, len(items)-shown)
 }
 
-// ListOf is never nil, so that JSON has [] for none.
-func ListOf[T any](items []T) []T { return append([]T{}, items...) }
+// NonNil is never nil, so that JSON has [] for none.
+func NonNil[T any](items []T) []T { return append([]T{}, items...) }
 
 // Distinct trims the words, and drops those that are empty or repeated.
 func Distinct[S ~string](words []S) []S {
@@ -38,7 +38,7 @@ func Distinct[S ~string](words []S) []S {
 	return kept
 }
 
-func AnyOf[V comparable](allowed []V, v V) bool {
+func Allows[V comparable](allowed []V, v V) bool {
 	return len(allowed) == 0 || slices.Contains(allowed, v)
 }
 
@@ -58,16 +58,16 @@ func IDsOf(issues []*todo.Issue) []todo.ID {
 	return ids
 }
 
-// Among finds an issue in a list that is in order of id, or gives nil.
-func Among(issues []todo.Issue, id todo.ID) *todo.Issue {
+// FindSorted finds an issue in a list that is in order of id, or gives nil.
+func FindSorted(issues []todo.Issue, id todo.ID) *todo.Issue {
 	if n := sort.Search(len(issues), func(n int) bool { return issues[n].ID >= id }); n < len(issues) && issues[n].ID == id {
 		return &issues[n]
 	}
 	return nil
 }
 
-// SelectIssues copies the issues that keep accepts, most urgent first.
-func SelectIssues(issues []todo.Issue, keep func(*todo.Issue) bool) []todo.Issue {
+// ByUrgency copies the issues that keep accepts, most urgent first.
+func ByUrgency(issues []todo.Issue, keep func(*todo.Issue) bool) []todo.Issue {
 	kept := []todo.Issue{}
 	for i := range issues {
 		if keep(&issues[i]) {

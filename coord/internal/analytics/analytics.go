@@ -72,7 +72,7 @@ func Report(p *engine.Project) ([]api.CommandUse, error) {
 			uses[command] = use
 		}
 	}
-	return lists.ListOf(slices.SortedFunc(maps.Values(uses), func(a, b api.CommandUse) int {
+	return lists.NonNil(slices.SortedFunc(maps.Values(uses), func(a, b api.CommandUse) int {
 		return cmp.Or(b.Runs-a.Runs, cmp.Compare(a.Command, b.Command))
 	})), nil
 }

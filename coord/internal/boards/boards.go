@@ -174,7 +174,7 @@ func ViewBoard(t *engine.Txn, board query.Board, f BoardScope) (api.BoardView, e
 	}
 	statuses := slices.DeleteFunc(todo.Statuses(), func(status todo.Status) bool {
 		asked := status != todo.Closed || f.All || len(f.Statuses) > 0 || (*tdq.Query)(q).AsksAboutStatus()
-		return !asked || !lists.AnyOf(f.Statuses, status) || !q.Admits(status)
+		return !asked || !lists.Allows(f.Statuses, status) || !q.Admits(status)
 	})
 	if len(statuses) == 0 {
 		return view, nil

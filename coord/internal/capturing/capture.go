@@ -96,7 +96,7 @@ func openFor(t *engine.Txn, conversation string, issue todo.Issue, source journa
 		return "", err
 	}
 	t.Issues().Put(issue)
-	t.Record(journal.Entry{Issue: issue.ID, Type: journal.Opened, At: issue.CreatedAt, Source: source, Origin: capture.Origin(conversation, "")})
+	t.RecordEntry(journal.Entry{Issue: issue.ID, Type: journal.Opened, At: issue.CreatedAt, Source: source, Origin: capture.Origin(conversation, "")})
 	return issue.ID, nil
 }
 
@@ -109,7 +109,7 @@ func markOnce(t *engine.Txn, marker journal.Entry) {
 		earlier, _ := t.Entries().Get(id)
 		return t.Now.Sub(earlier.At).Abs() < echoWindow
 	}) {
-		t.Record(marker)
+		t.RecordEntry(marker)
 	}
 }
 

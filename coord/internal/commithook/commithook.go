@@ -149,7 +149,7 @@ func GuardWanted(p *engine.Project, hooks ...worktreeHook) bool {
 
 // GuardWorkspace sees to it that the check runs in a new worktree, or says why it does not.
 func GuardWorkspace(ctx context.Context, p *engine.Project, added git.Worktree) error {
-	source, err := hookOf(ctx, p, p.Source())
+	source, err := hookOf(ctx, p, p.CopySource())
 	if err != nil {
 		return err
 	}

@@ -155,7 +155,7 @@ func checkSessions(t *engine.Txn) []api.Finding {
 		stale++
 		for _, issue := range t.LoadIssues(t.Issues().HeldBy(s.ID)) {
 			if issue.Status == todo.InProgress && issue.Claim.Phase != todo.HandedOff && issue.Claim.Phase != todo.Moved {
-				findings = append(findings, advise(finding(check, api.HealthProblem, "%s is stale, and left %s in progress with no handoff", t.Describe(s.ID), issue.ID), "take it over with td start %s, or put it back with td session cleanup", issue.ID))
+				findings = append(findings, advise(finding(check, api.HealthProblem, "%s is stale, and left %s in progress with no handoff", t.DescribeSession(s.ID), issue.ID), "take it over with td start %s, or put it back with td session cleanup", issue.ID))
 			}
 		}
 	}

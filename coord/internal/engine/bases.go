@@ -39,10 +39,10 @@ func (t *Txn) Layout() *Layout {
 }
 
 func (p *Project) Layout(ctx context.Context) (*Layout, error) {
-	return Read(ctx, p, func(t *Txn) (*Layout, error) { return t.Layout(), p.NeedsGit() })
+	return Read(ctx, p, func(t *Txn) (*Layout, error) { return t.Layout(), p.RequireGit() })
 }
 
-func (p *Project) NeedsGit() error {
+func (p *Project) RequireGit() error {
 	if p.Repo == nil {
 		return fault.New(fault.Git, "this needs a git repository, and %s is not in one", p.Dir)
 	}
@@ -152,8 +152,8 @@ func (p *Project) checkoutNamed(sites []Checkout, ref string) (Checkout, bool) {
 	return Checkout{}, false
 }
 
-// Unmerged reports whether a worktree has a base, and that base lacks a commit.
-func (t *Txn) Unmerged(id session.Worktree, commit string) (bool, error) {
+// BaseLacks reports whether a worktree has a base, and that base lacks a commit.
+func (t *Txn) BaseLacks(id session.Worktree, commit string) (bool, error) {
 	l := t.Layout()
 	return Fact(t, fmt.Sprint("unmerged ", id, commit), func(ctx context.Context) (bool, error) {
 		b, err := l.Base(ctx, id)

@@ -43,7 +43,7 @@ func (p *Project) RunCommand(ctx context.Context, run CommandRun, code fault.Cod
 	if run.Output != nil {
 		output = io.MultiWriter(tail, run.Output)
 	}
-	err := shell.Run(ctx, run.Script, run.Dir, Env(p, run.Dir, run.Issue), output)
+	err := shell.Run(ctx, run.Script, run.Dir, WorkspaceEnv(p, run.Dir, run.Issue), output)
 	switch {
 	case ctx.Err() != nil: // which says nothing of the work
 		return fault.New(fault.Failed, "%s was interrupted, and nothing changed: %w", run.Key, ctx.Err())
@@ -54,13 +54,13 @@ func (p *Project) RunCommand(ctx context.Context, run CommandRun, code fault.Cod
 	return fault.New(code, "%s failed (%w): %s\n%s", run.Key, err, run.Script, cmp.Or(printed, "(no output)"))
 }
 
-// Env is the environment for a command that is to work in a workspace: the
+// WorkspaceEnv is the environment for a command that is to work in a workspace: the
 // caller's, with TD_ISSUE and TD_MAIN_WORKTREE, and without the variables that
 // would point td or git at another directory.
-func Env(p *Project, path string, issue todo.ID) []string {
+func WorkspaceEnv(p *Project, path string, issue todo.ID) []string {
 	if p.Repo == nil {
 		return slices.Clone(p.Options.Env)
 	}
 	env := slices.DeleteFunc(p.Repo.Env(), func(entry string) bool { return strings.HasPrefix(entry, "TD_WORK_DIR=") })
-	return append(env, "PWD="+path, "TD_ISSUE="+string(issue), "TD_MAIN_WORKTREE="+p.Source().Root)
+	return append(env, "PWD="+path, "TD_ISSUE="+string(issue), "TD_MAIN_WORKTREE="+p.CopySource().Root)
 }

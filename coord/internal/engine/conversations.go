@@ -15,7 +15,7 @@ func (p *Project) caller(ctx context.Context) (session.Caller, error) {
 	if err != nil {
 		return who, err
 	}
-	who.Worktree = p.Here()
+	who.Worktree = p.CurrentWorktree()
 	who.Branch, err = p.branch(ctx)
 	return who, err
 }

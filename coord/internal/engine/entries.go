@@ -11,7 +11,7 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-func Because(reason string) string {
+func ReasonSuffix(reason string) string {
 	if reason == "" {
 		return ""
 	}
@@ -30,12 +30,12 @@ func (t *Txn) FindEntry(ref string) (journal.Entry, error) {
 		WithHint("list an issue's entries with: td events list ID")
 }
 
-func (t *Txn) Pack(issue todo.Issue) journal.Pack {
+func (t *Txn) PackOf(issue todo.Issue) journal.Pack {
 	return journal.Pack{Issue: issue, Timeline: t.Entries().Of(issue.ID), Links: t.Links().Of(issue.ID)}
 }
 
-// Record adds an entry to its issue's timeline, as the caller's and as of now.
-func (t *Txn) Record(entry journal.Entry) journal.Entry {
+// RecordEntry adds an entry to its issue's timeline, as the caller's and as of now.
+func (t *Txn) RecordEntry(entry journal.Entry) journal.Entry {
 	entry.Session, entry.Agent = t.Me.ID, t.Me.Actor.Kind
 	entry.Source = cmp.Or(entry.Source, t.Project.Options.Source)
 	if entry.At.IsZero() {
@@ -45,6 +45,6 @@ func (t *Txn) Record(entry journal.Entry) journal.Entry {
 	return t.Entries().Append(entry)
 }
 
-func (t *Txn) Note(issue *todo.Issue, kind journal.Type, words string) {
-	t.Record(journal.Entry{Issue: issue.ID, Type: kind, Text: words})
+func (t *Txn) RecordText(issue *todo.Issue, kind journal.Type, words string) {
+	t.RecordEntry(journal.Entry{Issue: issue.ID, Type: kind, Text: words})
 }

@@ -51,13 +51,13 @@ func (t *Txn) Overrule(issue *todo.Issue, move api.Move, did string) error {
 	why := "its session was stale"
 	if t.Alive(holder) {
 		if !move.Take {
-			refusal := fault.New(fault.Conflict, "%s is held by %s", issue.ID, t.Describe(holder))
+			refusal := fault.New(fault.Conflict, "%s is held by %s", issue.ID, t.DescribeSession(holder))
 			if t.leftInMain(issue) {
 				return refusal.WithHint("if that is you, and the work is here, add --take --reason TEXT; if not, take other work with: td next --claim")
 			}
 			return refusal.WithHint("take other work with: td next --claim; to overrule the holder, add --take --reason TEXT")
 		}
-		if err := NeedsReason(move, "--take"); err != nil {
+		if err := RequireReason(move, "--take"); err != nil {
 			return err
 		}
 	}
@@ -68,7 +68,7 @@ func (t *Txn) Overrule(issue *todo.Issue, move api.Move, did string) error {
 	return nil
 }
 
-func NeedsReason(m api.Move, what string) error {
+func RequireReason(m api.Move, what string) error {
 	if strings.TrimSpace(m.Reason) == "" {
 		return fault.New(fault.Usage, "%s needs a reason", what).WithHint("add --reason TEXT")
 	}
@@ -78,23 +78,23 @@ func NeedsReason(m api.Move, what string) error {
 // displace puts on the record, and tells the holder, that it was overruled.
 func (t *Txn) displace(issue *todo.Issue, did, why string) {
 	holder := issue.Claim.Session
-	t.Note(issue, journal.Audit, fmt.Sprintf("%s %s, held by %s: %s", did, issue.ID, holder, why))
-	t.Tell(holder, "%s %s your issue %s: %s", t.Describe(t.Me.ID), did, issue.ID, why)
+	t.RecordText(issue, journal.Audit, fmt.Sprintf("%s %s, held by %s: %s", did, issue.ID, holder, why))
+	t.LeaveNotice(holder, "%s %s your issue %s: %s", t.DescribeSession(t.Me.ID), did, issue.ID, why)
 	t.DropFocus(holder, issue.ID)
 }
 
-// Take makes the caller an issue's holder, if it may be. A takeover leaves the
+// TakeIssue makes the caller an issue's holder, if it may be. A takeover leaves the
 // claim pointing at the worktree where the code is, unless its holder only moved.
-func (t *Txn) Take(issue *todo.Issue, move api.Move) error {
+func (t *Txn) TakeIssue(issue *todo.Issue, move api.Move) error {
 	if t.ReservedElsewhere(issue) {
 		if !move.Take {
 			return fault.New(fault.Conflict, "%s is kept for the workspace at %s", issue.ID, t.Project.RootOf(issue.Workspace)).
 				WithHint("start it there, or take other work with: td next --claim")
 		}
-		if err := NeedsReason(move, "--take"); err != nil {
+		if err := RequireReason(move, "--take"); err != nil {
 			return err
 		}
-		t.Note(issue, journal.Audit, fmt.Sprintf("took %s out of workspace %s: %s", issue.ID, issue.Workspace, move.Reason))
+		t.RecordText(issue, journal.Audit, fmt.Sprintf("took %s out of workspace %s: %s", issue.ID, issue.Workspace, move.Reason))
 		issue.Workspace, issue.Claim.Worktree = "", ""
 	}
 	moved := t.leftInMain(issue)
@@ -117,18 +117,18 @@ func (t *Txn) Take(issue *todo.Issue, move api.Move) error {
 		issue.Claim.Phase = todo.Working
 	}
 	if moved {
-		t.Follow(issue)
+		t.MoveClaimHere(issue)
 	}
 	issue.Claim.Session = t.Me.ID
-	t.Implement(issue)
+	t.AddImplementer(issue)
 	return nil
 }
 
-// CarryOn notes that the caller is at work on an issue: its holder keeps it, and
+// NoteWorkOn notes that the caller is at work on an issue: its holder keeps it, and
 // a session that it passes to takes it over. For anyone else it does nothing.
-func (t *Txn) CarryOn(issue *todo.Issue) error {
+func (t *Txn) NoteWorkOn(issue *todo.Issue) error {
 	if t.PassesToMe(issue) {
-		if err := t.Take(issue, api.Move{}); err != nil {
+		if err := t.TakeIssue(issue, api.Move{}); err != nil {
 			return err
 		}
 		t.SetFocus(issue.ID)
@@ -140,29 +140,29 @@ func (t *Txn) CarryOn(issue *todo.Issue) error {
 	if issue.Claim.Phase != todo.Moved || issue.Claim.Worktree == t.Me.Worktree {
 		issue.Claim.Phase = todo.Working
 	}
-	t.Implement(issue)
+	t.AddImplementer(issue)
 	t.Issues().Put(*issue)
 	return nil
 }
 
-// Follow notes that an issue's code has moved with its holder to a linked worktree.
+// MoveClaimHere notes that an issue's code has moved with its holder to a linked worktree.
 // A holder in the main one may only be visiting, and a workspace stays the issue's.
-func (t *Txn) Follow(issue *todo.Issue) {
+func (t *Txn) MoveClaimHere(issue *todo.Issue) {
 	if t.Me.Worktree != session.MainWorktree && t.Project.RootOf(issue.Workspace) == "" {
 		issue.Claim.Worktree = t.Me.Worktree
 	}
 }
 
-// Implement bars the caller from ever approving an issue.
-func (t *Txn) Implement(issue *todo.Issue) {
+// AddImplementer bars the caller from ever approving an issue.
+func (t *Txn) AddImplementer(issue *todo.Issue) {
 	issue.AddImplementer(t.Me)
 	if t.Holds(issue) {
 		issue.Implementer = t.Me.ID
 	}
 }
 
-// Release ends the claim on an issue, and with it any offer to carry it on.
-func (t *Txn) Release(issue *todo.Issue) {
+// ReleaseClaim ends the claim on an issue, and with it any offer to carry it on.
+func (t *Txn) ReleaseClaim(issue *todo.Issue) {
 	for _, id := range t.Focuses().On(issue.ID) {
 		if focus, _ := t.Focuses().Get(id); focus.Offered || id == issue.Claim.Session {
 			t.Focuses().Delete(id)
@@ -175,7 +175,7 @@ func (t *Txn) Release(issue *todo.Issue) {
 func (t *Txn) Finish(issue *todo.Issue, tag todo.OutcomeTag) {
 	issue.Status, issue.OutcomeTag, issue.Rework = todo.Closed, tag, false
 	issue.ClosedAt, issue.ClosedBy = t.Now, t.Me.ID
-	t.Release(issue)
+	t.ReleaseClaim(issue)
 	unfinished := slices.DeleteFunc(t.LoadIssues(t.Issues().Children(issue.ID)), func(child todo.Issue) bool { return child.Status == todo.Closed })
 	if len(unfinished) > 0 {
 		t.Warn("%s still has %s under it: td tree %s", issue.ID, text.Count(len(unfinished), "unfinished issue"), issue.ID)

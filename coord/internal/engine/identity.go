@@ -51,7 +51,7 @@ func (t *Txn) continueSession() error {
 		return err
 	}
 	if over {
-		t.Succeed()
+		t.StartSuccessor()
 		return nil
 	}
 	was := t.Me
@@ -100,8 +100,8 @@ func (t *Txn) candidates() []session.Candidate {
 	return candidates
 }
 
-// Succeed ends the caller's session, and hands all it has to a new one.
-func (t *Txn) Succeed() {
+// StartSuccessor ends the caller's session, and hands all it has to a new one.
+func (t *Txn) StartSuccessor() {
 	old, _ := t.Sessions().Get(t.Me.ID)
 	t.Me = t.Caller.Succeed(old, t.Now, t.Sessions().Has)
 	t.Session = t.Me.ID
@@ -113,7 +113,7 @@ func (t *Txn) Succeed() {
 		issue.Claim.Session = t.Me.ID
 		// Submitted work is finished: to inherit the wait is not to implement it.
 		if issue.Status != todo.InReview {
-			t.Implement(&issue)
+			t.AddImplementer(&issue)
 		}
 		t.Issues().Put(issue)
 	}
@@ -133,12 +133,12 @@ func (t *Txn) retire(candidates []session.Candidate) {
 	for _, c := range candidates {
 		over := c.Actor.Kind == session.Terminal || t.Now.Sub(c.LastSeen) > RestartWindow
 		if over && c.Stale && c.Forced == "" && len(t.Issues().HeldBy(c.ID)) == 0 {
-			t.End(c.Session)
+			t.EndSession(c.Session)
 		}
 	}
 }
 
-func (t *Txn) End(s session.Session) {
+func (t *Txn) EndSession(s session.Session) {
 	s.SeenAt, s.EndedAt = t.LastSeen(s, t.Now), t.Now
 	t.Sessions().Put(s.ID, s)
 	t.Focuses().Delete(s.ID)
@@ -168,8 +168,8 @@ func (t *Txn) Alive(id session.ID) bool {
 	return ok && !t.IsStale(s)
 }
 
-// Describe names a session for someone it is in the way of.
-func (t *Txn) Describe(id session.ID) string {
+// DescribeSession names a session for someone it is in the way of.
+func (t *Txn) DescribeSession(id session.ID) string {
 	s, ok := t.Sessions().Get(id)
 	if !ok {
 		return string(id)
@@ -191,8 +191,8 @@ func SessionName(s session.Session) string {
 	return s.Forced
 }
 
-// Tell leaves a notice for another session's next command.
-func (t *Txn) Tell(id session.ID, format string, args ...any) {
+// LeaveNotice leaves a notice for another session's next command.
+func (t *Txn) LeaveNotice(id session.ID, format string, args ...any) {
 	if s, ok := t.Sessions().Get(id); ok && id != t.Me.ID && !s.Ended() {
 		s.Tell(text.Clip(fmt.Sprintf(format, args...), 500))
 		t.Sessions().Put(id, s)

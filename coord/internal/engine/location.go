@@ -9,10 +9,10 @@ import (
 	"github.com/tandem/tandem/internal/store"
 )
 
-func (p *Project) Top() string { return cmp.Or(p.Root(), p.Dir) }
+func (p *Project) TopDir() string { return cmp.Or(p.Root(), p.Dir) }
 
 func (p *Project) AgentSettings() setup.Place {
-	return setup.Place{Root: p.Top(), Store: p.Store.Dir, Getenv: p.Getenv}
+	return setup.Place{Root: p.TopDir(), Store: p.Store.Dir, Getenv: p.Getenv}
 }
 
 func CanonicalDir(dir string) (string, error) {

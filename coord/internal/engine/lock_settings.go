@@ -27,6 +27,6 @@ const (
 func (t *Txn) EverybodyTouches(file string) bool {
 	return slices.ContainsFunc(strings.Fields(t.Setting(IgnoreLocksKey)), func(word string) bool {
 		pattern := workspace.Pattern(word)
-		return pattern.Covers(file, t.Project.Letters()) || pattern.Covers(path.Base(file), t.Project.Letters())
+		return pattern.Covers(file, t.Project.LetterCase()) || pattern.Covers(path.Base(file), t.Project.LetterCase())
 	})
 }

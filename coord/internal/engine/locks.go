@@ -16,8 +16,8 @@ import (
 // Two sessions' stored locks never exclude each other: a stale lock is removed by
 // whoever locks over it, so a session that comes back cannot revive a conflict.
 
-// Binds reports whether a lock keeps other sessions out.
-func (t *Txn) Binds(lock workspace.Lock) bool {
+// LockBinds reports whether a lock keeps other sessions out.
+func (t *Txn) LockBinds(lock workspace.Lock) bool {
 	if t.Alive(lock.Session) {
 		return true
 	}
@@ -25,8 +25,8 @@ func (t *Txn) Binds(lock workspace.Lock) bool {
 	return ok && workspace.Pending(&issue)
 }
 
-// MayUse reports whether a lock is the caller's, or comes with work that passes to it.
-func (t *Txn) MayUse(lock workspace.Lock) bool {
+// MayUseLock reports whether a lock is the caller's, or comes with work that passes to it.
+func (t *Txn) MayUseLock(lock workspace.Lock) bool {
 	if lock.Session == t.Me.ID {
 		return true
 	}
@@ -37,10 +37,10 @@ func (t *Txn) MayUse(lock workspace.Lock) bool {
 // rivals finds the other sessions' locks that exclude the wanted one. Those of
 // the issue exempt are about to change hands with it.
 func (t *Txn) rivals(wanted workspace.Lock, exempt todo.ID) (binding, lapsed []workspace.Lock) {
-	for _, held := range t.Locks().Overlapping(wanted, t.Project.Letters()) {
+	for _, held := range t.Locks().Overlapping(wanted, t.Project.LetterCase()) {
 		switch {
-		case held.Session == wanted.Session, exempt != "" && held.Issue == exempt, !wanted.Excludes(held, t.Project.Letters()):
-		case t.Binds(held):
+		case held.Session == wanted.Session, exempt != "" && held.Issue == exempt, !wanted.Excludes(held, t.Project.LetterCase()):
+		case t.LockBinds(held):
 			binding = append(binding, held)
 		default:
 			lapsed = append(lapsed, held)
@@ -49,8 +49,8 @@ func (t *Txn) rivals(wanted workspace.Lock, exempt todo.ID) (binding, lapsed []w
 	return binding, lapsed
 }
 
-// Acquire grants all the locks or, by failing the transaction, none.
-func (t *Txn) Acquire(wanted []workspace.Lock, exempt todo.ID) error {
+// GrantLocks grants all the locks or, by failing the transaction, none.
+func (t *Txn) GrantLocks(wanted []workspace.Lock, exempt todo.ID) error {
 	var obstacles []api.Obstacle
 	var lapsed []workspace.Lock
 	for _, lock := range wanted {
@@ -63,7 +63,7 @@ func (t *Txn) Acquire(wanted []workspace.Lock, exempt todo.ID) error {
 	if len(obstacles) > 0 {
 		return api.Refusal(obstacles)
 	}
-	t.Revoke(lapsed, "your session was stale")
+	t.RevokeLocks(lapsed, "your session was stale")
 	for _, lock := range wanted {
 		if held, ok := t.Locks().Get(lock); ok {
 			lock.At = held.At
@@ -73,8 +73,8 @@ func (t *Txn) Acquire(wanted []workspace.Lock, exempt todo.ID) error {
 	return nil
 }
 
-// Revoke removes other sessions' locks, and tells each session once.
-func (t *Txn) Revoke(locks []workspace.Lock, why string) {
+// RevokeLocks removes other sessions' locks, and tells each session once.
+func (t *Txn) RevokeLocks(locks []workspace.Lock, why string) {
 	var losers []session.ID
 	lost := map[session.ID][]string{}
 	for _, lock := range locks {
@@ -88,7 +88,7 @@ func (t *Txn) Revoke(locks []workspace.Lock, why string) {
 		lost[lock.Session] = append(lost[lock.Session], string(lock.Pattern))
 	}
 	for _, loser := range losers {
-		t.Tell(loser, "%s broke your lock on %s: %s", t.Describe(t.Me.ID), lists.JoinFirst(5, lost[loser], ", "), why)
+		t.LeaveNotice(loser, "%s broke your lock on %s: %s", t.DescribeSession(t.Me.ID), lists.JoinFirst(5, lost[loser], ", "), why)
 	}
 }
 
@@ -106,7 +106,7 @@ func (t *Txn) TouchLocks(issue *todo.Issue, holder session.ID) []workspace.Lock 
 
 // LockTouches locks, for its holder, the files that an issue is expected to change.
 func (t *Txn) LockTouches(issue *todo.Issue) error {
-	if err := t.Acquire(t.TouchLocks(issue, issue.Claim.Session), issue.ID); err != nil {
+	if err := t.GrantLocks(t.TouchLocks(issue, issue.Claim.Session), issue.ID); err != nil {
 		failure := fault.From(err)
 		failure.Message = fmt.Sprintf("%s touches locked files: %s", issue.ID, failure.Message)
 		return failure.WithHint("take other work with: td next --claim")
@@ -135,8 +135,8 @@ func (t *Txn) SetTouches(issue *todo.Issue, typed *[]string) error {
 		if slices.Contains(patterns, lock.Pattern) {
 			continue
 		}
-		if held, ok := t.Locks().Get(lock); ok && t.Binds(held) && !t.MayUse(held) {
-			return fault.New(fault.Locked, "that would end the lock on %s, held by %s", held.Pattern, t.Describe(held.Session)).
+		if held, ok := t.Locks().Get(lock); ok && t.LockBinds(held) && !t.MayUseLock(held) {
+			return fault.New(fault.Locked, "that would end the lock on %s, held by %s", held.Pattern, t.DescribeSession(held.Session)).
 				WithHint("keep it in the list, or break it first with: td unlock PATTERN --take --reason TEXT")
 		}
 		t.Locks().Delete(lock)
@@ -178,7 +178,7 @@ func (t *Txn) inherit(issue *todo.Issue, from session.ID) {
 		}
 	}
 	for _, lock := range inherited {
-		if err := t.Acquire([]workspace.Lock{lock}, ""); err != nil {
+		if err := t.GrantLocks([]workspace.Lock{lock}, ""); err != nil {
 			t.Warn("a lock did not come with %s: %v", issue.ID, err)
 		}
 	}

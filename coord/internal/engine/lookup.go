@@ -71,8 +71,8 @@ func (t *Txn) FindIssueIDs(refs []string) ([]todo.ID, error) {
 	return ids, nil
 }
 
-// Unmet lists what an issue still waits for.
-func (t *Txn) Unmet(issue *todo.Issue) []todo.ID {
+// UnmetDependencies lists what an issue still waits for.
+func (t *Txn) UnmetDependencies(issue *todo.Issue) []todo.ID {
 	var unmet []todo.ID
 	for _, id := range issue.DependsOn {
 		if dependency, ok := t.Issues().Get(id); ok && !dependency.Settled() {

@@ -18,7 +18,7 @@ func (t *Txn) Obstacle(wanted string, held workspace.Lock) api.Obstacle {
 	if held.Shared {
 		message += " (shared)"
 	}
-	message += " by " + t.Describe(held.Session)
+	message += " by " + t.DescribeSession(held.Session)
 	if held.Issue != "" {
 		message += " for " + string(held.Issue)
 	}
@@ -27,11 +27,11 @@ func (t *Txn) Obstacle(wanted string, held workspace.Lock) api.Obstacle {
 	if root := t.Project.Root(); root != t.Project.Dir {
 		typed = filepath.ToSlash(root) + "/" + wanted
 	}
-	return api.Obstacle{Path: wanted, Lock: info, Message: message + WaitsFor(&issue), TypedPath: typed}
+	return api.Obstacle{Path: wanted, Lock: info, Message: message + PendingSuffix(&issue), TypedPath: typed}
 }
 
-// WaitsFor finishes a sentence about an issue whose code is pending; else it is empty.
-func WaitsFor(issue *todo.Issue) string {
+// PendingSuffix finishes a sentence about an issue whose code is pending; else it is empty.
+func PendingSuffix(issue *todo.Issue) string {
 	switch {
 	case !workspace.Pending(issue):
 		return ""
@@ -45,7 +45,7 @@ func WaitsFor(issue *todo.Issue) string {
 func (t *Txn) lockState(lock workspace.Lock) api.LockState {
 	issue, _ := t.Issues().Get(lock.Issue)
 	switch {
-	case !t.Binds(lock):
+	case !t.LockBinds(lock):
 		return api.LockStale
 	case !workspace.Pending(&issue):
 		return api.LockHeld

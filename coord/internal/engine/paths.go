@@ -24,7 +24,7 @@ func (pl Place) File() string { return path.Join(pl.existing, pl.Rest) }
 
 // Places finds paths and patterns that were typed in the caller's directory.
 func (p *Project) Places(typed []string) []Place {
-	roots := p.RootsFrom(p.Here())
+	roots := p.RootsFrom(p.CurrentWorktree())
 	places := make([]Place, len(typed))
 	for i, one := range typed {
 		places[i] = FindPlace(roots, p.Dir, one)
@@ -111,8 +111,10 @@ func (p *Project) isFile(pattern workspace.Pattern) bool {
 	if !plain {
 		return false
 	}
-	info, err := os.Stat(filepath.Join(p.RootOf(p.Here()), name))
+	info, err := os.Stat(filepath.Join(p.RootOf(p.CurrentWorktree()), name))
 	return err == nil && !info.IsDir()
 }
 
-func (p *Project) Letters() workspace.Case { return workspace.Case(p.Repo != nil && p.Repo.IgnoreCase) }
+func (p *Project) LetterCase() workspace.Case {
+	return workspace.Case(p.Repo != nil && p.Repo.IgnoreCase)
+}

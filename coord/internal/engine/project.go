@@ -76,7 +76,7 @@ func Locate(opts api.Options) (*Project, error) {
 }
 
 // Root is the top of the caller's worktree. It is empty inside a bare repository.
-func (p *Project) Root() string { return p.RootOf(p.Here()) }
+func (p *Project) Root() string { return p.RootOf(p.CurrentWorktree()) }
 
 func (p *Project) Getenv(name string) string { return caller.Env(p.Options.Env).Get(name) }
 

@@ -5,20 +5,20 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Done stores a changed issue, and reports the change.
-func (t *Txn) Done(action api.Action, issue *todo.Issue) api.Result {
+// SaveAndReport stores a changed issue, and reports the change.
+func (t *Txn) SaveAndReport(action api.Action, issue *todo.Issue) api.Result {
 	t.Save(issue)
-	return t.Result(action, issue)
+	return t.Report(action, issue)
 }
 
-// Repeated reports an action that was already done. Agents retry.
-func (t *Txn) Repeated(action api.Action, issue *todo.Issue) api.Result {
-	result := t.Result(action, issue)
+// ReportRepeat reports an action that was already done. Agents retry.
+func (t *Txn) ReportRepeat(action api.Action, issue *todo.Issue) api.Result {
+	result := t.Report(action, issue)
 	result.Repeated = true
 	return result
 }
 
-func (t *Txn) Result(action api.Action, issue *todo.Issue) api.Result {
+func (t *Txn) Report(action api.Action, issue *todo.Issue) api.Result {
 	return api.Result{Action: action, ID: issue.ID, Status: issue.Status, Session: t.Me.ID, Issue: *issue}
 }
 

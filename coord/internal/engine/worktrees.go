@@ -12,8 +12,8 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Here is the worktree that the caller is in.
-func (p *Project) Here() session.Worktree {
+// CurrentWorktree is the worktree that the caller is in.
+func (p *Project) CurrentWorktree() session.Worktree {
 	if p.Repo == nil || p.Repo.Here.ID == "" {
 		return session.MainWorktree
 	}
@@ -42,7 +42,7 @@ func (p *Project) RootOf(id session.Worktree) string {
 
 // branch is what the caller's worktree has checked out, or "" if detached.
 func (p *Project) branch(ctx context.Context) (string, error) {
-	if w, ok := p.PresentWorktree(p.Here()); ok {
+	if w, ok := p.PresentWorktree(p.CurrentWorktree()); ok {
 		return p.Repo.Branch(ctx, w)
 	}
 	return "", nil
@@ -97,8 +97,8 @@ func (p *Project) Roots() ([]string, error) {
 	return lists.Distinct(roots), err
 }
 
-// Source is the worktree whose untracked files a new checkout gets.
-func (p *Project) Source() git.Worktree {
+// CopySource is the worktree whose untracked files a new checkout gets.
+func (p *Project) CopySource() git.Worktree {
 	if main, ok := p.PresentWorktree(session.MainWorktree); ok {
 		return main
 	}
@@ -111,5 +111,5 @@ func WorktreeOf(issue *todo.Issue) session.Worktree {
 }
 
 func IssuesIn(id session.Worktree, unsettled []todo.Issue) []todo.Issue {
-	return lists.SelectIssues(unsettled, func(issue *todo.Issue) bool { return WorktreeOf(issue) == id })
+	return lists.ByUrgency(unsettled, func(issue *todo.Issue) bool { return WorktreeOf(issue) == id })
 }

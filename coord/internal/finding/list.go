@@ -111,7 +111,7 @@ func Listing(issues []*todo.Issue, limit int) api.Listing {
 
 func admitsClosed(f api.Filter) bool {
 	asked := f.All || f.Deleted || len(f.IDs) > 0 || len(f.Statuses) > 0
-	return asked && lists.AnyOf(f.Statuses, todo.Closed) && (f.Query == nil || f.Query.Admits(todo.Closed))
+	return asked && lists.Allows(f.Statuses, todo.Closed) && (f.Query == nil || f.Query.Admits(todo.Closed))
 }
 
 func matcher(t *engine.Txn, f api.Filter) (func(*todo.Issue) bool, error) {
@@ -138,8 +138,8 @@ func matcher(t *engine.Txn, f api.Filter) (func(*todo.Issue) bool, error) {
 	within, past, onSchedule := descendants(t, epics), admitsClosed(f), schedule(t, f)
 	return func(i *todo.Issue) bool {
 		return i.Deleted() == f.Deleted && (past || i.Status != todo.Closed) && onSchedule(i) &&
-			lists.AnyOf(f.Statuses, i.Status) && lists.AnyOf(f.Types, i.Type) && lists.AnyOf(f.Priorities, i.Priority) &&
-			lists.AnyOf(ids, i.ID) && lists.AnyOf(parents, i.Parent) && (f.Epic == "" || within[i.ID]) && hasLabels(i, f.Labels) &&
+			lists.Allows(f.Statuses, i.Status) && lists.Allows(f.Types, i.Type) && lists.Allows(f.Priorities, i.Priority) &&
+			lists.Allows(ids, i.ID) && lists.Allows(parents, i.Parent) && (f.Epic == "" || within[i.ID]) && hasLabels(i, f.Labels) &&
 			(f.Implementer == "" || i.Implementer == f.Implementer) && (f.Reviewer == "" || i.Reviewer == f.Reviewer) &&
 			(!f.Mine || t.Holds(i)) && (!f.Reviewable || submissions.MayApprove(t, i)) && mentions(i.ID) && matches(i)
 	}, nil

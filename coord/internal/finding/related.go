@@ -56,7 +56,7 @@ func packs(t *engine.Txn, ids []todo.ID) []journal.Pack {
 	var packs []journal.Pack
 	for _, id := range ids {
 		if issue, ok := t.Issues().Get(id); ok && !issue.Deleted() {
-			packs = append(packs, t.Pack(issue))
+			packs = append(packs, t.PackOf(issue))
 		}
 	}
 	return packs
@@ -64,7 +64,7 @@ func packs(t *engine.Txn, ids []todo.ID) []journal.Pack {
 
 // WithRelated adds what earlier issues have to say to whoever takes this one up.
 func WithRelated(t *engine.Txn, result api.Result) api.Result {
-	result.Related = Related(t, t.Pack(result.Issue))
+	result.Related = Related(t, t.PackOf(result.Issue))
 	return result
 }
 

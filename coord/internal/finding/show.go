@@ -28,7 +28,7 @@ func Show(ctx context.Context, p *engine.Project, refs ...string) ([]api.Detail,
 
 func Detail(t *engine.Txn, issue *todo.Issue) api.Detail {
 	d := api.Detail{
-		Issue: *issue, Timeline: t.Entries().Of(issue.ID), Files: lists.ListOf(t.Links().Of(issue.ID)),
+		Issue: *issue, Timeline: t.Entries().Of(issue.ID), Files: lists.NonNil(t.Links().Of(issue.ID)),
 		Logs: []journal.Entry{}, Comments: []api.CommentRecord{}, ReviewHistory: []api.VerdictRecord{},
 		Dependencies: Briefs(t, issue.DependsOn), Dependents: Briefs(t, t.Issues().Dependents(issue.ID)),
 		Children: Briefs(t, t.Issues().Children(issue.ID)),
@@ -39,7 +39,7 @@ func Detail(t *engine.Txn, issue *todo.Issue) api.Detail {
 	for _, party := range issue.Implementers {
 		d.ImplementerSessions = append(d.ImplementerSessions, party.Session)
 	}
-	d.ImplementerSessions = lists.ListOf(lists.Distinct(d.ImplementerSessions))
+	d.ImplementerSessions = lists.NonNil(lists.Distinct(d.ImplementerSessions))
 	if last, ok := journal.LastHandoff(d.Timeline); ok {
 		d.Handoff = api.HandoffOf(last)
 	}

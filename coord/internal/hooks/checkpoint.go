@@ -39,7 +39,7 @@ func Start(ctx context.Context, p *engine.Project, budget int) (string, error) {
 			issue, ok = currentWork(t)
 		}
 		if room := budget - len(told) - 1; ok && room >= journal.MinBudget {
-			pack := t.Pack(issue)
+			pack := t.PackOf(issue)
 			pack.Related = finding.Related(t, pack)
 			markdown, err := pack.Markdown(journal.Compact, min(room, journal.CompactBudget))
 			return told + "\n" + markdown, err
@@ -73,7 +73,7 @@ func Checkpoint(ctx context.Context, p *engine.Project, occasion api.Checkpoint)
 		if err != nil || !due {
 			return entry, err
 		}
-		return t.Record(entry), nil
+		return t.RecordEntry(entry), nil
 	})
 	return err
 }

@@ -158,8 +158,8 @@ func (e *editing) meetOthers(file string, auto engine.AutoLocks) error {
 		if !present {
 			continue
 		}
-		fact := fmt.Sprintf("%s is being changed by %s for %s %q", file, e.Describe(worker.ID), id, text.Clip(issue.Title, 80))
-		fact += engine.WaitsFor(&issue)
+		fact := fmt.Sprintf("%s is being changed by %s for %s %q", file, e.DescribeSession(worker.ID), id, text.Clip(issue.Title, 80))
+		fact += engine.PendingSuffix(&issue)
 		together := issue.Status != todo.Closed && !e.IsStale(worker) && cmp.Or(issue.Claim.Worktree, worker.Worktree) == e.Me.Worktree
 		switch first := own.Path == "" || !own.At.Before(link.At); {
 		case first && together:
@@ -180,7 +180,7 @@ func workerOn(t *engine.Txn, issue *todo.Issue, link todo.Link) (worker session.
 	switch {
 	case !known, link.Role == todo.RoleReference, worker.Line == t.Me.Line, t.PassesToMe(issue):
 		return worker, false
-	case engine.WaitsFor(issue) != "":
+	case engine.PendingSuffix(issue) != "":
 		return worker, true
 	case issue.Claim.Held():
 		return worker, !t.IsStale(worker)
@@ -202,7 +202,7 @@ func (e *editing) recall(file string) {
 	slices.SortFunc(issues, func(a, b todo.Issue) int { return b.ActiveAt().Compare(a.ActiveAt()) })
 	var reasons []journal.Reason
 	for _, issue := range issues[:min(len(issues), issuesRead)] {
-		for _, reason := range e.Pack(issue).Why(subject) {
+		for _, reason := range e.PackOf(issue).Why(subject) {
 			// The caller's own issue is in its briefing, and names the file only by this hook's link.
 			// Nor does it say much of an issue that it changed go.sum.
 			if reason.Type != journal.Decision && (!reason.Indirect || issue.ID != e.issue.ID && !e.EverybodyTouches(file)) {

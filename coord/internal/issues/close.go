@@ -36,7 +36,7 @@ func CloseOne(t *engine.Txn, issue *todo.Issue, req api.Close) (api.Result, erro
 			return api.Result{}, fault.New(fault.WrongStatus, "cannot close %s as %s: it is closed as %s", issue.ID, tag, was).
 				WithHint("open it again first: td reopen %s", issue.ID)
 		}
-		return t.Repeated(api.Closed, issue), nil
+		return t.ReportRepeat(api.Closed, issue), nil
 	}
 	issue.Outcome = cmp.Or(req.Outcome, issue.Outcome)
 	req.Reason = cmp.Or(req.Reason, req.Outcome)
@@ -51,12 +51,12 @@ func CloseOne(t *engine.Txn, issue *todo.Issue, req api.Close) (api.Result, erro
 	if err := submissions.RecordLeftCommits(t, issue); err != nil {
 		return api.Result{}, err
 	}
-	t.Note(issue, journal.Closed, req.Reason)
+	t.RecordText(issue, journal.Closed, req.Reason)
 	t.Finish(issue, tag)
 	if tag != todo.Done {
-		tellDependents(t, issue, "closed as "+string(tag)+", without review"+engine.Because(req.Reason))
+		tellDependents(t, issue, "closed as "+string(tag)+", without review"+engine.ReasonSuffix(req.Reason))
 	}
-	return t.Done(api.Closed, issue), nil
+	return t.SaveAndReport(api.Closed, issue), nil
 }
 
 func mayCloseUnreviewed(t *engine.Txn, issue *todo.Issue, tag todo.OutcomeTag, move api.Move) error {
@@ -66,7 +66,7 @@ func mayCloseUnreviewed(t *engine.Txn, issue *todo.Issue, tag todo.OutcomeTag, m
 	case ClosesFreely(t, issue):
 		return nil
 	case tag != todo.Done:
-		return cmp.Or(t.Overrule(issue, move, "closed"), engine.NeedsReason(move, "closing as "+string(tag)))
+		return cmp.Or(t.Overrule(issue, move, "closed"), engine.RequireReason(move, "closing as "+string(tag)))
 	}
 	if _, err := t.Policy().Judge(review.PartyOf(t.Me), issue.Implementers); err != nil {
 		refusal := fault.From(err)
@@ -94,7 +94,7 @@ func requireUntouchedWorkspace(t *engine.Txn, issue *todo.Issue) error {
 	if err != nil {
 		return err
 	}
-	unmerged, err := t.Unmerged(issue.Workspace, at.Commit)
+	unmerged, err := t.BaseLacks(issue.Workspace, at.Commit)
 	if err != nil || !unmerged && len(at.Dirty) == 0 {
 		return err
 	}
@@ -105,7 +105,7 @@ func requireUntouchedWorkspace(t *engine.Txn, issue *todo.Issue) error {
 // tellDependents warns the issues that waited for one that it was not done.
 func tellDependents(t *engine.Txn, issue *todo.Issue, what string) {
 	for _, id := range t.Issues().Dependents(issue.ID) {
-		t.Record(journal.Entry{Issue: id, Type: journal.Audit, Text: fmt.Sprintf("dependency %s was %s", issue.ID, what)})
+		t.RecordEntry(journal.Entry{Issue: id, Type: journal.Audit, Text: fmt.Sprintf("dependency %s was %s", issue.ID, what)})
 	}
 }
 
@@ -118,16 +118,16 @@ func Reopen(ctx context.Context, p *engine.Project, move api.Move) ([]api.Result
 
 func ReopenOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, error) {
 	if issue.Status == todo.Open {
-		return t.Repeated(api.Reopened, issue), nil
+		return t.ReportRepeat(api.Reopened, issue), nil
 	}
 	if err := issue.Allows(todo.Reopen); err != nil {
 		return api.Result{}, err
 	}
 	issue.Status, issue.Outcome, issue.OutcomeTag, issue.Landing = todo.Open, "", "", ""
 	issue.ClosedAt, issue.ClosedBy, issue.Submission = time.Time{}, "", review.Submission{}
-	t.Release(issue)
-	t.Note(issue, journal.Reopened, move.Reason)
-	return t.Done(api.Reopened, issue), nil
+	t.ReleaseClaim(issue)
+	t.RecordText(issue, journal.Reopened, move.Reason)
+	return t.SaveAndReport(api.Reopened, issue), nil
 }
 
 // Delete hides issues. Nothing is erased, and Restore brings them back.
@@ -139,7 +139,7 @@ func Delete(ctx context.Context, p *engine.Project, move api.Move) ([]api.Result
 
 func DeleteOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, error) {
 	if issue.Deleted() {
-		return t.Repeated(api.Deleted, issue), nil
+		return t.ReportRepeat(api.Deleted, issue), nil
 	}
 	if err := t.Overrule(issue, move, "deleted"); err != nil {
 		return api.Result{}, err
@@ -148,14 +148,14 @@ func DeleteOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, err
 		return api.Result{}, err
 	}
 	if !issue.Settled() {
-		tellDependents(t, issue, "deleted"+engine.Because(move.Reason))
+		tellDependents(t, issue, "deleted"+engine.ReasonSuffix(move.Reason))
 	}
 	if issue.DeletedAt = t.Now; issue.Status == todo.InProgress {
 		issue.Status = todo.Open
 	}
-	t.Release(issue)
-	t.Note(issue, journal.Audit, "deleted"+engine.Because(move.Reason))
-	return t.Done(api.Deleted, issue), nil
+	t.ReleaseClaim(issue)
+	t.RecordText(issue, journal.Audit, "deleted"+engine.ReasonSuffix(move.Reason))
+	return t.SaveAndReport(api.Deleted, issue), nil
 }
 
 // Restore brings back deleted issues.
@@ -167,11 +167,11 @@ func Restore(ctx context.Context, p *engine.Project, refs []string) ([]api.Resul
 
 func restoreOne(t *engine.Txn, issue *todo.Issue) api.Result {
 	if !issue.Deleted() {
-		return t.Repeated(api.Restored, issue)
+		return t.ReportRepeat(api.Restored, issue)
 	}
 	issue.DeletedAt = time.Time{}
-	t.Note(issue, journal.Audit, "restored")
-	return t.Done(api.Restored, issue)
+	t.RecordText(issue, journal.Audit, "restored")
+	return t.SaveAndReport(api.Restored, issue)
 }
 
 func eachEvenDeleted(ctx context.Context, p *engine.Project, command string, refs []string, use func(*engine.Txn, *todo.Issue) (api.Result, error)) ([]api.Result, error) {

@@ -23,7 +23,7 @@ func Create(ctx context.Context, p *engine.Project, fields api.Fields) (api.Resu
 		if err != nil {
 			return api.Result{}, err
 		}
-		return finding.WithRelated(t, t.Result(api.Created, &issue)), nil
+		return finding.WithRelated(t, t.Report(api.Created, &issue)), nil
 	})
 }
 
@@ -42,7 +42,7 @@ func CreateOne(t *engine.Txn, fields api.Fields) (todo.Issue, error) {
 			break
 		}
 	}
-	t.Note(&issue, journal.Opened, "")
+	t.RecordText(&issue, journal.Opened, "")
 	return issue, nil
 }
 

@@ -16,7 +16,7 @@ func Focus(ctx context.Context, p *engine.Project, ref string) (api.Result, erro
 			return api.Result{}, err
 		}
 		t.SetFocus(issue.ID)
-		return t.Result(api.Focused, &issue), nil
+		return t.Report(api.Focused, &issue), nil
 	})
 }
 

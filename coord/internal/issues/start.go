@@ -29,7 +29,7 @@ func StartOne(t *engine.Txn, issue *todo.Issue, req api.Start) (api.Result, erro
 		}
 	}
 	already := issue.Status == todo.InProgress && t.Holds(issue)
-	if err := t.Take(issue, req.Move); err != nil {
+	if err := t.TakeIssue(issue, req.Move); err != nil {
 		return api.Result{}, err
 	}
 	var result api.Result
@@ -38,7 +38,7 @@ func StartOne(t *engine.Txn, issue *todo.Issue, req api.Start) (api.Result, erro
 			issue.Claim.Phase = todo.Working
 		}
 		t.Issues().Put(*issue)
-		result = t.Repeated(api.Started, issue)
+		result = t.ReportRepeat(api.Started, issue)
 	} else {
 		if err := t.LockTouches(issue); err != nil {
 			return api.Result{}, err
@@ -48,14 +48,14 @@ func StartOne(t *engine.Txn, issue *todo.Issue, req api.Start) (api.Result, erro
 		if err != nil {
 			return api.Result{}, err
 		}
-		t.Record(journal.Entry{Issue: issue.ID, Type: journal.Started, Text: req.Reason, Git: at})
-		result = t.Done(api.Started, issue)
+		t.RecordEntry(journal.Entry{Issue: issue.ID, Type: journal.Started, Text: req.Reason, Git: at})
+		result = t.SaveAndReport(api.Started, issue)
 		result.Git = api.Revision{Branch: at.Branch, Commit: at.Commit}
 	}
 	if issue.Claim.Worktree != t.Me.Worktree {
 		result.Worktree = t.Project.RootOf(issue.Claim.Worktree)
 	}
-	if unmet := t.Unmet(issue); len(unmet) > 0 {
+	if unmet := t.UnmetDependencies(issue); len(unmet) > 0 {
 		t.Warn("%s depends on unfinished work: %s", issue.ID, text.Join(unmet, " "))
 	}
 	for _, holdback := range t.HoldbacksOf(issue) {
@@ -73,7 +73,7 @@ func Unstart(ctx context.Context, p *engine.Project, move api.Move) ([]api.Resul
 
 func UnstartOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, error) {
 	if issue.Status == todo.Open {
-		return t.Repeated(api.Unstarted, issue), nil
+		return t.ReportRepeat(api.Unstarted, issue), nil
 	}
 	if err := issue.Allows(todo.Unstart); err != nil {
 		return api.Result{}, err
@@ -81,10 +81,10 @@ func UnstartOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, er
 	if err := t.Overrule(issue, move, "released"); err != nil {
 		return api.Result{}, err
 	}
-	t.Release(issue)
+	t.ReleaseClaim(issue)
 	issue.Status = todo.Open
-	t.Note(issue, journal.Released, move.Reason)
-	return t.Done(api.Unstarted, issue), nil
+	t.RecordText(issue, journal.Released, move.Reason)
+	return t.SaveAndReport(api.Unstarted, issue), nil
 }
 
 // Block marks issues as unable to go on. A holder keeps its claim, and is told.
@@ -96,15 +96,15 @@ func Block(ctx context.Context, p *engine.Project, move api.Move) ([]api.Result,
 
 func blockOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, error) {
 	if issue.Status == todo.Blocked {
-		return t.Repeated(api.Blocked, issue), nil
+		return t.ReportRepeat(api.Blocked, issue), nil
 	}
 	if err := issue.Allows(todo.Block); err != nil {
 		return api.Result{}, err
 	}
 	issue.Status = todo.Blocked
-	t.Note(issue, journal.Blocker, move.Reason)
-	t.Tell(issue.Claim.Session, "%s blocked your issue %s%s", t.Describe(t.Me.ID), issue.ID, engine.Because(move.Reason))
-	return t.Done(api.Blocked, issue), nil
+	t.RecordText(issue, journal.Blocker, move.Reason)
+	t.LeaveNotice(issue.Claim.Session, "%s blocked your issue %s%s", t.DescribeSession(t.Me.ID), issue.ID, engine.ReasonSuffix(move.Reason))
+	return t.SaveAndReport(api.Blocked, issue), nil
 }
 
 // Unblock returns issues to their holders, or to open if they have none.
@@ -116,7 +116,7 @@ func Unblock(ctx context.Context, p *engine.Project, move api.Move) ([]api.Resul
 
 func unblockOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, error) {
 	if issue.Status == todo.Open || issue.Status == todo.InProgress {
-		return t.Repeated(api.Unblocked, issue), nil
+		return t.ReportRepeat(api.Unblocked, issue), nil
 	}
 	if err := issue.Allows(todo.Unblock); err != nil {
 		return api.Result{}, err
@@ -124,6 +124,6 @@ func unblockOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, er
 	if issue.Status = todo.Open; issue.Claim.Held() {
 		issue.Status = todo.InProgress
 	}
-	t.Note(issue, journal.Unblocked, move.Reason)
-	return t.Done(api.Unblocked, issue), nil
+	t.RecordText(issue, journal.Unblocked, move.Reason)
+	return t.SaveAndReport(api.Unblocked, issue), nil
 }

@@ -27,10 +27,10 @@ func Update(ctx context.Context, p *engine.Project, req api.Update) ([]api.Resul
 			}
 		}
 		if req.Comment != "" {
-			t.Note(issue, journal.Comment, req.Comment)
+			t.RecordText(issue, journal.Comment, req.Comment)
 		}
 		if req.Status == "" {
-			return t.Result(api.Updated, issue), nil
+			return t.Report(api.Updated, issue), nil
 		}
 		result, err := moveTo(t, issue, req.Status, req.Move)
 		result.Action = api.Updated
@@ -97,6 +97,6 @@ func AddExternal(ctx context.Context, p *engine.Project, ref string, external ..
 			return api.Result{}, err
 		}
 		issue.External = lists.Distinct(slices.Concat(issue.External, external))
-		return t.Done(api.Updated, &issue), issue.Validate()
+		return t.SaveAndReport(api.Updated, &issue), issue.Validate()
 	})
 }

@@ -17,7 +17,7 @@ import (
 )
 
 func entryFor(a api.Alternative) journal.Entry {
-	entry := journal.Entry{Type: journal.Rejection, Text: a.Option + engine.Because(a.Rationale)}
+	entry := journal.Entry{Type: journal.Rejection, Text: a.Option + engine.ReasonSuffix(a.Rationale)}
 	if a.Chosen {
 		entry.Type = journal.Decision
 	}
@@ -172,7 +172,7 @@ func moveByEvent(t *engine.Txn, issue *todo.Issue, entry journal.Entry) (journal
 		return entry, err
 	}
 	if result.Repeated {
-		return t.Record(entry), nil
+		return t.RecordEntry(entry), nil
 	}
 	timeline := t.Entries().Of(issue.ID)
 	return timeline[len(timeline)-1], nil

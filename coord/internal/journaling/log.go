@@ -35,12 +35,12 @@ func AddStatement(t *engine.Txn, issue *todo.Issue, entry journal.Entry) (journa
 	case !entry.Type.Stated():
 		return entry, fault.New(fault.InvalidInput, "an entry of type %q is made by its own command", entry.Type)
 	default:
-		if err := t.CarryOn(issue); err != nil {
+		if err := t.NoteWorkOn(issue); err != nil {
 			return entry, err
 		}
 	}
 	entry.Issue = issue.ID
-	return t.Record(entry), nil
+	return t.RecordEntry(entry), nil
 }
 
 // Handoff records where the work stands, with the branch, commit and dirty files,
@@ -75,17 +75,17 @@ func HandOff(t *engine.Txn, issue *todo.Issue, req api.Handoff, work todo.WorkSe
 		return entry, err
 	}
 	entry.Git.Dirty = entry.Git.Dirty[:min(len(entry.Git.Dirty), MaxDirtyRecorded)]
-	if err := t.CarryOn(issue); err != nil {
+	if err := t.NoteWorkOn(issue); err != nil {
 		return entry, err
 	}
-	t.Implement(issue)
+	t.AddImplementer(issue)
 	if t.Holds(issue) && issue.Status == todo.InProgress && issue.Claim.Phase != todo.Moved {
 		issue.Claim.Phase, issue.Claim.Worktree = todo.HandedOff, t.Me.Worktree
 	} else if issue.Claim.Held() && !t.Holds(issue) {
-		t.Warn("%s is held by %s, not by you", issue.ID, t.Describe(issue.Claim.Session))
+		t.Warn("%s is held by %s, not by you", issue.ID, t.DescribeSession(issue.Claim.Session))
 	}
 	t.Save(issue)
-	entry = t.Record(entry)
+	entry = t.RecordEntry(entry)
 	if req.Release {
 		_, err = issues.UnstartOne(t, issue, api.Move{})
 	}

@@ -22,7 +22,7 @@ func Pack(ctx context.Context, p *engine.Project, req api.PackRequest) (api.Rend
 		if err != nil {
 			return api.RenderedPack{}, err
 		}
-		pack, mode := t.Pack(issue), cmp.Or(req.Mode, journal.Compact)
+		pack, mode := t.PackOf(issue), cmp.Or(req.Mode, journal.Compact)
 		pack.Related = finding.Related(t, pack)
 		markdown, err := pack.Markdown(mode, req.Budget)
 		return api.RenderedPack{Issue: issue.ID, Mode: mode, Text: markdown, Entries: len(pack.Timeline)}, err
@@ -71,7 +71,7 @@ func codeSinceHandoff(t *engine.Txn, pack journal.Pack) (journal.CodeChanges, er
 	if err != nil {
 		return journal.CodeChanges{}, err
 	}
-	code := journal.CodeChanges{Worktree: w.Root, Branch: at.Branch, Commits: []string{}, Files: []string{}, Dirty: lists.ListOf(at.Dirty)}
+	code := journal.CodeChanges{Worktree: w.Root, Branch: at.Branch, Commits: []string{}, Files: []string{}, Dirty: lists.NonNil(at.Dirty)}
 	since := cmp.Or(handoff.Git.Commit, issue.Claim.Commit)
 	if since == "" {
 		return code, nil
@@ -97,7 +97,7 @@ func changesBetween(t *engine.Txn, w git.Worktree, since, tip string) (*journal.
 			return nil, err
 		}
 		files, err := t.Project.Repo.ChangedFiles(ctx, since, tip)
-		changes := &journal.CodeChanges{Commits: []string{}, Files: lists.ListOf(files)}
+		changes := &journal.CodeChanges{Commits: []string{}, Files: lists.NonNil(files)}
 		for _, commit := range commits {
 			changes.Commits = append(changes.Commits, fmt.Sprintf("%.7s %s", commit.Hash, commit.Subject))
 		}
@@ -116,7 +116,7 @@ func PullRequest(ctx context.Context, p *engine.Project, ref string) (api.PullRe
 		if err != nil {
 			return api.PullRequest{}, err
 		}
-		pack := t.Pack(issue)
+		pack := t.PackOf(issue)
 		since, tip := issue.Submission.Since, issue.Submission.Commit
 		if issue.Claim.Held() && issue.Status != todo.InReview {
 			at, err := t.Head(issue.Claim.Worktree)
@@ -125,7 +125,7 @@ func PullRequest(ctx context.Context, p *engine.Project, ref string) (api.PullRe
 			}
 			since, tip = issue.Claim.Commit, at.Commit
 		}
-		if w, ok := t.Project.PresentWorktree(t.Project.Here()); ok && since != "" && tip != "" {
+		if w, ok := t.Project.PresentWorktree(t.Project.CurrentWorktree()); ok && since != "" && tip != "" {
 			changes, err := changesBetween(t, w, since, tip)
 			if err != nil {
 				return api.PullRequest{}, err
@@ -143,7 +143,7 @@ func Artifacts(ctx context.Context, p *engine.Project, ref string) (api.IssueArt
 		if err != nil {
 			return api.IssueArtifacts{}, err
 		}
-		pack := t.Pack(issue)
+		pack := t.PackOf(issue)
 		return api.IssueArtifacts{Issue: issue.ID, Artifacts: pack.Artifacts(), Related: finding.Related(t, pack)}, nil
 	})
 }

@@ -52,7 +52,7 @@ func gather(t *engine.Txn, issues []todo.Issue, limit int, reasonsOf func(journa
 		if found.More && !found.Best[limit-1].Indirect && !issue.LastEntryAt.After(found.Best[limit-1].At) {
 			break
 		}
-		if found.Best = append(found.Best, reasonsOf(t.Pack(issue))...); limit > 0 {
+		if found.Best = append(found.Best, reasonsOf(t.PackOf(issue))...); limit > 0 {
 			Cut(&found, limit)
 		}
 	}
@@ -110,7 +110,7 @@ func subject(p *engine.Project, typed string) (journal.Subject, error) {
 		return journal.Subject{}, fault.New(fault.InvalidInput, "the path is empty")
 	}
 	// The last name is not followed if it is a link: entries know it as it is spelt.
-	root, cleaned := p.Top(), filepath.Clean(typed)
+	root, cleaned := p.TopDir(), filepath.Clean(typed)
 	dir := engine.FindPlace([]string{root}, p.Dir, filepath.Dir(cleaned))
 	within := filepath.Join(dir.File(), filepath.Base(cleaned))
 	if dir.Root == "" || !filepath.IsLocal(within) || within == "." {

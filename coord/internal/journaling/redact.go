@@ -41,8 +41,8 @@ func RedactWithReport(ctx context.Context, p *engine.Project, req api.Redaction)
 		}
 		report := api.RedactionReport{Changed: storePlaces(plan, plan.Changed), Left: storePlaces(plan, plan.Left)}
 		if !req.DryRun {
-			said := store.RedactionPrefix + string(entry.ID) + engine.Because(plan.Scrub(req.Reason))
-			report.Record = t.Record(journal.Entry{Issue: entry.Issue, Type: journal.Audit, Text: said})
+			said := store.RedactionPrefix + string(entry.ID) + engine.ReasonSuffix(plan.Scrub(req.Reason))
+			report.Record = t.RecordEntry(journal.Entry{Issue: entry.Issue, Type: journal.Audit, Text: said})
 		}
 		return report, nil
 	}

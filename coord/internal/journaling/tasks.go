@@ -22,7 +22,7 @@ func Begin(ctx context.Context, p *engine.Project, fields api.Fields) (api.Resul
 			return api.Result{}, err
 		}
 		t.SetFocus(issue.ID)
-		return finding.WithRelated(t, t.Result(api.Created, &issue)), nil
+		return finding.WithRelated(t, t.Report(api.Created, &issue)), nil
 	})
 }
 

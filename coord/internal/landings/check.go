@@ -108,7 +108,7 @@ func (turn *landingTurn) checkBase(ctx context.Context, job landingJob, script s
 func (turn *landingTurn) runCheck(ctx context.Context, job landingJob, commit, script string) (checkResult, error) {
 	result := checkResult{commit: commit, script: script}
 	err := turn.Try(ctx, commit, func(trial git.Trial) error {
-		if _, err := turn.p.Repo.CopyIncluded(ctx, turn.p.Source(), trial.Worktree); err != nil {
+		if _, err := turn.p.Repo.CopyIncluded(ctx, turn.p.CopySource(), trial.Worktree); err != nil {
 			return err
 		}
 		run := engine.CommandRun{Key: engine.CheckKey, Script: script, Dir: trial.Root, Issue: job.issue.ID, Output: turn.opts.Output}

@@ -40,7 +40,7 @@ func landed(t *engine.Txn, issue *todo.Issue, how arrival) error {
 	records[present].Unverified = how.unverified
 	t.Issues().PutSubmissions(issue.ID, records)
 	issue.Landing = todo.Landed
-	t.Note(issue, journal.Audit, how.note)
+	t.RecordText(issue, journal.Audit, how.note)
 	t.Save(issue)
 	return nil
 }

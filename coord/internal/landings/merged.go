@@ -74,7 +74,7 @@ func markLanded(ctx context.Context, p *engine.Project, job landingJob, how arri
 		for _, planned := range append(slices.Clone(job.carried), job.issue) {
 			issue, _ := t.Issues().Get(planned.ID)
 			if !planned.Approved() && returnedByLanding(t, &issue) {
-				t.Tell(issue.Claim.Session, "%s needs no more work: it was %s", issue.ID, how.note)
+				t.LeaveNotice(issue.Claim.Session, "%s needs no more work: it was %s", issue.ID, how.note)
 				t.Finish(&issue, todo.Done)
 			}
 			if !submissions.ApprovedToLand(&issue) || issue.Submission.Commit != planned.Submission.Commit {

@@ -29,7 +29,7 @@ func (turn *landingTurn) sendBack(ctx context.Context, job landingJob, cause *fa
 		if err := takeBackApproval(t, &issue, cause.Message); err != nil {
 			return struct{}{}, err
 		}
-		t.Tell(issue.Claim.Session, "%s could not land and is yours again (%s): %s", id, next, cause.Message)
+		t.LeaveNotice(issue.Claim.Session, "%s could not land and is yours again (%s): %s", id, next, cause.Message)
 		return struct{}{}, nil
 	})
 	if err != nil {
@@ -53,7 +53,7 @@ func takeBackApproval(t *engine.Txn, issue *todo.Issue, why string) error {
 			Session: heir, Worktree: submitted.Worktree, Phase: todo.Working, Commit: submitted.Since, At: submitted.At,
 		}
 	}
-	t.Record(journal.Entry{
+	t.RecordEntry(journal.Entry{
 		Issue: issue.ID, Type: journal.Reviewed, Text: "could not land: " + why, Git: tip,
 		Verdict: review.Verdict{Decision: review.Rejected, Commit: submitted.Commit, RequestedBy: issue.RequestedBy},
 	})

@@ -31,7 +31,7 @@ type landingTurn struct {
 // turn waits for other landings to end, and records one that was killed after it
 // had moved its base.
 func turn(ctx context.Context, p *engine.Project, opts api.LandRequest) (*landingTurn, error) {
-	if err := p.NeedsGit(); err != nil {
+	if err := p.RequireGit(); err != nil {
 		return nil, err
 	}
 	lander, err := p.Repo.Lander(ctx, p.Notify)

@@ -46,13 +46,13 @@ func Link(ctx context.Context, p *engine.Project, req api.Link) (api.Linked, err
 
 // Store stores links, of which the caller gives the path, the hash and any role.
 func Store(t *engine.Txn, issue *todo.Issue, links ...todo.Link) error {
-	if err := t.CarryOn(issue); err != nil {
+	if err := t.NoteWorkOn(issue); err != nil {
 		return err
 	}
 	if t.Holds(issue) && issue.Status != todo.InReview {
-		t.Follow(issue)
+		t.MoveClaimHere(issue)
 	}
-	t.Implement(issue)
+	t.AddImplementer(issue)
 	t.Issues().Put(*issue)
 	for _, link := range links {
 		old, _ := t.Links().Get(issue.ID, link.Path)
@@ -77,7 +77,7 @@ func Unlink(ctx context.Context, p *engine.Project, ref string, paths []string) 
 		unlinked := api.Linked{Issue: issue.ID, Files: []string{}}
 		for _, link := range t.Links().Of(issue.ID) {
 			if slices.ContainsFunc(patterns, func(pattern workspace.Pattern) bool {
-				return string(pattern) == link.Path || pattern.Covers(link.Path, p.Letters())
+				return string(pattern) == link.Path || pattern.Covers(link.Path, p.LetterCase())
 			}) {
 				t.Links().Delete(link)
 				add(&unlinked, link)
@@ -124,7 +124,7 @@ func Of(ctx context.Context, p *engine.Project, q api.FileQuery) ([]api.File, er
 	for i, file := range files {
 		files[i].ID = string(id) + "/" + file.Path
 	}
-	return lists.ListOf(slices.DeleteFunc(files, func(file api.File) bool { return q.Changed && file.Status == api.FileUnchanged })), err
+	return lists.NonNil(slices.DeleteFunc(files, func(file api.File) bool { return q.Changed && file.Status == api.FileUnchanged })), err
 }
 
 // codeOf is the worktree that best shows an issue's work.
@@ -159,7 +159,7 @@ func inspect(ctx context.Context, p *engine.Project, in session.Worktree, links 
 	matches, err := filesMatching(ctx, p, in, globs)
 	for _, path := range matches {
 		if _, known := linked[path]; !known {
-			link := linked[string(globs[slices.IndexFunc(globs, func(g workspace.Pattern) bool { return g.Covers(path, p.Letters()) })])]
+			link := linked[string(globs[slices.IndexFunc(globs, func(g workspace.Pattern) bool { return g.Covers(path, p.LetterCase()) })])]
 			link.Path, link.Glob = path, false
 			files = append(files, api.File{Link: link, Status: api.FileNew})
 		}

@@ -24,7 +24,7 @@ const maxLinked = 10_000 // files in one command
 // linksFor turns typed paths into links: one for each file that is named or
 // matched, and one for each glob or directory, which stands for files to come.
 func linksFor(ctx context.Context, p *engine.Project, typed []string, shallow bool) ([]todo.Link, error) {
-	root := p.RootOf(p.Here())
+	root := p.RootOf(p.CurrentWorktree())
 	given, err := p.Patterns(typed)
 	if err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func linksFor(ctx context.Context, p *engine.Project, typed []string, shallow bo
 		}
 		patterns, links = append(patterns, pattern), append(links, todo.Link{Path: string(pattern), Glob: true})
 	}
-	matches, err := filesMatching(ctx, p, p.Here(), patterns)
+	matches, err := filesMatching(ctx, p, p.CurrentWorktree(), patterns)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func filesMatching(ctx context.Context, p *engine.Project, in session.Worktree, 
 		})
 	}
 	files = slices.DeleteFunc(files, func(file string) bool {
-		if !slices.ContainsFunc(patterns, func(pattern workspace.Pattern) bool { return pattern.Covers(file, p.Letters()) }) {
+		if !slices.ContainsFunc(patterns, func(pattern workspace.Pattern) bool { return pattern.Covers(file, p.LetterCase()) }) {
 			return true
 		}
 		info, err := os.Stat(filepath.Join(root, file))

@@ -14,10 +14,10 @@ import (
 // inTheWay keeps, of the locks on something, those that keep the caller from
 // changing it. Shared ones do not if the caller has a share.
 func inTheWay(t *engine.Txn, path string, locks []workspace.Lock) []api.Obstacle {
-	sharing := slices.ContainsFunc(locks, t.MayUse)
+	sharing := slices.ContainsFunc(locks, t.MayUseLock)
 	var obstacles []api.Obstacle
 	for _, held := range locks {
-		if (!held.Shared || !sharing) && !t.MayUse(held) && t.Binds(held) {
+		if (!held.Shared || !sharing) && !t.MayUseLock(held) && t.LockBinds(held) {
 			obstacles = append(obstacles, t.Obstacle(path, held))
 		}
 	}
@@ -28,7 +28,7 @@ func inTheWay(t *engine.Txn, path string, locks []workspace.Lock) []api.Obstacle
 func ObstaclesTo(t *engine.Txn, files ...string) []api.Obstacle {
 	obstacles := []api.Obstacle{}
 	for _, file := range files {
-		obstacles = append(obstacles, inTheWay(t, file, t.Locks().Covering(file, t.Project.Letters()))...)
+		obstacles = append(obstacles, inTheWay(t, file, t.Locks().Covering(file, t.Project.LetterCase()))...)
 	}
 	return obstacles
 }
@@ -41,7 +41,7 @@ func Guard(ctx context.Context, p *engine.Project, paths []string) ([]api.Obstac
 		obstacles := []api.Obstacle{}
 		for _, pl := range places {
 			if pattern, err := pl.Pattern(); err == nil && (pl.Directory || strings.Contains(pl.Rest, "*")) {
-				locks := t.Locks().Overlapping(workspace.Lock{Pattern: pattern}, p.Letters())
+				locks := t.Locks().Overlapping(workspace.Lock{Pattern: pattern}, p.LetterCase())
 				obstacles = append(obstacles, inTheWay(t, string(pattern), locks)...)
 			} else {
 				obstacles = append(obstacles, ObstaclesTo(t, pl.File())...)
@@ -53,7 +53,7 @@ func Guard(ctx context.Context, p *engine.Project, paths []string) ([]api.Obstac
 
 // GuardStaged is Guard for the files that the next commit would change.
 func GuardStaged(ctx context.Context, p *engine.Project) ([]api.Obstacle, error) {
-	here, ok := p.PresentWorktree(p.Here())
+	here, ok := p.PresentWorktree(p.CurrentWorktree())
 	if !ok {
 		return nil, fault.New(fault.Git, "nothing is staged outside a git worktree")
 	}

@@ -37,8 +37,8 @@ func lock(t *engine.Txn, patterns []workspace.Pattern, req api.Lock) ([]api.Lock
 	}
 	var exempt todo.ID
 	if t.PassesToMe(&issue) {
-		t.Warn("you have taken over %s from %s, to lock files for it", issue.ID, t.Describe(issue.Claim.Session))
-		if err := t.CarryOn(&issue); err != nil {
+		t.Warn("you have taken over %s from %s, to lock files for it", issue.ID, t.DescribeSession(issue.Claim.Session))
+		if err := t.NoteWorkOn(&issue); err != nil {
 			return nil, err
 		}
 		exempt = issue.ID
@@ -52,7 +52,7 @@ func lock(t *engine.Txn, patterns []workspace.Pattern, req api.Lock) ([]api.Lock
 			t.Locks().Delete(workspace.Lock{Pattern: pattern, Session: t.Me.ID})
 		}
 	}
-	if err := t.Acquire(wanted, exempt); err != nil {
+	if err := t.GrantLocks(wanted, exempt); err != nil {
 		return nil, err
 	}
 	for i := range wanted {
@@ -85,7 +85,7 @@ func Unlock(ctx context.Context, p *engine.Project, req api.Unlock) ([]api.LockI
 	if req.Take && len(patterns) == 0 && req.Issue == "" {
 		return nil, fault.New(fault.Usage, "--take needs a pattern or an issue").WithHint("list the locks with: td locks")
 	}
-	if err := engine.NeedsReason(api.Move{Reason: req.Reason}, "--take"); err != nil && req.Take {
+	if err := engine.RequireReason(api.Move{Reason: req.Reason}, "--take"); err != nil && req.Take {
 		return nil, err
 	}
 	return engine.Write(ctx, p, "unlock", func(t *engine.Txn) ([]api.LockInfo, error) {
@@ -112,10 +112,10 @@ func toUnlock(t *engine.Txn, patterns []workspace.Pattern, req api.Unlock) (own,
 		patterns = []workspace.Pattern{"**"}
 	}
 	var obstacles []api.Obstacle
-	seen, letters := map[workspace.Lock]bool{}, t.Project.Letters()
+	seen, letters := map[workspace.Lock]bool{}, t.Project.LetterCase()
 	for _, pattern := range patterns {
 		for _, held := range t.Locks().Overlapping(t.NewLock(pattern, t.Me.ID, ""), letters) {
-			switch mine := t.MayUse(held); {
+			switch mine := t.MayUseLock(held); {
 			case seen[held], len(ids) > 0 && held.Issue != ids[0]:
 			case mine && pattern.Includes(held.Pattern, letters):
 				own, seen[held] = append(own, held), true
@@ -123,7 +123,7 @@ func toUnlock(t *engine.Txn, patterns []workspace.Pattern, req api.Unlock) (own,
 				t.Warn("you still hold %s, which overlaps %s", held.Pattern, pattern)
 			case req.Take:
 				others, seen[held] = append(others, held), true
-			case named && t.Binds(held):
+			case named && t.LockBinds(held):
 				obstacles = append(obstacles, t.Obstacle(string(pattern), held))
 			}
 		}
@@ -138,11 +138,11 @@ func toUnlock(t *engine.Txn, patterns []workspace.Pattern, req api.Unlock) (own,
 func breakLocks(t *engine.Txn, locks []workspace.Lock, reason string) {
 	for _, lock := range locks {
 		if lock.Issue != "" {
-			t.Record(journal.Entry{Issue: lock.Issue, Type: journal.Audit,
+			t.RecordEntry(journal.Entry{Issue: lock.Issue, Type: journal.Audit,
 				Text: fmt.Sprintf("broke the lock on %s, held by %s: %s", lock.Pattern, lock.Session, reason)})
 		}
 	}
-	t.Revoke(locks, reason)
+	t.RevokeLocks(locks, reason)
 }
 
 // List returns the locks that bind, by pattern; with stale, the others too.

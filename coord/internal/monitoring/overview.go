@@ -56,14 +56,14 @@ func Overview(ctx context.Context, p *engine.Project, req api.OverviewRequest) (
 
 func queue(t *engine.Txn, unsettled []todo.Issue, keep func(*todo.Issue) bool) []api.QueuedIssue {
 	queue := []api.QueuedIssue{}
-	for _, issue := range lists.SelectIssues(unsettled, func(i *todo.Issue) bool { return i.Status == todo.InReview && keep(i) }) {
+	for _, issue := range lists.ByUrgency(unsettled, func(i *todo.Issue) bool { return i.Status == todo.InReview && keep(i) }) {
 		waiting := api.QueuedIssue{Issue: issue}
 		if _, err := submissions.Judge(t, &issue); err != nil {
 			waiting.Refusal = err.Error()
 		}
 		queue = append(queue, waiting)
 	}
-	for _, issue := range lists.SelectIssues(unsettled, func(i *todo.Issue) bool { return i.Landing == todo.AwaitsLanding && keep(i) }) {
+	for _, issue := range lists.ByUrgency(unsettled, func(i *todo.Issue) bool { return i.Landing == todo.AwaitsLanding && keep(i) }) {
 		queue = append(queue, api.QueuedIssue{Issue: issue})
 	}
 	return queue

@@ -84,6 +84,6 @@ func List(ctx context.Context, p *engine.Project, f api.NoteFilter) ([]todo.Note
 				others = append(others, note)
 			}
 		}
-		return lists.ListOf(slices.Concat(pinned, others)), nil
+		return lists.NonNil(slices.Concat(pinned, others)), nil
 	})
 }

@@ -53,9 +53,9 @@ func change(ctx context.Context, p *engine.Project, command string, action api.A
 			result.DependsOn = append(result.DependsOn, id)
 		}
 		if len(issue.DependsOn) == before {
-			result.Result = t.Repeated(action, &issue)
+			result.Result = t.ReportRepeat(action, &issue)
 		} else {
-			result.Result = t.Done(action, &issue)
+			result.Result = t.SaveAndReport(action, &issue)
 		}
 		return result, issue.Validate()
 	})
@@ -66,7 +66,7 @@ func Of(ctx context.Context, p *engine.Project, ref string) (api.Prerequisites, 
 	return engine.Read(ctx, p, func(t *engine.Txn) (api.Prerequisites, error) {
 		issue, err := t.FindIssueOrFocus(ref)
 		issues := slices.DeleteFunc(t.LoadIssues(issue.DependsOn), func(i todo.Issue) bool { return i.Deleted() })
-		return api.Prerequisites{Issue: issue, Dependencies: lists.IDsOf(lists.Pointers(issues)), Unmet: lists.ListOf(t.Unmet(&issue)), Issues: issues}, err
+		return api.Prerequisites{Issue: issue, Dependencies: lists.IDsOf(lists.Pointers(issues)), Unmet: lists.NonNil(t.UnmetDependencies(&issue)), Issues: issues}, err
 	})
 }
 
@@ -79,7 +79,7 @@ func WaitingFor(ctx context.Context, p *engine.Project, ref string, directOnly b
 		}
 		unsettled := t.Issues().Unsettled()
 		dependents := finding.DependentsAmong(unsettled)
-		found := api.Dependents{Issue: issue, Direct: lists.ListOf(dependents[issue.ID]), All: []todo.ID{}}
+		found := api.Dependents{Issue: issue, Direct: lists.NonNil(dependents[issue.ID]), All: []todo.ID{}}
 		seen := map[todo.ID]bool{}
 		for queue := []todo.ID{issue.ID}; len(queue) > 0; queue = queue[1:] {
 			for _, id := range dependents[queue[0]] {
@@ -87,7 +87,7 @@ func WaitingFor(ctx context.Context, p *engine.Project, ref string, directOnly b
 					continue
 				}
 				seen[id], found.All = true, append(found.All, id)
-				found.Issues = append(found.Issues, api.StalledIssue{Issue: *lists.Among(unsettled, id), WaitsFor: []todo.ID{queue[0]}})
+				found.Issues = append(found.Issues, api.StalledIssue{Issue: *lists.FindSorted(unsettled, id), WaitsFor: []todo.ID{queue[0]}})
 				if !directOnly {
 					queue = append(queue, id)
 				}
@@ -110,7 +110,7 @@ func Blocked(ctx context.Context, p *engine.Project) ([]api.StalledIssue, error)
 			if issue.Status == todo.InReview || issue.Status == todo.Closed {
 				continue
 			}
-			stalled := api.StalledIssue{Issue: *issue, WaitsFor: lists.ListOf(graph.Unmet(issue)), HeldBackBy: holdbacks.Of(issue)}
+			stalled := api.StalledIssue{Issue: *issue, WaitsFor: lists.NonNil(graph.Unmet(issue)), HeldBackBy: holdbacks.Of(issue)}
 			if issue.Status == todo.Blocked {
 				stalled.Reason = lastBlocker(t, issue.ID)
 			}

@@ -18,7 +18,7 @@ func stackedHere(t *engine.Txn, unsettled []todo.Issue) ([]*todo.Issue, error) {
 		if issue.Workspace != t.Me.Worktree || !handedOut(issue, t.Today()) || !unattended(t, issue) {
 			continue
 		}
-		dependencies := t.LoadIssues(t.Unmet(issue))
+		dependencies := t.LoadIssues(t.UnmetDependencies(issue))
 		if len(dependencies) == 0 || len(t.Holdbacks().Of(issue)) > 0 {
 			continue
 		}

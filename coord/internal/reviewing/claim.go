@@ -27,7 +27,7 @@ func ClaimReview(ctx context.Context, p *engine.Project) (api.Result, error) {
 		mine := slices.IndexFunc(free, func(issue todo.Issue) bool { return issue.ID == focus.Issue })
 		issue := &free[max(mine, 0)]
 		t.SetFocus(issue.ID)
-		result := t.Result(api.Focused, issue)
+		result := t.Report(api.Focused, issue)
 		result.Repeated = mine >= 0
 		return submitted(t, result), nil
 	})

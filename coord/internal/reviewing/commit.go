@@ -63,7 +63,7 @@ func checkSubmission(t *engine.Txn, issue *todo.Issue) (changed []string, err er
 	if !submissions.Lands(issue, submitted.Worktree) {
 		return changed, nil
 	}
-	waits, err := t.Unmerged(submitted.Worktree, submitted.Commit)
+	waits, err := t.BaseLacks(submitted.Worktree, submitted.Commit)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ func Diff(ctx context.Context, p *engine.Project, req api.DiffRequest) (api.Diff
 				t.Warn("%s has never been rejected, so this is all of it", s.ID)
 			}
 		}
-		return s, p.NeedsGit()
+		return s, p.RequireGit()
 	})
 	if err != nil {
 		return api.Diff{}, err

@@ -36,7 +36,7 @@ func SubmitOne(t *engine.Txn, issue *todo.Issue, req api.Submit) (api.Result, er
 	if t.Project.RootOf(issue.Workspace) != "" {
 		issue.Claim.Worktree = issue.Workspace
 	} else if held {
-		t.Follow(issue)
+		t.MoveClaimHere(issue)
 	}
 	if err := requireCommitted(t, issue); err != nil {
 		return api.Result{}, err
@@ -48,7 +48,7 @@ func SubmitOne(t *engine.Txn, issue *todo.Issue, req api.Submit) (api.Result, er
 	issue.Minor = issue.Minor || req.Minor
 	if issue.Status == todo.InReview && issue.Submission.Commit == at.Commit {
 		t.Issues().Put(*issue)
-		return submitted(t, t.Repeated(api.ReviewRequested, issue)), nil
+		return submitted(t, t.ReportRepeat(api.ReviewRequested, issue)), nil
 	}
 	since, err := submissions.RecordSubmission(t, issue, at.Commit)
 	if err != nil {
@@ -65,18 +65,18 @@ func SubmitOne(t *engine.Txn, issue *todo.Issue, req api.Submit) (api.Result, er
 	issue.Submission = review.Submission{
 		Commit: at.Commit, Since: since, Branch: at.Branch, Worktree: issue.Claim.Worktree, At: t.Now,
 	}
-	t.Record(journal.Entry{Issue: issue.ID, Type: journal.Submitted, Text: req.Reason, Git: at})
-	return submitted(t, t.Done(api.ReviewRequested, issue)), nil
+	t.RecordEntry(journal.Entry{Issue: issue.ID, Type: journal.Submitted, Text: req.Reason, Git: at})
+	return submitted(t, t.SaveAndReport(api.ReviewRequested, issue)), nil
 }
 
 func takeToSubmit(t *engine.Txn, issue *todo.Issue, req api.Submit) error {
 	switch {
 	case !req.OnBehalf || !issue.Claim.Held() || t.Holds(issue):
-		return t.Take(issue, req.Move)
+		return t.TakeIssue(issue, req.Move)
 	case t.Me.Actor.Kind != session.Terminal:
 		return fault.New(fault.Forbidden, "only a person may submit %s on its holder's behalf", issue.ID)
 	default:
-		t.Tell(issue.Claim.Session, "%s submitted your issue %s for review", t.Describe(t.Me.ID), issue.ID)
+		t.LeaveNotice(issue.Claim.Session, "%s submitted your issue %s for review", t.DescribeSession(t.Me.ID), issue.ID)
 		return nil
 	}
 }

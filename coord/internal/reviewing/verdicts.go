@@ -46,7 +46,7 @@ func ApproveOne(t *engine.Txn, issue *todo.Issue, verdict api.Verdict) (api.Resu
 		if err := requireCommit(issue, verdict); err != nil {
 			return api.Result{}, err
 		}
-		return t.Repeated(api.Approved, issue), nil
+		return t.ReportRepeat(api.Approved, issue), nil
 	}
 	if err := issue.Allows(todo.Approve); err != nil {
 		return api.Result{}, err
@@ -73,7 +73,7 @@ func ApproveOne(t *engine.Txn, issue *todo.Issue, verdict api.Verdict) (api.Resu
 
 // Reject returns issues to their implementers, in progress. It needs a reason.
 func Reject(ctx context.Context, p *engine.Project, verdict api.Verdict) ([]api.Result, error) {
-	if err := engine.NeedsReason(api.Move{Reason: verdict.Reason}, "a rejection"); err != nil {
+	if err := engine.RequireReason(api.Move{Reason: verdict.Reason}, "a rejection"); err != nil {
 		return nil, err
 	}
 	return engine.Each(ctx, p, "reject", verdict.Issues, func(t *engine.Txn, issue *todo.Issue) (api.Result, error) {
@@ -94,7 +94,7 @@ func Reject(ctx context.Context, p *engine.Project, verdict api.Verdict) ([]api.
 		if issue.Status = todo.Open; issue.Claim.Held() {
 			issue.Status, issue.Claim.Phase = todo.InProgress, todo.Working
 		}
-		t.Tell(issue.Claim.Session, "%s was rejected and is yours again: %s", issue.ID, verdict.Reason)
+		t.LeaveNotice(issue.Claim.Session, "%s was rejected and is yours again: %s", issue.ID, verdict.Reason)
 		return judged(t, api.Rejected, issue, independence), nil
 	})
 }
@@ -102,9 +102,9 @@ func Reject(ctx context.Context, p *engine.Project, verdict api.Verdict) ([]api.
 // repeatRejection keeps a reason that the reviewer had not given before.
 func repeatRejection(t *engine.Txn, issue *todo.Issue, reason string) api.Result {
 	if !slices.ContainsFunc(t.Entries().Of(issue.ID), func(e journal.Entry) bool { return e.Text == reason }) {
-		t.Note(issue, journal.Comment, reason)
+		t.RecordText(issue, journal.Comment, reason)
 	}
-	return t.Repeated(api.Rejected, issue)
+	return t.ReportRepeat(api.Rejected, issue)
 }
 
 // requireCommit refuses a verdict that names a commit other than the submitted one.
@@ -137,12 +137,12 @@ func recordVerdict(t *engine.Txn, issue *todo.Issue, decision review.Decision, i
 	if !t.Holds(issue) {
 		t.DropFocus(t.Me.ID, issue.ID)
 	}
-	t.Record(entry)
+	t.RecordEntry(entry)
 	return nil
 }
 
 func judged(t *engine.Txn, action api.Action, issue *todo.Issue, independence review.Independence) api.Result {
-	result := t.Done(action, issue)
+	result := t.SaveAndReport(action, issue)
 	result.Independence, result.Git = independence, api.Revision{Branch: issue.Submission.Branch, Commit: issue.Submission.Commit}
 	return result
 }

@@ -43,11 +43,11 @@ func BuildBriefing(t *engine.Txn) (api.Briefing, error) {
 		b.WorkSession = &work
 	}
 	backlog := planning.ReadBacklog(t)
-	busy := lists.SelectIssues(backlog.Issues, func(i *todo.Issue) bool { return i.Status != todo.Open && i.Status != todo.Closed })
+	busy := lists.ByUrgency(backlog.Issues, func(i *todo.Issue) bool { return i.Status != todo.Open && i.Status != todo.Closed })
 	for i := range busy {
 		file(t, &b, &busy[i])
 	}
-	for _, issue := range lists.SelectIssues(backlog.Issues, func(i *todo.Issue) bool { return i.Landing == todo.AwaitsLanding }) {
+	for _, issue := range lists.ByUrgency(backlog.Issues, func(i *todo.Issue) bool { return i.Landing == todo.AwaitsLanding }) {
 		add(&b.ToLand, func() todo.Issue { return issue })
 	}
 	for n, issue := range backlog.InOrder() {
@@ -74,7 +74,7 @@ func file(t *engine.Txn, b *api.Briefing, issue *todo.Issue) {
 		}
 	case issue.Status == todo.Blocked:
 		add(&b.Blocked, func() api.WaitingIssue {
-			return api.WaitingIssue{Issue: *issue, DependsOn: lists.ListOf(t.Unmet(issue))}
+			return api.WaitingIssue{Issue: *issue, DependsOn: lists.NonNil(t.UnmetDependencies(issue))}
 		})
 		if t.Holds(issue) {
 			add(&b.InProgress, assignment)

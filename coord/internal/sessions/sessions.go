@@ -43,7 +43,7 @@ func Change(ctx context.Context, p *engine.Project, change api.SessionChange) (a
 // renew is --new-session. A session that this very command began is new enough.
 func renew(t *engine.Txn) {
 	if t.Known && !t.Me.StartedAt.Equal(t.Now) {
-		t.Succeed()
+		t.StartSuccessor()
 	}
 }
 
@@ -71,7 +71,7 @@ func Cleanup(ctx context.Context, p *engine.Project, idle time.Duration) ([]api.
 					}
 				}
 			}
-			t.End(running)
+			t.EndSession(running)
 			infos, ended = append(infos, info), append(ended, running)
 		}
 		return infos, nil

@@ -15,7 +15,7 @@ import (
 func acceptCommand(t *engine.Txn, key, command string) (string, error) {
 	command = strings.TrimSpace(command)
 	if command != "" {
-		if err := t.Project.NeedsGit(); err != nil {
+		if err := t.Project.RequireGit(); err != nil {
 			return "", err
 		}
 	}
@@ -48,7 +48,7 @@ func acceptBase(t *engine.Txn, branch string) (string, error) {
 	if branch = strings.TrimSpace(branch); branch == "" {
 		return "", nil
 	}
-	if err := t.Project.NeedsGit(); err != nil {
+	if err := t.Project.RequireGit(); err != nil {
 		return "", err
 	}
 	return engine.Fact(t, "accept base", func(ctx context.Context) (string, error) {

@@ -20,7 +20,7 @@ func Judge(t *engine.Txn, issue *todo.Issue) (review.Independence, error) {
 }
 
 func Reviewable(t *engine.Txn, unsettled []todo.Issue) []todo.Issue {
-	return lists.SelectIssues(unsettled, func(issue *todo.Issue) bool { return MayApprove(t, issue) })
+	return lists.ByUrgency(unsettled, func(issue *todo.Issue) bool { return MayApprove(t, issue) })
 }
 
 func MayApprove(t *engine.Txn, issue *todo.Issue) bool {

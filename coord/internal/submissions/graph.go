@@ -114,7 +114,7 @@ func addIssue(t *engine.Txn, s *Survey, id todo.ID) {
 	issue, _ := t.Issues().Get(id)
 	facts := landing.Issue{Finished: issue.Settled()}
 	if !facts.Finished || id == s.Issue {
-		facts.WaitsFor = t.Unmet(&issue)
+		facts.WaitsFor = t.UnmetDependencies(&issue)
 	}
 	s.Issues[id] = facts
 }

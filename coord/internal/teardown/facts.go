@@ -78,7 +78,7 @@ func useOf(t *engine.Txn, id session.Worktree) worktreeUse {
 			continue
 		}
 		use.sessions = append(use.sessions, removal.Session{
-			Description: t.Describe(s.ID),
+			Description: t.DescribeSession(s.ID),
 			Agent:       s.Actor.Kind.IsAgent(),
 			Caller:      s.Actor.Is(t.Me.Actor) && s.Forced == t.Me.Forced,
 			HoldsIssue:  len(t.Issues().HeldBy(s.ID)) > 0,

@@ -20,7 +20,7 @@ func Unreserve(t *engine.Txn, issue *todo.Issue, why string) {
 		holder, _ := t.Sessions().Get(issue.Claim.Session)
 		issue.Claim.Worktree, issue.Claim.Phase = holder.Worktree, todo.Working
 	}
-	t.Note(issue, journal.Audit, why)
+	t.RecordText(issue, journal.Audit, why)
 }
 
 // Retire removes a workspace if it is finished with, and otherwise says why it was kept.

@@ -80,7 +80,7 @@ func deedOf(record store.Record) pastCommand {
 			deed.Issues = append(deed.Issues, id)
 		}
 	}
-	if deed.Issues = lists.ListOf(lists.Distinct(deed.Issues)); len(deed.Issues) > 0 {
+	if deed.Issues = lists.NonNil(lists.Distinct(deed.Issues)); len(deed.Issues) > 0 {
 		deed.Kind, deed.Subject = store.IssueTable, string(deed.Issues[0])
 	}
 	return deed

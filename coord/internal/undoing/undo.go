@@ -69,7 +69,7 @@ func refuseIfBuiltOn(t *engine.Txn, deed pastCommand, since []pastCommand) error
 	for _, later := range slices.Backward(since) {
 		if slices.ContainsFunc(later.changes, buildsOn) {
 			return fault.New(fault.Conflict, "cannot undo %s of %s: %s has since built on it (%s of %s)",
-				deed.Command, deed.Subject, t.Describe(later.Session), later.Command, later.Subject).
+				deed.Command, deed.Subject, t.DescribeSession(later.Session), later.Command, later.Subject).
 				WithHint("make the change you want with its own command")
 		}
 	}
@@ -99,7 +99,7 @@ func undo(t *engine.Txn, deed pastCommand) error {
 		if err := refuseCycles(t, &issue); err != nil {
 			return err
 		}
-		t.Note(&issue, journal.Audit, "undid "+deed.Command)
+		t.RecordText(&issue, journal.Audit, "undid "+deed.Command)
 	}
 	return nil
 }
@@ -142,11 +142,11 @@ func restoreClaim(t *engine.Txn, issue *todo.Issue, was todo.Claim) error {
 		return nil
 	}
 	issue.Claim = was
-	t.Release(issue)
+	t.ReleaseClaim(issue)
 	if issue.Claim = claim; !claim.Held() {
 		return nil
 	}
-	t.Tell(claim.Session, "%s is yours again: %s undid its change", issue.ID, t.Describe(t.Me.ID))
+	t.LeaveNotice(claim.Session, "%s is yours again: %s undid its change", issue.ID, t.DescribeSession(t.Me.ID))
 	return t.LockTouches(issue)
 }
 

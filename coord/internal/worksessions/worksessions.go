@@ -63,8 +63,8 @@ func Tag(ctx context.Context, p *engine.Project, refs []string, start bool) (api
 		if r.Issues, err = t.FindIssueIDs(refs); err != nil {
 			return err
 		}
-		r.Issues = lists.ListOf(lists.Distinct(r.Issues))
-		if r.WorkSession.Issues = lists.ListOf(lists.Distinct(slices.Concat(r.WorkSession.Issues, r.Issues))); !start {
+		r.Issues = lists.NonNil(lists.Distinct(r.Issues))
+		if r.WorkSession.Issues = lists.NonNil(lists.Distinct(slices.Concat(r.WorkSession.Issues, r.Issues))); !start {
 			return nil
 		}
 		r.Results, err = t.EachFound(refs, t.FindIssue, func(t *engine.Txn, issue *todo.Issue) (api.Result, error) {
@@ -163,7 +163,7 @@ func Show(ctx context.Context, p *engine.Project, id string) (api.WorkDetail, er
 				return api.WorkDetail{}, fault.New(fault.NotFound, "work session not found: %s", text.Clip(id, 60)).WithHint("list them with: td ws list")
 			}
 		}
-		d := api.WorkDetail{Issues: lists.ListOf(work.Issues), Briefs: finding.Briefs(t, work.Issues), Entries: []journal.Entry{}}
+		d := api.WorkDetail{Issues: lists.NonNil(work.Issues), Briefs: finding.Briefs(t, work.Issues), Entries: []journal.Entry{}}
 		if !ok {
 			return d, nil
 		}
@@ -181,7 +181,7 @@ func Show(ctx context.Context, p *engine.Project, id string) (api.WorkDetail, er
 // List returns every work session, the latest first.
 func List(ctx context.Context, p *engine.Project) ([]todo.WorkSession, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) ([]todo.WorkSession, error) {
-		all := lists.ListOf(t.WorkSessions().All())
+		all := lists.NonNil(t.WorkSessions().All())
 		slices.SortStableFunc(all, func(a, b todo.WorkSession) int { return b.StartedAt.Compare(a.StartedAt) })
 		return all, nil
 	})

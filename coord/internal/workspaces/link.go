@@ -28,7 +28,7 @@ func Link(ctx context.Context, p *engine.Project, issueRef, workspaceRef string)
 		if err != nil {
 			return api.Result{}, err
 		}
-		result := t.Repeated(api.LinkedToWorkspace, &issue)
+		result := t.ReportRepeat(api.LinkedToWorkspace, &issue)
 		if issue.Workspace != s.Key {
 			if err := mayReserveFor(t, &issue, s.Key); err != nil {
 				return api.Result{}, err
@@ -37,7 +37,7 @@ func Link(ctx context.Context, p *engine.Project, issueRef, workspaceRef string)
 				t.Workspaces().Put(s.Key, workspace.Workspace{Worktree: s.Key, Name: s.Name, CreatedAt: t.Now})
 			}
 			reserveFor(t, &issue, s.Key, s.Name)
-			result = t.Done(api.LinkedToWorkspace, &issue)
+			result = t.SaveAndReport(api.LinkedToWorkspace, &issue)
 		}
 		result.Worktree = s.Root
 		return result, nil
@@ -54,7 +54,7 @@ func mayReserveFor(t *engine.Txn, issue *todo.Issue, id session.Worktree) error 
 		return fault.New(fault.Conflict, "%s is kept for the workspace at %s", issue.ID, elsewhere).
 			WithHint("work on it there, or free it with: td workspace unlink %s", issue.ID)
 	case issue.Claim.Held() && issue.Claim.Worktree != id && !t.Holds(issue) && t.Alive(issue.Claim.Session):
-		return fault.New(fault.Conflict, "%s is held by %s", issue.ID, t.Describe(issue.Claim.Session)).
+		return fault.New(fault.Conflict, "%s is held by %s", issue.ID, t.DescribeSession(issue.Claim.Session)).
 			WithHint("make a workspace for other work with: td workspace new --next")
 	}
 	return nil
@@ -67,7 +67,7 @@ func reserveFor(t *engine.Txn, issue *todo.Issue, id session.Worktree, name stri
 		}
 		issue.Claim.Worktree, issue.Claim.Phase = id, todo.Moved
 	}
-	t.Note(issue, journal.Audit, "linked to workspace "+name)
+	t.RecordText(issue, journal.Audit, "linked to workspace "+name)
 }
 
 // Unlink frees an issue from its workspace, which stays as it is.
@@ -78,12 +78,12 @@ func Unlink(ctx context.Context, p *engine.Project, issueRef string) (api.Result
 		case err != nil:
 			return api.Result{}, err
 		case issue.Workspace == "":
-			return t.Repeated(api.UnlinkedFromWorkspace, &issue), nil
+			return t.ReportRepeat(api.UnlinkedFromWorkspace, &issue), nil
 		case issue.Status == todo.InReview:
 			// It would be a way round the check that the branch has not moved.
 			return api.Result{}, fault.New(fault.WrongStatus, "cannot unlink %s while it is in review", issue.ID)
 		}
 		teardown.Unreserve(t, &issue, "unlinked from its workspace")
-		return t.Done(api.UnlinkedFromWorkspace, &issue), nil
+		return t.SaveAndReport(api.UnlinkedFromWorkspace, &issue), nil
 	})
 }

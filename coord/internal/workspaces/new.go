@@ -44,7 +44,7 @@ func New(ctx context.Context, p *engine.Project, req api.NewWorkspace) (made api
 	case req.Name == "" && req.Issue == "" && !req.Next:
 		return made, fault.New(fault.Usage, "name the workspace, or give --issue ID or --next")
 	case p.Repo == nil:
-		return made, p.NeedsGit()
+		return made, p.RequireGit()
 	}
 	var plan workspacePlan
 	var added git.Worktree
@@ -184,7 +184,7 @@ func startingPoint(ctx context.Context, p *engine.Project, asked string, plan wo
 	}
 	if branch == "" && err == nil {
 		var b engine.Base
-		b, err = l.Base(ctx, cmp.Or(plan.stackedOn, p.Here()))
+		b, err = l.Base(ctx, cmp.Or(plan.stackedOn, p.CurrentWorktree()))
 		branch = b.Branch
 	}
 	if err == nil && asked == "" && !l.Repo.BranchExists(ctx, branch) {
@@ -220,7 +220,7 @@ func pathFor(p *engine.Project, name string) string {
 }
 
 func prepare(ctx context.Context, p *engine.Project, made *api.CreatedWorkspace, added git.Worktree, setup string, output io.Writer) error {
-	copied, err := p.Repo.CopyIncluded(ctx, p.Source(), added)
+	copied, err := p.Repo.CopyIncluded(ctx, p.CopySource(), added)
 	if err != nil {
 		return err
 	}
