@@ -99,6 +99,9 @@ func (i *Issue) Settled() bool {
 // Deferred reports whether the issue is put off beyond today.
 func (i *Issue) Deferred(today Date) bool { return i.DeferUntil > today }
 
+// Overdue reports whether the issue's due date is before today, whatever its status.
+func (i *Issue) Overdue(today Date) bool { return i.Due != "" && i.Due < today }
+
 // ActiveAt is when the issue or its timeline last changed.
 func (i *Issue) ActiveAt() time.Time {
 	if i.LastEntryAt.After(i.UpdatedAt) {

@@ -173,9 +173,8 @@ func (t *Txn) ReleaseClaim(issue *todo.Issue) {
 
 // Finish closes an issue whose closing has been allowed.
 func (t *Txn) Finish(issue *todo.Issue, tag todo.OutcomeTag) {
-	issue.Status, issue.OutcomeTag, issue.Rework = todo.Closed, tag, false
-	issue.ClosedAt, issue.ClosedBy = t.Now, t.Me.ID
 	t.ReleaseClaim(issue)
+	issue.Close(tag, t.Me.ID, t.Now)
 	unfinished := slices.DeleteFunc(t.LoadIssues(t.Issues().Children(issue.ID)), func(child todo.Issue) bool { return child.Status == todo.Closed })
 	if len(unfinished) > 0 {
 		t.Warn("%s still has %s under it: td tree %s", issue.ID, text.Count(len(unfinished), "unfinished issue"), issue.ID)

@@ -3,7 +3,6 @@ package landings
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/fault"
@@ -44,15 +43,7 @@ func takeBackApproval(t *engine.Txn, issue *todo.Issue, why string) error {
 	if err != nil {
 		return err
 	}
-	issue.Status, issue.Rework = todo.Open, true
-	issue.Landing, issue.OutcomeTag = "", ""
-	issue.ClosedAt, issue.ClosedBy = time.Time{}, ""
-	if heir := heirOf(t, issue.Implementer); heir != "" {
-		issue.Status = todo.InProgress
-		issue.Claim = todo.Claim{
-			Session: heir, Worktree: submitted.Worktree, Phase: todo.Working, Commit: submitted.Since, At: submitted.At,
-		}
-	}
+	issue.SendBack(heirOf(t, issue.Implementer))
 	t.RecordEntry(journal.Entry{
 		Issue: issue.ID, Type: journal.Reviewed, Text: "could not land: " + why, Git: tip,
 		Verdict: review.Verdict{Decision: review.Rejected, Commit: submitted.Commit, RequestedBy: issue.RequestedBy},
