@@ -14,9 +14,8 @@ import (
 	"github.com/tandem/tandem/internal/lists"
 )
 
-// SetCommitHook adds GuardStaged to git's pre-commit hook, beside whatever the user has there, or
-// takes it out again. It needs a repository, but no store. Options.Notify is told of the worktrees in
-// which the check does not run, and of a hook manager that will overwrite it.
+// SetCommitHook installs or uninstalls the guard, in this worktree's hook and in every
+// other worktree's where that changes no tracked file.
 func SetCommitHook(ctx context.Context, opts api.Options, installed bool) (api.CommitHook, error) {
 	p, err := engine.Locate(opts)
 	if err != nil {
@@ -39,25 +38,25 @@ func SetCommitHook(ctx context.Context, opts api.Options, installed bool) (api.C
 	return result, err
 }
 
-// worktreeHook is the pre-commit hook that git runs in one worktree. With a relative core.hooksPath,
+// WorktreeHook is the pre-commit hook that git runs in one worktree. With a relative core.hooksPath,
 // each worktree has its own.
-type worktreeHook struct {
+type WorktreeHook struct {
 	precommit.Hook
 	worktree git.Worktree
 }
 
-func hookOf(ctx context.Context, p *engine.Project, w git.Worktree) (worktreeHook, error) {
+func hookOf(ctx context.Context, p *engine.Project, w git.Worktree) (WorktreeHook, error) {
 	dir, err := p.Repo.HooksDir(ctx, w)
-	return worktreeHook{precommit.Find(dir, w.Root), w}, err
+	return WorktreeHook{precommit.Find(dir, w.Root), w}, err
 }
 
 // AllHooks gives the hook of each worktree whose files are there.
-func AllHooks(ctx context.Context, p *engine.Project) ([]worktreeHook, error) {
+func AllHooks(ctx context.Context, p *engine.Project) ([]WorktreeHook, error) {
 	worktrees, err := p.Repo.Worktrees()
 	if err != nil {
 		return nil, err
 	}
-	var hooks []worktreeHook
+	var hooks []WorktreeHook
 	for _, w := range worktrees {
 		if w.Missing {
 			continue
@@ -71,7 +70,7 @@ func AllHooks(ctx context.Context, p *engine.Project) ([]worktreeHook, error) {
 	return hooks, nil
 }
 
-func installGuard(ctx context.Context, p *engine.Project, here worktreeHook) (changed bool, err error) {
+func installGuard(ctx context.Context, p *engine.Project, here WorktreeHook) (changed bool, err error) {
 	changed, err = here.Install()
 	if err != nil {
 		return false, err
@@ -97,7 +96,7 @@ func installGuard(ctx context.Context, p *engine.Project, here worktreeHook) (ch
 // extendGuard makes the check run in a worktree where it does not, if that changes no file that git
 // would show as changed. It writes only to generated hooks: those in an ignored directory, such as
 // husky's, and those that a hook manager has just overwritten.
-func extendGuard(ctx context.Context, p *engine.Project, hook worktreeHook) (changed bool, err error) {
+func extendGuard(ctx context.Context, p *engine.Project, hook WorktreeHook) (changed bool, err error) {
 	if hook.Runs() {
 		return false, nil
 	}
@@ -113,7 +112,7 @@ func extendGuard(ctx context.Context, p *engine.Project, hook worktreeHook) (cha
 	return hook.Entry.Install()
 }
 
-func uninstallGuard(ctx context.Context, p *engine.Project, here worktreeHook) (changed bool, err error) {
+func uninstallGuard(ctx context.Context, p *engine.Project, here WorktreeHook) (changed bool, err error) {
 	hooks, err := AllHooks(ctx, p)
 	if err != nil {
 		return false, err
@@ -121,8 +120,11 @@ func uninstallGuard(ctx context.Context, p *engine.Project, here worktreeHook) (
 	scripts := here.Scripts()
 	for _, hook := range hooks {
 		for _, script := range hook.Scripts() {
-			// Another worktree's own files follow when the change is committed and merged.
-			if !slices.Contains(scripts, script) && script.HasBlock() && !p.Repo.IsProjectFile(ctx, hook.worktree, script.Path) {
+			if slices.Contains(scripts, script) || !script.HasBlock() {
+				continue
+			}
+			// A tracked hook in another worktree changes when this one's change is merged there.
+			if !p.Repo.IsProjectFile(ctx, hook.worktree, script.Path) {
 				scripts = append(scripts, script)
 			}
 		}
@@ -143,8 +145,8 @@ func uninstallGuard(ctx context.Context, p *engine.Project, here worktreeHook) (
 
 // GuardWanted reports whether the check is meant to run in this repository. The hooks are looked at
 // too, since the check may have come with a commit, a global hook or an earlier version of Tandem.
-func GuardWanted(p *engine.Project, hooks ...worktreeHook) bool {
-	return p.Repo.GuardWanted() || slices.ContainsFunc(hooks, worktreeHook.WasInstalled)
+func GuardWanted(p *engine.Project, hooks ...WorktreeHook) bool {
+	return p.Repo.GuardWanted() || slices.ContainsFunc(hooks, WorktreeHook.WasInstalled)
 }
 
 // GuardWorkspace sees to it that the check runs in a new worktree, or says why it does not.
@@ -160,23 +162,25 @@ func GuardWorkspace(ctx context.Context, p *engine.Project, added git.Worktree) 
 	if _, err := extendGuard(ctx, p, hook); err != nil {
 		p.Notify(err.Error())
 	}
-	notifyGuardGaps(p, GuardGaps([]worktreeHook{hook}))
+	notifyGuardGaps(p, GuardGaps([]WorktreeHook{hook}))
 	return nil
 }
 
+// GuardCheck names the doctor's check of the guard.
 const GuardCheck = "guard"
 
 // GuardGaps reports the worktrees in which commits go unchecked, and a manager that will make it so.
-func GuardGaps(hooks []worktreeHook) []api.Finding {
+func GuardGaps(hooks []WorktreeHook) []api.Finding {
 	var gaps []api.Finding
-	unguarded := slices.DeleteFunc(slices.Clone(hooks), worktreeHook.Runs)
+	unguarded := slices.DeleteFunc(slices.Clone(hooks), WorktreeHook.Runs)
 	if len(unguarded) > 0 {
 		var roots []string
 		for _, hook := range unguarded {
 			roots = append(roots, hook.worktree.Root)
 		}
 		detail := "the pre-commit guard does not run in " + lists.JoinFirst(5, roots, ", ")
-		gaps = append(gaps, api.Finding{Check: GuardCheck, Health: api.HealthProblem, Detail: detail, Hint: unguarded[0].remedy()})
+		hint := unguarded[0].remedy()
+		gaps = append(gaps, api.Finding{Check: GuardCheck, Health: api.HealthProblem, Detail: detail, Hint: hint})
 	}
 	for _, hook := range hooks {
 		if manager := hook.Overwriter(); manager != "" && hook.Runs() {
@@ -187,7 +191,7 @@ func GuardGaps(hooks []worktreeHook) []api.Finding {
 	return gaps
 }
 
-func (h worktreeHook) remedy() string {
+func (h WorktreeHook) remedy() string {
 	switch {
 	case h.Home.HasBlock(): // the line is there, but git does not get to it
 		return "run td guard --install there"

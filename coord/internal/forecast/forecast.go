@@ -12,28 +12,26 @@ import (
 	"github.com/tandem/tandem/workspace"
 )
 
-// Conflicts compares every pair of worktrees, and each with its base, counting
-// committed, uncommitted and untracked work. It changes no worktree, index or ref.
+// Conflicts forecasts for all worktrees.
 func Conflicts(ctx context.Context, p *engine.Project) ([]workspace.Collision, error) {
 	return forecast(ctx, p, nil)
 }
 
 // forecast compares only the pairs that involve one of the worktrees, if any are given.
 func forecast(ctx context.Context, p *engine.Project, involving []session.Worktree) ([]workspace.Collision, error) {
-	sites, err := engine.ListCheckouts(ctx, p)
+	checkouts, err := engine.ListCheckouts(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	sites = withBases(slices.DeleteFunc(sites, func(s engine.Checkout) bool { return s.Head == "" }))
-	pairs := slices.DeleteFunc(pairUp(sites), func(p git.Pair) bool {
-		return involving != nil && !slices.Contains(involving, sites[p.A].Key) && !slices.Contains(involving, sites[p.B].Key)
-	})
+	checkouts = withBases(slices.DeleteFunc(checkouts, func(s engine.Checkout) bool { return s.Head == "" }))
+	wanted := func(i int) bool { return involving == nil || slices.Contains(involving, checkouts[i].Key) }
+	pairs := slices.DeleteFunc(pairUp(checkouts), func(pair git.Pair) bool { return !wanted(pair.A) && !wanted(pair.B) })
 	collisions := []workspace.Collision{}
 	if len(pairs) == 0 {
 		return collisions, nil
 	}
-	sides := make([]git.Side, len(sites))
-	for i, s := range sites {
+	sides := make([]git.Side, len(checkouts))
+	for i, s := range checkouts {
 		sides[i] = git.Side{Worktree: s.Worktree, Head: s.Head}
 		if s.HasOwnBranch() {
 			sides[i].Base = s.Base.Base
@@ -45,7 +43,7 @@ func forecast(ctx context.Context, p *engine.Project, involving []session.Worktr
 		if c.Conflict {
 			kind = workspace.Conflict
 		}
-		a, b := sites[c.A].Name, sites[c.B].Name
+		a, b := checkouts[c.A].Name, checkouts[c.B].Name
 		if c.HistoryMissing {
 			p.Notify("cannot tell whether " + a + " merges with " + b +
 				": this shallow clone lacks the commit where they parted; fetch it with: git fetch --unshallow")
@@ -55,27 +53,32 @@ func forecast(ctx context.Context, p *engine.Project, involving []session.Worktr
 	return collisions, err
 }
 
-// withBases adds, as sites with no files, the bases that are checked out nowhere.
-func withBases(sites []engine.Checkout) []engine.Checkout {
-	for _, s := range sites {
-		if s.HasOwnBranch() && !slices.ContainsFunc(sites, func(other engine.Checkout) bool { return other.Branch == s.Base.Branch }) {
-			sites = append(sites, engine.Checkout{Name: s.Base.Branch, Branch: s.Base.Branch, Head: s.Base.Tip})
+// withBases adds, as checkouts with no files, the bases that are checked out nowhere.
+func withBases(checkouts []engine.Checkout) []engine.Checkout {
+	for _, s := range checkouts {
+		isItsBase := func(other engine.Checkout) bool { return other.Branch == s.Base.Branch }
+		if s.HasOwnBranch() && !slices.ContainsFunc(checkouts, isItsBase) {
+			checkouts = append(checkouts, engine.Checkout{Name: s.Base.Branch, Branch: s.Base.Branch, Head: s.Base.Tip})
 		}
 	}
-	return sites
+	return checkouts
 }
 
-func pairUp(sites []engine.Checkout) []git.Pair {
-	landsOn := func(a, b int) bool { return sites[a].HasOwnBranch() && sites[a].Base.Branch == sites[b].Branch }
+// pairUp pairs every two worktrees, and each worktree with its base. A base that is
+// checked out nowhere has no key, and is paired only with the worktrees that land on it.
+func pairUp(checkouts []engine.Checkout) []git.Pair {
+	landsOn := func(a, b int) bool {
+		return checkouts[a].HasOwnBranch() && checkouts[a].Base.Branch == checkouts[b].Branch
+	}
 	var pairs []git.Pair
-	for a := range sites {
-		for b := a + 1; b < len(sites); b++ {
+	for a := range checkouts {
+		for b := a + 1; b < len(checkouts); b++ {
 			switch {
 			case landsOn(a, b):
 				pairs = append(pairs, git.Pair{A: a, B: b, OntoBase: true})
 			case landsOn(b, a):
 				pairs = append(pairs, git.Pair{A: b, B: a, OntoBase: true})
-			case sites[a].Key != "" && sites[b].Key != "":
+			case checkouts[a].Key != "" && checkouts[b].Key != "":
 				pairs = append(pairs, git.Pair{A: a, B: b})
 			}
 		}

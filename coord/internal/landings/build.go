@@ -79,6 +79,7 @@ func (turn *landingTurn) takeUpstream(ctx context.Context, job landingJob) (stri
 
 // conflict returns an issue to its implementer, unless the conflict is not the issue's.
 func (turn *landingTurn) conflict(ctx context.Context, job landingJob, merge git.Merge) error {
+	// This fails if it is the upstream that conflicts with the base.
 	if _, _, err := turn.takeUpstream(ctx, job); err != nil {
 		return err
 	}
@@ -105,7 +106,8 @@ func (turn *landingTurn) takenWithUpperIssue(ctx context.Context, job landingJob
 			tips = append(tips, issue.Submission.Commit)
 		}
 		graph, err := engine.Fact(t, fmt.Sprint("waiting ", tips), func(ctx context.Context) (landing.Graph, error) {
-			graph, _ := t.Project.Repo.Parents(ctx, tips, job.base.Tip) // another issue's lost commit is not this one's fault
+			// Git fails if another issue's commit has been lost, which must not stop this one.
+			graph, _ := t.Project.Repo.Parents(ctx, tips, job.base.Tip)
 			return graph, ctx.Err()
 		})
 		above := graph.WithDescendants(landing.SetOf(commit))

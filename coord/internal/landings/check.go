@@ -2,6 +2,7 @@ package landings
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -74,7 +75,8 @@ func (turn *landingTurn) check(ctx context.Context, job landingJob, move git.Mov
 	if len(unfilled) > 0 {
 		return fault.New(fault.CheckBroken, "%s was checked without the submodule %s, whose commit is in no worktree: %w",
 			id, strings.Join(unfilled, ", "), merged.failure).
-			WithHint("the approval stands; run `git submodule update --init --recursive` in its workspace, then: td land %s", id)
+			WithHint("the approval stands; run `git submodule update --init --recursive` in its workspace, "+
+				"then: td land %s", id)
 	}
 	cause := fault.New(fault.CheckFailed, "with %s merged into %s, %w", id, move.Branch, merged.failure)
 	return turn.sendBack(ctx, job, cause)
@@ -95,7 +97,8 @@ func (turn *landingTurn) checkBase(ctx context.Context, job landingJob, script s
 	if known := turn.brokenBase; known.commit == job.base.Tip && known.script == script {
 		return known, nil
 	}
-	turn.p.Notify(engine.CheckKey + " failed with " + string(job.issue.ID) + " merged; trying it on " + job.base.Branch + " alone")
+	turn.p.Notify(fmt.Sprintf("%s failed with %s merged; trying it on %s alone",
+		engine.CheckKey, job.issue.ID, job.base.Branch))
 	result, err := turn.runCheck(ctx, job, job.base.Tip, script)
 	if err == nil && result.failure != nil {
 		turn.brokenBase = result
@@ -111,13 +114,16 @@ func (turn *landingTurn) runCheck(ctx context.Context, job landingJob, commit, s
 		if _, err := turn.p.Repo.CopyIncluded(ctx, turn.p.CopySource(), trial.Worktree); err != nil {
 			return err
 		}
-		run := engine.CommandRun{Key: engine.CheckKey, Script: script, Dir: trial.Root, Issue: job.issue.ID, Output: turn.opts.Output}
+		run := engine.CommandRun{
+			Key: engine.CheckKey, Script: script, Dir: trial.Root, Issue: job.issue.ID, Output: turn.opts.Output,
+		}
 		err := turn.p.RunCommand(ctx, run, fault.CheckFailed)
 		if !fault.Is(err, fault.CheckFailed) {
 			return err
 		}
 		result.failure, result.emptySubmodules = err, trial.EmptySubmodules
-		// The error quotes the command, whose own words are no evidence.
+		// The error quotes the command. A command that itself contains "no space left"
+		// must not be taken for a full disk, so only what it printed is searched.
 		printed := strings.Replace(err.Error(), script, "", 1)
 		result.diskFull = shell.RanOutOfSpace(trial.Root, printed)
 		return nil

@@ -12,12 +12,10 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Land merges an issue's approved commit, and nothing after it, into its base. A
-// conflict or a failed check leaves the base untouched, returns the issue to its
-// implementer, and fails with the code merge_conflict or check_failed. If the check
-// fails on the base too, the code is check_broken and the approval stands.
+// Land waits for its turn, lands one issue after those that it is stacked on, and
+// removes its workspace if asked to.
 func Land(ctx context.Context, p *engine.Project, ref string, opts api.LandRequest) (api.Landing, error) {
-	turn, err := turn(ctx, p, opts)
+	turn, err := beginTurn(ctx, p, opts)
 	if err != nil {
 		return api.Landing{}, err
 	}
@@ -48,10 +46,10 @@ func (turn *landingTurn) prepareLower(ctx context.Context, lower todo.Issue) {
 	}
 }
 
-// LandAll lands every issue that waits to, each after those it depends or builds
-// on. One that fails does not stop the others, and has its Error set.
+// LandAll tries every waiting issue, and goes round again for as long as a round
+// lands something. An issue that fails has its Error set, and does not stop the others.
 func LandAll(ctx context.Context, p *engine.Project, opts api.LandRequest) ([]api.Landing, error) {
-	turn, err := turn(ctx, p, opts)
+	turn, err := beginTurn(ctx, p, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +85,9 @@ func (turn *landingTurn) landRound(ctx context.Context, waiting []todo.Issue) la
 	var round landingRound
 	landOne := func(ctx context.Context, issue todo.Issue) {
 		landing, err := turn.land(ctx, string(issue.ID))
-		landing.Repeated = false // it came along with an earlier one
+		// It waited when the command began. If it has landed since, an earlier issue
+		// of this run brought it along, and to the user that is no repeat.
+		landing.Repeated = false
 		if err != nil {
 			landing = api.Landing{ID: issue.ID, Commit: issue.Submission.Commit, Error: fault.From(err)}
 		}

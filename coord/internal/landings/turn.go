@@ -28,9 +28,9 @@ type landingTurn struct {
 	landLower func(context.Context, todo.Issue)
 }
 
-// turn waits for other landings to end, and records one that was killed after it
-// had moved its base.
-func turn(ctx context.Context, p *engine.Project, opts api.LandRequest) (*landingTurn, error) {
+// beginTurn waits for other landings to end. If the last one was killed after it had
+// moved its base, it records that landing first.
+func beginTurn(ctx context.Context, p *engine.Project, opts api.LandRequest) (*landingTurn, error) {
 	if err := p.RequireGit(); err != nil {
 		return nil, err
 	}
@@ -127,6 +127,7 @@ func (turn *landingTurn) land(ctx context.Context, ref string) (api.Landing, err
 		WithHint("land it again")
 }
 
+// plan finds the issue that ref names, and what the rule says about landing it now.
 func (turn *landingTurn) plan(ctx context.Context, ref string) (landingJob, error) {
 	return engine.Read(ctx, turn.p, func(t *engine.Txn) (landingJob, error) {
 		issue, err := t.FindIssue(ref)
@@ -136,9 +137,10 @@ func (turn *landingTurn) plan(ctx context.Context, ref string) (landingJob, erro
 		if issue.Landing == todo.Landed {
 			return planRepeat(t, issue, turn.opts.Done)
 		}
-		returned := returnedByLanding(t, &issue)
-		if !returned || !turn.opts.Done {
-			if err := mayLand(&issue); err != nil {
+		// A failed landing takes the approval away, but --done may still settle it.
+		settlesReturned := turn.opts.Done && returnedByLanding(t, &issue)
+		if !settlesReturned {
+			if err := requireApproved(&issue); err != nil {
 				return landingJob{}, err
 			}
 		}
@@ -166,7 +168,7 @@ func (turn *landingTurn) planAfterLowerIssues(ctx context.Context, ref string) (
 	}
 }
 
-func mayLand(issue *todo.Issue) error {
+func requireApproved(issue *todo.Issue) error {
 	switch {
 	case issue.Status == todo.InReview:
 		return fault.New(fault.ReviewRequired, "%s is not approved yet", issue.ID).
@@ -180,6 +182,8 @@ func mayLand(issue *todo.Issue) error {
 	return nil
 }
 
+// attempt carries out a plan once. It fails with git.ErrBranchMoved if someone has
+// committed to the base since the plan was made.
 func (turn *landingTurn) attempt(ctx context.Context, job landingJob) (api.Landing, error) {
 	issue := &job.issue
 	result := api.Landing{

@@ -19,10 +19,13 @@ func Judge(t *engine.Txn, issue *todo.Issue) (review.Independence, error) {
 	return independence, nil
 }
 
+// Reviewable picks the issues that the caller may approve, most urgent first.
 func Reviewable(t *engine.Txn, unsettled []todo.Issue) []todo.Issue {
 	return lists.ByUrgency(unsettled, func(issue *todo.Issue) bool { return MayApprove(t, issue) })
 }
 
+// MayApprove reports whether an issue is in review, and the caller worked neither on
+// it nor on another issue whose commits it includes.
 func MayApprove(t *engine.Txn, issue *todo.Issue) bool {
 	if issue.Status != todo.InReview {
 		return false

@@ -66,6 +66,7 @@ func diffStart(t *engine.Txn, s *Survey, shown landing.Set) (string, error) {
 	return join(t, s.Graph.Beneath(shown))
 }
 
+// SubmittedRefs names the group of refs that keep an issue's submitted commits alive.
 func SubmittedRefs(id todo.ID) string { return "submitted/" + string(id) }
 
 func diffStartRefs(id todo.ID) string { return "since/" + string(id) }
@@ -141,8 +142,8 @@ func barredOwners(t *engine.Txn, id todo.ID, record landing.Record) []todo.ID {
 	})
 }
 
-// showsOwnCommits is requireNoOwnCommits for lists. It asks nothing of git, and so
-// takes an issue's commits to have landed only when the issue has.
+// showsOwnCommits makes the test of RequireNoOwnCommits cheaply enough for a list. It
+// runs no git, so it counts another issue's commits as landed only if that issue is.
 func showsOwnCommits(t *engine.Txn, issue *todo.Issue) bool {
 	if issue.Submission.Commit == "" || !Lands(issue, issue.Submission.Worktree) {
 		return false
@@ -197,6 +198,7 @@ func (s *Survey) PresentlyShown() landing.Set {
 	return nil
 }
 
+// IsRejection reports whether an entry is a verdict that sent work back.
 func IsRejection(e journal.Entry) bool {
 	return e.Type == journal.Reviewed && e.Verdict.Decision == review.Rejected
 }

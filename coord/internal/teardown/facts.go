@@ -31,7 +31,8 @@ func removalFacts(ctx context.Context, p *engine.Project, s engine.Checkout) (re
 		return facts, err
 	}
 	for _, other := range others {
-		if other.ID != s.ID && !other.Missing && !s.Missing && s.Contains(other.Root) {
+		bothPresent := !other.Missing && !s.Missing
+		if bothPresent && other.ID != s.ID && s.Contains(other.Root) {
 			facts.Inner = append(facts.Inner, other.Root)
 		}
 	}
@@ -87,7 +88,7 @@ func useOf(t *engine.Txn, id session.Worktree) worktreeUse {
 	return use
 }
 
-// baseHas reports whether the site's base is known to have a commit's changes. Git before 2.38 cannot
+// baseHas reports whether the checkout's base is known to have a commit's changes. Git before 2.38 cannot
 // look for changes that were squashed or rebased, and then the answer is no.
 func baseHas(ctx context.Context, p *engine.Project, s engine.Checkout, commit string) bool {
 	if s.Base.Tip == "" {
@@ -97,7 +98,7 @@ func baseHas(ctx context.Context, p *engine.Project, s engine.Checkout, commit s
 	return err == nil && held
 }
 
-// unmerged lists the commits at the site's HEAD whose changes its base lacks.
+// unmerged lists the commits at the checkout's HEAD whose changes its base lacks.
 func unmerged(ctx context.Context, p *engine.Project, s engine.Checkout) ([]removal.Commit, error) {
 	if s.Head == "" || baseHas(ctx, p, s, s.Head) {
 		return nil, nil
@@ -110,7 +111,7 @@ func unmerged(ctx context.Context, p *engine.Project, s engine.Checkout) ([]remo
 	return unmerged, err
 }
 
-// stranded lists the commits that only the site remembers, and whose changes its base lacks.
+// stranded lists the commits that only the checkout remembers, and whose changes its base lacks.
 func stranded(ctx context.Context, p *engine.Project, s engine.Checkout) ([]removal.Commit, error) {
 	commits, err := p.Repo.StrandedCommits(ctx, s.Worktree)
 	var stranded []removal.Commit

@@ -14,11 +14,14 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Unreserve also calls back a claim that was sent ahead and that nobody took up.
+// Unreserve frees an issue from its workspace. If its holder had sent the claim to
+// that workspace and nobody took it up there, the claim returns to the holder's worktree.
 func Unreserve(t *engine.Txn, issue *todo.Issue, why string) {
-	if issue.Workspace = ""; issue.Claim.Phase == todo.Moved {
+	issue.Workspace = ""
+	if issue.Claim.Phase == todo.Moved {
 		holder, _ := t.Sessions().Get(issue.Claim.Session)
-		issue.Claim.Worktree, issue.Claim.Phase = holder.Worktree, todo.Working
+		issue.Claim.Worktree = holder.Worktree
+		issue.Claim.Phase = todo.Working
 	}
 	t.RecordText(issue, journal.Audit, why)
 }
@@ -32,7 +35,11 @@ func Retire(ctx context.Context, p *engine.Project, s engine.Checkout, dryRun bo
 	return outcome
 }
 
-func Remove(ctx context.Context, p *engine.Project, s engine.Checkout, request removal.Request, dryRun bool) (api.Removal, error) {
+// Remove gathers the facts about a worktree and asks the rule. If that allows it, the
+// worktree goes, and so does its branch if Tandem made it and the base has all of its work.
+func Remove(
+	ctx context.Context, p *engine.Project, s engine.Checkout, request removal.Request, dryRun bool,
+) (api.Removal, error) {
 	outcome := api.Removal{Name: s.Name, Path: s.Root, Branch: s.Branch}
 	facts, err := removalFacts(ctx, p, s)
 	if err != nil {
@@ -78,6 +85,7 @@ func Remove(ctx context.Context, p *engine.Project, s engine.Checkout, request r
 	return outcome, err
 }
 
+// rescueSubmodules saves the commits that exist only in a worktree's submodules.
 func rescueSubmodules(ctx context.Context, p *engine.Project, s engine.Checkout, submodules []removal.Nested) error {
 	for _, submodule := range submodules {
 		saved, err := p.Repo.Rescue(ctx, s.Worktree, submodule.GitDir)

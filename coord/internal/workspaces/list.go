@@ -15,15 +15,15 @@ import (
 
 // List returns every worktree, the main one first.
 func List(ctx context.Context, p *engine.Project) ([]api.WorkspaceInfo, error) {
-	sites, err := engine.ListCheckouts(ctx, p)
+	checkouts, err := engine.ListCheckouts(ctx, p)
 	if err != nil {
 		return nil, err
 	}
 	infos, err := engine.Read(ctx, p, func(t *engine.Txn) ([]api.WorkspaceInfo, error) {
 		unsettled, running := t.Issues().Unsettled(), t.Sessions().Running()
 		locks := t.LockInfos(t.Locks().Held())
-		infos := make([]api.WorkspaceInfo, len(sites))
-		for i, s := range sites {
+		infos := make([]api.WorkspaceInfo, len(checkouts))
+		for i, s := range checkouts {
 			infos[i] = workspaceInfo(t, s, unsettled, running)
 			for _, lock := range locks {
 				if lock.Worktree == s.Root && lock.State != api.LockStale {
@@ -38,21 +38,25 @@ func List(ctx context.Context, p *engine.Project) ([]api.WorkspaceInfo, error) {
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range sites {
-		group.Go(func() error { return measure(ctx, p, sites[i], &infos[i]) })
+	for i := range checkouts {
+		group.Go(func() error { return measure(ctx, p, checkouts[i], &infos[i]) })
 	}
 	return infos, group.Wait()
 }
 
-func workspaceInfo(t *engine.Txn, s engine.Checkout, unsettled []todo.Issue, running []session.Session) api.WorkspaceInfo {
+// workspaceInfo is what the store knows of a worktree.
+func workspaceInfo(
+	t *engine.Txn, s engine.Checkout, unsettled []todo.Issue, running []session.Session,
+) api.WorkspaceInfo {
 	info := api.WorkspaceInfo{
 		Name: s.Name, Path: s.Root, Branch: s.Branch, Base: s.Base.Branch,
 		Main: s.Key == session.MainWorktree, Current: s.ID == t.Project.Repo.Here.ID, Missing: s.Missing,
 		Dirty: []string{}, Issues: engine.IssuesIn(s.Key, unsettled), Sessions: []api.SessionInfo{}, Locks: []api.LockInfo{},
 	}
 	for _, other := range running {
-		// Merely to look is not to work here.
-		if other.Worktree == s.Key && (t.Known || other.ID != t.Me.ID) {
+		// A caller whose first command is this listing has done no work here, and is left out.
+		onlyLooking := other.ID == t.Me.ID && !t.Known
+		if other.Worktree == s.Key && !onlyLooking {
 			info.Sessions = append(info.Sessions, t.SessionInfo(other))
 			info.Alive = info.Alive || !t.IsStale(other)
 		}
@@ -61,9 +65,11 @@ func workspaceInfo(t *engine.Txn, s engine.Checkout, unsettled []todo.Issue, run
 	return info
 }
 
+// measure adds what git knows of a worktree.
 func measure(ctx context.Context, p *engine.Project, s engine.Checkout, info *api.WorkspaceInfo) (err error) {
 	if s.HasOwnBranch() {
-		if info.Ahead, info.Behind, err = p.Repo.AheadBehind(ctx, s.Head, s.Base.Tip); err != nil {
+		info.Ahead, info.Behind, err = p.Repo.AheadBehind(ctx, s.Head, s.Base.Tip)
+		if err != nil {
 			return err
 		}
 	}
@@ -71,6 +77,7 @@ func measure(ctx context.Context, p *engine.Project, s engine.Checkout, info *ap
 		return nil
 	}
 	dirty, err := p.Repo.DirtyFiles(ctx, s.Worktree)
+	// A landing may have removed the worktree meanwhile, and then git's error is no failure.
 	if _, still := p.PresentWorktree(s.Key); !still {
 		info.Missing = true
 		return nil

@@ -11,8 +11,8 @@ import (
 	"github.com/tandem/tandem/session"
 )
 
-// Remove deletes a workspace's directory. Without force it refuses one that might hold work, or
-// that a live agent is in. A branch with unmerged work is never deleted.
+// Remove removes the workspace that ref names. Work that was merged by other means
+// is recorded first, so that it does not keep the workspace.
 func Remove(ctx context.Context, p *engine.Project, ref string, force bool) (api.Removal, error) {
 	s, err := engine.FindCheckout(ctx, p, ref)
 	if err != nil {
@@ -28,23 +28,24 @@ func Remove(ctx context.Context, p *engine.Project, ref string, force bool) (api
 	return teardown.Remove(ctx, p, s, request, false)
 }
 
-// Prune removes the workspaces that are finished with, and forgets those that are known to have been
-// deleted by hand. It leaves alone the worktrees that Tandem has no part in. With dryRun it only
-// says what it would do.
+// Prune tries to remove each workspace that Tandem knows, and each worktree whose
+// directory is missing. Then it drops the records of those that git no longer has.
 func Prune(ctx context.Context, p *engine.Project, dryRun bool) ([]api.Removal, error) {
 	l, err := p.Layout(ctx)
-	if err == nil && !dryRun {
-		_, err = landings.Recognise(ctx, p)
-	}
 	if err != nil {
 		return nil, err
 	}
-	sites, err := l.Checkouts(ctx)
+	if !dryRun {
+		if _, err := landings.Recognise(ctx, p); err != nil {
+			return nil, err
+		}
+	}
+	checkouts, err := l.Checkouts(ctx)
 	if err != nil {
 		return nil, err
 	}
 	removals := []api.Removal{}
-	for _, s := range sites {
+	for _, s := range checkouts {
 		managed := l.Records[s.Key].Name != "" && s.HasOwnBranch()
 		if s.Key != session.MainWorktree && (s.Missing || managed) {
 			removals = append(removals, teardown.Retire(ctx, p, s, dryRun))

@@ -66,16 +66,21 @@ func Decide(f Facts) Decision {
 // obstacle and the issue that it concerns.
 func (f Facts) approvalOf(commit string) (todo.ID, Obstacle) {
 	owner := f.Owners[commit]
+	// While the issue that a commit was made for is unfinished, only its own approval counts.
 	onlyOwner := owner != "" && owner != f.Issue && !f.Issues[owner].Finished
 	var approvedBy, partOf todo.ID
 	var selfApproved bool
 	for _, submission := range f.Submissions {
+		approvedWithIt := submission.State != Unapproved && submission.Shown[commit]
+		mayCount := !onlyOwner || submission.Issue == owner
+		if !approvedWithIt || !mayCount {
+			continue
+		}
 		switch {
-		case submission.State == Unapproved, !submission.Shown[commit]:
-		case onlyOwner && submission.Issue != owner:
 		case slices.Contains(submission.ApproverImplements, owner):
 			selfApproved = true
 		case !f.Graph.Has(submission.Commit):
+			// The landing has this commit, but not the whole submission that showed it.
 			if submission.State == Approved && !f.Issues[submission.Issue].Finished {
 				partOf = submission.Issue
 			}

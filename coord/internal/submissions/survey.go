@@ -64,6 +64,7 @@ func TakeSurvey(t *engine.Txn, issue *todo.Issue, worktree session.Worktree, com
 	return s, nil
 }
 
+// findGraph fills in the survey's base, upstream and graph.
 func findGraph(t *engine.Txn, s *Survey, worktree session.Worktree) (err error) {
 	repo := t.Project.Repo
 	s.Base, err = BaseOf(t, worktree)
@@ -107,6 +108,7 @@ func issuesWithCommits(t *engine.Txn, graph landing.Graph, issue *todo.Issue) []
 	return issues
 }
 
+// addIssue adds what the rules need to know of an issue, unless the survey has it.
 func addIssue(t *engine.Txn, s *Survey, id todo.ID) {
 	if _, known := s.Issues[id]; known {
 		return
@@ -173,6 +175,7 @@ func (s *Survey) concerns(record landing.Record) bool {
 	return s.Graph.Has(record.Commit) || slices.ContainsFunc(record.Shown().Sorted(), s.Graph.Has)
 }
 
+// ApprovedToLand reports whether an issue's approval stands and its work has yet to land.
 func ApprovedToLand(issue *todo.Issue) bool {
 	return issue.Approved() && !issue.Deleted() && issue.Landing != todo.Landed
 }
@@ -244,7 +247,8 @@ func approverImplements(t *engine.Txn, issue *todo.Issue, record landing.Record)
 	var implemented []todo.ID
 	for _, id := range otherOwners(issue.ID, record.Owners) {
 		owner, _ := t.Issues().Get(id)
-		if _, apart := review.PartyOf(approver).Standing(owner.Implementers); !apart {
+		_, outsider := review.PartyOf(approver).Standing(owner.Implementers)
+		if !outsider {
 			implemented = append(implemented, id)
 		}
 	}
@@ -257,7 +261,8 @@ func otherOwners(except todo.ID, owners map[string]todo.ID) []todo.ID {
 	return slices.DeleteFunc(ids, func(id todo.ID) bool { return id == except })
 }
 
-// SquashedBelow returns the survey's base, knowing which of the work's commits it has by a squash.
+// SquashedBelow returns the survey's base, with Squashed set to the newest of the work's
+// commits that it has by a squash. A merge then starts there, and does not add them twice.
 func SquashedBelow(t *engine.Txn, s *Survey) (engine.Base, error) {
 	squashed, err := join(t, s.Graph.Tips(s.InBase()))
 	b := s.Base
@@ -265,7 +270,7 @@ func SquashedBelow(t *engine.Txn, s *Survey) (engine.Base, error) {
 	return b, err
 }
 
-// join returns one commit that stands for several.
+// join returns one commit that has all of several in its history, making it if need be.
 func join(t *engine.Txn, commits []string) (string, error) {
 	switch len(commits) {
 	case 0:
@@ -278,10 +283,8 @@ func join(t *engine.Txn, commits []string) (string, error) {
 	})
 }
 
-// This file deals with work that reaches its base without td: by a pull request,
-// or by a person's own merge, rebase or squash.
-
-// TakenAt finds a commit in the history of a base that has the changes of another commit, or "".
+// TakenAt finds the commit at which a base took in another commit's changes without
+// td, as by a pull request or a person's own squash. It is empty if there is none.
 func TakenAt(ctx context.Context, p *engine.Project, base git.Base, commit string) (string, error) {
 	held, err := p.Repo.Holds(ctx, base, commit)
 	if err != nil {

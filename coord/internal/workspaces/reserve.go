@@ -13,14 +13,13 @@ import (
 	"github.com/tandem/tandem/workspace"
 )
 
-// Link keeps an issue for whoever works in a workspace, by default the caller's.
-// The caller's claim moves with it, and nobody becomes an implementer.
+// Link reserves an issue for a worktree, and puts the worktree on record if git alone made it.
 func Link(ctx context.Context, p *engine.Project, issueRef, workspaceRef string) (api.Result, error) {
 	s, err := engine.FindCheckout(ctx, p, workspaceRef)
-	if err == nil {
-		err = s.Present()
-	}
 	if err != nil {
+		return api.Result{}, err
+	}
+	if err := s.Present(); err != nil {
 		return api.Result{}, err
 	}
 	return engine.Write(ctx, p, "workspace link", func(t *engine.Txn) (api.Result, error) {
@@ -44,28 +43,38 @@ func Link(ctx context.Context, p *engine.Project, issueRef, workspaceRef string)
 	})
 }
 
-// mayReserveFor takes the empty id to mean a worktree that is yet to be made.
+// mayReserveFor refuses to reserve an issue whose work is somewhere else. The empty id
+// stands for a worktree that is yet to be made.
 func mayReserveFor(t *engine.Txn, issue *todo.Issue, id session.Worktree) error {
 	submitted := issue.Status == todo.InReview || issue.Status == todo.Closed
-	switch elsewhere := t.Project.RootOf(issue.Workspace); {
-	case submitted && (issue.Settled() || issue.Submission.Worktree != id):
+	pendingHere := !issue.Settled() && issue.Submission.Worktree == id
+	elsewhere := t.Project.RootOf(issue.Workspace)
+	heldElsewhere := issue.Claim.Held() && issue.Claim.Worktree != id && !t.Holds(issue)
+	switch {
+	case submitted && !pendingHere:
 		return fault.New(fault.WrongStatus, "cannot give %s another workspace: it is %s", issue.ID, issue.Status)
 	case elsewhere != "" && issue.Workspace != id:
 		return fault.New(fault.Conflict, "%s is kept for the workspace at %s", issue.ID, elsewhere).
 			WithHint("work on it there, or free it with: td workspace unlink %s", issue.ID)
-	case issue.Claim.Held() && issue.Claim.Worktree != id && !t.Holds(issue) && t.Alive(issue.Claim.Session):
+	case heldElsewhere && t.Alive(issue.Claim.Session):
 		return fault.New(fault.Conflict, "%s is held by %s", issue.ID, t.DescribeSession(issue.Claim.Session)).
 			WithHint("make a workspace for other work with: td workspace new --next")
 	}
 	return nil
 }
 
+// reserveFor ties an issue to a worktree. A claim on it moves there too, for whoever
+// next works there to take up.
 func reserveFor(t *engine.Txn, issue *todo.Issue, id session.Worktree, name string) {
-	if issue.Workspace = id; issue.Claim.Held() && issue.Claim.Worktree != id {
-		if left := t.Project.RootOf(issue.Claim.Worktree); left != "" && issue.Claim.Phase != todo.Started {
+	issue.Workspace = id
+	if issue.Claim.Held() && issue.Claim.Worktree != id {
+		left := t.Project.RootOf(issue.Claim.Worktree)
+		workedOn := issue.Claim.Phase != todo.Started
+		if left != "" && workedOn {
 			t.Warn("what was done on %s so far stays in %s", issue.ID, left)
 		}
-		issue.Claim.Worktree, issue.Claim.Phase = id, todo.Moved
+		issue.Claim.Worktree = id
+		issue.Claim.Phase = todo.Moved
 	}
 	t.RecordText(issue, journal.Audit, "linked to workspace "+name)
 }
@@ -80,7 +89,8 @@ func Unlink(ctx context.Context, p *engine.Project, issueRef string) (api.Result
 		case issue.Workspace == "":
 			return t.ReportRepeat(api.UnlinkedFromWorkspace, &issue), nil
 		case issue.Status == todo.InReview:
-			// It would be a way round the check that the branch has not moved.
+			// Approval refuses a workspace's issue whose branch has moved since it was
+			// submitted. Unlinking it now would get round that.
 			return api.Result{}, fault.New(fault.WrongStatus, "cannot unlink %s while it is in review", issue.ID)
 		}
 		teardown.Unreserve(t, &issue, "unlinked from its workspace")

@@ -30,6 +30,8 @@ func markIfMerged(ctx context.Context, p *engine.Project, job landingJob) (bool,
 	return true, markLanded(ctx, p, job, how)
 }
 
+// changesAnything reports whether an issue's work, with all that it is stacked on,
+// differs from where it left its base.
 func changesAnything(ctx context.Context, p *engine.Project, job landingJob) (bool, error) {
 	commit := job.issue.Submission.Commit
 	fork, err := p.Repo.ForkPoint(ctx, commit, job.base.Tip, job.base.Squashed)
@@ -49,7 +51,8 @@ func markDone(ctx context.Context, p *engine.Project, job landingJob) error {
 		how.as, _ = submissions.TakenAt(ctx, p, job.base.Base, commit)
 	}
 	if how.as == "" {
-		how.as, how.unverified = job.base.Tip, true
+		how.as = job.base.Tip
+		how.unverified = true
 		how.note += "; its changes could not be found there"
 		p.Notify(fmt.Sprintf("%s does not show the changes of %.7s, so the branch of %s still counts as unmerged",
 			job.base.Branch, commit, job.issue.ID))
@@ -73,6 +76,7 @@ func markLanded(ctx context.Context, p *engine.Project, job landingJob, how arri
 		var landed []todo.Issue
 		for _, planned := range append(slices.Clone(job.carried), job.issue) {
 			issue, _ := t.Issues().Get(planned.ID)
+			// `land --done` also settles an issue that an earlier landing sent back.
 			if !planned.Approved() && returnedByLanding(t, &issue) {
 				t.LeaveNotice(issue.Claim.Session, "%s needs no more work: it was %s", issue.ID, how.note)
 				t.Finish(&issue, todo.Done)
@@ -102,7 +106,8 @@ func planRepeat(t *engine.Txn, issue todo.Issue, done bool) (landingJob, error) 
 	job := landingJob{issue: issue, base: b}
 	records := t.Issues().Submissions(issue.ID)
 	present := submissions.PresentRecord(&issue, records)
-	if err != nil || done || b.Tip == "" || present < 0 {
+	nothingToCheck := done || b.Tip == "" || present < 0
+	if err != nil || nothingToCheck {
 		return job, err
 	}
 	record := records[present]

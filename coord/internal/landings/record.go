@@ -24,8 +24,8 @@ type arrival struct {
 	unverified bool
 }
 
-// landed is the one place where an issue stops waiting to land.
-func landed(t *engine.Txn, issue *todo.Issue, how arrival) error {
+// setLanded is the one place where an issue stops waiting to land.
+func setLanded(t *engine.Txn, issue *todo.Issue, how arrival) error {
 	records := t.Issues().Submissions(issue.ID)
 	present := submissions.PresentRecord(issue, records)
 	if present < 0 {
@@ -64,7 +64,9 @@ func recordOfLanded(t *engine.Txn, issue *todo.Issue, before string) (landing.Re
 
 // recordLandings stores that the issues which find returns have landed, and then
 // deletes the refs that kept their submissions alive.
-func recordLandings(ctx context.Context, p *engine.Project, how arrival, find func(*engine.Txn) ([]todo.Issue, error)) error {
+func recordLandings(
+	ctx context.Context, p *engine.Project, how arrival, find func(*engine.Txn) ([]todo.Issue, error),
+) error {
 	kept, err := engine.Write(ctx, p, "land", func(t *engine.Txn) (map[todo.ID][]string, error) {
 		issues, err := find(t)
 		if err != nil {
@@ -72,7 +74,7 @@ func recordLandings(ctx context.Context, p *engine.Project, how arrival, find fu
 		}
 		kept := map[todo.ID][]string{}
 		for _, issue := range issues {
-			if err := landed(t, &issue, how); err != nil {
+			if err := setLanded(t, &issue, how); err != nil {
 				return nil, err
 			}
 			for _, record := range t.Issues().Submissions(issue.ID) {
@@ -117,6 +119,7 @@ func noteSquash(t *engine.Txn, issue *todo.Issue, baseBranch string) error {
 	return nil
 }
 
+// setSquashed records on a worktree the latest of its commits that its base has by a squash.
 func setSquashed(t *engine.Txn, id session.Worktree, commit string) error {
 	if _, exists := t.Project.Repo.Worktree(string(id)); !exists {
 		return nil
