@@ -18,6 +18,7 @@ linters:
     - gocognit
     - gocritic
     - intrange
+    - lll
     - makezero
     - mirror
     - modernize
@@ -49,6 +50,10 @@ linters:
             - { pkg: github.com/tandem/tandem/internal/hook, desc: imports point down }
             - { pkg: github.com/tandem/tandem/internal/tui, desc: imports point down }
             - { pkg: github.com/spf13/cobra, desc: flags become a typed request in internal/cli }
+        engine:
+          files: ["${config-path}/coord/internal/engine/**", "!$test"]
+          deny:
+            - { pkg: github.com/tandem/tandem/coord/internal, desc: the engine knows no concern }
         below-coord:
           files: ["**/internal/importer/**", "**/internal/store/**", "**/internal/git/**", "!$test"]
           deny:
@@ -61,10 +66,8 @@ linters:
             - "${config-path}/review/**"
             - "${config-path}/journal/**"
             - "${config-path}/query/**"
-            - "${config-path}/internal/query/tdq/**"
-            - "${config-path}/internal/query/search/**"
-            - "${config-path}/internal/query/mention/**"
-            - "${config-path}/internal/rules/landing/**"
+            - "${config-path}/internal/query/**"
+            - "${config-path}/internal/rules/**"
             - "!$test"
           deny:
             - { pkg: github.com/tandem/tandem/coord, desc: domain packages are handed their facts }
@@ -94,6 +97,8 @@ linters:
         - { pattern: '^(fmt\.Print.*|print|println|os\.Stdout)$', msg: write to the stream that you were given }
     gocognit:
       min-complexity: 30
+    lll:
+      line-length: 120
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -101,6 +106,8 @@ linters:
     rules:
       - path: ^internal/tdtest/
         linters: [forbidigo]
+      - path: _test\.go$
+        linters: [lll]
       - path: (^|/)main\.go$
         linters: [forbidigo]
       - linters: [errcheck]

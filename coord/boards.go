@@ -21,7 +21,7 @@ func (b Boards) List(ctx context.Context) ([]query.Board, error) {
 	return boards.List(ctx, b.p)
 }
 
-// Create saves a board, if its query is sound.
+// Create saves a board. It refuses a query that does not compile.
 func (b Boards) Create(ctx context.Context, fields BoardFields) (BoardResult, error) {
 	return boards.Create(ctx, b.p, fields)
 }
@@ -46,7 +46,7 @@ func (b Boards) Unposition(ctx context.Context, name, ref string) (BoardResult, 
 	return boards.Unposition(ctx, b.p, name, ref)
 }
 
-// Show evaluates a board.
+// Show returns a board with the issues that match its query now.
 func (b Boards) Show(ctx context.Context, name string, f BoardFilter) (BoardView, error) {
 	return boards.Show(ctx, b.p, name, f)
 }

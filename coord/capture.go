@@ -71,5 +71,5 @@ type QueuedMessage = api.QueuedMessage
 // CaptureTally is what came of working through the queue.
 type CaptureTally = api.CaptureTally
 
-// Heard is what a hook was told.
+// Heard is the part of a conversation that an agent passed to a hook.
 type Heard = api.Heard

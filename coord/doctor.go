@@ -21,7 +21,7 @@ func (p *Project) Doctor(ctx context.Context, req Checkup) (Diagnosis, error) {
 // Health is how one check came out.
 type Health = api.Health
 
-// Only a problem needs action.
+// The outcomes of a check. Only a problem needs action.
 const (
 	HealthOK      = api.HealthOK
 	HealthNotice  = api.HealthNotice

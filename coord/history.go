@@ -14,13 +14,13 @@ type History struct{ p *engine.Project }
 // History returns the handle.
 func (p *Project) History() History { return History{p.engine} }
 
-// Last returns the caller's latest deeds, at most limit of them, the newest first.
+// Last returns the caller's latest commands, at most limit of them, the newest first.
 func (h History) Last(ctx context.Context, limit int) ([]Deed, error) {
 	return undoing.Last(ctx, h.p, limit)
 }
 
-// Undo appends the inverse of the caller's last deed that is not yet undone, and
-// returns that deed. It refuses if someone has built on it, and it takes nobody
+// Undo takes back the caller's last command that is not yet undone, and
+// returns it. It refuses if someone has built on it, and it takes nobody
 // off an issue's implementers.
 func (h History) Undo(ctx context.Context) (Deed, error) {
 	return undoing.Undo(ctx, h.p)

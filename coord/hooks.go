@@ -9,27 +9,30 @@ import (
 	"github.com/tandem/tandem/session"
 )
 
-// Hooks does for an agent what it would forget to do, at the moments its host reports.
+// Hooks does for an agent what it would forget to do. The agent's own program calls
+// td at set moments, such as before an edit, and each method here serves one of them.
 type Hooks struct{ p *engine.Project }
 
 // Hooks returns the handle.
 func (p *Project) Hooks() Hooks { return Hooks{p.engine} }
 
-// TakeBriefing reports whether the hook from one agent's settings is the one to brief the caller.
-// Cursor and Copilot run Claude Code's hooks beside their own, and whichever asks first briefs from then on.
+// TakeBriefing reports whether this hook is the one that briefs the caller. Cursor and
+// Copilot run Claude Code's hooks beside their own, and would otherwise be briefed
+// twice. The hook that asks first is the one that briefs from then on.
 func (h Hooks) TakeBriefing(settings session.Kind) bool {
 	return hooks.TakeBriefing(h.p, settings)
 }
 
-// Rebrief is [Hooks.Start] for an agent that reports no start after a compaction. It has the
-// briefing the first time that it is called after one, and is otherwise empty.
+// Rebrief is for an agent, such as Copilot, that calls no hook when it starts again
+// after a compaction. The first call after a compaction returns what [Hooks.Start]
+// does, and any other call returns nothing.
 func (h Hooks) Rebrief(ctx context.Context, budget int) (string, error) {
 	return hooks.Rebrief(ctx, h.p, budget)
 }
 
-// Start is what an agent is told as a conversation begins: its briefing, and the
-// compact pack of its issue, in at most budget bytes. It writes nothing to
-// the history, unless the conversation is a fork, which its host says only this once.
+// Start returns what an agent is told as a conversation begins: its briefing, and the
+// compact pack of its issue, in at most budget bytes. It writes to the history only
+// for a fork, because this is the one time that the agent says it is one.
 func (h Hooks) Start(ctx context.Context, budget int) (string, error) {
 	return hooks.Start(ctx, h.p, budget)
 }
@@ -49,12 +52,12 @@ func (h Hooks) Edit(ctx context.Context, edit Edit) (advice []string, err error)
 	return hooks.Edit(ctx, h.p, edit)
 }
 
-// Glance writes nothing to the history.
+// Glance counts what the status line shows. It writes nothing to the history.
 func (h Hooks) Glance(ctx context.Context) (Glance, error) {
 	return hooks.Glance(ctx, h.p)
 }
 
-// Checkpoint is an occasion for an automatic checkpoint.
+// Checkpoint is a request for an automatic checkpoint, and says what prompted it.
 type Checkpoint = api.Checkpoint
 
 // Edit is a change that an agent is about to make.

@@ -81,7 +81,8 @@ func (i Issues) Stale(ctx context.Context, idle time.Duration) ([]IdleIssue, err
 	return finding.Stale(ctx, i.p, idle)
 }
 
-// Stats reads every timeline, so it takes longer as the project grows.
+// Stats sums up the project's history. It reads every timeline, so it takes longer as
+// the project grows.
 func (i Issues) Stats(ctx context.Context) (Stats, error) {
 	return finding.Stats(ctx, i.p)
 }
@@ -111,7 +112,7 @@ type Epic = api.Epic
 // Progress counts the issues at any depth below an epic, other epics aside.
 type Progress = api.Progress
 
-// Move is what every step in an issue's lifecycle may be given.
+// Move names the issues of a change of status, and gives its reason.
 type Move = api.Move
 
 // Filter chooses issues.

@@ -38,7 +38,8 @@ func (j Journal) Context(ctx context.Context, ref string, budget int) (IssueCont
 	return journaling.Context(ctx, j.p, ref, budget)
 }
 
-// PullRequest covers the commits that were submitted or, before that, those made so far.
+// PullRequest writes a description of an issue's work. It covers the commits that were
+// submitted or, before a submission, those made so far.
 func (j Journal) PullRequest(ctx context.Context, ref string) (PullRequest, error) {
 	return journaling.PullRequest(ctx, j.p, ref)
 }
@@ -60,9 +61,9 @@ func (j Journal) Rejected(ctx context.Context, topic Topic) (Reasons, error) {
 	return journaling.Rejected(ctx, j.p, topic)
 }
 
-// Redact removes an entry's words from every file that Tandem keeps, with every copy of the keys among them. The entry
-// that opened an issue stands for the keys in the issue's own text. It cannot be undone. It returns the entry that
-// records it.
+// Redact removes an entry's words from every file that Tandem keeps, and every copy of
+// the keys and passwords among them. Given the entry that opened an issue, it removes
+// those in the issue's own text. It cannot be undone. It returns the entry that records it.
 func (j Journal) Redact(ctx context.Context, req Redaction) (journal.Entry, error) {
 	return journaling.Redact(ctx, j.p, req)
 }
@@ -123,7 +124,7 @@ func (j Journal) Handoff(ctx context.Context, req Handoff) (journal.Entry, error
 	return journaling.Handoff(ctx, j.p, req)
 }
 
-// Event is a statement that may take effect: on an earlier entry, or on its issue.
+// Event is a statement that may also correct an earlier entry, or close or reopen its issue.
 type Event = api.Event
 
 // Alternative is one option that was weighed.
@@ -147,8 +148,8 @@ type PullRequest = api.PullRequest
 // IssueArtifacts is what an issue names.
 type IssueArtifacts = api.IssueArtifacts
 
-// Reasons are the first of the statements that answer a question: those that do
-// so directly, and the newest, first.
+// Reasons are the entries that best answer a question. Those that name what was asked
+// about come first, and then the newest.
 type Reasons = api.Reasons
 
 // Topic is a question about the past.

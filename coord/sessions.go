@@ -54,7 +54,7 @@ func (s Sessions) Cleanup(ctx context.Context, idle time.Duration) ([]SessionInf
 // Briefing is what an agent reads first.
 type Briefing = api.Briefing
 
-// Section is the first few of a list.
+// Section is the first few items of a list, and how long the whole list is.
 type Section[T any] = api.Section[T]
 
 // Assignment is an issue, with where its work stopped.

@@ -31,9 +31,9 @@ type Import struct {
 	Path string
 	// Text, if not nil, is read in place of the file at Path.
 	Text io.Reader
-	// DryRun gives the account and stores nothing.
+	// DryRun reports what would be imported, and stores nothing.
 	DryRun bool
-	// Progress, if not nil, hears each step as it begins, and how far it has come.
+	// Progress, if not nil, is called as each step begins, and as it goes on.
 	Progress func(step string)
 }
 

@@ -23,6 +23,24 @@ COMMANDS
   td create "TITLE"               file work that you find
 `
 
+// Text renders the briefing for an agent, in under 4,000 characters. With
+// commands it ends in the few that an agent needs.
+func (b Briefing) Text(commands bool) string {
+	var tail string
+	if commands {
+		tail = briefingCommands
+	}
+	// Each room shows fewer issues on shorter lines than the last, and the smallest always fits.
+	var body string
+	for _, room := range []briefingRoom{{5, 300}, {3, 160}, {2, 100}, {1, 80}} {
+		body = room.render(b)
+		if len(body)+len(tail) <= briefingBudget {
+			break
+		}
+	}
+	return body + tail
+}
+
 // briefingRoom is how many issues a section may show, and how long a line may be.
 type briefingRoom struct{ issues, line int }
 
@@ -40,7 +58,8 @@ func (r briefingRoom) render(b Briefing) string {
 		fmt.Fprintf(&out, "FOCUS %s\n", focus.ID)
 		listed := slices.ContainsFunc(slices.Concat(b.Rework.Items, b.InProgress.Items, b.Submitted.Items),
 			func(a Assignment) bool { return a.ID == focus.ID })
-		if heading := "IN FOCUS"; !listed {
+		if !listed {
+			heading := "IN FOCUS"
 			if focus.Offered {
 				heading = "PASSED ON TO YOU (yours once you log, link or submit)"
 			}

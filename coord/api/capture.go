@@ -9,13 +9,13 @@ import (
 type Backfill struct {
 	// Transcripts are files. With none, those of the project's worktrees are read.
 	Transcripts []string
-	// Limit, unless 0, keeps to that many of the newest.
+	// Limit is how many of the newest transcripts to read, or 0 for all.
 	Limit int
 	// Backend is the model to ask. Empty means the heuristic.
 	Backend CaptureBackend
 	// DryRun writes nothing and asks no model.
 	DryRun bool
-	// Progress hears of each transcript before it is read.
+	// Progress is called before each transcript is read.
 	Progress func(n, of int, path string)
 }
 
@@ -42,7 +42,7 @@ type QueuedMessage = capture.Chunk
 // CaptureTally is what came of working through the queue.
 type CaptureTally = capture.Tally
 
-// Heard is what a hook was told.
+// Heard is the part of a conversation that an agent passed to a hook.
 type Heard struct {
 	Backend  CaptureBackend
 	Messages []Message

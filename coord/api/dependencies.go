@@ -43,7 +43,7 @@ type Prerequisites struct {
 	Dependencies []todo.ID  `json:"dependencies"`
 	// Unmet are those that are not closed, or have yet to land.
 	Unmet []todo.ID `json:"unmet"`
-	// Issues are the Dependencies themselves.
+	// Issues has the issues that Dependencies names.
 	Issues []todo.Issue `json:"-"`
 }
 
@@ -52,11 +52,11 @@ type Dependents struct {
 	Issue       todo.Issue `json:"issue"`
 	Direct      []todo.ID  `json:"direct"`
 	DirectCount int        `json:"direct_count"`
-	// All adds those that wait through others, nearest first. TransitiveCount
-	// counts only these.
+	// All has the direct ones, and then those that wait through others, nearest first.
+	// TransitiveCount counts only the latter.
 	All             []todo.ID `json:"all"`
 	TransitiveCount int       `json:"transitive_count"`
-	// Issues are All themselves, each with the issue that it waits through.
+	// Issues has the issues that All names. WaitsFor is the next issue on the way to this one.
 	Issues []StalledIssue `json:"-"`
 }
 

@@ -3,7 +3,7 @@ package api
 // Health is how one check came out.
 type Health string
 
-// Only a problem needs action. A notice may be just what the user wants.
+// The outcomes of a check. Only a problem needs action. A notice may be just what the user wants.
 const (
 	HealthOK      Health = "ok"
 	HealthNotice  Health = "notice"

@@ -7,11 +7,11 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Checkpoint is an occasion for an automatic checkpoint.
+// Checkpoint is a request for an automatic checkpoint, and says what prompted it.
 type Checkpoint struct {
 	// Final marks the end of the session; otherwise its context is being compacted.
 	Final bool
-	// Spacing passes the occasion over if the issue has a checkpoint younger than this.
+	// Spacing is the least time between two checkpoints of one issue.
 	Spacing time.Duration
 }
 

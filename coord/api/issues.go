@@ -34,7 +34,7 @@ type Fields struct {
 	Labels      *[]string
 	Parent      *string
 	DependsOn   *[]string
-	// Touches are the files that the work will change, as [Locks] takes them.
+	// Touches are the files that the work will change, as paths or globs.
 	Touches *[]string
 	// Blocks are the issues that wait for this one.
 	Blocks     *[]string
@@ -62,9 +62,7 @@ type Progress struct {
 	PointsClosed int `json:"points_closed"`
 }
 
-// This file is the one place where an issue changes hands.
-
-// Move is what every step in an issue's lifecycle may be given.
+// Move names the issues of a change of status, and gives its reason.
 type Move struct {
 	// Issues change all together or not at all. None means the caller's focus.
 	Issues []string

@@ -10,7 +10,7 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Event is a statement that may take effect: on an earlier entry, or on its issue.
+// Event is a statement that may also correct an earlier entry, or close or reopen its issue.
 type Event struct {
 	// Statement's Issue defaults to that of the entry corrected or superseded.
 	Statement
@@ -81,8 +81,8 @@ type IssueArtifacts struct {
 	Related   []journal.Relative `json:"related"`
 }
 
-// Reasons are the first of the statements that answer a question: those that do
-// so directly, and the newest, first.
+// Reasons are the entries that best answer a question. Those that name what was asked
+// about come first, and then the newest.
 type Reasons struct {
 	Best []journal.Reason
 	// More says that the limit left some out.

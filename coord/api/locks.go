@@ -94,7 +94,7 @@ type Unlock struct {
 	// Patterns name locks, or the directories and globs that they lie in. None
 	// means all of the caller's.
 	Patterns []string
-	// Issue keeps to the locks of one issue.
+	// Issue, if given, limits the request to the locks of that issue.
 	Issue string
 	// Take also breaks other sessions' locks that overlap the patterns. It needs a
 	// Reason, which is recorded, and which those sessions are told.

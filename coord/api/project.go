@@ -25,13 +25,14 @@ type Options struct {
 	// Source marks the entries written. The MCP server and hooks also join the
 	// session that their agent last used.
 	Source journal.Source
-	// Agent is the host and conversation that a hook or server was told of, and a fork's parent as its Origin.
+	// Agent is the agent and the conversation that a hook or an MCP server was told of.
+	// For a fork, its Origin is the conversation that it was forked from.
 	Agent session.Actor
-	// Milestone is what a hook was told of that conversation's start or end, if anything.
+	// Milestone says whether the hook was called for that conversation's start or end.
 	Milestone session.Milestone
-	// Notify hears warnings, and what others did to this session's work.
+	// Notify is called with warnings, and with news of what others did to this session's work.
 	Notify func(message string)
-	// Trace hears diagnostics.
+	// Trace is called with diagnostics.
 	Trace func(message string, keyvals ...any)
 	// Now stands in for the clock.
 	Now func() time.Time

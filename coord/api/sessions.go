@@ -22,7 +22,7 @@ type Briefing struct {
 	WorkSession *todo.WorkSession
 }
 
-// Section is the first few of a list.
+// Section is the first few items of a list, and how long the whole list is.
 type Section[T any] struct {
 	Items []T
 	Total int
@@ -42,23 +42,6 @@ type Assignment struct {
 type WaitingIssue struct {
 	Issue     todo.Issue `json:"issue"`
 	DependsOn []todo.ID  `json:"depends_on"`
-}
-
-// Text renders the briefing for an agent, in under 4,000 characters. With
-// commands it ends in the few that an agent needs.
-func (b Briefing) Text(commands bool) string {
-	var tail string
-	if commands {
-		tail = briefingCommands
-	}
-	// Each step down shows fewer issues in fewer bytes; the last always fits.
-	var body string
-	for _, room := range []briefingRoom{{5, 300}, {3, 160}, {2, 100}, {1, 80}} {
-		if body = room.render(b); len(body)+len(tail) <= briefingBudget {
-			break
-		}
-	}
-	return body + tail
 }
 
 // SessionInfo is a session as others see it.
