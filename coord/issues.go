@@ -78,7 +78,7 @@ func (i Issues) Show(ctx context.Context, refs ...string) ([]Detail, error) {
 // Stale returns the unfinished issues that nothing has happened to for so long,
 // the longest idle first. Those put off until a later day are not idle.
 func (i Issues) Stale(ctx context.Context, idle time.Duration) ([]IdleIssue, error) {
-	return finding.Stale(ctx, i.p, idle)
+	return finding.Idle(ctx, i.p, idle)
 }
 
 // Stats sums up the project's history. It reads every timeline, so it takes longer as

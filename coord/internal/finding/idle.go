@@ -10,9 +10,9 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Stale returns the unfinished issues that nothing has happened to for so long,
+// Idle returns the unfinished issues that nothing has happened to for so long,
 // the longest idle first. Those put off until a later day are not idle.
-func Stale(ctx context.Context, p *engine.Project, idle time.Duration) ([]api.IdleIssue, error) {
+func Idle(ctx context.Context, p *engine.Project, idle time.Duration) ([]api.IdleIssue, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) ([]api.IdleIssue, error) {
 		stale, today := []api.IdleIssue{}, t.Today()
 		for _, issue := range t.Issues().Unsettled() {
