@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -19,9 +18,6 @@ type Caller struct {
 	// Attached marks an agent's MCP server or hook. Hosts do not always pass
 	// TD_SESSION_ID on to those, so they join the session that the agent last used.
 	Attached bool
-
-	// guessed says that the call named no conversation, so the latest of its process was assumed.
-	guessed bool
 }
 
 // Candidate is a running session that might be the caller's.
@@ -80,15 +76,6 @@ func (c Caller) mayCarryOn(s Candidate) bool {
 	sameAgent := c.Actor.Kind.IsAgent() && s.Actor.Kind == c.Actor.Kind
 	samePlace := s.Worktree == c.Worktree && (c.Branch == "" || s.Branch == c.Branch)
 	return abandoned && sameAgent && samePlace
-}
-
-// Ambiguous reports whether the call may have come from another conversation than the
-// one assumed. An editor's MCP server, for one, is not told which of its chats is calling.
-func (c Caller) Ambiguous(candidates []Candidate) bool {
-	return c.guessed && slices.ContainsFunc(candidates, func(s Candidate) bool {
-		sameProcess := s.Actor.Kind == c.Actor.Kind && s.Actor.Process == c.Actor.Process
-		return sameProcess && !s.Stale && !s.Cleared && !s.Actor.Is(c.Actor)
-	})
 }
 
 // Restarted reports whether the caller has the session s only because another agent left it.

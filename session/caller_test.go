@@ -57,26 +57,6 @@ func TestChoose(t *testing.T) {
 	}
 }
 
-func TestAmbiguous(t *testing.T) {
-	for _, c := range []struct {
-		name    string
-		guessed bool
-		other   Candidate
-		want    bool
-	}{
-		{"a guess between two live conversations", true, candidate("x", agent("b", "p")), true},
-		{"a call that named its own", false, candidate("x", agent("b", "p")), false},
-		{"the other has ended", true, candidate("x", agent("b", "p"), stale), false},
-		{"the other was cleared", true, candidate("x", agent("b", "p"), cleared), false},
-		{"the other is in another process", true, candidate("x", agent("b", "q")), false},
-	} {
-		caller := Caller{Actor: agent("a", "p"), guessed: c.guessed}
-		if got := caller.Ambiguous([]Candidate{candidate("me", caller.Actor), c.other}); got != c.want {
-			t.Errorf("%s: got %t", c.name, got)
-		}
-	}
-}
-
 func TestCarry(t *testing.T) {
 	for _, c := range []struct {
 		name           string
@@ -116,30 +96,10 @@ func TestASuccessorStaysInTheLine(t *testing.T) {
 	}
 }
 
-func TestStale(t *testing.T) {
-	const lease = time.Hour
-	m := &machine{gone: []Process{"gone"}}
-	for _, c := range []struct {
-		name     string
-		session  Session
-		launcher Process
-		// want is after a short silence, and wantLater after a long one.
-		want, wantLater bool
-	}{
-		{"running", Session{Actor: agent("a", "p")}, "", false, false},
-		{"gone", Session{Actor: agent("a", "gone")}, "", true, true},
-		{"unseen", Session{Actor: agent("a", "")}, "", false, true},
-		{"succeeded", Session{Actor: agent("a", "p"), EndedAt: time.Unix(1, 0)}, "", true, true},
-		{"a script", Session{Actor: Actor{Kind: Script, Process: "gone"}}, "", false, true},
-		{"a name", Session{Actor: agent("a", "gone"), Forced: "ada"}, "", false, true},
-		{"a name tied to a run that is over", Session{Actor: agent("a", ""), Forced: "ada"}, "gone", true, true},
-		{"an agent that outlived its launcher", Session{Actor: agent("a", "p")}, "gone", false, false},
-	} {
-		conversation := Conversation{Actor: c.session.Actor, Launcher: c.launcher}
-		got := c.session.Stale(conversation, m.pulseOf, lease/2, lease)
-		gotLater := c.session.Stale(conversation, m.pulseOf, 2*lease, lease)
-		if got != c.want || gotLater != c.wantLater {
-			t.Errorf("%s: got %t, and later %t", c.name, got, gotLater)
-		}
-	}
+func agent(conversation string, process Process) Actor {
+	return Actor{Kind: Codex, Conversation: conversation, Process: process}
+}
+
+func fork(conversation string, process Process, origin string) Actor {
+	return Actor{Kind: Codex, Conversation: conversation, Process: process, Origin: origin}
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/tandem/tandem/internal/rules/conversation"
 	"github.com/tandem/tandem/session"
 )
 
@@ -36,18 +37,18 @@ func (s *Store) processPath(of session.Actor) string {
 }
 
 // readConversation returns the zero Conversation for a file that is missing or damaged.
-func readConversation(path string) session.Conversation {
-	var conversation session.Conversation
+func readConversation(path string) conversation.Conversation {
+	var stored conversation.Conversation
 	content, err := os.ReadFile(path)
-	if err != nil || json.Unmarshal(content, &conversation) != nil {
-		return session.Conversation{}
+	if err != nil || json.Unmarshal(content, &stored) != nil {
+		return conversation.Conversation{}
 	}
-	return conversation
+	return stored
 }
 
 // Conversation finds an actor's conversation by its id or, if the actor has none, the one
 // that was last saved with its process. It returns the zero Conversation if there is none.
-func (s *Store) Conversation(of session.Actor) session.Conversation {
+func (s *Store) Conversation(of session.Actor) conversation.Conversation {
 	if of.Conversation != "" {
 		return readConversation(s.conversationPath(of))
 	}
@@ -57,24 +58,24 @@ func (s *Store) Conversation(of session.Actor) session.Conversation {
 	}
 	latest = readConversation(s.conversationPath(latest.Actor))
 	if latest.Actor.Process != of.Process {
-		return session.Conversation{} // it has been resumed in another process
+		return conversation.Conversation{} // it has been resumed in another process
 	}
 	return latest
 }
 
 // SaveConversation stores a conversation, where the store can be written, as the latest of its process.
-func (s *Store) SaveConversation(c session.Conversation) {
+func (s *Store) SaveConversation(c conversation.Conversation) {
 	if c.Actor.Conversation == "" {
 		s.keepConversation(s.processPath(c.Actor), c)
 		return
 	}
 	s.keepConversation(s.conversationPath(c.Actor), c)
 	if c.PartOf == "" {
-		s.keepConversation(s.processPath(c.Actor), session.Conversation{Actor: c.Actor})
+		s.keepConversation(s.processPath(c.Actor), conversation.Conversation{Actor: c.Actor})
 	}
 }
 
-func (s *Store) keepConversation(path string, c session.Conversation) {
+func (s *Store) keepConversation(path string, c conversation.Conversation) {
 	content, err := json.Marshal(c)
 	if err == nil {
 		err = s.keepRunFile(path, content)
@@ -105,7 +106,7 @@ func (s *Store) keepRunFile(path string, content []byte) error {
 
 // NotedConversation is a conversation, and when something new was last learnt of it.
 type NotedConversation struct {
-	session.Conversation
+	conversation.Conversation
 	At time.Time
 }
 

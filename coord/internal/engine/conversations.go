@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"github.com/tandem/tandem/internal/agent/caller"
+	"github.com/tandem/tandem/internal/rules/conversation"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 )
 
 // caller says who is calling, and from which branch.
-func (p *Project) caller(ctx context.Context) (session.Caller, error) {
+func (p *Project) caller(ctx context.Context) (conversation.Caller, error) {
 	who, err := p.Identified()
 	if err != nil {
 		return who, err
@@ -22,10 +23,10 @@ func (p *Project) caller(ctx context.Context) (session.Caller, error) {
 
 // identify joins what this process can see of its agent to what the agent's other
 // calls saw, and leaves the result for the calls to come.
-func (p *Project) identify() (session.Caller, error) {
+func (p *Project) identify() (conversation.Caller, error) {
 	report := caller.Detect(p.Options.Env, p.Options.Agent)
 	if err := text.Check("TD_SESSION_ID", report.Forced); err != nil {
-		return session.Caller{}, err
+		return conversation.Caller{}, err
 	}
 	report.FromHook = p.Options.Source == journal.FromHook
 	report.FromMCP = p.Options.Source == journal.FromMCP
@@ -37,8 +38,8 @@ func (p *Project) identify() (session.Caller, error) {
 
 	who, conversations := report.Identify(p.Store.Conversation, p.PulseOf)
 	if !p.Visiting {
-		for _, conversation := range conversations {
-			p.Store.SaveConversation(conversation)
+		for _, changed := range conversations {
+			p.Store.SaveConversation(changed)
 		}
 	}
 	return who, nil
@@ -62,7 +63,7 @@ func (p *Project) PulseOf(process session.Process) session.Pulse {
 
 // conversationOf is what is known of a session's actor. For a terminal or a script,
 // or if the notes under run/ were lost, that is only what the session itself has.
-func (p *Project) conversationOf(s session.Session) session.Conversation {
+func (p *Project) conversationOf(s session.Session) conversation.Conversation {
 	identifiable := s.Actor.Conversation != "" || s.Actor.Process != ""
 	if s.Actor.Kind.IsAgent() && identifiable {
 		known := p.Store.Conversation(s.Actor)
@@ -70,5 +71,5 @@ func (p *Project) conversationOf(s session.Session) session.Conversation {
 			return known
 		}
 	}
-	return session.Conversation{Actor: s.Actor}
+	return conversation.Conversation{Actor: s.Actor}
 }

@@ -152,11 +152,19 @@ func (t *Txn) IsStale(s session.Session) bool {
 	}
 	stale, known := t.stale[s.ID]
 	if !known {
-		silence := t.Now.Sub(t.LastSeen(s, t.Now))
-		stale = s.Stale(t.Project.conversationOf(s), t.Project.PulseOf, silence, t.lease())
+		stale = s.Stale(t.signsOfLife(s), t.lease())
 		t.stale[s.ID] = stale
 	}
 	return stale
+}
+
+func (t *Txn) signsOfLife(s session.Session) session.SignsOfLife {
+	known := t.Project.conversationOf(s)
+	return session.SignsOfLife{
+		Pulse:   func() session.Pulse { return known.Pulse(t.Project.PulseOf) },
+		Tied:    known.Launcher != "",
+		Silence: t.Now.Sub(t.LastSeen(s, t.Now)),
+	}
 }
 
 // Alive is false too for an author from imported history, who has no session.
@@ -228,4 +236,21 @@ func (t *Txn) leaveChecklist(of session.ID) {
 	if len(pending) > 0 {
 		t.Warn("the checklist ended with session %s; still pending were: %s", of, lists.JoinFirst(20, pending, ", "))
 	}
+}
+
+// LivingSuccessor is the session that carries on the work of a given one: that session itself or, once it has
+// ended, the running session of its line. If the whole line has ended, it is the given session again. known is
+// false, and the id is returned unchanged, for a session that is not on record, such as an imported author.
+func (t *Txn) LivingSuccessor(id session.ID) (successor session.ID, known bool) {
+	s, known := t.Sessions().Get(id)
+	if !known || !s.Ended() {
+		return id, known
+	}
+	// A session ends when its successor starts, so at most one of a line is running.
+	for _, member := range t.Sessions().Line(s.Line) {
+		if next, _ := t.Sessions().Get(member); !next.Ended() {
+			return member, true
+		}
+	}
+	return id, true
 }

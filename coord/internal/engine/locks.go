@@ -151,9 +151,9 @@ func (t *Txn) SetTouches(issue *todo.Issue, typed *[]string) error {
 	return t.LockTouches(issue)
 }
 
-// followIssues makes locks end and change hands with their issues. It runs after
+// updateLocksOfChangedIssues makes locks end and change hands with their issues. It runs after
 // every use case, so that no way of changing an issue can leave them behind.
-func (t *Txn) followIssues() {
+func (t *Txn) updateLocksOfChangedIssues() {
 	for before, after := range t.Locks().ChangedIssues() {
 		switch heir := after.Claim.Session; {
 		case workspace.LocksEnd(before, after):

@@ -11,8 +11,8 @@ import (
 	"github.com/tandem/tandem/internal/agent/caller"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
+	"github.com/tandem/tandem/internal/rules/conversation"
 	"github.com/tandem/tandem/internal/store"
-	"github.com/tandem/tandem/session"
 )
 
 // Project is one repository's store, as seen from one directory. It holds nothing
@@ -23,7 +23,7 @@ type Project struct {
 	Repo    *git.Repo // nil without git
 	Store   *store.Store
 	// Identified is who is calling. It is found once, at the first transaction.
-	Identified func() (session.Caller, error)
+	Identified func() (conversation.Caller, error)
 	// Visiting marks one of several projects that a command only reads through.
 	Visiting bool
 }

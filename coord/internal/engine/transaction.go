@@ -3,119 +3,151 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
-	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/internal/rules/conversation"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
 // Txn is one attempt at a use case: the store's transaction, the time, and who is
-// calling. A use case may be attempted several times, so it must have no effect
-// but on the transaction and its own result.
+// calling. A use case may be attempted several times, so it must change nothing
+// but the transaction and its own result.
 type Txn struct {
 	*store.Tx
 	Project *Project
 	Now     time.Time
-	Me      session.Session
-	// Known says that me was on record before this transaction.
+	// Caller is who runs the command, and Me is the session that it acts in.
+	Caller conversation.Caller
+	Me     session.Session
+	// Known says that Me was on record before this transaction.
 	Known bool
-
-	Caller   session.Caller
-	facts    *facts
-	stale    map[session.ID]bool
-	warnings []string
-	// Refused is the first entry that broke a limit. It fails the transaction.
+	// Refused is the error of the first entry that broke a limit. It fails the transaction.
 	Refused error
-	// settings caches the configuration.
+
+	facts    *facts
+	warnings []string
+	// stale and settings remember answers for the length of the attempt.
+	stale    map[session.ID]bool
 	settings map[string]string
 }
 
-// Read runs a use case that stores nothing. It sees the caller's session as a
-// write would make it.
+// access says whether a transaction's changes are stored or dropped.
+type access int
+
+const (
+	reading access = iota
+	writing
+)
+
+// Read runs a use case and stores nothing. The use case sees the caller's session as a write would make it.
 func Read[R any](ctx context.Context, p *Project, use func(*Txn) (R, error)) (R, error) {
-	return Transact(ctx, p, "", use)
+	return transact(ctx, p, reading, "", use)
 }
 
 // Write runs a use case and stores all of its changes, or none, as one line of
 // the log under the command's name.
 func Write[R any](ctx context.Context, p *Project, command string, use func(*Txn) (R, error)) (R, error) {
-	return Transact(ctx, p, command, use)
+	return transact(ctx, p, writing, command, use)
 }
 
+// WriteUnless is Write for a command that has a dry run, which is a Read of the same use case.
+func WriteUnless[R any](
+	ctx context.Context, p *Project, dryRun bool, command string, use func(*Txn) (R, error),
+) (R, error) {
+	if dryRun {
+		return Read(ctx, p, use)
+	}
+	return Write(ctx, p, command, use)
+}
+
+// Transact is Read if the command is empty, and otherwise Write.
 func Transact[R any](ctx context.Context, p *Project, command string, use func(*Txn) (R, error)) (R, error) {
+	return WriteUnless(ctx, p, command == "", command, use)
+}
+
+// WriteAs is Write on behalf of a given session, for a background process such as the capture worker. The
+// process gets no session of its own, and the given session is neither renewed nor handed its notices.
+func WriteAs[R any](
+	ctx context.Context, p *Project, as session.ID, command string, use func(*Txn) (R, error),
+) (R, error) {
+	var result, none R
+	last, err := p.run(ctx, writing, func(t *Txn) (err error) {
+		t.Me, t.Known = t.Sessions().Get(as)
+		t.Me.ID = as
+		t.At, t.Session, t.Command = t.Now, as, command
+		result, err = use(t)
+		return err
+	})
+	if err != nil {
+		return none, err
+	}
+	last.sendWarnings()
+	return result, nil
+}
+
+// transact runs a use case in the caller's session.
+func transact[R any](
+	ctx context.Context, p *Project, mode access, command string, use func(*Txn) (R, error),
+) (R, error) {
 	var result, none R
 	who, err := p.caller(ctx)
 	if err != nil {
 		return none, err
 	}
-	run, writing := p.Store.View, command != ""
-	if writing {
-		run = p.Store.Update
-	}
-	known := &facts{values: map[string]any{}}
-	var t *Txn
-	for {
-		err = run(ctx, func(tx *store.Tx) (err error) {
-			t = &Txn{Tx: tx, Project: p, Now: p.Options.Now().UTC(), Caller: who, facts: known, stale: map[session.ID]bool{}}
-			if err := t.resolveSession(); err != nil {
-				return err
-			}
-			tx.At, tx.Session, tx.Command, tx.Source = t.Now, t.Me.ID, command, p.Options.Source
-			if result, err = use(t); err == nil && writing {
-				t.followIssues()
-			}
-			return cmp.Or(err, t.Refused)
-		})
-		if !errors.Is(err, ErrFactMissing) {
-			break
+	last, err := p.run(ctx, mode, func(t *Txn) (err error) {
+		t.Caller = who
+		if err := t.resolveSession(); err != nil {
+			return err
 		}
-		if err = known.gather(ctx); err != nil {
-			break
-		}
+		t.At, t.Session, t.Command, t.Source = t.Now, t.Me.ID, command, p.Options.Source
+		result, err = use(t)
+		return err
+	})
+	if last == nil {
+		return none, err
 	}
-	if t != nil && p.Options.Trace != nil {
-		p.Options.Trace("ran", "store", p.Store.Dir, "session", t.Me.ID, "actor", who.Actor, "worktree", who.Worktree, "err", err)
-	}
-	if t != nil && (t.Known || writing && err == nil) {
-		t.checkIn()
+	last.trace(err)
+	stored := mode == writing && err == nil
+	if last.Known || stored {
+		last.checkIn()
 	}
 	if err != nil {
 		return none, err
 	}
-	for _, warning := range t.warnings {
-		p.Notify(warning)
-	}
+	last.sendWarnings()
 	return result, nil
 }
 
-// facts are what git said, kept from one attempt at a use case to the next.
-type facts struct {
-	values map[string]any
-	gather func(context.Context) error
+// run attempts a use case until it has all the facts that it asks for. It returns
+// the last attempt, which is nil if the store could not be opened.
+func (p *Project) run(ctx context.Context, mode access, use func(*Txn) error) (last *Txn, err error) {
+	inStore := p.Store.View
+	if mode == writing {
+		inStore = p.Store.Update
+	}
+	err = withFacts(ctx, func(known *facts) error {
+		return inStore(ctx, func(tx *store.Tx) error {
+			last = &Txn{Tx: tx, Project: p, Now: p.Options.Now().UTC(), facts: known, stale: map[session.ID]bool{}}
+			err := use(last)
+			if err == nil && mode == writing {
+				last.updateLocksOfChangedIssues()
+			}
+			return cmp.Or(err, last.Refused)
+		})
+	})
+	return last, err
 }
 
-var ErrFactMissing = errors.New("a fact must be gathered outside the lock")
-
-// Fact returns something that takes git, or any other slow work, to find out.
-// None of that may run under the lock, so the first time a key is asked for, the
-// attempt ends with an error that the use case must return; the fact is gathered
-// with no lock held; and the use case is attempted again. The key must name all
-// that gather depends on, and gather must not use the transaction.
-func Fact[V any](t *Txn, key string, gather func(context.Context) (V, error)) (V, error) {
-	known := t.facts
-	value, ok := known.values[key].(V)
-	if ok {
-		return value, nil
+func (t *Txn) trace(err error) {
+	trace := t.Project.Options.Trace
+	if trace == nil {
+		return
 	}
-	known.gather = func(ctx context.Context) (err error) {
-		known.values[key], err = gather(ctx)
-		return err
-	}
-	return value, ErrFactMissing
+	trace("ran", "store", t.Project.Store.Dir, "session", t.Me.ID,
+		"actor", t.Caller.Actor, "worktree", t.Caller.Worktree, "err", err)
 }
 
 // Warn tells the caller something, if the use case succeeds.
@@ -123,34 +155,11 @@ func (t *Txn) Warn(format string, args ...any) {
 	t.warnings = append(t.warnings, fmt.Sprintf(format, args...))
 }
 
+func (t *Txn) sendWarnings() {
+	for _, warning := range t.warnings {
+		t.Project.Notify(warning)
+	}
+}
+
 // Today is the day where the caller is.
 func (t *Txn) Today() todo.Date { return todo.DateOf(t.Now.Local()) }
-
-// Each applies a use case to several issues, so that all change or none does.
-func Each(ctx context.Context, p *Project, command string, refs []string, use func(*Txn, *todo.Issue) (api.Result, error)) ([]api.Result, error) {
-	return Write(ctx, p, command, func(t *Txn) ([]api.Result, error) { return t.Each(refs, use) })
-}
-
-// Each takes no refs to mean the caller's focus.
-func (t *Txn) Each(refs []string, use func(*Txn, *todo.Issue) (api.Result, error)) ([]api.Result, error) {
-	if len(refs) == 0 {
-		return t.EachFound([]string{""}, t.FindIssueOrFocus, use)
-	}
-	return t.EachFound(refs, t.FindIssue, use)
-}
-
-func (t *Txn) EachFound(refs []string, find func(string) (todo.Issue, error), use func(*Txn, *todo.Issue) (api.Result, error)) ([]api.Result, error) {
-	results := make([]api.Result, 0, len(refs))
-	for _, ref := range refs {
-		issue, err := find(ref)
-		if err != nil {
-			return nil, err
-		}
-		result, err := use(t, &issue)
-		if err != nil {
-			return nil, err
-		}
-		results = append(results, result)
-	}
-	return results, nil
-}

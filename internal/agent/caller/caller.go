@@ -10,12 +10,13 @@ import (
 	"strconv"
 
 	"github.com/tandem/tandem/internal/agent"
+	"github.com/tandem/tandem/internal/rules/conversation"
 	"github.com/tandem/tandem/session"
 )
 
 // Detect reports who runs this process. told is what a hook or an MCP server has heard
 // from its host, and is believed over anything else. For a shell command it is the zero Actor.
-func Detect(env Env, told session.Actor) session.Report {
+func Detect(env Env, told session.Actor) conversation.Report {
 	self, _ := inspect(os.Getpid())
 	line := ancestorsOf(self)
 	nearest := line.nearestAgent(self.terminal)
@@ -24,7 +25,7 @@ func Detect(env Env, told session.Actor) session.Report {
 		who = agent.Of(told.Kind)
 	}
 	if who.Kind == "" {
-		return session.Report{Actor: notAnAgent(env, self), Forced: env.forcedName()}
+		return conversation.Report{Actor: notAnAgent(env, self), Forced: env.forcedName()}
 	}
 
 	report := conversationOf(who.Signs, env, told)
@@ -47,10 +48,10 @@ func Detect(env Env, told session.Actor) session.Report {
 	return report
 }
 
-func conversationOf(signs agent.Signs, env Env, told session.Actor) session.Report {
+func conversationOf(signs agent.Signs, env Env, told session.Actor) conversation.Report {
 	own := env.Get(signs.Conversation)
 	oldPlugin := signs.FromPlugin && own == ""
-	report := session.Report{
+	report := conversation.Report{
 		ShellsAnonymous:    signs.Conversation == "" || oldPlugin,
 		SubAgentsAnonymous: signs.SubAgentsAnonymous,
 	}

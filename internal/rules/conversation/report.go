@@ -1,34 +1,22 @@
-package session
+package conversation
 
 import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/tandem/tandem/session"
 )
-
-// Milestone is what a host tells a hook of a conversation's life.
-type Milestone string
-
-// The milestones. A host may report a /clear at the end of the old conversation, at the start of the new, or both.
-const (
-	Began           Milestone = "began"
-	BeganAfterClear Milestone = "began_after_clear"
-	Ended           Milestone = "ended"
-	EndedByClear    Milestone = "ended_by_clear"
-)
-
-func (m Milestone) begins() bool { return m == Began || m == BeganAfterClear }
-func (m Milestone) ends() bool   { return m == Ended || m == EndedByClear }
 
 // Report is what one call shows of the agent that made it.
 type Report struct {
 	// Actor is as much of the actor as the call shows. Its Origin is a fork's parent, as the host names it.
-	Actor Actor
+	Actor session.Actor
 	// Forced is the value of TD_SESSION_ID.
 	Forced string
 	// FromHook and FromMCP are both false for a command in a shell.
 	FromHook, FromMCP bool
-	Milestone         Milestone
+	Milestone         session.Milestone
 	// SubAgent is the id of the sub-agent that made the call, if it has one of its own.
 	SubAgent string
 	// Outdated marks a conversation id that was fixed when the calling process started,
@@ -43,11 +31,11 @@ type Report struct {
 	StartedAsFork bool
 	StartedFrom   string
 	// Launcher, Server and ServerForced are as in a [Conversation].
-	Launcher, Server Process
+	Launcher, Server session.Process
 	ServerForced     string
 	// Terminals are the server's clients in the conversation's directory, each with its TD_SESSION_ID.
 	// They matter only when a conversation begins.
-	Terminals map[Process]string
+	Terminals map[session.Process]string
 }
 
 // Identify joins the report to what earlier calls showed. It returns the caller, whose
@@ -55,15 +43,17 @@ type Report struct {
 //
 // recall finds a stored conversation by its id or, given none, the one that was
 // last stored with that process. It returns the zero Conversation if there is none.
-func (r Report) Identify(recall func(Actor) Conversation, pulseOf func(Process) Pulse) (Caller, []Conversation) {
-	caller := Caller{Actor: r.Actor, Forced: r.Forced, Attached: r.FromHook || r.FromMCP}
+func (r Report) Identify(
+	recall func(session.Actor) Conversation, pulseOf func(session.Process) session.Pulse,
+) (Caller, []Conversation) {
+	caller := Caller{Caller: session.Caller{Actor: r.Actor, Forced: r.Forced, Attached: r.FromHook || r.FromMCP}}
 	if !r.Actor.Kind.IsAgent() {
 		return caller, nil
 	}
 	j := &joining{Report: r, recall: recall, pulseOf: pulseOf}
 	j.latest = j.latestIn(r.Actor.Process)
 	caller.guessed = j.findConversation()
-	if r.Milestone.ends() {
+	if r.Milestone == session.Ended || r.Milestone == session.EndedByClear {
 		j.noteEnd()
 	} else {
 		j.noteLife()
@@ -83,8 +73,8 @@ func (r Report) Identify(recall func(Actor) Conversation, pulseOf func(Process) 
 // joining is the work of one call to Identify.
 type joining struct {
 	Report
-	recall  func(Actor) Conversation
-	pulseOf func(Process) Pulse
+	recall  func(session.Actor) Conversation
+	pulseOf func(session.Process) session.Pulse
 
 	// latest is the conversation that last called from the same process.
 	latest Conversation
@@ -95,14 +85,14 @@ type joining struct {
 }
 
 func (j *joining) byID(id string) Conversation {
-	return j.recall(Actor{Kind: j.Actor.Kind, Conversation: id})
+	return j.recall(session.Actor{Kind: j.Actor.Kind, Conversation: id})
 }
 
-func (j *joining) latestIn(process Process) Conversation {
+func (j *joining) latestIn(process session.Process) Conversation {
 	if j.Server != "" && process == "" {
 		return Conversation{}
 	}
-	return j.recall(Actor{Kind: j.Actor.Kind, Process: process})
+	return j.recall(session.Actor{Kind: j.Actor.Kind, Process: process})
 }
 
 // findConversation sets mine, and reports whether that was a guess.
@@ -130,21 +120,21 @@ func (j *joining) findConversation() (guessed bool) {
 		j.mine = j.latest
 		return true
 	}
-	besideLatest := latestGoesOn && (j.Milestone == "" || j.Milestone == Began)
+	besideLatest := latestGoesOn && (j.Milestone == "" || j.Milestone == session.Began)
 	if j.ShellsAnonymous && besideLatest {
 		// Its commands could not be told from those of the conversation beside it, so they are one.
 		j.mine = j.latest
 		j.standFor(id)
 		return false
 	}
-	j.mine = Conversation{Actor: Actor{Kind: j.Actor.Kind, Conversation: id}}
+	j.mine = Conversation{Actor: session.Actor{Kind: j.Actor.Kind, Conversation: id}}
 	j.isNew = true
 	return false
 }
 
 // standFor records that calls under another id belong to this conversation.
 func (j *joining) standFor(id string) {
-	part := Conversation{Actor: Actor{Kind: j.Actor.Kind, Conversation: id}, PartOf: j.mine.Actor.Conversation}
+	part := Conversation{Actor: session.Actor{Kind: j.Actor.Kind, Conversation: id}, PartOf: j.mine.Actor.Conversation}
 	j.others = append(j.others, part)
 }
 
@@ -155,7 +145,7 @@ func (j *joining) noteEnd() {
 	if resumedElsewhere {
 		return
 	}
-	mine.Cleared = mine.Cleared || j.Milestone == EndedByClear
+	mine.Cleared = mine.Cleared || j.Milestone == session.EndedByClear
 	mine.Ended = !mine.Cleared
 }
 
@@ -164,8 +154,8 @@ func (j *joining) noteLife() {
 	mine := &j.mine
 	mine.Ended, mine.Cleared = false, false
 	mine.Launcher = cmp.Or(j.Launcher, mine.Launcher)
-	for _, process := range []*Process{&mine.Actor.Process, &mine.Server, &mine.Launcher} {
-		if *process != "" && j.pulseOf(*process) == PulseGone {
+	for _, process := range []*session.Process{&mine.Actor.Process, &mine.Server, &mine.Launcher} {
+		if *process != "" && j.pulseOf(*process) == session.PulseGone {
 			*process = ""
 		}
 	}
@@ -190,14 +180,15 @@ func (j *joining) noteLife() {
 // noteTerminal finds which of a server's terminals a conversation began in. The server does
 // not say, so it must be the only one there, or the only one that fits. Otherwise none is chosen.
 func (j *joining) noteTerminal() {
-	if j.Server == "" || !j.Milestone.begins() || j.mine.Actor.Process != "" {
+	begins := j.Milestone == session.Began || j.Milestone == session.BeganAfterClear
+	if j.Server == "" || !begins || j.mine.Actor.Process != "" {
 		return
 	}
 	terminals := slices.Collect(maps.Keys(j.Terminals))
 	if len(terminals) > 1 {
 		// A /clear happens in a terminal that had a conversation. Any other start is taken for a new terminal's.
-		wantUsed := j.Milestone == BeganAfterClear
-		terminals = slices.DeleteFunc(terminals, func(terminal Process) bool {
+		wantUsed := j.Milestone == session.BeganAfterClear
+		terminals = slices.DeleteFunc(terminals, func(terminal session.Process) bool {
 			used := j.latestIn(terminal).Actor.Conversation != ""
 			return used != wantUsed
 		})
@@ -241,7 +232,7 @@ func (j *joining) noteFork() {
 // noteClear marks the conversation that this one replaces.
 func (j *joining) noteClear() {
 	previous := j.latest
-	replaces := j.Milestone == BeganAfterClear && previous.Actor.SharesProcess(j.mine.Actor)
+	replaces := j.Milestone == session.BeganAfterClear && previous.Actor.SharesProcess(j.mine.Actor)
 	if replaces && !previous.Actor.Is(j.mine.Actor) {
 		previous.Cleared, previous.Ended = true, false
 		j.others = append(j.others, previous)

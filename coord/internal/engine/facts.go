@@ -1,0 +1,57 @@
+package engine
+
+import (
+	"context"
+	"errors"
+
+	"github.com/tandem/tandem/internal/fault"
+)
+
+// ErrFactMissing ends an attempt at a use case, so that a fact can be gathered. See [Fact].
+var ErrFactMissing = errors.New("a fact must be gathered outside the lock")
+
+// maxFacts stops a use case that would ask for facts for ever, as when others keep changing what
+// it asks about. A command needs a few facts for each issue that it names, so this is far above any real need.
+const maxFacts = 10_000
+
+// facts are what git said, kept from one attempt at a use case to the next.
+type facts struct {
+	values map[string]any
+	// gatherMissing finds out the fact that the last attempt lacked.
+	gatherMissing func(context.Context) error
+}
+
+// Fact returns something that takes git, or other slow work, to find out.
+//
+// Slow work must not run under the store's lock. So the first time that a key is asked for, Fact fails with
+// [ErrFactMissing], which the use case must return. The engine then calls gather with no lock held, and
+// attempts the use case again.
+//
+// The key must name everything that gather depends on. gather must change nothing, and must not use the transaction.
+func Fact[V any](t *Txn, key string, gather func(context.Context) (V, error)) (V, error) {
+	known := t.facts
+	value, ok := known.values[key].(V)
+	if ok {
+		return value, nil
+	}
+	known.gatherMissing = func(ctx context.Context) (err error) {
+		known.values[key], err = gather(ctx)
+		return err
+	}
+	return value, ErrFactMissing
+}
+
+// withFacts repeats an attempt, each time with one more fact, until it lacks none.
+func withFacts(ctx context.Context, attempt func(*facts) error) error {
+	known := &facts{values: map[string]any{}}
+	for range maxFacts {
+		if err := attempt(known); !errors.Is(err, ErrFactMissing) {
+			return err
+		}
+		if err := known.gatherMissing(ctx); err != nil {
+			return err
+		}
+	}
+	return fault.New(fault.Failed, "gave up after asking git %d questions, and nothing changed", maxFacts).
+		WithHint("try again, with fewer issues at a time")
+}
