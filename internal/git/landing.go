@@ -12,7 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/sys/shell"
+	"github.com/tandem/tandem/internal/sys/process"
 )
 
 // ErrBranchMoved means that someone committed to a branch while a landing on it
@@ -106,7 +106,7 @@ func (l *Lander) move(ctx context.Context, m Move, inCheckout *checkoutMove) err
 	// Git is left to finish even if this process is killed. It holds the note's
 	// lock until then, so the next landing waits for it.
 	outliving := func(git command) command {
-		git.prepare = func(cmd *exec.Cmd) { shell.Outlive(cmd, note) }
+		git.prepare = func(cmd *exec.Cmd) { process.Outlive(cmd, note) }
 		return git
 	}
 	if inCheckout == nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/tandem/tandem/internal/capture"
 	"github.com/tandem/tandem/internal/capture/classify"
 	"github.com/tandem/tandem/internal/capture/model"
-	"github.com/tandem/tandem/internal/sys/detach"
+	"github.com/tandem/tandem/internal/sys/process"
 )
 
 // capture queues what the event says, if the user asked for that, and leaves the rest to a worker.
@@ -64,5 +64,5 @@ func (h *handler) startWorker(p *coord.Project, backend model.Backend) error {
 	}
 	worker := exec.Command(self, "pending", "drain", "--backend", string(backend), "--work-dir", p.Root())
 	worker.Dir, worker.Env = p.StoreDir(), h.opts.Env
-	return detach.Start(worker)
+	return process.StartDetached(worker)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/sys/shell"
+	"github.com/tandem/tandem/internal/sys/process"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
 )
@@ -38,12 +38,12 @@ type CommandRun struct {
 
 // RunCommand fails with the code given, and with the end of what the command printed.
 func (p *Project) RunCommand(ctx context.Context, run CommandRun, code fault.Code) error {
-	tail := &shell.Tail{Limit: 4000}
+	tail := &process.Tail{Limit: 4000}
 	output := io.Writer(tail)
 	if run.Output != nil {
 		output = io.MultiWriter(tail, run.Output)
 	}
-	err := shell.Run(ctx, run.Script, run.Dir, WorkspaceEnv(p, run.Dir, run.Issue), output)
+	err := process.RunScript(ctx, run.Script, run.Dir, WorkspaceEnv(p, run.Dir, run.Issue), output)
 	switch {
 	case ctx.Err() != nil: // which says nothing of the work
 		return fault.New(fault.Failed, "%s was interrupted, and nothing changed: %w", run.Key, ctx.Err())

@@ -9,7 +9,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
-	"github.com/tandem/tandem/internal/sys/shell"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // advance checks the merged result and, if the approval still stands, moves the base.
@@ -125,7 +125,7 @@ func (turn *landingTurn) runCheck(ctx context.Context, job landingJob, commit, s
 		// The error quotes the command. A command that itself contains "no space left"
 		// must not be taken for a full disk, so only what it printed is searched.
 		printed := strings.Replace(err.Error(), script, "", 1)
-		result.diskFull = shell.RanOutOfSpace(trial.Root, printed)
+		result.diskFull = disk.RanOutOfSpace(trial.Root, printed)
 		return nil
 	})
 	return result, err

@@ -3,18 +3,17 @@
 package launch
 
 import (
-	"errors"
 	"io"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 
 	"github.com/tandem/tandem/internal/agent"
-	"github.com/tandem/tandem/internal/agent/caller"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
+	"github.com/tandem/tandem/internal/sys/disk"
+	"github.com/tandem/tandem/internal/sys/environ"
+	"github.com/tandem/tandem/internal/sys/process"
 )
 
 // Request is a command to start, and where.
@@ -49,7 +48,7 @@ func Run(req Request) (status int, err error) {
 		return 0, err
 	}
 	command := req.ForWorkspace(agent.Workplace{
-		Site:     agent.Site{Root: req.Dir, Store: req.Store, Getenv: caller.Env(req.Env).Get},
+		Site:     agent.Site{Root: req.Dir, Store: req.Store, Getenv: environ.Env(req.Env).Get},
 		ReadFile: readFile,
 		GitDirs:  commitDirs(repo),
 	})
@@ -57,20 +56,7 @@ func Run(req Request) (status int, err error) {
 	child := exec.Command(command.Args[0], command.Args[1:]...)
 	child.Dir, child.Env = req.Dir, command.Env
 	child.Stdin, child.Stdout, child.Stderr = req.Stdin, req.Stdout, req.Stderr
-
-	signals := catchSignals()
-	defer close(signals)
-	defer signal.Stop(signals)
-	if err := child.Start(); err != nil {
-		return 0, err
-	}
-	go forward(signals, child.Process)
-
-	err = child.Wait()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return max(1, exit.ExitCode()), nil // A command that a signal ended has the code -1.
-	}
-	return 0, err
+	return process.RunInForeground(child)
 }
 
 // commitDirs lists the directories that a commit in a linked worktree writes. The shared git directory
@@ -79,7 +65,7 @@ func commitDirs(repo *git.Repo) []string {
 	dirs := []string{repo.Here.GitDir}
 	for _, name := range []string{"objects", "refs", "logs", "reftable", "lfs"} {
 		dir := filepath.Join(repo.CommonDir, name)
-		if _, err := os.Stat(dir); err == nil {
+		if disk.Exists(dir) {
 			dirs = append(dirs, dir)
 		}
 	}
@@ -89,23 +75,4 @@ func commitDirs(repo *git.Repo) []string {
 func readFile(path string) string {
 	data, _ := os.ReadFile(path) // An agent's settings need not exist.
 	return string(data)
-}
-
-func catchSignals() chan os.Signal {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	// Under nohup a hangup is ignored, and the command must inherit that.
-	if !signal.Ignored(syscall.SIGHUP) {
-		signal.Notify(signals, syscall.SIGHUP)
-	}
-	return signals
-}
-
-// forward passes signals on, except for Ctrl-C, which the terminal sends to the command itself.
-func forward(signals <-chan os.Signal, child *os.Process) {
-	for received := range signals {
-		if received != os.Interrupt {
-			_ = child.Signal(received) // It may have just exited.
-		}
-	}
 }

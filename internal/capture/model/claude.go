@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tandem/tandem/internal/sys/detach"
+	"github.com/tandem/tandem/internal/sys/process"
 )
 
 // ChildMarker is set for the claude that Tandem runs. Should its hooks fire
@@ -50,7 +50,7 @@ func askClaude(ctx context.Context, env Env, q question) (reply, error) {
 	var stdout, stderr head
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = os.TempDir(), strings.NewReader(q.excerpt()), &stdout, &stderr
 	cmd.WaitDelay = time.Second
-	detach.Group(cmd)
+	process.KillGroupOnCancel(cmd)
 
 	err = cmd.Run()
 	if ctx.Err() != nil {
