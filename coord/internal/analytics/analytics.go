@@ -18,17 +18,19 @@ import (
 	"github.com/tandem/tandem/internal/lists"
 )
 
-// When the file passes this size it becomes the older of two, and a new one starts.
-const maxAnalytics = 256 << 10
+// maxFileSize bounds the record. A file that passes it becomes the older of two, and a new one is started.
+const maxFileSize = 256 << 10
 
+// files returns the two files of the record. Each line has a command, a tab, and the error code if it failed.
 func files(p *engine.Project) (newer, older string) {
 	newer = p.Store.RunPath("analytics.tsv")
 	return newer, newer + ".1"
 }
 
-// Record notes that a command ran, and how it ended. It never fails the command.
+// Record notes that a command ran, and how it ended. It ignores its own errors, which must not fail the command.
 func Record(p *engine.Project, command string, outcome error) {
-	if on, err := strconv.ParseBool(p.Getenv("TD_ANALYTICS")); err == nil && !on {
+	enabled, err := strconv.ParseBool(p.Getenv("TD_ANALYTICS"))
+	if err == nil && !enabled {
 		return
 	}
 	var code fault.Code
@@ -36,16 +38,16 @@ func Record(p *engine.Project, command string, outcome error) {
 		code = fault.From(outcome).Code
 	}
 	newer, older := files(p)
+	// Only run/ itself is made. MkdirAll would also make the store's directory, in a project that has none.
+	_ = os.Mkdir(filepath.Dir(newer), 0o777)
 	f, err := os.OpenFile(newer, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
-	if errors.Is(err, fs.ErrNotExist) && os.Mkdir(filepath.Dir(newer), 0o777) == nil {
-		Record(p, command, outcome)
-	}
 	if err != nil {
 		return
 	}
 	fmt.Fprintf(f, "%s\t%s\n", command, code)
 	info, err := f.Stat()
-	if _ = f.Close(); err == nil && info.Size() > maxAnalytics {
+	_ = f.Close()
+	if err == nil && info.Size() > maxFileSize {
 		_ = os.Rename(newer, older)
 	}
 }
@@ -65,16 +67,18 @@ func Report(p *engine.Project) ([]api.CommandUse, error) {
 			if !seen {
 				use = api.CommandUse{Command: command, Errors: map[string]int{}}
 			}
-			if use.Runs++; code != "" {
+			use.Runs++
+			if code != "" {
 				use.Failures++
 				use.Errors[code]++
 			}
 			uses[command] = use
 		}
 	}
-	return lists.NonNil(slices.SortedFunc(maps.Values(uses), func(a, b api.CommandUse) int {
+	report := slices.SortedFunc(maps.Values(uses), func(a, b api.CommandUse) int {
 		return cmp.Or(b.Runs-a.Runs, cmp.Compare(a.Command, b.Command))
-	})), nil
+	})
+	return lists.NonNil(report), nil
 }
 
 // Clear forgets what was recorded.

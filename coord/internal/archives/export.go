@@ -8,6 +8,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/importer/archive"
+	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -19,10 +20,11 @@ func Export(ctx context.Context, p *engine.Project, refs ...string) (*api.Archiv
 		}
 		issues := make([]todo.Issue, len(refs))
 		for n, ref := range refs {
-			var err error
-			if issues[n], err = t.FindIssueEvenDeleted(ref); err != nil {
+			issue, err := t.FindIssueEvenDeleted(ref)
+			if err != nil {
 				return nil, err
 			}
+			issues[n] = issue
 		}
 		return &api.Archive{Issues: records(t, issues)}, nil
 	})
@@ -30,20 +32,27 @@ func Export(ctx context.Context, p *engine.Project, refs ...string) (*api.Archiv
 
 func wholeArchive(t *engine.Txn) *api.Archive {
 	all := &api.Archive{
-		Issues: records(t, t.Issues().All()), Boards: t.Boards().All(), Notes: t.Notes().All(), WorkSessions: t.WorkSessions().All(),
+		Issues:       records(t, t.Issues().All()),
+		Boards:       t.Boards().All(),
+		Notes:        t.Notes().All(),
+		WorkSessions: t.WorkSessions().All(),
 	}
 	for n := range all.WorkSessions {
-		all.WorkSessions[n].Issues = append([]todo.ID{}, all.WorkSessions[n].Issues...)
+		all.WorkSessions[n].Issues = lists.NonNil(all.WorkSessions[n].Issues)
 	}
 	return all
 }
 
-// records puts issues in order of creation, which is the same in every store.
+// records pairs each issue with its timeline and files, once even if it was named twice. They are in order of
+// creation, so that two stores with the same history export the same file.
 func records(t *engine.Txn, issues []todo.Issue) []*archive.Record {
 	records := make([]*archive.Record, len(issues))
 	for n, issue := range issues {
 		records[n] = &archive.Record{
-			Issue: issue, Implementers: issue.Implementers, Entries: t.Entries().Of(issue.ID), Files: t.Links().Of(issue.ID),
+			Issue:        issue,
+			Implementers: issue.Implementers,
+			Entries:      t.Entries().Of(issue.ID),
+			Files:        t.Links().Of(issue.ID),
 		}
 	}
 	slices.SortFunc(records, func(a, b *archive.Record) int {

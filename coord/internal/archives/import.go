@@ -19,18 +19,18 @@ func Find(p *engine.Project) []api.Importable {
 	return importer.Find(p.Store.Dir, p.RootsFrom(session.MainWorktree), p.Getenv)
 }
 
-// Import adds all that a file holds and the store does not, or nothing. It never
-// changes the fields or the status of an issue that is already here.
+// Import adds everything that a file has and the store lacks, in one transaction. It never changes the fields or the
+// status of an issue that is already here.
 func Import(ctx context.Context, p *engine.Project, req api.Import) (api.Imported, error) {
 	if req.Progress == nil {
 		req.Progress = func(string) {}
 	}
 	req.Progress("reading " + req.Path)
-	source, err := read(ctx, req)
+	source, err := readSource(ctx, req)
 	if err != nil {
 		return api.Imported{}, fmt.Errorf("cannot import %s: %w", req.Path, err)
 	}
-	plan := func(t *engine.Txn) (importer.Plan, api.Imported) {
+	compare := func(t *engine.Txn) (importer.Plan, api.Imported) {
 		req.Progress("comparing it with the store")
 		plan := source.Plan(importTarget{t}, t.Now)
 		return plan, api.Imported{
@@ -40,39 +40,46 @@ func Import(ctx context.Context, p *engine.Project, req api.Import) (api.Importe
 	}
 	if req.DryRun {
 		return engine.Read(ctx, p, func(t *engine.Txn) (api.Imported, error) {
-			_, imported := plan(t)
+			_, imported := compare(t)
 			return imported, nil
 		})
 	}
 	return engine.Write(ctx, p, "import", func(t *engine.Txn) (api.Imported, error) {
-		additions, imported := plan(t)
-		return imported, add(ctx, t, &additions, req.Progress)
+		plan, imported := compare(t)
+		return imported, storePlan(ctx, t, &plan, req.Progress)
 	})
 }
 
-func read(ctx context.Context, req api.Import) (*importer.Source, error) {
+func readSource(ctx context.Context, req api.Import) (*importer.Source, error) {
 	if req.Text != nil {
 		return importer.Read(req.Text)
 	}
 	return importer.ReadFile(ctx, req.Path)
 }
 
-func add(ctx context.Context, t *engine.Txn, plan *importer.Plan, progress func(string)) error {
-	const between = 10_000 // records
+// storePlan adds a plan's records to the transaction. A large import takes seconds, so it reports its progress, and
+// stops if ctx ends.
+func storePlan(ctx context.Context, t *engine.Txn, plan *importer.Plan, progress func(string)) error {
+	const reportEvery = 10_000
 	added := 0
-	proceed := func(what string) bool {
-		if added++; added%between == 0 {
+	count := func(what string) {
+		added++
+		if added%reportEvery == 0 {
 			progress(fmt.Sprintf("adding %s: %d records so far", what, added))
 		}
-		return ctx.Err() == nil
 	}
-	for n := 0; n < len(plan.Issues) && proceed("issues"); n++ {
-		t.Issues().Put(plan.Issues[n])
-	}
-	for entry := range plan.Entries {
-		if !proceed("timelines") {
+	for _, issue := range plan.Issues {
+		if ctx.Err() != nil {
 			break
 		}
+		count("issues")
+		t.Issues().Put(issue)
+	}
+	for entry := range plan.Entries {
+		if ctx.Err() != nil {
+			break
+		}
+		count("timelines")
 		t.Entries().Put(entry)
 	}
 	for _, link := range plan.Files {
@@ -94,7 +101,7 @@ func add(ctx context.Context, t *engine.Txn, plan *importer.Plan, progress func(
 	return nil
 }
 
-// importTarget is the store as a plan sees it.
+// importTarget lets the importer see what the store has already.
 type importTarget struct{ t *engine.Txn }
 
 func (s importTarget) Issue(id todo.ID) *todo.Issue {

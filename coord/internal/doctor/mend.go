@@ -14,37 +14,48 @@ import (
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
 )
 
-// mendLog salvages a damaged log. The index was derived before the damage, so
-// where it has survived it still has the history that the lost lines held.
+// mendLog saves what it can of a damaged log. The index was derived before the damage, so it may still have what the
+// lost lines held, and that is then written back.
 func mendLog(ctx context.Context, p *engine.Project) api.Finding {
-	quiet := *p
-	quiet.Options.Notify, quiet.Store = nil, &store.Store{Dir: p.Store.Dir, Backup: p.Store.Backup}
-	indexed, err := archives.Export(ctx, &quiet)
-	if err != nil {
-		indexed = &api.Archive{}
-	}
+	indexed := exportIndex(ctx, p)
 	salvaged, err := p.Store.Salvage(ctx)
 	if err != nil {
-		return failed("log", err)
+		return logCheck.failed(err)
 	}
-	f := finding("log", api.HealthFixed, "saved %s; the damaged original is %s", text.Count(int(salvaged.Kept), "transaction"), salvaged.Original)
+	f := logCheck.fixed("saved %s; the damaged original is %s",
+		text.Count(int(salvaged.Kept), "transaction"), salvaged.Original)
 	for _, loss := range salvaged.Lost {
 		f.Lost = append(f.Lost, fmt.Sprintf("line %d: %s", loss.Line, loss.What))
 	}
 	f.Restored, err = engine.Write(ctx, p, "doctor", func(t *engine.Txn) ([]string, error) {
 		restored := restoreFrom(t, indexed)
-		barImplementers(t)
+		restoreImplementers(t)
 		return restored, nil
 	})
 	if err != nil {
-		f.Health, f.Hint = api.HealthProblem, "what the index knew could not be restored: "+err.Error()
+		f.Health = api.HealthProblem
+		f.Hint = "what the index knew could not be restored: " + err.Error()
 	}
 	return f
 }
 
-// restoreFrom puts back what the store lacks, and names it.
+// exportIndex returns the history that the index has, or an empty archive if the index cannot be read either. It uses
+// a copy of the project that gives no warnings, since the damage is about to be reported as a finding.
+func exportIndex(ctx context.Context, p *engine.Project) *api.Archive {
+	quiet := *p
+	quiet.Options.Notify = nil
+	quiet.Store = &store.Store{Dir: p.Store.Dir, Backup: p.Store.Backup}
+	indexed, err := archives.Export(ctx, &quiet)
+	if err != nil {
+		return &api.Archive{}
+	}
+	return indexed
+}
+
+// restoreFrom puts back what the archive has and the store lacks, and returns the name of each thing put back.
 func restoreFrom(t *engine.Txn, indexed *api.Archive) []string {
 	var restored []string
 	for _, record := range indexed.Issues {
@@ -62,6 +73,7 @@ func restoreFrom(t *engine.Txn, indexed *api.Archive) []string {
 	return restored
 }
 
+// restoreRow puts a row back if its table lacks it, and then adds its key to restored.
 func restoreRow[K ~string, V any](restored []string, table store.Table[K, V], key K, row V) []string {
 	if table.Has(key) {
 		return restored
@@ -70,14 +82,11 @@ func restoreRow[K ~string, V any](restored []string, table store.Table[K, V], ke
 	return append(restored, string(key))
 }
 
+// restoreRecord puts back what is missing of one issue, its timeline and its links.
 func restoreRecord(t *engine.Txn, record *archive.Record) (restored []string) {
-	was := record.Issue
-	now, exists := t.Issues().Get(was.ID)
-	// These two follow from the timeline.
-	now.Entries, now.LastEntryAt = was.Entries, was.LastEntryAt
-	if !exists || !now.UpdatedAt.After(was.UpdatedAt) && !reflect.DeepEqual(now, was) {
-		t.Issues().Put(was)
-		restored = append(restored, string(was.ID))
+	if lostAChange(t, record.Issue) {
+		t.Issues().Put(record.Issue)
+		restored = append(restored, string(record.Issue.ID))
 	}
 	for _, entry := range record.Entries {
 		if _, ok := t.Entries().Get(entry.ID); !ok {
@@ -94,12 +103,28 @@ func restoreRecord(t *engine.Txn, record *archive.Record) (restored []string) {
 	return restored
 }
 
-// barImplementers keeps a lost line from freeing anyone to approve their own work.
-func barImplementers(t *engine.Txn) {
+// lostAChange reports whether the salvaged log lacks an issue, or lacks a change to it that the index had.
+func lostAChange(t *engine.Txn, indexed todo.Issue) bool {
+	salvaged, exists := t.Issues().Get(indexed.ID)
+	if !exists {
+		return true
+	}
+	if salvaged.UpdatedAt.After(indexed.UpdatedAt) {
+		return false
+	}
+	// These two fields are derived from the timeline, which is restored separately.
+	salvaged.Entries, salvaged.LastEntryAt = indexed.Entries, indexed.LastEntryAt
+	return !reflect.DeepEqual(salvaged, indexed)
+}
+
+// restoreImplementers makes sure that whoever started or submitted an issue is listed among its implementers. If the
+// line that listed a session was lost, that session could otherwise approve its own work.
+func restoreImplementers(t *engine.Txn) {
 	for _, issue := range t.Issues().Unsettled() {
 		for _, id := range []session.ID{issue.Implementer, issue.RequestedBy} {
-			barred := slices.ContainsFunc(issue.Implementers, func(p review.Party) bool { return p.Session == id })
-			if s, known := t.Sessions().Get(id); known && !barred {
+			listed := slices.ContainsFunc(issue.Implementers, func(p review.Party) bool { return p.Session == id })
+			s, known := t.Sessions().Get(id)
+			if known && !listed {
 				issue.AddImplementer(s)
 				t.Issues().Put(issue)
 			}

@@ -3,192 +3,87 @@ package finding
 import (
 	"cmp"
 	"context"
-	"iter"
 	"slices"
-	"strings"
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
-	"github.com/tandem/tandem/coord/internal/submissions"
-	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/todo"
 )
 
-// List returns the issues that a filter chooses.
+// List returns the issues that match a filter, in the filter's order and up to its limit.
 func List(ctx context.Context, p *engine.Project, f api.Filter) (api.Listing, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) (api.Listing, error) {
 		matches, err := Matching(t, f)
 		if err != nil {
 			return api.Listing{}, err
 		}
-		return firstOf(matches, order(f), f.Limit), nil
+		first := Shortlist{Compare: comparisonFor(f), Limit: f.Limit}
+		for issue := range matches {
+			first.Offer(issue)
+		}
+		return first.Listing(), nil
 	})
 }
 
-func order(f api.Filter) func(a, b *todo.Issue) int {
+// comparisonFor returns the order of a list: the filter's own, or else that of its query.
+func comparisonFor(f api.Filter) func(a, b *todo.Issue) int {
+	order := f.Order
 	if f.Query != nil {
-		f.Order = cmp.Or(f.Order, f.Query.Sort)
+		order = cmp.Or(order, f.Query.Sort)
 	}
-	compare := f.Order.Comparison()
+	compare := order.Comparison()
 	if f.Reverse {
 		return func(a, b *todo.Issue) int { return compare(b, a) }
 	}
 	return compare
 }
 
-func firstOf(issues iter.Seq[*todo.Issue], compare func(a, b *todo.Issue) int, limit int) api.Listing {
-	first := Shortlist{Compare: compare, Limit: limit}
-	for issue := range issues {
-		first.Offer(issue)
+// Listing copies the first issues of a sorted list, and counts all of them. A limit of 0 means no limit.
+func Listing(issues []*todo.Issue, limit int) api.Listing {
+	total := len(issues)
+	if limit > 0 {
+		issues = issues[:min(limit, total)]
 	}
-	return first.Listing()
+	first := make([]todo.Issue, len(issues))
+	for n, issue := range issues {
+		first[n] = *issue
+	}
+	return api.Listing{Issues: first, Total: total}
 }
 
-// Shortlist copies and sorts only the issues that might come within the limit.
+// Shortlist picks the first issues in an order from any number that are offered to it. It keeps at most twice its
+// limit, so that showing 50 issues out of 10,000 does not copy and sort them all.
 type Shortlist struct {
-	Compare      func(a, b *todo.Issue) int
-	Limit, Total int
-	kept         []*todo.Issue
-	last         *todo.Issue
+	Compare func(a, b *todo.Issue) int
+	// Limit is how many issues to pick, or 0 for all of them.
+	Limit int
+	// Total counts the issues that were offered.
+	Total int
+
+	kept []*todo.Issue
+	// cutoff is the last issue that survived the latest trim. An issue that sorts after it cannot be picked.
+	cutoff *todo.Issue
 }
 
-// Offer reports whether the issue may yet be among the first.
+// Offer keeps a copy of an issue if it may turn out to be among the first, and reports whether it did.
 func (s *Shortlist) Offer(issue *todo.Issue) bool {
-	if s.Total++; s.last != nil && s.Compare(issue, s.last) >= 0 {
+	s.Total++
+	if s.cutoff != nil && s.Compare(issue, s.cutoff) >= 0 {
 		return false
 	}
-	if s.kept = append(s.kept, new(*issue)); s.Limit > 0 && len(s.kept)/2 >= s.Limit {
+	s.kept = append(s.kept, new(*issue))
+	if s.Limit > 0 && len(s.kept)/2 >= s.Limit {
 		slices.SortFunc(s.kept, s.Compare)
-		s.kept, s.last = s.kept[:s.Limit], s.kept[s.Limit-1]
+		s.kept = s.kept[:s.Limit]
+		s.cutoff = s.kept[s.Limit-1]
 	}
 	return true
 }
 
+// Listing returns the first issues in order, and the number that were offered.
 func (s *Shortlist) Listing() api.Listing {
 	slices.SortFunc(s.kept, s.Compare)
 	list := Listing(s.kept, s.Limit)
 	list.Total = s.Total
 	return list
-}
-
-// Matching yields all that a filter chooses, in no particular order. The issue
-// yielded is overwritten by the next.
-func Matching(t *engine.Txn, f api.Filter) (iter.Seq[*todo.Issue], error) {
-	keep, err := matcher(t, f)
-	return func(yield func(*todo.Issue) bool) {
-		for issue := range t.Issues().Scan(f.Deleted || admitsClosed(f)) {
-			if keep(issue) && !yield(issue) {
-				return
-			}
-		}
-	}, err
-}
-
-// choose is matching, with issues to keep.
-func choose(t *engine.Txn, f api.Filter) ([]*todo.Issue, error) {
-	matches, err := Matching(t, f)
-	if err != nil {
-		return nil, err
-	}
-	var chosen []*todo.Issue
-	for issue := range matches {
-		chosen = append(chosen, new(*issue))
-	}
-	return chosen, nil
-}
-
-func Listing(issues []*todo.Issue, limit int) api.Listing {
-	list := api.Listing{Issues: []todo.Issue{}, Total: len(issues)}
-	if limit > 0 {
-		issues = issues[:min(limit, len(issues))]
-	}
-	list.Issues = slices.Grow(list.Issues, len(issues))
-	for _, issue := range issues {
-		list.Issues = append(list.Issues, *issue)
-	}
-	return list
-}
-
-func admitsClosed(f api.Filter) bool {
-	asked := f.All || f.Deleted || len(f.IDs) > 0 || len(f.Statuses) > 0
-	return asked && lists.Allows(f.Statuses, todo.Closed) && (f.Query == nil || f.Query.Admits(todo.Closed))
-}
-
-func matcher(t *engine.Txn, f api.Filter) (func(*todo.Issue) bool, error) {
-	ids, err := t.FindIssueIDs(f.IDs)
-	if err != nil {
-		return nil, err
-	}
-	parents, err := ancestor(t, f.Parent)
-	if err != nil {
-		return nil, err
-	}
-	epics, err := ancestor(t, f.Epic)
-	if err != nil {
-		return nil, err
-	}
-	mentions, err := mentioning(t, f.Text)
-	if err != nil {
-		return nil, err
-	}
-	matches, err := Compile(t, f.Query)
-	if err != nil {
-		return nil, err
-	}
-	within, past, onSchedule := descendants(t, epics), admitsClosed(f), schedule(t, f)
-	return func(i *todo.Issue) bool {
-		return i.Deleted() == f.Deleted && (past || i.Status != todo.Closed) && onSchedule(i) &&
-			lists.Allows(f.Statuses, i.Status) && lists.Allows(f.Types, i.Type) && lists.Allows(f.Priorities, i.Priority) &&
-			lists.Allows(ids, i.ID) && lists.Allows(parents, i.Parent) && (f.Epic == "" || within[i.ID]) && hasLabels(i, f.Labels) &&
-			(f.Implementer == "" || i.Implementer == f.Implementer) && (f.Reviewer == "" || i.Reviewer == f.Reviewer) &&
-			(!f.Mine || t.Holds(i)) && (!f.Reviewable || submissions.MayApprove(t, i)) && mentions(i.ID) && matches(i)
-	}, nil
-}
-
-// ancestor finds a filter's Parent or Epic, if it has one.
-func ancestor(t *engine.Txn, ref string) ([]todo.ID, error) {
-	if ref != "." {
-		return t.FindIssueIDs(lists.Distinct([]string{ref}))
-	}
-	focus, err := t.FindIssueOrFocus("")
-	return []todo.ID{focus.ID}, err
-}
-
-func schedule(t *engine.Txn, f api.Filter) func(*todo.Issue) bool {
-	today, soon := t.Today(), todo.DateOf(t.Now.Local().AddDate(0, 0, 3))
-	return func(i *todo.Issue) bool {
-		switch f.Schedule {
-		case api.Deferred:
-			return i.Deferred(today)
-		case api.Surfacing:
-			return i.DeferUntil != "" && !i.Deferred(today)
-		case api.Overdue:
-			return i.Due != "" && i.Due < today
-		case api.DueSoon:
-			return i.Due >= today && i.Due <= soon
-		default:
-			return f.All || f.Deleted || f.Mine || len(f.IDs) > 0 || i.Status == todo.InReview || !i.Deferred(today)
-		}
-	}
-}
-
-func descendants(t *engine.Txn, of []todo.ID) map[todo.ID]bool {
-	found := map[todo.ID]bool{}
-	for queue := of; len(queue) > 0; queue = queue[1:] {
-		for _, child := range t.Issues().Children(queue[0]) {
-			if !found[child] {
-				found[child], queue = true, append(queue, child)
-			}
-		}
-	}
-	return found
-}
-
-func hasLabels(issue *todo.Issue, labels []string) bool {
-	for _, label := range labels {
-		if !slices.ContainsFunc(issue.Labels, func(has string) bool { return strings.EqualFold(has, label) }) {
-			return false
-		}
-	}
-	return true
 }

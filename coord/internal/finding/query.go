@@ -13,33 +13,35 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Compile turns a query into a test of issues. The nil query passes them all.
+// Compile turns a query into a test of issues. Every issue passes the nil query.
 func Compile(t *engine.Txn, q *query.Query) (func(*todo.Issue) bool, error) {
 	if q == nil {
 		return func(*todo.Issue) bool { return true }, nil
 	}
-	program, err := (*tdq.Query)(q).Compile(&queryFacts{t: t, holdbacks: t.Holdbacks(), issues: map[todo.ID]*todo.Issue{}})
+	facts := &queryFacts{t: t, holdbacks: t.Holdbacks(), issues: map[todo.ID]*todo.Issue{}}
+	program, err := (*tdq.Query)(q).Compile(facts)
 	if err != nil {
 		return nil, err
 	}
 	return func(issue *todo.Issue) bool {
 		matched, err := program.Match(issue)
 		if err != nil {
+			// A test of issues cannot return an error, so the whole transaction fails with it.
 			t.Refused = err
 		}
 		return matched
 	}, nil
 }
 
-// queryFacts answers a query's questions from the store, loading nothing before
-// it is asked for and little twice.
+// queryFacts answers a query's questions from the store. It loads each answer when it is first asked for, and
+// remembers those that are costly.
 type queryFacts struct {
 	t          *engine.Txn
 	holdbacks  *todo.Holdbacks
 	issues     map[todo.ID]*todo.Issue
 	unfinished map[todo.ID]bool
 	dependents map[todo.ID][]todo.ID
-	// timeline is that of the last issue asked about.
+	// timeline is that of the last issue asked about, since a query may ask about one issue several times in a row.
 	timeline []journal.Entry
 }
 
@@ -50,6 +52,7 @@ func (f *queryFacts) Resolve(ref string) (todo.ID, error) {
 	return issue.ID, err
 }
 
+// Sessions lists the sessions of a name, with those that came before or after them in the same line.
 func (f *queryFacts) Sessions(name string) []session.ID {
 	sessions := f.t.Sessions()
 	if text.Fold(name) == "@me" {
@@ -63,13 +66,15 @@ func (f *queryFacts) Sessions(name string) []session.ID {
 }
 
 func (f *queryFacts) Issue(id todo.ID) *todo.Issue {
-	if _, asked := f.issues[id]; !asked {
-		f.issues[id] = nil
-		if issue, ok := f.t.Issues().Get(id); ok {
-			f.issues[id] = &issue
-		}
+	if cached, ok := f.issues[id]; ok {
+		return cached
 	}
-	return f.issues[id]
+	var found *todo.Issue
+	if issue, ok := f.t.Issues().Get(id); ok {
+		found = &issue
+	}
+	f.issues[id] = found
+	return found
 }
 
 func (f *queryFacts) Unfinished(id todo.ID) bool {
@@ -98,6 +103,7 @@ func (f *queryFacts) Timeline(id todo.ID) []journal.Entry {
 	return f.timeline
 }
 
+// Saying returns the issues that have the folded text in an entry of their timeline.
 func (f *queryFacts) Saying(folded string) map[todo.ID]bool {
 	ids := map[todo.ID]bool{}
 	for found := range f.t.Texts(folded) {
@@ -110,13 +116,15 @@ func (f *queryFacts) Saying(folded string) map[todo.ID]bool {
 
 func (f *queryFacts) Links(id todo.ID) []todo.Link { return f.t.Links().Of(id) }
 
+// DependentsAmong maps an id to those of the issues that depend on it. Deleted issues are left out.
 func DependentsAmong(issues []todo.Issue) map[todo.ID][]todo.ID {
 	dependents := map[todo.ID][]todo.ID{}
 	for _, issue := range lists.Pointers(issues) {
+		if issue.Deleted() {
+			continue
+		}
 		for _, id := range issue.DependsOn {
-			if !issue.Deleted() {
-				dependents[id] = append(dependents[id], issue.ID)
-			}
+			dependents[id] = append(dependents[id], issue.ID)
 		}
 	}
 	return dependents

@@ -13,36 +13,52 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Each artifact looked up and each timeline read may load a file of the index, and
-// create and start must not cost more as the project grows.
+// These bound the search for related issues. Each artifact looked up and each timeline read may load a file of the
+// index, and td create and td start, which both search, must not get slower as the project grows.
 const (
 	artifactsLookedUp = 10
 	candidatesRead    = 6
 )
 
-// Related finds the issues that have the most in common with the pack's. The index
-// proposes candidates, a rare artifact counting for more than a common one, and
-// their timelines decide.
+// Related finds the issues that have the most in common with the pack's issue: the same files, commits and other
+// artifacts. The index suggests a few candidates, and their timelines are then compared in full.
 func Related(t *engine.Txn, pack journal.Pack) []journal.Relative {
-	mentions := slices.DeleteFunc(mention.Of(pack), func(m mention.Mention) bool { return t.EverybodyTouches(m.String()) })
-	promise := map[todo.ID]float64{}
-	for _, named := range mentions[:min(len(mentions), artifactsLookedUp)] {
-		ids := Naming(t, named.Probes(), named.String())
-		if id, ok := todo.ParseID(named.String()); ok && string(id) == named.String() {
+	var candidates []journal.Pack
+	for _, id := range likelyRelated(t, pack) {
+		issue, ok := t.Issues().Get(id)
+		if ok && !issue.Deleted() {
+			candidates = append(candidates, t.PackOf(issue))
+		}
+	}
+	return mention.Closest(pack, candidates)
+}
+
+// likelyRelated lists the issues that share the most artifacts with the pack's, going by the index alone. An
+// artifact's weight is split among the issues that name it, so a rare one counts for more than a common one.
+func likelyRelated(t *engine.Txn, pack journal.Pack) []todo.ID {
+	artifacts := slices.DeleteFunc(mention.Of(pack), func(m mention.Mention) bool {
+		return t.EverybodyTouches(m.String())
+	})
+	scores := map[todo.ID]float64{}
+	for _, artifact := range artifacts[:min(len(artifacts), artifactsLookedUp)] {
+		name := artifact.String()
+		ids := Naming(t, artifact.Probes(), name)
+		// An artifact that is an issue's id, such as td-a1b2c3, also points at that issue.
+		if id, ok := todo.ParseID(name); ok && string(id) == name {
 			ids = append(ids, id)
 		}
 		for _, id := range ids {
-			promise[id] += named.Weight() / float64(len(ids))
+			scores[id] += artifact.Weight() / float64(len(ids))
 		}
 	}
-	delete(promise, pack.Issue.ID)
-	ranked := slices.SortedFunc(maps.Keys(promise), func(a, b todo.ID) int {
-		return cmp.Or(cmp.Compare(promise[b], promise[a]), cmp.Compare(a, b))
+	delete(scores, pack.Issue.ID)
+	ranked := slices.SortedFunc(maps.Keys(scores), func(a, b todo.ID) int {
+		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b))
 	})
-	return mention.Closest(pack, packs(t, ranked[:min(len(ranked), candidatesRead)]))
+	return ranked[:min(len(ranked), candidatesRead)]
 }
 
-// Naming lists the issues indexed under any of the keys, or linked to the path.
+// Naming lists the issues that are linked to the path, or indexed under any of the keys.
 func Naming(t *engine.Txn, keys []string, path string) []todo.ID {
 	ids := t.Links().IssuesAt(path)
 	for _, key := range keys {
@@ -51,24 +67,13 @@ func Naming(t *engine.Txn, keys []string, path string) []todo.ID {
 	return lists.Distinct(ids)
 }
 
-// packs passes over deleted issues, and ids that name none.
-func packs(t *engine.Txn, ids []todo.ID) []journal.Pack {
-	var packs []journal.Pack
-	for _, id := range ids {
-		if issue, ok := t.Issues().Get(id); ok && !issue.Deleted() {
-			packs = append(packs, t.PackOf(issue))
-		}
-	}
-	return packs
-}
-
-// WithRelated adds what earlier issues have to say to whoever takes this one up.
+// WithRelated adds the related issues to a result, so that whoever takes the issue up sees what was learnt in them.
 func WithRelated(t *engine.Txn, result api.Result) api.Result {
 	result.Related = Related(t, t.PackOf(result.Issue))
 	return result
 }
 
-// GlobsOver returns the links of any issue whose pattern takes in the subject.
+// GlobsOver returns the links, of any issue, whose glob covers the subject: src/*.go covers src/main.go.
 func GlobsOver(t *engine.Txn, subject journal.Subject) []todo.Link {
 	return t.Links().Globs(subject.Under)
 }

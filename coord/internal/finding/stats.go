@@ -13,127 +13,170 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Stats reads every timeline, so it takes longer as the project grows.
+// Stats counts the issues and their entries, and measures how work flows through review. It reads every timeline, so
+// it takes longer as the project grows.
 func Stats(ctx context.Context, p *engine.Project) (api.Stats, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) (api.Stats, error) {
-		s := api.Stats{
-			ByStatus: map[todo.Status]int{}, ByType: map[todo.Type]int{}, ByPriority: map[todo.Priority]int{},
-			ByAgent: map[session.Kind]*api.Flow{},
-			Entries: api.EntryStats{ByType: map[journal.Type]int{}, BySource: map[journal.Source]int{}},
-		}
-		samples := durationSamples{}
-		for _, status := range todo.Statuses() {
-			s.ByStatus[status] = 0
-		}
-		daysAgo := map[todo.Date]int{}
-		for n := range s.ClosedPerDay {
-			daysAgo[todo.DateOf(t.Now.Local().AddDate(0, 0, -n))] = n
-		}
+		c := newStatsCounter(t.Now)
 		for _, issue := range t.Issues().All() {
 			if issue.Deleted() {
 				continue
 			}
-			s.Total++
-			s.ByStatus[issue.Status]++
-			s.ByType[issue.Type]++
-			s.ByPriority[issue.Priority]++
-			if n, recent := daysAgo[todo.DateOf(issue.ClosedAt.Local())]; recent && issue.Status == todo.Closed {
-				s.ClosedPerDay[len(s.ClosedPerDay)-1-n]++
+			c.countIssue(&issue)
+			timeline := t.Entries().Of(issue.ID)
+			for n := range timeline {
+				c.countEntry(&timeline[n])
 			}
-			follow(&s, t.Entries().Of(issue.ID), samples)
+			c.measureFlow(timeline)
 		}
-		sumUp(&s.Flow, samples)
-		for _, flow := range s.ByAgent {
-			sumUp(flow, samples)
+		c.summarize(&c.stats.Flow)
+		for _, flow := range c.stats.ByAgent {
+			c.summarize(flow)
 		}
-		return s, nil
+		return c.stats, nil
 	})
 }
 
-// follow walks one issue's timeline.
-func follow(s *api.Stats, timeline []journal.Entry, samples durationSamples) {
+// statsCounter builds up the statistics, one issue at a time.
+type statsCounter struct {
+	stats api.Stats
+	// dayIndex is the place in stats.ClosedPerDay of each recent day. Today is the last.
+	dayIndex map[todo.Date]int
+	// samples holds, for each summary in stats, the lengths of time in seconds that it will be made from.
+	samples map[*api.Durations][]float64
+}
+
+func newStatsCounter(now time.Time) *statsCounter {
+	c := &statsCounter{
+		stats: api.Stats{
+			ByStatus:   map[todo.Status]int{},
+			ByType:     map[todo.Type]int{},
+			ByPriority: map[todo.Priority]int{},
+			ByAgent:    map[session.Kind]*api.Flow{},
+			Entries:    api.EntryStats{ByType: map[journal.Type]int{}, BySource: map[journal.Source]int{}},
+		},
+		dayIndex: map[todo.Date]int{},
+		samples:  map[*api.Durations][]float64{},
+	}
+	for _, status := range todo.Statuses() {
+		c.stats.ByStatus[status] = 0
+	}
+	days := len(c.stats.ClosedPerDay)
+	for ago := range days {
+		day := todo.DateOf(now.Local().AddDate(0, 0, -ago))
+		c.dayIndex[day] = days - 1 - ago
+	}
+	return c
+}
+
+func (c *statsCounter) countIssue(issue *todo.Issue) {
+	c.stats.Total++
+	c.stats.ByStatus[issue.Status]++
+	c.stats.ByType[issue.Type]++
+	c.stats.ByPriority[issue.Priority]++
+	day, recent := c.dayIndex[todo.DateOf(issue.ClosedAt.Local())]
+	if recent && issue.Status == todo.Closed {
+		c.stats.ClosedPerDay[day]++
+	}
+}
+
+func (c *statsCounter) countEntry(e *journal.Entry) {
+	entries := &c.stats.Entries
+	entries.Total++
+	entries.ByType[e.Type]++
+	if e.Source != "" {
+		entries.BySource[e.Source]++
+	}
+	if !e.Captured() {
+		return
+	}
+	switch {
+	case e.Dismissed:
+		entries.Suggestions.Dismissed++
+	case e.Suggested:
+		entries.Suggestions.Pending++
+	default:
+		entries.Suggestions.Kept++
+	}
+}
+
+// measureFlow walks one issue's timeline, and notes how long the work and each review took, and whether a review
+// sent the work back.
+func (c *statsCounter) measureFlow(timeline []journal.Entry) {
 	var started, submitted time.Time
 	var worker session.Kind
-	reworked := map[*api.Flow]bool{}
+	// everRejected has a key for each flow in which the issue was reviewed.
+	everRejected := map[*api.Flow]bool{}
 	for _, e := range timeline {
-		count(&s.Entries, &e)
-		switch {
-		case !e.Stands():
-		case e.Type == journal.Started && started.IsZero():
-			started, worker = e.At, e.Agent
-		case e.Type == journal.Submitted:
-			// A person who submits an agent's work is not the one who did it.
-			if submitted = e.At; e.Agent != session.Terminal || worker == "" {
+		if !e.Stands() {
+			continue
+		}
+		switch e.Type {
+		case journal.Started:
+			if started.IsZero() {
+				started, worker = e.At, e.Agent
+			}
+		case journal.Submitted:
+			submitted = e.At
+			// When a person submits what an agent started, the work still counts as the agent's.
+			if e.Agent != session.Terminal || worker == "" {
 				worker = e.Agent
 			}
-		case e.Type == journal.Reviewed:
-			for _, flow := range flowsOf(s, worker) {
-				samples.add(&flow.ReviewWait, submitted, e.At)
-				rejected := e.Verdict.Decision == review.Rejected
-				if reworked[flow] = reworked[flow] || rejected; !rejected {
-					samples.add(&flow.CycleTime, started, e.At)
+		case journal.Reviewed:
+			rejected := e.Verdict.Decision == review.Rejected
+			for _, flow := range c.flowsOf(worker) {
+				everRejected[flow] = everRejected[flow] || rejected
+				c.addSample(&flow.ReviewWait, submitted, e.At)
+				if !rejected {
+					c.addSample(&flow.CycleTime, started, e.At)
 				}
 			}
-		case e.Type == journal.Reopened:
+		case journal.Reopened:
 			started = time.Time{}
 		}
 	}
-	for flow, was := range reworked {
-		if flow.Reviewed++; was {
+	for flow, rejected := range everRejected {
+		flow.Reviewed++
+		if rejected {
 			flow.Reworked++
 		}
 	}
 }
 
-func flowsOf(s *api.Stats, worker session.Kind) []*api.Flow {
+// flowsOf returns the flows that an agent's work counts towards: the whole project's, and the agent's own.
+func (c *statsCounter) flowsOf(worker session.Kind) []*api.Flow {
 	if worker == "" {
-		return []*api.Flow{&s.Flow}
+		return []*api.Flow{&c.stats.Flow}
 	}
-	if s.ByAgent[worker] == nil {
-		s.ByAgent[worker] = &api.Flow{}
+	if c.stats.ByAgent[worker] == nil {
+		c.stats.ByAgent[worker] = &api.Flow{}
 	}
-	return []*api.Flow{&s.Flow, s.ByAgent[worker]}
+	return []*api.Flow{&c.stats.Flow, c.stats.ByAgent[worker]}
 }
 
-func count(s *api.EntryStats, e *journal.Entry) {
-	s.Total++
-	if s.ByType[e.Type]++; e.Source != "" {
-		s.BySource[e.Source]++
-	}
-	switch {
-	case !e.Captured():
-	case e.Dismissed:
-		s.Suggestions.Dismissed++
-	case e.Suggested:
-		s.Suggestions.Pending++
-	default:
-		s.Suggestions.Kept++
-	}
-}
-
-// durationSamples holds the lengths of time, in seconds, that each summary will be made from.
-type durationSamples map[*api.Durations][]float64
-
-func (samples durationSamples) add(d *api.Durations, from, to time.Time) {
+// addSample notes a length of time, unless its start is unknown, as for an issue that was never started.
+func (c *statsCounter) addSample(summary *api.Durations, from, to time.Time) {
 	if !from.IsZero() {
-		samples[d] = append(samples[d], max(0, to.Sub(from).Seconds()))
+		c.samples[summary] = append(c.samples[summary], max(0, to.Sub(from).Seconds()))
 	}
 }
 
-func sumUp(f *api.Flow, samples durationSamples) {
-	if f.Reviewed > 0 {
-		f.ReworkRate = float64(f.Reworked) / float64(f.Reviewed)
+// summarize works out a flow's rate of rework, and the medians and means of its samples.
+func (c *statsCounter) summarize(flow *api.Flow) {
+	if flow.Reviewed > 0 {
+		flow.ReworkRate = float64(flow.Reworked) / float64(flow.Reviewed)
 	}
-	for _, d := range []*api.Durations{&f.CycleTime, &f.ReviewWait} {
-		all := samples[d]
-		d.Count = len(all)
-		if d.Count == 0 {
+	for _, summary := range []*api.Durations{&flow.CycleTime, &flow.ReviewWait} {
+		samples := c.samples[summary]
+		count := len(samples)
+		if count == 0 {
 			continue
 		}
-		slices.Sort(all)
-		d.MedianSeconds = (all[(d.Count-1)/2] + all[d.Count/2]) / 2
-		for _, seconds := range all {
-			d.MeanSeconds += seconds / float64(d.Count)
+		slices.Sort(samples)
+		summary.Count = count
+		summary.MedianSeconds = (samples[(count-1)/2] + samples[count/2]) / 2
+		for _, seconds := range samples {
+			summary.MeanSeconds += seconds / float64(count)
 		}
 	}
 }

@@ -10,9 +10,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/checklists"
 	"github.com/tandem/tandem/coord/internal/engine"
-	"github.com/tandem/tandem/coord/internal/finding"
 	"github.com/tandem/tandem/coord/internal/journaling"
-	"github.com/tandem/tandem/coord/internal/sessions"
 	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
@@ -20,45 +18,20 @@ import (
 	"github.com/tandem/tandem/todo/checklist"
 )
 
-// Start is what an agent is told as a conversation begins: its briefing, and the
-// compact pack of its issue, in at most budget bytes. It writes nothing to
-// the history, unless the conversation is a fork, which its host says only this once.
-func Start(ctx context.Context, p *engine.Project, budget int) (string, error) {
-	if p.Options.Agent.Origin != "" {
-		// If this fails, the note under run/ still tells the fork's commands what they are.
-		_, _ = engine.Write(ctx, p, "session", func(*engine.Txn) (struct{}, error) { return struct{}{}, nil })
-	}
-	return engine.Read(ctx, p, func(t *engine.Txn) (string, error) {
-		briefing, err := sessions.BuildBriefing(t)
-		if err != nil {
-			return "", err
-		}
-		told := "This repository's work is coordinated with Tandem, whose command is td.\n" + briefing.Text(true)
-		issue, ok := t.Focus()
-		if !ok {
-			issue, ok = currentWork(t)
-		}
-		if room := budget - len(told) - 1; ok && room >= journal.MinBudget {
-			pack := t.PackOf(issue)
-			pack.Related = finding.Related(t, pack)
-			markdown, err := pack.Markdown(journal.Compact, min(room, journal.CompactBudget))
-			return told + "\n" + markdown, err
-		}
-		return told, nil
-	})
-}
+// filesInCheckpoint is the most linked files that a checkpoint names.
+const filesInCheckpoint = 20
 
-// Checkpoint records the git state, the files and the checklist of the caller's
-// issue, if work was done since its last handoff or checkpoint. Unlike a handoff,
-// it offers the issue to nobody.
+// Checkpoint records the git state, the files and the checklist of the caller's issue, if work was done since its
+// last handoff or checkpoint. Unlike a handoff, it offers the issue to nobody.
 func Checkpoint(ctx context.Context, p *engine.Project, occasion api.Checkpoint) error {
 	if !occasion.Final {
 		noteCompaction(p)
 	}
+	// A read comes first, so that a session with nothing to record never waits for the store's lock.
 	var me session.ID
 	due, err := engine.Read(ctx, p, func(t *engine.Txn) (bool, error) {
 		me = t.Me.ID
-		_, due, err := checkpoint(t, occasion)
+		_, due, err := draftCheckpoint(t, occasion)
 		return due, err
 	})
 	if occasion.Final && me != "" {
@@ -69,7 +42,7 @@ func Checkpoint(ctx context.Context, p *engine.Project, occasion api.Checkpoint)
 		return err
 	}
 	_, err = engine.Write(ctx, p, "checkpoint", func(t *engine.Txn) (journal.Entry, error) {
-		entry, due, err := checkpoint(t, occasion)
+		entry, due, err := draftCheckpoint(t, occasion)
 		if err != nil || !due {
 			return entry, err
 		}
@@ -78,65 +51,92 @@ func Checkpoint(ctx context.Context, p *engine.Project, occasion api.Checkpoint)
 	return err
 }
 
-func checkpoint(t *engine.Txn, occasion api.Checkpoint) (entry journal.Entry, due bool, err error) {
+// draftCheckpoint describes the caller's work as it is now, and reports whether that is worth recording.
+func draftCheckpoint(t *engine.Txn, occasion api.Checkpoint) (entry journal.Entry, due bool, err error) {
 	issue, ok := currentWork(t)
+	if !ok {
+		return entry, false, nil
+	}
+	// A session that has the issue in focus, but neither holds it nor has edited for it, has nothing to record.
 	links := t.Links().Of(issue.ID)
-	// Merely to look at an issue, or to be offered it, is not to work on it.
-	if !ok || !t.Holds(&issue) && !slices.ContainsFunc(links, func(l todo.Link) bool { return l.Session == t.Me.ID }) {
+	edited := slices.ContainsFunc(links, func(l todo.Link) bool { return l.Session == t.Me.ID })
+	if !edited && !t.Holds(&issue) {
 		return entry, false, nil
 	}
 	timeline := t.Entries().Of(issue.ID)
-	if slices.ContainsFunc(timeline, func(e journal.Entry) bool {
+	tooSoon := slices.ContainsFunc(timeline, func(e journal.Entry) bool {
 		return e.Type == journal.Checkpoint && t.Now.Sub(e.At).Abs() < occasion.Spacing
-	}) {
+	})
+	if tooSoon {
 		return entry, false, nil
 	}
-	entry = journal.Entry{Issue: issue.ID, Type: journal.Checkpoint, Text: "Automatic checkpoint before compaction."}
-	if occasion.Final {
-		entry.Text = "Automatic checkpoint at the end of the session."
-	}
-	if entry.Git, err = t.Snapshot(t.Me.Worktree); err != nil {
+
+	entry = journal.Entry{Issue: issue.ID, Type: journal.Checkpoint, Text: checkpointText(occasion, links)}
+	if err := journaling.AddGitState(t, &entry); err != nil {
 		return entry, false, err
 	}
-	entry.Git.Dirty = entry.Git.Dirty[:min(len(entry.Git.Dirty), journaling.MaxDirtyRecorded)]
-	// An empty or unreadable checklist leaves the lists empty.
+	// A checkpoint is still useful without the checklist, so one that is empty or unreadable is no error.
 	entry.Handoff, _ = checklists.WithChecklist(t, entry.Handoff, "")
-	var files []string
-	for _, link := range links {
-		files = append(files, link.Path)
-	}
-	if len(files) > 0 {
-		entry.Text += " Files: " + lists.JoinFirst(20, files, ", ")
-	}
-	return entry, workedSince(t, timeline, entry, links), nil
+	return entry, workedSinceLastRecord(t, timeline, entry, links), nil
 }
 
-// workedSince compares the present, as a checkpoint has it, with the last record of it.
-func workedSince(t *engine.Txn, timeline []journal.Entry, now journal.Entry, links []todo.Link) bool {
+func checkpointText(occasion api.Checkpoint, links []todo.Link) string {
+	words := "Automatic checkpoint before compaction."
+	if occasion.Final {
+		words = "Automatic checkpoint at the end of the session."
+	}
+	if len(links) == 0 {
+		return words
+	}
+	files := make([]string, len(links))
+	for n, link := range links {
+		files[n] = link.Path
+	}
+	return words + " Files: " + lists.JoinFirst(filesInCheckpoint, files, ", ")
+}
+
+// workedSinceLastRecord reports whether anything has happened since the issue's last start, handoff or checkpoint.
+// The draft is the checkpoint that would be recorded now.
+func workedSinceLastRecord(t *engine.Txn, timeline []journal.Entry, draft journal.Entry, links []todo.Link) bool {
+	recordsState := []journal.Type{journal.Started, journal.HandedOff, journal.Checkpoint}
 	var last journal.Entry
 	for _, entry := range slices.Backward(timeline) {
-		if entry.Stands() && slices.Contains([]journal.Type{journal.HandedOff, journal.Checkpoint, journal.Started}, entry.Type) {
+		if entry.Stands() && slices.Contains(recordsState, entry.Type) {
 			last = entry
 			break
 		}
-		if entry.Type.Stated() && !entry.Suggested && entry.Session == t.Me.ID {
+		loggedByMe := entry.Type.Stated() && !entry.Suggested && entry.Session == t.Me.ID
+		if loggedByMe {
 			return true
 		}
 	}
-	root := t.Project.RootOf(t.Me.Worktree)
-	modified := func(file string) bool {
-		info, err := os.Lstat(filepath.Join(root, file))
-		return err == nil && info.ModTime().After(last.At)
+	if draft.Git.Commit != last.Git.Commit || checklistChangedSince(t, last.At) {
+		return true
 	}
-	return now.Git.Commit != last.Git.Commit || checklistChangedSince(t, last.At) ||
-		last.Type != journal.Started && !slices.Equal(now.Git.Dirty, last.Git.Dirty) ||
-		slices.ContainsFunc(now.Git.Dirty, modified) ||
-		slices.ContainsFunc(links, func(l todo.Link) bool { return l.At.After(last.At) || modified(l.Path) })
+	// A start does not record the uncommitted files, so there is no list to compare with.
+	if last.Type != journal.Started && !slices.Equal(draft.Git.Dirty, last.Git.Dirty) {
+		return true
+	}
+	return filesChangedSince(t, last.At, draft.Git.Dirty, links)
+}
+
+// filesChangedSince reports whether, after a time, a file was linked, or an uncommitted or linked file was written.
+func filesChangedSince(t *engine.Txn, when time.Time, dirty []string, links []todo.Link) bool {
+	root := t.Project.RootOf(t.Me.Worktree)
+	written := func(file string) bool {
+		info, err := os.Lstat(filepath.Join(root, file))
+		return err == nil && info.ModTime().After(when)
+	}
+	linkedOrWritten := func(l todo.Link) bool { return l.At.After(when) || written(l.Path) }
+	return slices.ContainsFunc(dirty, written) || slices.ContainsFunc(links, linkedOrWritten)
 }
 
 func checklistChangedSince(t *engine.Txn, when time.Time) bool {
-	lists, err := t.Project.Store.Checklists(t.Me.ID)
-	return err == nil && slices.ContainsFunc(lists.Items(""), func(item checklist.Item) bool {
+	stored, err := t.Project.Store.Checklists(t.Me.ID)
+	if err != nil {
+		return false
+	}
+	return slices.ContainsFunc(stored.Items(""), func(item checklist.Item) bool {
 		return max(item.CreatedAt, item.CompletedAt) > when.UnixMilli()
 	})
 }

@@ -78,19 +78,6 @@ func Edit(ctx context.Context, p *engine.Project, edit api.Edit) (advice []strin
 	return result.advice, err
 }
 
-// currentWork is the issue that the caller's edits belong to: its focus, if that
-// is open or its own, or else the one that it last worked on here.
-func currentWork(t *engine.Txn) (todo.Issue, bool) {
-	focus, focused := t.Focus()
-	if focused && focus.Status != todo.InReview && (focus.Status == todo.Open || t.Holds(&focus) || t.PassesToMe(&focus)) {
-		return focus, true
-	}
-	if mine := slices.DeleteFunc(t.InProgressHere(), func(i todo.Issue) bool { return !t.Holds(&i) }); len(mine) > 0 {
-		return slices.MaxFunc(mine, func(a, b todo.Issue) int { return a.ActiveAt().Compare(b.ActiveAt()) }), true
-	}
-	return todo.Issue{}, false
-}
-
 func (e *editing) edit(files []string) error {
 	if err := api.Refusal(locking.ObstaclesTo(e.Txn, files...)); err != nil {
 		return err

@@ -16,68 +16,83 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// keptGlance spares a status line, which is redrawn several times a second, from
-// reading every open issue again while nothing has been written.
-type keptGlance struct {
-	For    glanceKey  `json:"for"`
-	Glance api.Glance `json:"glance"`
+// idleAfter is how long an issue must be idle to be counted in the status line.
+const idleAfter = 7 * 24 * time.Hour
+
+// cachedStatus is the last status line's figures, kept in a file. An agent redraws its status line several times a
+// second, and without the cache each redraw would read every open issue.
+type cachedStatus struct {
+	Key    cacheKey   `json:"for"`
+	Status api.Glance `json:"glance"`
 }
 
-type glanceKey struct {
+// cacheKey is all that the figures depend on.
+type cacheKey struct {
 	Seq     int64         `json:"seq"`
 	Session session.ID    `json:"session"`
 	Actor   session.Actor `json:"actor"`
-	// Minute is there because issues go stale with no write.
+	// Minute makes the cache expire, since an issue becomes idle with no write to the log.
 	Minute int64 `json:"minute"`
 }
 
-// Glance writes nothing to the history.
+// Glance returns the figures for an agent's status line. It writes nothing to the history.
 func Glance(ctx context.Context, p *engine.Project) (api.Glance, error) {
 	path := p.Store.RunPath("glance.json")
-	var kept keptGlance
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &kept) != nil {
-		kept = keptGlance{}
-	}
-	now, err := engine.Read(ctx, p, func(t *engine.Txn) (keptGlance, error) {
-		key := glanceKey{t.Seq(), t.Me.ID, t.Me.Actor, t.Now.Unix() / 60}
-		if key == kept.For {
-			return kept, nil
+	cached := readCache(path)
+	current, err := engine.Read(ctx, p, func(t *engine.Txn) (cachedStatus, error) {
+		key := cacheKey{Seq: t.Seq(), Session: t.Me.ID, Actor: t.Me.Actor, Minute: t.Now.Unix() / 60}
+		if key == cached.Key {
+			return cached, nil
 		}
-		return keptGlance{key, glance(t)}, nil
+		return cachedStatus{Key: key, Status: countStatus(t)}, nil
 	})
-	if err == nil && now != kept {
-		// A file that is torn, or cannot be written, only means counting again.
-		data, _ := json.Marshal(now)
-		_ = os.MkdirAll(filepath.Dir(path), 0o777)
-		_ = os.WriteFile(path, data, 0o666)
+	if err == nil && current != cached {
+		writeCache(path, current)
 	}
-	now.Glance.Pending = capturing.CaptureQueue(p).Len()
-	return now.Glance, err
+	current.Status.Pending = capturing.CaptureQueue(p).Len()
+	return current.Status, err
 }
 
-func glance(t *engine.Txn) api.Glance {
-	const idle = 7 * 24 * time.Hour
-	var g api.Glance
+// readCache returns the zero value, which matches no key, for a file that is missing or half written.
+func readCache(path string) cachedStatus {
+	var cached cachedStatus
+	data, err := os.ReadFile(path)
+	if err != nil || json.Unmarshal(data, &cached) != nil {
+		return cachedStatus{}
+	}
+	return cached
+}
+
+// writeCache ignores errors, since without the cache the figures are only counted again.
+func writeCache(path string, cached cachedStatus) {
+	data, _ := json.Marshal(cached)
+	_ = os.MkdirAll(filepath.Dir(path), 0o777)
+	_ = os.WriteFile(path, data, 0o666)
+}
+
+// countStatus counts the open issues. The one it names is the caller's, or else the most recently active.
+func countStatus(t *engine.Txn) api.Glance {
+	var status api.Glance
 	var latest time.Time
 	today := t.Today()
 	for issue := range t.Issues().Scan(false) {
 		if issue.Status == todo.Closed {
 			continue
 		}
-		if g.Open++; submissions.MayApprove(t, issue) {
-			g.Review++
+		status.Open++
+		if submissions.MayApprove(t, issue) {
+			status.Review++
 		}
-		if finding.IdleFor(t, idle, issue, today) {
-			g.Stale++
+		if finding.IdleFor(t, idleAfter, issue, today) {
+			status.Stale++
 		}
 		if issue.ActiveAt().After(latest) {
-			g.Issue, latest = issue.ID, issue.ActiveAt()
+			status.Issue = issue.ID
+			latest = issue.ActiveAt()
 		}
 	}
-	if issue, ok := t.Focus(); ok {
-		g.Issue = issue.ID
-	} else if issue, ok := currentWork(t); ok {
-		g.Issue = issue.ID
+	if issue, ok := focusOrCurrentWork(t); ok {
+		status.Issue = issue.ID
 	}
-	return g
+	return status
 }

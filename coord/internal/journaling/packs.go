@@ -3,13 +3,11 @@ package journaling
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/finding"
-	"github.com/tandem/tandem/internal/git"
+	"github.com/tandem/tandem/coord/internal/issues"
 	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
@@ -22,18 +20,19 @@ func Pack(ctx context.Context, p *engine.Project, req api.PackRequest) (api.Rend
 		if err != nil {
 			return api.RenderedPack{}, err
 		}
-		pack, mode := t.PackOf(issue), cmp.Or(req.Mode, journal.Compact)
+		mode := cmp.Or(req.Mode, journal.Compact)
+		pack := t.PackOf(issue)
 		pack.Related = finding.Related(t, pack)
 		markdown, err := pack.Markdown(mode, req.Budget)
 		return api.RenderedPack{Issue: issue.ID, Mode: mode, Text: markdown, Entries: len(pack.Timeline)}, err
 	})
 }
 
-// contextBudget keeps a context well within what agents read of a command's output.
+// contextBudget is the default size of a context, in bytes. Agents cut off a command's output well above it.
 const contextBudget = 16 << 10
 
-// Context is a full pack, with what happened in the issue's worktree since the
-// last handoff. The budget is in bytes, or 0 for the default.
+// Context renders a full pack, with what changed in the issue's worktree since the last handoff. The budget is in
+// bytes, or 0 for the default.
 func Context(ctx context.Context, p *engine.Project, ref string, budget int) (api.IssueContext, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) (api.IssueContext, error) {
 		issue, err := t.FindIssueOrFocus(ref)
@@ -42,7 +41,8 @@ func Context(ctx context.Context, p *engine.Project, ref string, budget int) (ap
 		}
 		detail := finding.Detail(t, &issue)
 		pack := journal.Pack{Issue: issue, Timeline: detail.Timeline, Links: detail.Files}
-		if pack.Code, err = codeSinceHandoff(t, pack); err != nil {
+		pack.Code, err = codeSinceHandoff(t, pack)
+		if err != nil {
 			return api.IssueContext{}, err
 		}
 		pack.Related = finding.Related(t, pack)
@@ -51,65 +51,18 @@ func Context(ctx context.Context, p *engine.Project, ref string, budget int) (ap
 	})
 }
 
-// codeSinceHandoff falls back on the commit that the work began from.
-func codeSinceHandoff(t *engine.Txn, pack journal.Pack) (journal.CodeChanges, error) {
-	issue := pack.Issue
-	handoff, handedOff := journal.LastHandoff(pack.Timeline)
-	if issue.Status == todo.Closed || !handedOff && !issue.Claim.Held() {
-		return journal.CodeChanges{}, nil
-	}
-	author, _ := t.Sessions().Get(handoff.Session)
-	where := cmp.Or(issue.Claim.Worktree, issue.Workspace, author.Worktree, t.Me.Worktree)
-	w, ok := t.Project.PresentWorktree(where)
-	if !ok {
-		if t.Project.Repo != nil && where != t.Me.Worktree {
-			t.Warn("the worktree of %s is gone; its last handoff names the branch and commit", issue.ID)
-		}
-		return journal.CodeChanges{}, nil
-	}
-	at, err := t.Snapshot(where)
+// Resume returns an issue's context, and puts the issue in the caller's focus.
+func Resume(ctx context.Context, p *engine.Project, ref string) (api.IssueContext, error) {
+	found, err := Context(ctx, p, ref, 0)
 	if err != nil {
-		return journal.CodeChanges{}, err
+		return found, err
 	}
-	code := journal.CodeChanges{Worktree: w.Root, Branch: at.Branch, Commits: []string{}, Files: []string{}, Dirty: lists.NonNil(at.Dirty)}
-	since := cmp.Or(handoff.Git.Commit, issue.Claim.Commit)
-	if since == "" {
-		return code, nil
-	}
-	changes, err := changesBetween(t, w, since, at.Commit)
-	if changes != nil {
-		code.Since, code.Commits, code.Files = since, changes.Commits, changes.Files
-	}
-	return code, err
+	_, err = issues.Focus(ctx, p, string(found.ID))
+	return found, err
 }
 
-// changesBetween is nil, with a warning, if git no longer has one of the commits.
-func changesBetween(t *engine.Txn, w git.Worktree, since, tip string) (*journal.CodeChanges, error) {
-	changes, err := engine.Fact(t, "changes "+since+" "+tip, func(ctx context.Context) (*journal.CodeChanges, error) {
-		if slices.ContainsFunc([]string{since, tip}, func(commit string) bool {
-			_, err := t.Project.Repo.Resolve(ctx, w, commit)
-			return err != nil
-		}) {
-			return nil, nil
-		}
-		commits, err := t.Project.Repo.Commits(ctx, tip, since)
-		if err != nil {
-			return nil, err
-		}
-		files, err := t.Project.Repo.ChangedFiles(ctx, since, tip)
-		changes := &journal.CodeChanges{Commits: []string{}, Files: lists.NonNil(files)}
-		for _, commit := range commits {
-			changes.Commits = append(changes.Commits, fmt.Sprintf("%.7s %s", commit.Hash, commit.Subject))
-		}
-		return changes, err
-	})
-	if changes == nil && err == nil {
-		t.Warn("git cannot compare %.7s with %.7s: one of them is not in this repository", since, tip)
-	}
-	return changes, err
-}
-
-// PullRequest covers the commits that were submitted or, before that, those made so far.
+// PullRequest renders the description of a pull request. It covers the commits that were submitted or, while the
+// work is still going on, those made so far.
 func PullRequest(ctx context.Context, p *engine.Project, ref string) (api.PullRequest, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) (api.PullRequest, error) {
 		issue, err := t.FindIssueOrFocus(ref)
@@ -125,7 +78,8 @@ func PullRequest(ctx context.Context, p *engine.Project, ref string) (api.PullRe
 			}
 			since, tip = issue.Claim.Commit, at.Commit
 		}
-		if w, ok := t.Project.PresentWorktree(t.Project.CurrentWorktree()); ok && since != "" && tip != "" {
+		w, present := t.Project.PresentWorktree(t.Project.CurrentWorktree())
+		if present && since != "" && tip != "" {
 			changes, err := changesBetween(t, w, since, tip)
 			if err != nil {
 				return api.PullRequest{}, err
@@ -136,7 +90,7 @@ func PullRequest(ctx context.Context, p *engine.Project, ref string) (api.PullRe
 	})
 }
 
-// Artifacts extracts an issue's artifacts from its texts, and finds its relatives.
+// Artifacts lists the files, commits and other artifacts that an issue's texts name, and the issues that share them.
 func Artifacts(ctx context.Context, p *engine.Project, ref string) (api.IssueArtifacts, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) (api.IssueArtifacts, error) {
 		issue, err := t.FindIssueOrFocus(ref)

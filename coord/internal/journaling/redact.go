@@ -13,16 +13,15 @@ import (
 	"github.com/tandem/tandem/journal"
 )
 
-// Redact removes an entry's words from every file that Tandem keeps, with every copy of the keys among them. The entry
-// that opened an issue stands for the keys in the issue's own text. It cannot be undone. It returns the entry that
-// records it.
+// Redact is [RedactWithReport] for a caller that wants only the entry that records the redaction.
 func Redact(ctx context.Context, p *engine.Project, req api.Redaction) (journal.Entry, error) {
 	report, err := RedactWithReport(ctx, p, req)
 	return report.Record, err
 }
 
-// RedactWithReport is [Journal.Redact], and also lists all that it changed. It fails, naming the place, if the named
-// secret cannot be removed from every file of the store.
+// RedactWithReport removes an entry's words from every file that Tandem keeps, along with every other copy of the
+// secrets among them, and lists what it changed. If a named secret cannot be removed everywhere, it fails and says
+// where.
 func RedactWithReport(ctx context.Context, p *engine.Project, req api.Redaction) (api.RedactionReport, error) {
 	named := strings.TrimSpace(req.Secret)
 	if req.Secret != "" && len(named) < store.MinSecret {
@@ -52,6 +51,8 @@ func RedactWithReport(ctx context.Context, p *engine.Project, req api.Redaction)
 	return engine.Write(ctx, p, "redact", redact)
 }
 
+// planRedaction works out what has to change. Redacting the entry that opened an issue also covers the secrets in the
+// issue's own title and texts.
 func planRedaction(t *engine.Txn, entry journal.Entry, named string) (*store.RedactionPlan, error) {
 	inUse, err := namesInUse(t)
 	if err != nil {
@@ -70,7 +71,8 @@ func planRedaction(t *engine.Txn, entry journal.Entry, named string) (*store.Red
 	return plan, mayScrubSettings(t, plan)
 }
 
-// namesInUse lists the names by which the store finds something that exists outside it.
+// namesInUse lists the branches, worktrees and locked paths that the store refers to. Scrubbing one of these names
+// would cut the store off from the thing itself.
 func namesInUse(t *engine.Txn) ([]string, error) {
 	names := []string{t.Me.Branch, t.Setting(engine.BaseKey)}
 	for _, w := range t.Workspaces().All() {
@@ -92,7 +94,8 @@ func namesInUse(t *engine.Txn) ([]string, error) {
 	return names, err
 }
 
-// mayScrubSettings holds a redaction to the rules of td config set, so that it is no way round them.
+// mayScrubSettings refuses a redaction that would change a setting in a way that td config set would refuse.
+// Otherwise an agent could loosen a setting by calling part of its value a secret.
 func mayScrubSettings(t *engine.Txn, plan *store.RedactionPlan) error {
 	for _, o := range settings.Options() {
 		stored, _ := t.Settings().Get(o.Key)
@@ -103,15 +106,17 @@ func mayScrubSettings(t *engine.Txn, plan *store.RedactionPlan) error {
 		_, err := o.Accept(t, scrubbed)
 		if errors.Is(err, engine.ErrFactMissing) {
 			return err
-		} else if err != nil {
-			return fault.New(fault.From(err).Code, "nothing was redacted, since the setting %s has the secret: %v", o.Key, err).
+		}
+		if err != nil {
+			return fault.New(fault.From(err).Code,
+				"nothing was redacted, since the setting %s has the secret: %v", o.Key, err).
 				WithHint("change it with td config set %s VALUE, then redact again", o.Key)
 		}
 	}
 	return nil
 }
 
-// storePlaces never repeats a secret, which may be part of a record's key.
+// storePlaces converts places for the report. It scrubs their keys, since a secret can be part of a record's key.
 func storePlaces(plan *store.RedactionPlan, places []store.Place) []api.StorePlace {
 	listed := make([]api.StorePlace, len(places))
 	for i, place := range places {

@@ -9,8 +9,8 @@ import (
 	"github.com/tandem/tandem/journal"
 )
 
-// Suggestions lists, newest first, the captured entries that nobody has judged:
-// an issue's or, if ref is empty, every issue's.
+// Suggestions lists, newest first, the captured entries that nobody has confirmed or dismissed. The empty ref means
+// those of all issues.
 func Suggestions(ctx context.Context, p *engine.Project, ref string) ([]journal.Entry, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) ([]journal.Entry, error) {
 		entries := t.Entries().All()
@@ -26,7 +26,8 @@ func Suggestions(ctx context.Context, p *engine.Project, ref string) ([]journal.
 			if !entry.Suggested || !entry.Stands() {
 				continue
 			}
-			if issue, _ := t.Issues().Get(entry.Issue); !issue.Deleted() {
+			issue, _ := t.Issues().Get(entry.Issue)
+			if !issue.Deleted() {
 				waiting = append(waiting, entry)
 			}
 		}
@@ -35,7 +36,7 @@ func Suggestions(ctx context.Context, p *engine.Project, ref string) ([]journal.
 	})
 }
 
-// Confirm keeps captured entries, also ones that were dismissed.
+// Confirm turns captured entries into ordinary ones, even if they were dismissed before.
 func Confirm(ctx context.Context, p *engine.Project, refs []string) ([]journal.Entry, error) {
 	return judge(ctx, p, "confirm", refs, true)
 }
@@ -45,6 +46,7 @@ func Dismiss(ctx context.Context, p *engine.Project, refs []string) ([]journal.E
 	return judge(ctx, p, "dismiss", refs, false)
 }
 
+// judge confirms or dismisses captured entries. It refuses an entry that somebody wrote on purpose.
 func judge(ctx context.Context, p *engine.Project, command string, refs []string, keep bool) ([]journal.Entry, error) {
 	return engine.Write(ctx, p, command, func(t *engine.Txn) ([]journal.Entry, error) {
 		var judged []journal.Entry
@@ -57,7 +59,9 @@ func judge(ctx context.Context, p *engine.Project, command string, refs []string
 				return nil, fault.New(fault.InvalidInput, "%s was written on purpose, not suggested", entry.ID).
 					WithHint("if it is wrong: td event-correct --corrects %s --task %s --text TEXT", entry.ID, entry.Issue)
 			}
-			entry.Suggested, entry.Dismissed = !keep, !keep
+			// A confirmed entry reads like any other. A dismissed one stays marked as a suggestion.
+			entry.Suggested = !keep
+			entry.Dismissed = !keep
 			t.Entries().Put(entry)
 			judged = append(judged, entry)
 		}

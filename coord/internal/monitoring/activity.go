@@ -17,9 +17,8 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Activity returns the latest entries, newest first, of the issues that a filter
-// matches. The filter may be nil, and then the changes to settings are among them. Those are
-// about an issue that has a title and no id.
+// Activity returns the latest entries, newest first, of the issues that match a filter. With a nil filter, the changes
+// to settings are among them.
 func Activity(ctx context.Context, p *engine.Project, filter *query.Query, limit int) ([]api.ActivityEntry, error) {
 	if limit < 1 {
 		return nil, fault.New(fault.InvalidInput, "the limit must be 1 or more")
@@ -29,24 +28,7 @@ func Activity(ctx context.Context, p *engine.Project, filter *query.Query, limit
 		if err != nil {
 			return nil, err
 		}
-		latest := []api.ActivityEntry{}
-		tooOld := func(at time.Time) bool { return len(latest) == limit && !at.After(latest[limit-1].At) }
-		for _, issue := range lists.Pointers(lastActive(t, keep, limit)) {
-			// Once an issue's last entry is too old, so is all of every issue after it.
-			if tooOld(issue.LastEntryAt) {
-				break
-			}
-			for n := issue.Entries; n > 0; n-- {
-				entry, _ := t.Entries().Get(journal.NewEntryID(issue.ID, n))
-				if tooOld(entry.At) {
-					break
-				}
-				if happening := (api.ActivityEntry{Entry: entry, About: issue}); entry.Stands() {
-					at, _ := slices.BinarySearchFunc(latest, happening, newerActivity)
-					latest = slices.Insert(latest, at, happening)[:min(len(latest)+1, limit)]
-				}
-			}
-		}
+		latest := latestEntries(t, lastActive(t, keep, limit), limit)
 		if filter == nil {
 			latest = withSettingActivity(t, latest, limit)
 		}
@@ -54,6 +36,46 @@ func Activity(ctx context.Context, p *engine.Project, filter *query.Query, limit
 	})
 }
 
+// lastActive returns the issues whose last entries are the newest, newest first. It reads no timeline.
+func lastActive(t *engine.Txn, keep func(*todo.Issue) bool, limit int) []todo.Issue {
+	newestFirst := func(a, b *todo.Issue) int { return b.LastEntryAt.Compare(a.LastEntryAt) }
+	active := finding.Shortlist{Compare: newestFirst, Limit: limit}
+	for issue := range t.Issues().Scan(true) {
+		if !issue.Deleted() && keep(issue) {
+			active.Offer(issue)
+		}
+	}
+	return active.Listing().Issues
+}
+
+// latestEntries merges the ends of the issues' timelines, and reads each only as far back as can make the limit.
+// The issues must be in the order that lastActive gives.
+func latestEntries(t *engine.Txn, active []todo.Issue, limit int) []api.ActivityEntry {
+	latest := []api.ActivityEntry{}
+	tooOld := func(at time.Time) bool { return len(latest) == limit && !at.After(latest[limit-1].At) }
+	for _, issue := range lists.Pointers(active) {
+		if tooOld(issue.LastEntryAt) {
+			break // and the issues after this one are older still
+		}
+		for n := issue.Entries; n > 0; n-- {
+			entry, _ := t.Entries().Get(journal.NewEntryID(issue.ID, n))
+			if tooOld(entry.At) {
+				break
+			}
+			if !entry.Stands() {
+				continue
+			}
+			activity := api.ActivityEntry{Entry: entry, About: issue}
+			place, _ := slices.BinarySearchFunc(latest, activity, newerActivity)
+			latest = slices.Insert(latest, place, activity)
+			latest = latest[:min(len(latest), limit)]
+		}
+	}
+	return latest
+}
+
+// withSettingActivity merges in the changes to settings. They belong to no issue, so they are shown as being about
+// one that has the title "Settings" and no id.
 func withSettingActivity(t *engine.Txn, latest []api.ActivityEntry, limit int) []api.ActivityEntry {
 	about := &todo.Issue{Title: "Settings"}
 	for _, change := range settings.SettingChanges(t) {
@@ -63,19 +85,8 @@ func withSettingActivity(t *engine.Txn, latest []api.ActivityEntry, limit int) [
 	return latest[:min(len(latest), limit)]
 }
 
-// lastActive finds the issues with the newest entries from their rows alone.
-func lastActive(t *engine.Txn, keep func(*todo.Issue) bool, limit int) []todo.Issue {
-	active := finding.Shortlist{Limit: limit, Compare: func(a, b *todo.Issue) int { return b.LastEntryAt.Compare(a.LastEntryAt) }}
-	for issue := range t.Issues().Scan(true) {
-		if !issue.Deleted() && keep(issue) {
-			active.Offer(issue)
-		}
-	}
-	return active.Listing().Issues
-}
-
-// newerActivity goes by the timeline among the entries of one command, which
-// share their time.
+// newerActivity orders entries newest first. The entries of one command share a time, so their places in the
+// timeline break the tie.
 func newerActivity(a, b api.ActivityEntry) int {
 	if !a.At.Equal(b.At) {
 		return b.At.Compare(a.At)

@@ -27,26 +27,35 @@ func Overview(ctx context.Context, p *engine.Project, req api.OverviewRequest) (
 			return api.Overview{}, err
 		}
 		o := api.Overview{
-			Project: filepath.Base(filepath.Dir(p.Store.Dir)), Boards: boards.Boards(t), Sessions: t.RunningSessions(),
-			Held: map[todo.ID]todo.Issue{},
+			Project:  filepath.Base(filepath.Dir(p.Store.Dir)),
+			Boards:   boards.Boards(t),
+			Sessions: t.RunningSessions(),
+			Held:     map[todo.ID]todo.Issue{},
 		}
 		var waiting []todo.Issue
 		for issue := range t.Issues().Scan(false) {
-			switch o.Unfinished++; issue.Status {
+			o.Unfinished++
+			switch issue.Status {
 			case todo.InReview:
-				o.InReview, waiting = o.InReview+1, append(waiting, *issue)
-			case todo.Closed:
-				o.ToLand, waiting = o.ToLand+1, append(waiting, *issue)
+				o.InReview++
+				waiting = append(waiting, *issue)
+			case todo.Closed: // and not settled, so it has yet to land
+				o.ToLand++
+				waiting = append(waiting, *issue)
 			}
 		}
-		o.Queue = queue(t, waiting, keep)
+		o.Queue = reviewQueue(t, waiting, keep)
 		for _, s := range o.Sessions {
 			for _, issue := range t.LoadIssues(s.Issues) {
 				o.Held[issue.ID] = issue
 			}
 		}
-		chosen := slices.IndexFunc(o.Boards, func(b query.Board) bool { return b.ID == req.Board })
-		o.BoardView, err = boards.ViewBoard(t, o.Boards[max(0, chosen)], boards.BoardScope{
+		// The built-in board, which comes first, stands in for one that was deleted while the monitor showed it.
+		board := o.Boards[0]
+		if n := slices.IndexFunc(o.Boards, func(b query.Board) bool { return b.ID == req.Board }); n >= 0 {
+			board = o.Boards[n]
+		}
+		o.BoardView, err = boards.ViewBoard(t, board, boards.BoardScope{
 			BoardFilter: api.BoardFilter{All: req.Closed || req.Filter != nil, Limit: req.Limit},
 			Keep:        keep, LatestClosed: true,
 		})
@@ -54,34 +63,44 @@ func Overview(ctx context.Context, p *engine.Project, req api.OverviewRequest) (
 	})
 }
 
-func queue(t *engine.Txn, unsettled []todo.Issue, keep func(*todo.Issue) bool) []api.QueuedIssue {
+// reviewQueue lists the issues in review, each with the reason if the caller may not approve it, and then those that
+// wait to land.
+func reviewQueue(t *engine.Txn, waiting []todo.Issue, keep func(*todo.Issue) bool) []api.QueuedIssue {
+	inReview := func(i *todo.Issue) bool { return i.Status == todo.InReview && keep(i) }
+	toLand := func(i *todo.Issue) bool { return i.Landing == todo.AwaitsLanding && keep(i) }
 	queue := []api.QueuedIssue{}
-	for _, issue := range lists.ByUrgency(unsettled, func(i *todo.Issue) bool { return i.Status == todo.InReview && keep(i) }) {
-		waiting := api.QueuedIssue{Issue: issue}
+	for _, issue := range lists.ByUrgency(waiting, inReview) {
+		queued := api.QueuedIssue{Issue: issue}
 		if _, err := submissions.Judge(t, &issue); err != nil {
-			waiting.Refusal = err.Error()
+			queued.Refusal = err.Error()
 		}
-		queue = append(queue, waiting)
+		queue = append(queue, queued)
 	}
-	for _, issue := range lists.ByUrgency(unsettled, func(i *todo.Issue) bool { return i.Landing == todo.AwaitsLanding && keep(i) }) {
+	for _, issue := range lists.ByUrgency(waiting, toLand) {
 		queue = append(queue, api.QueuedIssue{Issue: issue})
 	}
 	return queue
 }
 
-// Survey runs git in every worktree. Without git there are only the locks.
+// Survey lists the locks, the workspaces and the conflicts between them. It runs git in every worktree. In a project
+// without git there are only the locks.
 func Survey(ctx context.Context, p *engine.Project) (api.Survey, error) {
 	s := api.Survey{Workspaces: []api.WorkspaceInfo{}, Collisions: []workspace.Collision{}}
 	var err error
-	if s.Locks, err = locking.List(ctx, p, false); err != nil || p.Repo == nil {
+	s.Locks, err = locking.List(ctx, p, false)
+	if err != nil || p.Repo == nil {
 		return s, err
 	}
-	if s.Workspaces, err = workspaces.List(ctx, p); err != nil {
+	s.Workspaces, err = workspaces.List(ctx, p)
+	if err != nil {
 		return s, err
 	}
-	// The worktrees are worth showing with a git too old to forecast.
-	if s.Collisions, err = forecast.Conflicts(ctx, p); err != nil {
-		s.Collisions, s.NoForecast = []workspace.Collision{}, err.Error()
+	collisions, err := forecast.Conflicts(ctx, p)
+	if err != nil {
+		// A git that is too old to forecast conflicts is no reason to hide the locks and the workspaces.
+		s.NoForecast = err.Error()
+	} else {
+		s.Collisions = collisions
 	}
 	return s, ctx.Err()
 }

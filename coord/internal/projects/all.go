@@ -3,7 +3,6 @@ package projects
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/tandem/tandem/coord/api"
@@ -15,8 +14,8 @@ import (
 	"github.com/tandem/tandem/journal"
 )
 
-// OpenAll opens the project that the options name, if any, and every other where
-// the user ran init. One that is no longer there is passed over, with a warning.
+// OpenAll opens the project that the options name, if there is one, and every other in which the user ran td init.
+// It skips, with a warning, one that is not there any more.
 func OpenAll(opts api.Options) ([]*engine.Project, error) {
 	here, err := engine.Locate(opts)
 	if err != nil {
@@ -34,11 +33,16 @@ func OpenAll(opts api.Options) ([]*engine.Project, error) {
 	if here.Store.Exists() {
 		all = append(all, here)
 	}
-	for _, opts.Dir = range roots {
+	for _, root := range roots {
+		opts.Dir = root
 		p, err := engine.Open(opts)
 		if err != nil {
-			here.Notify(fmt.Sprintf("no project at %s any more; if it moved: td migrate-project --from %[1]q --to NEW", opts.Dir))
-		} else if !slices.ContainsFunc(all, func(q *engine.Project) bool { return q.Home() == p.Home() }) {
+			const gone = "no project at %s any more; if it moved: td migrate-project --from %[1]q --to NEW"
+			here.Notify(fmt.Sprintf(gone, root))
+			continue
+		}
+		opened := slices.ContainsFunc(all, func(q *engine.Project) bool { return q.Home() == p.Home() })
+		if !opened {
 			p.Visiting = true
 			all = append(all, p)
 		}
@@ -46,12 +50,15 @@ func OpenAll(opts api.Options) ([]*engine.Project, error) {
 	return all, nil
 }
 
-// visit runs a read in each project. A store that cannot be read hides no other's answers.
+// visit runs a read in each project. A project that cannot be read is skipped with a warning, so that it does not hide
+// the others' answers. Bad input would fail in every project, and so ends the visit.
 func visit(ctx context.Context, all []*engine.Project, read func(*engine.Project) error) error {
 	for _, p := range all {
-		if err := read(p); fault.Is(err, fault.InvalidInput) || ctx.Err() != nil {
+		err := read(p)
+		if fault.Is(err, fault.InvalidInput) || ctx.Err() != nil {
 			return err
-		} else if err != nil {
+		}
+		if err != nil {
 			p.Notify(fmt.Sprintf("left out %s: %v", p.Home(), err))
 		}
 	}
@@ -72,7 +79,8 @@ func SearchAll(ctx context.Context, all []*engine.Project, req api.Search) (api.
 	})
 	slices.SortStableFunc(hits.Best, func(a, b api.Hit) int { return b.Score - a.Score })
 	if req.Limit > 0 && len(hits.Best) > req.Limit {
-		hits.Best, hits.More = hits.Best[:req.Limit], true
+		hits.Best = hits.Best[:req.Limit]
+		hits.More = true
 	}
 	return hits, err
 }
@@ -89,40 +97,6 @@ func RejectedInAll(ctx context.Context, all []*engine.Project, topic api.Topic) 
 		reasons.More = reasons.More || found.More
 		return err
 	})
-	journaling.Cut(&reasons, topic.Limit)
+	journaling.KeepBest(&reasons, topic.Limit)
 	return reasons, err
-}
-
-// Relist mends the user's list of projects, after one has moved.
-func Relist(opts api.Options, from, to string) (api.Relisted, error) {
-	opts.Dir = to
-	p, err := engine.Open(opts)
-	if err != nil {
-		return api.Relisted{}, err
-	}
-	list, err := projectlist.Open(p.Getenv)
-	if err != nil {
-		return api.Relisted{}, err
-	}
-	if from, err = filepath.Abs(from); err != nil {
-		return api.Relisted{}, err
-	}
-	if parent, err := engine.CanonicalDir(filepath.Dir(from)); err == nil {
-		from = filepath.Join(parent, filepath.Base(from))
-	}
-	roots, err := list.Roots()
-	if err != nil {
-		return api.Relisted{}, err
-	}
-	if !slices.Contains(roots, from) && !slices.Contains(roots, p.Home()) {
-		return api.Relisted{}, fault.New(fault.NotFound, "no project is listed at %s", from).
-			WithHint("list the project where it is now by running td init there")
-	}
-	if err := list.Add(p.Home()); err != nil {
-		return api.Relisted{}, err
-	}
-	if from != p.Home() {
-		_, err = list.Remove(from)
-	}
-	return api.Relisted{From: from, To: p.Home()}, err
 }

@@ -26,20 +26,23 @@ func Begin(ctx context.Context, p *engine.Project, fields api.Fields) (api.Resul
 	})
 }
 
-// Conclude takes issues as far towards closed as the caller may. What an
-// implementer calls done is submitted for review, and keeps its outcome for when
-// it is approved. Anything else is [Issues.Close].
+// Conclude finishes issues as far as the caller may. An implementer cannot close its own work as done, so that work
+// is submitted for review, and keeps its outcome for when it is approved. Anything else is closed.
 func Conclude(ctx context.Context, p *engine.Project, req api.Close) ([]api.Result, error) {
 	return engine.Each(ctx, p, "close", req.Issues, func(t *engine.Txn, issue *todo.Issue) (api.Result, error) {
 		tag, err := todo.ParseOutcomeTag(string(cmp.Or(req.Tag, todo.Done)))
-		if err = cmp.Or(err, text.Check("the outcome", req.Outcome)); err != nil {
+		if err != nil {
+			return api.Result{}, err
+		}
+		if err := text.Check("the outcome", req.Outcome); err != nil {
 			return api.Result{}, err
 		}
 		_, outsider := review.PartyOf(t.Me).Standing(issue.Implementers)
-		if outsider || tag != todo.Done || issue.Status == todo.Closed {
+		needsReview := !outsider && tag == todo.Done && issue.Status != todo.Closed
+		if !needsReview {
 			return issues.CloseOne(t, issue, req)
 		}
-		t.Command = "review"
+		t.Command = "review" // the log names the command that really happened
 		issue.Outcome = cmp.Or(req.Outcome, issue.Outcome)
 		return reviewing.SubmitOne(t, issue, api.Submit{Move: req.Move})
 	})

@@ -1,0 +1,128 @@
+package journaling
+
+import (
+	"context"
+	"strings"
+
+	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/coord/internal/checklists"
+	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/finding"
+	"github.com/tandem/tandem/coord/internal/issues"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/todo"
+)
+
+// maxDirtyRecorded is the most uncommitted files that a handoff or a checkpoint names. A longer list usually means
+// that a build directory is not ignored, and would only bloat the log.
+const maxDirtyRecorded = 200
+
+// Handoff records where the work on one issue stands. See [HandOff].
+func Handoff(ctx context.Context, p *engine.Project, req api.Handoff) (journal.Entry, error) {
+	return engine.Write(ctx, p, "handoff", func(t *engine.Txn) (journal.Entry, error) {
+		issue, err := t.FindIssueOrFocus(req.Issue)
+		if err != nil {
+			return journal.Entry{}, err
+		}
+		return HandOff(t, &issue, req, "")
+	})
+}
+
+// HandOff records a handoff, as part of a work session if one is given. If the caller holds the issue, the next new
+// session in this worktree is offered it.
+func HandOff(t *engine.Txn, issue *todo.Issue, req api.Handoff, work todo.WorkSessionID) (journal.Entry, error) {
+	entry, err := handoffEntry(t, req)
+	if err != nil {
+		return entry, err
+	}
+	entry.Issue, entry.WorkSession = issue.ID, work
+	if err := t.NoteWorkOn(issue); err != nil {
+		return entry, err
+	}
+	t.AddImplementer(issue)
+
+	mine := t.Holds(issue)
+	if mine && issue.Status == todo.InProgress && issue.Claim.Phase != todo.Moved {
+		issue.Claim.Phase = todo.HandedOff
+		issue.Claim.Worktree = t.Me.Worktree
+	}
+	if !mine && issue.Claim.Held() {
+		t.Warn("%s is held by %s, not by you", issue.ID, t.DescribeSession(issue.Claim.Session))
+	}
+	t.Save(issue)
+	entry = t.RecordEntry(entry)
+	if req.Release {
+		_, err = issues.UnstartOne(t, issue, api.Move{})
+	}
+	return entry, err
+}
+
+// handoffEntry puts together what the caller says and what git says of the caller's worktree.
+func handoffEntry(t *engine.Txn, req api.Handoff) (journal.Entry, error) {
+	var err error
+	if req.FromChecklist {
+		req.Handoff, err = checklists.WithChecklist(t, req.Handoff, req.Agent)
+		if err != nil {
+			return journal.Entry{}, err
+		}
+	}
+	entry := journal.Entry{Type: journal.HandedOff, Text: req.Note, Handoff: req.Tidy()}
+	if strings.TrimSpace(entry.Words()) == "" {
+		return entry, fault.New(fault.InvalidInput, "the handoff is empty").
+			WithHint("give --done, --remaining, --decision or --uncertain, or YAML with those keys on stdin")
+	}
+	err = AddGitState(t, &entry)
+	return entry, err
+}
+
+// AddGitState notes in an entry the branch, the commit and the uncommitted files of the caller's worktree.
+func AddGitState(t *engine.Txn, entry *journal.Entry) error {
+	state, err := t.Snapshot(t.Me.Worktree)
+	if err != nil {
+		return err
+	}
+	state.Dirty = state.Dirty[:min(len(state.Dirty), maxDirtyRecorded)]
+	entry.Git = state
+	return nil
+}
+
+// CheckHandoff reports which of the caller's issues need a handoff.
+func CheckHandoff(ctx context.Context, p *engine.Project) (api.HandoffCheck, error) {
+	return engine.Read(ctx, p, func(t *engine.Txn) (api.HandoffCheck, error) {
+		work, _ := t.WorkSessions().Active(t.Me.Line)
+		check := api.HandoffCheck{
+			Session:     t.Me.ID,
+			Focus:       t.SessionInfo(t.Me).Focus,
+			WorkSession: work.ID,
+			InProgress:  []todo.ID{},
+			Due:         []api.Brief{},
+		}
+		for _, issue := range t.LoadIssues(t.Issues().HeldBy(t.Me.ID)) {
+			if issue.Status != todo.InProgress {
+				continue
+			}
+			check.InProgress = append(check.InProgress, issue.ID)
+			if needsHandoff(t, &issue) {
+				check.Due = append(check.Due, finding.BriefOf(&issue))
+			}
+		}
+		check.InProgressCount = len(check.InProgress)
+		check.Needed = len(check.Due) > 0
+		return check, nil
+	})
+}
+
+// needsHandoff reports whether an issue in progress has work that no handoff describes.
+func needsHandoff(t *engine.Txn, issue *todo.Issue) bool {
+	switch issue.Claim.Phase {
+	case todo.Moved:
+		return false
+	case todo.HandedOff:
+		// The claim can be on offer while the timeline has no handoff that stands, as when it was corrected.
+		_, found := journal.LastHandoff(t.Entries().Of(issue.ID))
+		return !found
+	default:
+		return true
+	}
+}
