@@ -14,7 +14,7 @@ import (
 // the two ends of each issue's latest submission.
 func forgetSubmissionRecords(t *testing.T, repo tdtest.Shell) {
 	t.Helper()
-	s := &store.Store{Dir: repo.Path(store.DirName)}
+	s := store.New(store.Options{Dir: repo.Path(store.DirName)})
 	err := s.Update(t.Context(), func(tx *store.Tx) error {
 		for _, issue := range tx.Issues().All() {
 			tx.Issues().PutSubmissions(issue.ID, nil)

@@ -47,7 +47,7 @@ func sample(t *testing.T, n, few int) []int {
 func pick[T any](r *rand.Rand, choices []T) T { return choices[r.IntN(len(choices))] }
 
 func storeOf(repo tdtest.Shell) *store.Store {
-	return &store.Store{Dir: repo.Path(store.DirName), Backup: repo.Path(".git/tandem")}
+	return store.New(store.Options{Dir: repo.Path(store.DirName), Backup: repo.Path(".git/tandem")})
 }
 
 // mustBeSound checks every line of the log, and that the index equals a replay.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/tandem/tandem/internal/store/index"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )
@@ -19,10 +20,10 @@ const entryPrefix = "entry "
 
 func (Entries) name() string { return EntryTable }
 
-// place pads the entry's number, so that keys sort as the timeline runs.
-func (Entries) place(id journal.EntryID) (fileID, string) {
+// place returns an entry's file and key in the index. The number is padded, so that keys sort as the timeline runs.
+func (Entries) place(id journal.EntryID) (index.File, string) {
 	issue, n := id.Split()
-	return timelineOf(issue), fmt.Sprintf("%s%s/%08d", entryPrefix, issue, n)
+	return index.TimelineShards.Of(string(issue)), fmt.Sprintf("%s%s/%08d", entryPrefix, issue, n)
 }
 
 // Append adds an entry to the timeline of its issue, which must have been stored,
@@ -37,7 +38,7 @@ func (t Entries) Append(entry journal.Entry) journal.Entry {
 // Put stores an entry under its id.
 func (t Entries) Put(entry journal.Entry) {
 	entry.At = entry.At.UTC()
-	t.tx.touch(t, string(entry.ID))
+	t.tx.keepOriginal(t, string(entry.ID))
 	if err := t.set(&entry, encode(t.tx, entry)); err != nil {
 		t.tx.invalid = err
 	}
@@ -46,23 +47,25 @@ func (t Entries) Put(entry journal.Entry) {
 // Get returns one entry.
 func (t Entries) Get(id journal.EntryID) (journal.Entry, bool) {
 	raw := t.raw(id)
-	return t.decode(raw), raw != ""
+	return decode[journal.Entry](t.tx, raw), raw != ""
 }
 
-// raw asks the issue first, which knows where its timeline ends.
+// raw returns an entry as the index has it, or "" if there is none. The issue knows where its timeline ends, so asking
+// for a new entry does not load the timeline.
 func (t Entries) raw(id journal.EntryID) string {
 	of, n := id.Split()
-	if issue, _ := t.tx.Issues().Get(of); n > issue.Entries {
+	issue, _ := t.tx.Issues().Get(of)
+	if n > issue.Entries {
 		return ""
 	}
-	return t.tx.index.get(t.place(id))
+	return t.tx.index.Get(t.place(id))
 }
 
 // Of returns an issue's timeline, in the order written.
 func (t Entries) Of(issue todo.ID) []journal.Entry {
 	var timeline []journal.Entry
-	for _, raw := range t.tx.index.scan(timelineOf(issue), entryPrefix+string(issue)+"/") {
-		timeline = append(timeline, t.decode(raw))
+	for _, raw := range t.tx.index.Scan(index.TimelineShards.Of(string(issue)), entryPrefix+string(issue)+"/") {
+		timeline = append(timeline, decode[journal.Entry](t.tx, raw))
 	}
 	return timeline
 }
@@ -70,8 +73,8 @@ func (t Entries) Of(issue todo.ID) []journal.Entry {
 // All yields every timeline in turn, reading the whole index.
 func (t Entries) All() iter.Seq[journal.Entry] {
 	return func(yield func(journal.Entry) bool) {
-		for _, raw := range t.tx.index.scanShards(firstTimeline, entryPrefix) {
-			if !yield(t.decode(raw)) {
+		for _, raw := range t.tx.index.ScanShards(index.TimelineShards, entryPrefix) {
+			if !yield(decode[journal.Entry](t.tx, raw)) {
 				return
 			}
 		}
@@ -99,21 +102,14 @@ func (t Entries) During(work todo.WorkSessionID) []journal.EntryID {
 	return findKeys[journal.EntryID](t.tx, t.name(), string(work))
 }
 
-func (t Entries) decode(raw string) (entry journal.Entry) {
-	if raw != "" {
-		t.tx.index.fail(json.Unmarshal([]byte(raw), &entry))
-	}
-	return entry
-}
-
-func (t Entries) logged(key string) []byte {
+func (t Entries) getJSON(key string) []byte {
 	if raw := t.raw(journal.EntryID(key)); raw != "" {
 		return []byte(raw)
 	}
 	return nil
 }
 
-func (t Entries) replay(_ string, value []byte) error {
+func (t Entries) setJSON(_ string, value []byte) error {
 	var entry journal.Entry
 	if err := json.Unmarshal(value, &entry); err != nil {
 		return err
@@ -121,6 +117,7 @@ func (t Entries) replay(_ string, value []byte) error {
 	return t.set(&entry, value)
 }
 
+// set stores an entry in the index, with its terms and its search text, and counts it on its issue.
 func (t Entries) set(entry *journal.Entry, encoded []byte) error {
 	id, n := entry.ID.Split()
 	issue, ok := t.tx.Issues().Get(id)
@@ -130,11 +127,11 @@ func (t Entries) set(entry *journal.Entry, encoded []byte) error {
 	file, key := t.place(entry.ID)
 	var old journal.Entry
 	if n <= issue.Entries {
-		old = t.decode(t.tx.index.get(file, key))
+		old = decode[journal.Entry](t.tx, t.tx.index.Get(file, key))
 	}
-	t.tx.index.set(file, key, string(encoded))
+	t.tx.index.Set(file, key, string(encoded))
 	t.tx.setTerms(t.name(), string(entry.ID), entryTerms(&old), entryTerms(entry))
-	t.tx.index.setEntryText(&old, entry)
+	t.tx.setEntryText(&old, entry)
 	t.tx.addEntryMentions(entry)
 	if n > issue.Entries {
 		issue.Entries = n

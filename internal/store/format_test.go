@@ -21,8 +21,8 @@ func TestOpensFormat1(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &Store{Dir: t.TempDir()}
-	if err := os.WriteFile(s.LogPath(), log, fileMode); err != nil {
+	s := New(Options{Dir: t.TempDir()})
+	if err := os.WriteFile(s.LogPath(), log, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	stated := statedRecords(t, log)
@@ -47,9 +47,9 @@ func TestOpensFormat1(t *testing.T) {
 }
 
 // statedRecords reads the log as docs/storage.md describes it, with no type of ours.
-func statedRecords(t *testing.T, log []byte) map[recordName]map[string]any {
+func statedRecords(t *testing.T, log []byte) map[valueName]map[string]any {
 	t.Helper()
-	records := map[recordName]map[string]any{}
+	records := map[valueName]map[string]any{}
 	for line := range bytes.Lines(log) {
 		var r struct {
 			Changes []struct {
@@ -61,7 +61,7 @@ func statedRecords(t *testing.T, log []byte) map[recordName]map[string]any {
 			t.Fatal(err)
 		}
 		for _, c := range r.Changes {
-			if name := (recordName{c.Table, c.Key}); c.Set == nil || c.Was == nil {
+			if name := (valueName{c.Table, c.Key}); c.Set == nil || c.Was == nil {
 				records[name] = c.Set
 			} else {
 				maps.Copy(records[name], c.Set)
@@ -73,10 +73,10 @@ func statedRecords(t *testing.T, log []byte) map[recordName]map[string]any {
 
 // decodedRecord passes a record through its Go type, which loses any field that
 // the type has lost.
-func decodedRecord(t *testing.T, tx *Tx, name recordName) (record map[string]any) {
+func decodedRecord(t *testing.T, tx *Tx, name valueName) (record map[string]any) {
 	t.Helper()
 	table, _ := tx.table(name.table)
-	encoded := table.logged(name.key)
+	encoded := table.getJSON(name.key)
 	if entry, ok := tx.Entries().Get(journal.EntryID(name.key)); ok {
 		encoded = encode(tx, entry)
 	}

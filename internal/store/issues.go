@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/rules/landing"
+	"github.com/tandem/tandem/internal/store/index"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
@@ -32,7 +33,7 @@ const issuePrefix = "issue "
 func (Issues) name() string { return IssueTable }
 
 func (t Issues) row(id todo.ID) string {
-	return t.tx.index.get(shardOf(string(id)), issuePrefix+string(id))
+	return t.tx.index.Get(index.IssueShards.Of(string(id)), issuePrefix+string(id))
 }
 
 // Has reports whether an issue has this id, even a deleted one.
@@ -42,38 +43,41 @@ func (t Issues) Has(id todo.ID) bool { return t.row(id) != "" }
 func (t Issues) Get(id todo.ID) (issue todo.Issue, ok bool) {
 	row := t.row(id)
 	if row != "" {
-		decodeRow(row, &issue)
+		index.DecodeRow(row, &issue)
 	}
 	return issue, row != ""
 }
 
 // Put stores an issue. What follows from its timeline is left as it is.
 func (t Issues) Put(issue todo.Issue) {
-	t.tx.touch(t, string(issue.ID))
+	t.tx.keepOriginal(t, string(issue.ID))
 	t.set(issue)
 }
 
 // Unsettled returns the issues that are open in any way or wait to land, by id.
-func (t Issues) Unsettled() []todo.Issue { return t.rows(openRows) }
+func (t Issues) Unsettled() []todo.Issue { return t.rows(index.OpenRows) }
 
 // All returns every issue, the deleted ones too, in no particular order.
-func (t Issues) All() []todo.Issue { return t.rows(openRows, closedRows) }
+func (t Issues) All() []todo.Issue { return t.rows(index.OpenRows, index.ClosedRows) }
 
-// Scan yields the unsettled issues and then, if asked, the settled ones. As with
-// Settled, each is overwritten by the next.
+// Scan yields the unsettled issues and then, if asked, the settled ones.
+//
+// It yields the same pointer every time, and overwrites the issue behind it, so that a scan of thousands allocates
+// almost nothing. To keep an issue, keep a copy (*issue) and not the pointer.
 func (t Issues) Scan(settledToo bool) iter.Seq[*todo.Issue] {
 	if settledToo {
-		return t.scanRows(openRows, closedRows)
+		return t.scanRows(index.OpenRows, index.ClosedRows)
 	}
-	return t.scanRows(openRows)
+	return t.scanRows(index.OpenRows)
 }
 
-func (t Issues) scanRows(files ...fileID) iter.Seq[*todo.Issue] {
+func (t Issues) scanRows(files ...index.File) iter.Seq[*todo.Issue] {
 	return func(yield func(*todo.Issue) bool) {
 		var issue todo.Issue
 		for _, f := range files {
-			for _, row := range t.tx.index.rows(f) {
-				if decodeRow(row, &issue); !yield(&issue) {
+			for _, row := range t.tx.index.Rows(f) {
+				index.DecodeRow(row, &issue)
+				if !yield(&issue) {
 					return
 				}
 			}
@@ -81,25 +85,23 @@ func (t Issues) scanRows(files ...fileID) iter.Seq[*todo.Issue] {
 	}
 }
 
-func (t Issues) rows(files ...fileID) []todo.Issue {
+func (t Issues) rows(files ...index.File) []todo.Issue {
 	var rows []string
 	for _, f := range files {
-		rows = append(rows, t.tx.index.rows(f)...)
+		rows = append(rows, t.tx.index.Rows(f)...)
 	}
 	issues := make([]todo.Issue, len(rows))
 	for i, row := range rows {
-		decodeRow(row, &issues[i])
+		index.DecodeRow(row, &issues[i])
 	}
 	return issues
 }
 
 // Starting lists the ids that start with prefix.
 func (t Issues) Starting(prefix todo.ID) []todo.ID {
-	first := shardOf(string(prefix))
-	shards := fileID(1) << (4 * max(0, shardDigits-len(prefix.Digits())))
 	var ids []todo.ID
-	for f := first; f < first+shards; f++ {
-		for rest := range t.tx.index.scan(f, issuePrefix+string(prefix)) {
+	for _, f := range index.IssueShardsStarting(prefix) {
+		for rest := range t.tx.index.Scan(f, issuePrefix+string(prefix)) {
 			ids = append(ids, prefix+todo.ID(rest))
 		}
 	}
@@ -173,14 +175,14 @@ func claimTerms(issue *todo.Issue) []string {
 	}
 }
 
-func (t Issues) logged(key string) []byte {
+func (t Issues) getJSON(key string) []byte {
 	if issue, ok := t.Get(todo.ID(key)); ok {
 		return encode(t.tx, loggedIssue{issue, issue.Implementers, t.Submissions(issue.ID)})
 	}
 	return nil
 }
 
-func (t Issues) replay(key string, value []byte) error {
+func (t Issues) setJSON(key string, value []byte) error {
 	var logged loggedIssue
 	if err := json.Unmarshal(value, &logged); err != nil {
 		return err
@@ -194,28 +196,30 @@ func (t Issues) replay(key string, value []byte) error {
 	return nil
 }
 
+// set stores an issue in the index, with its terms and its search text.
 func (t Issues) set(issue todo.Issue) {
 	old, existed := t.Get(issue.ID)
 	issue.Entries, issue.LastEntryAt = old.Entries, old.LastEntryAt
 	if existed && rowsOf(&old) != rowsOf(&issue) {
-		t.tx.index.set(rowsOf(&old), string(issue.ID), "")
+		t.tx.index.Set(rowsOf(&old), string(issue.ID), "")
 	}
 	t.setRow(&issue)
 	t.tx.setTerms(t.name(), string(issue.ID), issueTerms(&old), issueTerms(&issue))
 	t.tx.setTerms(claims, string(issue.ID), claimTerms(&old), claimTerms(&issue))
-	t.tx.index.setIssueText(&old, &issue)
+	t.tx.setIssueText(&old, &issue)
 	t.tx.setIssueMentions(&old, &issue)
 }
 
 func (t Issues) setRow(issue *todo.Issue) {
-	row := encodeRow(issue)
-	t.tx.index.set(shardOf(string(issue.ID)), issuePrefix+string(issue.ID), row)
-	t.tx.index.set(rowsOf(issue), string(issue.ID), row)
+	row := index.EncodeRow(issue)
+	t.tx.index.Set(index.IssueShards.Of(string(issue.ID)), issuePrefix+string(issue.ID), row)
+	t.tx.index.Set(rowsOf(issue), string(issue.ID), row)
 }
 
-func rowsOf(issue *todo.Issue) fileID {
+// rowsOf is the file of rows that an issue belongs in.
+func rowsOf(issue *todo.Issue) index.File {
 	if issue.Settled() {
-		return closedRows
+		return index.ClosedRows
 	}
-	return openRows
+	return index.OpenRows
 }

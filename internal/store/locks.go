@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/json"
 	"iter"
 	"strings"
 
@@ -67,8 +66,9 @@ func (t Locks) Of(holder session.ID) []workspace.Lock {
 
 // Overlapping returns the locks that share a file with l.
 func (t Locks) Overlapping(l workspace.Lock, letters workspace.Case) []workspace.Lock {
+	overlaps := func(key string) bool { return l.Pattern.Overlaps(patternIn(key), letters) }
 	var found []workspace.Lock
-	for _, other := range t.search(everyLockTerm, func(key string) bool { return l.Pattern.Overlaps(patternIn(key), letters) }) {
+	for _, other := range t.search(everyLockTerm, overlaps) {
 		if l.Overlaps(other, letters) {
 			found = append(found, other)
 		}
@@ -79,14 +79,16 @@ func (t Locks) Overlapping(l workspace.Lock, letters workspace.Case) []workspace
 // Covering returns the locks on one file.
 func (t Locks) Covering(file string, letters workspace.Case) []workspace.Lock {
 	covers := func(key string) bool { return patternIn(key).Covers(file, letters) }
-	var found []workspace.Lock
-	for stem := file; ; stem = stem[:max(0, strings.LastIndexByte(stem, '/'))] {
-		if found = append(found, t.search(stemTerm(stem), covers)...); stem == "" {
-			return found
-		}
+	// For a/b/c, the stems to try are a/b/c, a/b, a and "".
+	found := t.search(stemTerm(file), covers)
+	for stem := file; stem != ""; {
+		stem = stem[:max(0, strings.LastIndexByte(stem, '/'))]
+		found = append(found, t.search(stemTerm(stem), covers)...)
 	}
+	return found
 }
 
+// search returns the locks that a term leads to, and decodes only those whose keys keep accepts.
 func (t Locks) search(term string, keep func(key string) bool) []workspace.Lock {
 	var found []workspace.Lock
 	for _, key := range findKeys[string](t.table.tx, t.table.table, term) {
@@ -103,15 +105,17 @@ func (t Locks) search(term string, keep func(key string) bool) []workspace.Lock 
 func (t Locks) ChangedIssues() iter.Seq2[*todo.Issue, *todo.Issue] {
 	tx := t.table.tx
 	return func(yield func(before, after *todo.Issue) bool) {
-		for _, touched := range tx.touched {
-			if touched.table != tx.Issues().name() || len(findKeys[string](tx, t.table.table, touched.key)) == 0 {
+		for _, original := range tx.originals {
+			if original.table != IssueTable {
 				continue
 			}
-			var before todo.Issue
-			if touched.before != nil {
-				tx.index.fail(json.Unmarshal(touched.before, &before))
+			hasLocks := len(findKeys[string](tx, LockTable, original.key)) > 0
+			if !hasLocks {
+				continue
 			}
-			if after, _ := tx.Issues().Get(todo.ID(touched.key)); !yield(&before, &after) {
+			before := decode[todo.Issue](tx, string(original.value))
+			after, _ := tx.Issues().Get(todo.ID(original.key))
+			if !yield(&before, &after) {
 				return
 			}
 		}

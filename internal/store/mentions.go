@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/query/mention"
+	"github.com/tandem/tandem/internal/store/index"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )
@@ -19,7 +20,7 @@ const (
 func (t Issues) Mentioning(key string) []todo.ID {
 	var ids []todo.ID
 	for _, by := range []string{namedByIssue, namedByEntry} {
-		for id := range t.tx.index.scan(mentionShard(key), termPrefix(by, key)) {
+		for id := range t.tx.index.Scan(mentionShard(key), termPrefix(by, key)) {
 			ids = append(ids, todo.ID(id))
 		}
 	}
@@ -28,25 +29,29 @@ func (t Issues) Mentioning(key string) []todo.ID {
 
 // mentionShard goes by a key's last word, so that one file of the index has every
 // spelling of a path.
-func mentionShard(key string) fileID { return shardOf(key[strings.LastIndexAny(key, " /")+1:]) }
+func mentionShard(key string) index.File {
+	lastWord := key[strings.LastIndexAny(key, " /")+1:]
+	return index.IssueShards.Of(lastWord)
+}
 
 func (tx *Tx) setIssueMentions(old, issue *todo.Issue) {
-	if before, after := old.Words(), issue.Words(); before != after {
+	before, after := old.Words(), issue.Words()
+	if before != after {
 		tx.setMentions(namedByIssue, issue.ID, before, "")
-		tx.setMentions(namedByIssue, issue.ID, after, "1")
+		tx.setMentions(namedByIssue, issue.ID, after, termPresent)
 	}
 }
 
-// addEntryMentions keeps one term an issue and not one an entry, so that a file
-// which every entry names does not swell its shard. No term can then be removed.
+// addEntryMentions makes what an entry names lead to its issue. A term for each entry would swell the shard of a file
+// that every entry names. The price is that a term is never removed, since another entry may rely on it.
 func (tx *Tx) addEntryMentions(entry *journal.Entry) {
-	tx.setMentions(namedByEntry, entry.Issue, entry.Words(), "1")
+	tx.setMentions(namedByEntry, entry.Issue, entry.Words(), termPresent)
 }
 
 func (tx *Tx) setMentions(by string, issue todo.ID, words, value string) {
 	for _, named := range mention.In(journal.Extract(words)) {
 		for _, key := range named.Keys() {
-			tx.index.set(mentionShard(key), termPrefix(by, key)+string(issue), value)
+			tx.index.Set(mentionShard(key), termPrefix(by, key)+string(issue), value)
 		}
 	}
 }

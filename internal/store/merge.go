@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"maps"
 	"slices"
 	"time"
+
+	"github.com/tandem/tandem/internal/store/log"
 )
 
 // versions are one record as JSON: before and after a change in a diverged copy, and as the log has it. Each is nil
@@ -21,19 +22,21 @@ func merge(table string, v versions) (merged []byte, clashes []string, err error
 	switch {
 	case bytes.Equal(v.ours, v.base), bytes.Equal(v.ours, v.theirs):
 		return v.theirs, nil, nil
-	case v.base == nil || v.theirs == nil || v.ours == nil:
+	case v.base == nil, v.theirs == nil, v.ours == nil:
 		return v.ours, []string{wholeRecord}, nil
 	}
-	var base, theirs, ours fields
+	var base, theirs, ours log.Fields
 	err = errors.Join(json.Unmarshal(v.base, &base), json.Unmarshal(v.theirs, &theirs), json.Unmarshal(v.ours, &ours))
 	if err != nil {
 		return nil, nil, err
 	}
-	ourChanges := differing(base, ours)
+	ourChanges := base.Differing(ours)
 	weMovedIssue := table == IssueTable && slices.ContainsFunc(ourChanges, isWorkflow)
-	for _, name := range differing(base, theirs) {
+	for _, name := range base.Differing(theirs) {
+		if bytes.Equal(ours[name], theirs[name]) {
+			continue
+		}
 		switch {
-		case bytes.Equal(ours[name], theirs[name]):
 		case name == "updated_at":
 			ours[name] = laterTime(ours[name], theirs[name])
 		case name == "implementers":
@@ -47,7 +50,7 @@ func merge(table string, v versions) (merged []byte, clashes []string, err error
 			ours[name] = theirs[name]
 		}
 	}
-	merged, err = marshal(ours)
+	merged, err = log.Marshal(ours)
 	return merged, clashes, err
 }
 
@@ -60,32 +63,28 @@ func isWorkflow(field string) bool {
 	}, field)
 }
 
-// differing lists the fields that are not the same in both, in order.
-func differing(a, b fields) []string {
-	names := fields{}
-	maps.Copy(names, a)
-	maps.Copy(names, b)
-	maps.DeleteFunc(names, func(name string, _ json.RawMessage) bool { return bytes.Equal(a[name], b[name]) })
-	return slices.Sorted(maps.Keys(names))
-}
-
 func laterTime(a, b json.RawMessage) json.RawMessage {
 	var first, second time.Time
-	_, _ = json.Unmarshal(a, &first), json.Unmarshal(b, &second) // one that is absent stays the zero time
+	// A time that is absent stays the zero time.
+	_ = json.Unmarshal(a, &first)
+	_ = json.Unmarshal(b, &second)
 	if second.After(first) {
 		return b
 	}
 	return a
 }
 
+// union returns the JSON list a, followed by the items of b that it lacks.
 func union(a, b json.RawMessage) json.RawMessage {
 	var all, more []json.RawMessage
-	_, _ = json.Unmarshal(a, &all), json.Unmarshal(b, &more) // one that is absent stays empty
+	// A list that is absent stays empty.
+	_ = json.Unmarshal(a, &all)
+	_ = json.Unmarshal(b, &more)
 	for _, item := range more {
 		if !slices.ContainsFunc(all, func(other json.RawMessage) bool { return bytes.Equal(item, other) }) {
 			all = append(all, item)
 		}
 	}
-	joined, _ := marshal(all)
+	joined, _ := log.Marshal(all)
 	return joined
 }

@@ -18,7 +18,7 @@ import (
 // on a, an entry on b, another on a.
 func salvageable(t *testing.T) (*store.Store, [][]byte) {
 	t.Helper()
-	s := &store.Store{Dir: filepath.Join(t.TempDir(), store.DirName), Backup: t.TempDir()}
+	s := store.New(store.Options{Dir: filepath.Join(t.TempDir(), store.DirName), Backup: t.TempDir()})
 	if err := s.Init(t.Context()); err != nil {
 		t.Fatal(err)
 	}

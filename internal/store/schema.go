@@ -1,20 +1,5 @@
 package store
 
-// The names by which the log knows the tables.
-const (
-	IssueTable       = "issue"
-	EntryTable       = "entry"
-	SessionTable     = "session"
-	FocusTable       = "focus"
-	SettingTable     = "setting"
-	WorkspaceTable   = "workspace"
-	LinkTable        = "link"
-	LockTable        = "lock"
-	NoteTable        = "note"
-	BoardTable       = "board"
-	WorkSessionTable = "work_session"
-)
-
 // schema lists every table that the log may name.
 func (tx *Tx) schema() []table {
 	return []table{
@@ -30,4 +15,25 @@ func (tx *Tx) schema() []table {
 		tx.Boards(),
 		tx.WorkSessions(),
 	}
+}
+
+// table is what the log needs of any table: its values as JSON.
+type table interface {
+	name() string
+	// getJSON returns a value as the log has it, or nil if there is none.
+	getJSON(key string) []byte
+	// setJSON stores a value, or removes it given nil, and updates all that the index derives from it.
+	setJSON(key string, value []byte) error
+}
+
+// table finds a table by the name that the log has for it.
+func (tx *Tx) table(name string) (table, bool) {
+	if tx.tables == nil {
+		tx.tables = map[string]table{}
+		for _, t := range tx.schema() {
+			tx.tables[t.name()] = t
+		}
+	}
+	t, known := tx.tables[name]
+	return t, known
 }

@@ -25,7 +25,7 @@ func TestLastSeen(t *testing.T) {
 		"run/ is lost":            {loseRun, now, read},
 		"the link is lost too": {func(s *Store) {
 			loseRun(s)
-			must(t, os.Remove(s.seenLinkPath(worker.Line)))
+			must(t, os.Remove(filepath.Join(s.Backup, "seen", string(worker.Line))))
 		}, now, wrote},
 		"the mark is a moment ahead": {func(s *Store) { s.MarkSeen(worker, now.Add(time.Second)) }, now, now},
 		"the mark is a year ahead":   {func(s *Store) { s.MarkSeen(worker, now.AddDate(1, 0, 0)) }, now, wrote},
@@ -44,7 +44,7 @@ func TestLastSeen(t *testing.T) {
 				if got := tx.LastSeen(worker, c.now); !got.Equal(c.want) {
 					t.Errorf("last seen at %v, want %v", got, c.want)
 				}
-				if later := tx.LastSeen(worker, c.now.Add(time.Hour)); later.Sub(c.want) > clockSlack {
+				if later := tx.LastSeen(worker, c.now.Add(time.Hour)); later.Sub(c.want) > time.Minute {
 					t.Errorf("an hour later it has moved on to %v, so the lease would never run out", later)
 				}
 				return nil
@@ -56,7 +56,7 @@ func TestLastSeen(t *testing.T) {
 func newStore(t *testing.T) *Store {
 	t.Helper()
 	root := t.TempDir()
-	s := &Store{Dir: filepath.Join(root, DirName), Backup: filepath.Join(root, ".git", "tandem")}
+	s := New(Options{Dir: filepath.Join(root, DirName), Backup: filepath.Join(root, ".git", "tandem")})
 	must(t, s.Init(t.Context()))
 	return s
 }

@@ -1,9 +1,8 @@
 package store
 
 import (
-	"encoding/json"
-
 	"github.com/tandem/tandem/internal/rules/landing"
+	"github.com/tandem/tandem/internal/store/index"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -16,16 +15,13 @@ func recordedTerm(commit string) string { return "recorded " + commit }
 
 // Submissions returns the records of an issue's submissions, oldest first.
 func (t Issues) Submissions(id todo.ID) []landing.Record {
-	var records []landing.Record
-	if raw := t.tx.index.get(shardOf(string(id)), submissionsPrefix+string(id)); raw != "" {
-		t.tx.index.fail(json.Unmarshal([]byte(raw), &records))
-	}
-	return records
+	stored := t.tx.index.Get(index.IssueShards.Of(string(id)), submissionsPrefix+string(id))
+	return decode[[]landing.Record](t.tx, stored)
 }
 
 // PutSubmissions replaces the records of an issue's submissions.
 func (t Issues) PutSubmissions(id todo.ID, records []landing.Record) {
-	t.tx.touch(t, string(id))
+	t.tx.keepOriginal(t, string(id))
 	t.setSubmissions(id, records)
 }
 
@@ -44,7 +40,7 @@ func (t Issues) setSubmissions(id todo.ID, records []landing.Record) {
 	if len(records) > 0 {
 		raw = string(encode(t.tx, records))
 	}
-	t.tx.index.set(shardOf(string(id)), submissionsPrefix+string(id), raw)
+	t.tx.index.Set(index.IssueShards.Of(string(id)), submissionsPrefix+string(id), raw)
 	before, after := recordedTerms(old), recordedTerms(records)
 	t.tx.setTerms(t.name(), string(id), before.Without(after).Sorted(), nil)
 	t.tx.setTerms(t.name(), string(id), nil, after.Without(before).Sorted())

@@ -3,8 +3,9 @@ package store
 import (
 	"encoding/json"
 	"iter"
-	"slices"
 	"strings"
+
+	"github.com/tandem/tandem/internal/store/index"
 )
 
 // Table holds JSON objects of one type by key. Its name, its keys and its
@@ -13,80 +14,71 @@ type Table[K ~string, V any] struct {
 	tx    *Tx
 	table string
 	// together keeps a small table in one file, to be read whole. Otherwise its
-	// records are spread by owner: the part of the key before any slash.
+	// values are spread by owner: the part of the key before any slash.
 	together bool
-	// terms lists the words under which Find knows a record.
+	// terms lists the terms that lead to a value. It may be nil.
 	terms func(V) []string
 }
 
 func (t Table[K, V]) name() string { return t.table }
 
-func (t Table[K, V]) file(key string) fileID {
+func (t Table[K, V]) file(key string) index.File {
 	if t.together {
-		return fileOf(t.table, t.table)
+		return shardsOf(t.table).Of(t.table)
 	}
 	owner, _, _ := strings.Cut(key, "/")
-	return fileOf(t.table, owner)
+	return shardsOf(t.table).Of(owner)
 }
 
 func (t Table[K, V]) prefix() string { return t.table + " " }
 
-func (t Table[K, V]) raw(key string) string { return t.tx.index.get(t.file(key), t.prefix()+key) }
+// raw returns a value as the index has it, or "" if there is none.
+func (t Table[K, V]) raw(key string) string { return t.tx.index.Get(t.file(key), t.prefix()+key) }
 
-func (t Table[K, V]) decode(raw string) (v V) {
-	if raw != "" {
-		t.tx.index.fail(json.Unmarshal([]byte(raw), &v))
-	}
-	return v
-}
-
-// Has reports whether there is a record under key.
+// Has reports whether there is a value under key.
 func (t Table[K, V]) Has(key K) bool { return t.raw(string(key)) != "" }
 
-// Get returns the record under key.
+// Get returns the value under key.
 func (t Table[K, V]) Get(key K) (V, bool) {
 	raw := t.raw(string(key))
-	return t.decode(raw), raw != ""
+	return decode[V](t.tx, raw), raw != ""
 }
 
-// Put stores a record under key.
+// Put stores a value under key.
 func (t Table[K, V]) Put(key K, v V) {
-	t.tx.touch(t, string(key))
+	t.tx.keepOriginal(t, string(key))
 	t.set(string(key), &v)
 }
 
-// Delete removes the record under key, if there is one.
+// Delete removes the value under key, if there is one.
 func (t Table[K, V]) Delete(key K) {
-	t.tx.touch(t, string(key))
+	t.tx.keepOriginal(t, string(key))
 	t.set(string(key), nil)
 }
 
-// under returns the records whose keys start with owner and a slash, in key order.
+// under returns the values whose keys start with owner and a slash, in key order.
 func (t Table[K, V]) under(owner string) []V {
-	return t.collect(t.tx.index.scan(t.file(owner), t.prefix()+owner+"/"))
+	return t.collect(t.tx.index.Scan(t.file(owner), t.prefix()+owner+"/"))
 }
 
-// All returns every record. Unless the table is kept together that reads the
+// All returns every value. Unless the table is kept together that reads the
 // whole index, which no everyday command may do.
 func (t Table[K, V]) All() []V {
 	if t.together {
-		return t.collect(t.tx.index.scan(t.file(""), t.prefix()))
+		return t.collect(t.tx.index.Scan(t.file(""), t.prefix()))
 	}
-	first := firstShard
-	if t.file("") >= firstLive {
-		first = firstLive
-	}
-	return t.collect(t.tx.index.scanShards(first, t.prefix()))
+	return t.collect(t.tx.index.ScanShards(shardsOf(t.table), t.prefix()))
 }
 
 func (t Table[K, V]) collect(pairs iter.Seq2[string, string]) []V {
 	var all []V
 	for _, raw := range pairs {
-		all = append(all, t.decode(raw))
+		all = append(all, decode[V](t.tx, raw))
 	}
 	return all
 }
 
+// find returns the values that a term leads to.
 func (t Table[K, V]) find(term string) []V {
 	var found []V
 	for _, key := range findKeys[K](t.tx, t.table, term) {
@@ -96,14 +88,14 @@ func (t Table[K, V]) find(term string) []V {
 	return found
 }
 
-func (t Table[K, V]) logged(key string) []byte {
+func (t Table[K, V]) getJSON(key string) []byte {
 	if raw := t.raw(key); raw != "" {
 		return []byte(raw)
 	}
 	return nil
 }
 
-func (t Table[K, V]) replay(key string, value []byte) error {
+func (t Table[K, V]) setJSON(key string, value []byte) error {
 	var v *V
 	if value != nil {
 		if err := json.Unmarshal(value, &v); err != nil {
@@ -114,6 +106,7 @@ func (t Table[K, V]) replay(key string, value []byte) error {
 	return nil
 }
 
+// set stores a value and its terms in the index, or removes them given nil.
 func (t Table[K, V]) set(key string, v *V) {
 	var raw string
 	var before, after []string
@@ -128,30 +121,6 @@ func (t Table[K, V]) set(key string, v *V) {
 			after = t.terms(*v)
 		}
 	}
-	t.tx.index.set(t.file(key), t.prefix()+key, raw)
+	t.tx.index.Set(t.file(key), t.prefix()+key, raw)
 	t.tx.setTerms(t.table, key, before, after)
-}
-
-// A term is a secondary index: a word that leads to keys.
-func termPrefix(table, term string) string { return "~" + table + " " + term + "\x00" }
-
-func (tx *Tx) setTerms(table, key string, before, after []string) {
-	for _, term := range before {
-		if !slices.Contains(after, term) {
-			tx.index.set(fileOf(table, term), termPrefix(table, term)+key, "")
-		}
-	}
-	for _, term := range after {
-		if !slices.Contains(before, term) {
-			tx.index.set(fileOf(table, term), termPrefix(table, term)+key, "1")
-		}
-	}
-}
-
-func findKeys[K ~string](tx *Tx, table, term string) []K {
-	var keys []K
-	for key := range tx.index.scan(fileOf(table, term), termPrefix(table, term)) {
-		keys = append(keys, K(key))
-	}
-	return keys
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 	"github.com/tandem/tandem/workspace"
@@ -13,7 +14,7 @@ import (
 type Setting struct {
 	Key   string `json:"key"`
 	Value string `json:"value"`
-	// Changes are the latest, oldest first, of the Count that have been recorded.
+	// Changes are the most recent changes, oldest first. Count is how many there have ever been.
 	Changes []SettingChange `json:"changes,omitempty"`
 	Count   int             `json:"count,omitempty"`
 }
@@ -34,6 +35,11 @@ func (tx *Tx) Settings() Table[string, Setting] {
 // Workspaces holds what Tandem knows of each worktree.
 func (tx *Tx) Workspaces() Table[session.Worktree, workspace.Workspace] {
 	return Table[session.Worktree, workspace.Workspace]{tx: tx, table: WorkspaceTable, together: true}
+}
+
+// Boards holds the saved queries.
+func (tx *Tx) Boards() Table[query.BoardID, query.Board] {
+	return Table[query.BoardID, query.Board]{tx: tx, table: BoardTable, together: true}
 }
 
 // Notes holds the project's notes.
@@ -91,7 +97,7 @@ func (l Links) Of(issue todo.ID) []todo.Link { return l.table.under(string(issue
 func (l Links) IssuesAt(path string) []todo.ID {
 	var issues []todo.ID
 	for _, key := range findKeys[string](l.table.tx, l.table.table, "path "+path) {
-		issues = append(issues, todo.ID(key[:len(key)-len(path)-1]))
+		issues = append(issues, todo.ID(strings.TrimSuffix(key, "/"+path)))
 	}
 	return issues
 }
@@ -100,7 +106,8 @@ func (l Links) IssuesAt(path string) []todo.ID {
 func (l Links) Globs(keep func(pattern string) bool) []todo.Link {
 	var links []todo.Link
 	for _, key := range findKeys[string](l.table.tx, l.table.table, globsTerm) {
-		if _, pattern, _ := strings.Cut(key, "/"); keep(pattern) {
+		_, pattern, _ := strings.Cut(key, "/")
+		if keep(pattern) {
 			link, _ := l.table.Get(key)
 			links = append(links, link)
 		}
@@ -129,10 +136,11 @@ func (tx *Tx) WorkSessions() WorkSessions {
 
 // Active returns the work session that a line of sessions has not ended.
 func (w WorkSessions) Active(line session.ID) (todo.WorkSession, bool) {
-	for _, active := range w.find(string(line)) {
-		return active, true
+	active := w.find(string(line))
+	if len(active) == 0 {
+		return todo.WorkSession{}, false
 	}
-	return todo.WorkSession{}, false
+	return active[0], true
 }
 
 // All returns every work session.

@@ -2,70 +2,80 @@ package store
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"time"
 
+	"github.com/tandem/tandem/internal/store/index"
+	"github.com/tandem/tandem/internal/store/log"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 )
 
-// Tx is one transaction: the whole state at one moment, and the caller's changes
-// to it. Lookups and changes return no error. If the index lets one down, the
-// transaction's result is thrown away and it is run again on a fresh index.
+// Tx is one transaction: the whole state at one moment, and the caller's changes to it.
+//
+// Lookups and changes return no error. If a file of the index cannot be read, the transaction's result is thrown away
+// and it is run again on a new index.
 type Tx struct {
-	// These say when, by whom and how, on the log's line.
+	// At, Session, Command and Source go into the log's record, and say when, by whom and how the changes were made.
 	At      time.Time
 	Session session.ID
 	Command string
 	Source  journal.Source
 
 	store *Store
-	log   *logFile
-	index *index
-	// unsaved says that the index on disk is behind the one in memory.
-	unsaved bool
+	log   log.Log
+	index *index.Index
+	// indexBehind says that the index on disk has seen less of the log than the one in memory.
+	indexBehind bool
 
-	touched []touch
-	seen    map[recordName]bool
-	tables  map[string]table
-	// invalid is a value that could not be encoded.
-	invalid   error
+	// originals are the values that the transaction has stored, as they were before, in the order of their first change.
+	originals   []original
+	hasOriginal map[valueName]bool
+	tables      map[string]table
+	// invalid says why a value could not be stored. It fails the commit.
+	invalid error
+
+	// file is the same log as a file. Only a redaction needs it, since that rewrites the file and its copies.
+	file      *log.File
 	redaction *RedactionPlan
 }
 
-// table is what the log needs of any table: its records as JSON.
-type table interface {
-	name() string
-	// logged is nil for a record that does not exist.
-	logged(key string) []byte
-	// replay sets the record, or removes it given nil, and all derived from it.
-	replay(key string, value []byte) error
+// valueName names one value of one table.
+type valueName struct{ table, key string }
+
+type original struct {
+	valueName
+	// value is nil for one that did not exist.
+	value []byte
 }
 
-type recordName struct{ table, key string }
+// beginIndexed starts a transaction on the state that the index has saved.
+func (s *Store) beginIndexed(file *log.File) *Tx { return s.begin(file, index.Open(s.home.IndexDir())) }
 
-type touch struct {
-	recordName
-	before []byte
+// beginEmpty starts a transaction on the state before the log's first record. It reads no file of the index.
+func (s *Store) beginEmpty(file *log.File) *Tx { return s.begin(file, index.Empty(s.home.IndexDir())) }
+
+func (s *Store) begin(file *log.File, x *index.Index) *Tx {
+	return &Tx{store: s, log: file, file: file, index: x, hasOriginal: map[valueName]bool{}}
 }
 
-func (s *Store) begin(log *logFile) *Tx {
-	return &Tx{store: s, log: log, index: newIndex(s.indexDir()), seen: map[recordName]bool{}}
-}
+func (tx *Tx) close() { tx.index.Close() }
 
+// run calls fn. A failure of the index takes the place of fn's result, which may rest on a lookup that came back empty.
 func (tx *Tx) run(fn func(*Tx) error) error {
-	if tx.index.err != nil {
-		return tx.index.err
+	if err := tx.index.Err(); err != nil {
+		return err
 	}
-	err := fn(tx)
-	if tx.index.err != nil {
-		return tx.index.err
+	result := fn(tx)
+	if err := tx.index.Err(); err != nil {
+		return err
 	}
-	return err
+	return result
 }
 
 // Seq counts the transactions before this one. It changes with every write.
-func (tx *Tx) Seq() int64 { return tx.index.head.Seq }
+func (tx *Tx) Seq() int64 { return tx.index.Position().Seq }
 
 // Changed reports whether the transaction has anything to write.
 func (tx *Tx) Changed() bool {
@@ -73,82 +83,137 @@ func (tx *Tx) Changed() bool {
 	return err != nil || len(record.Changes) > 0
 }
 
-// touch remembers a record as it was before the transaction first changed it.
-func (tx *Tx) touch(t table, key string) {
-	if name := (recordName{t.name(), key}); !tx.seen[name] {
-		tx.seen[name] = true
-		tx.touched = append(tx.touched, touch{name, t.logged(key)})
+// keepOriginal is called before a value is changed. The first time, it notes what the value was.
+func (tx *Tx) keepOriginal(t table, key string) {
+	name := valueName{t.name(), key}
+	if !tx.hasOriginal[name] {
+		tx.hasOriginal[name] = true
+		tx.originals = append(tx.originals, original{name, t.getJSON(key)})
 	}
 }
 
+// record compares each value that was stored with its original, and returns the differences as a record for the log.
 func (tx *Tx) record() (Record, error) {
-	record := Record{Version: formatVersion, Seq: tx.Seq() + 1, At: tx.At.UTC(), Session: tx.Session, Command: tx.Command, Source: tx.Source}
-	for _, t := range tx.touched {
-		table, known := tx.table(t.table)
+	record := Record{
+		Version: log.FormatVersion, Seq: tx.Seq() + 1,
+		At: tx.At.UTC(), Session: tx.Session, Command: tx.Command, Source: tx.Source,
+	}
+	for _, before := range tx.originals {
+		table, known := tx.table(before.table)
 		if !known {
-			return record, fmt.Errorf("table %q is not in the schema", t.table)
+			return record, fmt.Errorf("table %q is not in the schema", before.table)
 		}
-		after := table.logged(t.key)
-		if bytes.Equal(t.before, after) {
+		after := table.getJSON(before.key)
+		if bytes.Equal(before.value, after) {
 			continue
 		}
-		set, was, err := difference(t.before, after)
+		change, err := log.NewChange(before.table, before.key, before.value, after)
 		if err != nil {
 			return record, err
 		}
-		record.Changes = append(record.Changes, Change{t.table, t.key, set, was})
+		record.Changes = append(record.Changes, change)
 	}
-	if tx.index.err != nil {
-		return record, tx.index.err
+	if err := tx.index.Err(); err != nil {
+		return record, err
 	}
 	return record, tx.invalid
 }
 
-func (tx *Tx) table(name string) (table, bool) {
-	if tx.tables == nil {
-		tx.tables = map[string]table{}
-		for _, t := range tx.schema() {
-			tx.tables[t.name()] = t
-		}
+// commit appends the transaction's changes to the log, and brings the index up to date.
+func (tx *Tx) commit() error {
+	record, err := tx.record()
+	if err != nil || len(record.Changes) == 0 {
+		return err
 	}
-	t, known := tx.tables[name]
-	return t, known
+	if tx.redaction != nil {
+		return tx.commitRedaction(record)
+	}
+	end, err := tx.log.Append(tx.index.Position(), record)
+	if err != nil {
+		return err
+	}
+	tx.store.home.Trace("appended", "seq", record.Seq, "changes", len(record.Changes))
+
+	// The command has now succeeded. If what follows fails, the next command does it again.
+	if tx.indexBehind {
+		return nil
+	}
+	// The index takes its changes from the record, so that it always equals a replay of the log.
+	tx.index.Discard()
+	if err := tx.replay(record); err != nil {
+		tx.store.home.Trace("left the index behind", "err", err)
+		return nil
+	}
+	tx.index.SetPosition(end)
+	tx.saveIndex()
+	return nil
 }
 
-// replayLog applies the lines that the index has not seen.
-func (tx *Tx) replayLog() (err error) {
-	tx.index.head.Position, err = tx.log.scan(tx.index.head.Position, tx.replay)
-	return err
+// saveIndex writes the index. A failure only costs the next command time, so it is not an error.
+func (tx *Tx) saveIndex() {
+	if err := tx.index.Save(); err != nil {
+		tx.store.home.Trace("could not save the index", "err", err)
+		return
+	}
+	tx.indexBehind = false
 }
 
-func (tx *Tx) replay(r Record) error {
-	tx.noteWrite(r)
-	for _, change := range r.Changes {
-		table, known := tx.table(change.Table)
-		if !known {
-			return errNewerFormat
-		}
-		var before []byte
-		if change.Was != nil {
-			before = table.logged(change.Key)
-		}
-		after, err := change.apply(before)
-		if err == nil {
-			err = table.replay(change.Key, after)
-		}
-		if tx.index.err != nil {
-			return tx.index.err
-		} else if err != nil {
+// catchUp replays the records that the index has not seen.
+func (tx *Tx) catchUp() error { return tx.index.CatchUp(tx.log, tx.replay) }
+
+// replay makes a record's changes to the tables.
+func (tx *Tx) replay(record Record) error {
+	tx.noteLastWrite(record)
+	for _, change := range record.Changes {
+		if err := tx.replayChange(change); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func encode[V any](tx *Tx, v V) []byte {
-	data, err := marshal(v)
+// replayChange fails with [log.Unfit] if the change is at fault, and otherwise with the index's failure.
+func (tx *Tx) replayChange(change Change) error {
+	table, known := tx.table(change.Table)
+	if !known {
+		return log.Unfit(log.ErrNewerFormat)
+	}
+	err := applyTo(table, change)
+	if tx.index.Err() != nil {
+		return tx.index.Err()
+	}
+	if err != nil {
+		return log.Unfit(err)
+	}
+	return nil
+}
+
+func applyTo(t table, change Change) error {
+	var before []byte
+	if !change.Creates() {
+		before = t.getJSON(change.Key)
+	}
+	after, err := change.Apply(before)
+	if err != nil {
+		return err
+	}
+	return t.setJSON(change.Key, after)
+}
+
+// encode returns a value as JSON. If it cannot, the transaction fails when it commits.
+func encode[V any](tx *Tx, value V) []byte {
+	data, err := log.Marshal(value)
 	if err != nil {
 		tx.invalid = err
 	}
 	return data
+}
+
+// decode reads JSON from the index, and gives the zero value for "". If it cannot, the index is unusable.
+func decode[V any](tx *Tx, stored string) V {
+	var value V
+	if stored != "" {
+		tx.index.Fail(json.Unmarshal([]byte(stored), &value))
+	}
+	return value
 }

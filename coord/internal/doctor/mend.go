@@ -47,7 +47,7 @@ func mendLog(ctx context.Context, p *engine.Project) api.Finding {
 func exportIndex(ctx context.Context, p *engine.Project) *api.Archive {
 	quiet := *p
 	quiet.Options.Notify = nil
-	quiet.Store = &store.Store{Dir: p.Store.Dir, Backup: p.Store.Backup}
+	quiet.Store = store.New(store.Options{Dir: p.Store.Dir, Backup: p.Store.Backup})
 	indexed, err := archives.Export(ctx, &quiet)
 	if err != nil {
 		return &api.Archive{}

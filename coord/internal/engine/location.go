@@ -33,7 +33,8 @@ func CanonicalDir(dir string) (string, error) {
 // nearestStore is the store above dir or, failing that, where one would be made.
 func nearestStore(dir string) string {
 	for at := dir; ; at = filepath.Dir(at) {
-		if found := (store.Store{Dir: filepath.Join(at, store.DirName)}); found.Exists() {
+		found := store.New(store.Options{Dir: filepath.Join(at, store.DirName)})
+		if found.Exists() {
 			return found.Dir
 		}
 		if at == filepath.Dir(at) {

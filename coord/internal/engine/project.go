@@ -48,7 +48,8 @@ func Locate(opts api.Options) (*Project, error) {
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
-	p := &Project{Options: opts, Store: &store.Store{Warn: opts.Notify, Trace: opts.Trace}}
+	p := &Project{Options: opts}
+	where := store.Options{Warn: opts.Notify, Trace: opts.Trace}
 	p.Identified = sync.OnceValues(p.identify)
 
 	start := opts.Dir
@@ -61,7 +62,7 @@ func Locate(opts api.Options) (*Project, error) {
 	}
 	switch p.Repo, err = git.Discover(p.Dir, opts.Env); {
 	case errors.Is(err, git.ErrNotRepo):
-		p.Store.Dir = nearestStore(p.Dir)
+		where.Dir = nearestStore(p.Dir)
 	case err != nil:
 		return nil, err
 	default:
@@ -69,9 +70,10 @@ func Locate(opts api.Options) (*Project, error) {
 		if home == "" {
 			home = p.Repo.CommonDir
 		}
-		p.Store.Dir = filepath.Join(home, store.DirName)
-		p.Store.Backup = filepath.Join(p.Repo.CommonDir, "tandem")
+		where.Dir = filepath.Join(home, store.DirName)
+		where.Backup = filepath.Join(p.Repo.CommonDir, "tandem")
 	}
+	p.Store = store.New(where)
 	return p, nil
 }
 

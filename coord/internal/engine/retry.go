@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/sys/watch"
 )
 
 // recheckEvery is for what changes with no write to tell of it: a session going
@@ -16,7 +15,7 @@ const recheckEvery = 2 * time.Second
 // when the channel is closed. Signals that nobody has taken merge into one. It
 // rests on file events, and so holds no lock and uses no CPU while nothing happens.
 func (p *Project) Changes(ctx context.Context) (<-chan struct{}, error) {
-	return watch.File(ctx, p.Store.LogPath())
+	return p.Store.Watch(ctx)
 }
 
 // RetryUntil repeats an attempt, whenever the store changes, for as long as it fails

@@ -36,7 +36,7 @@ func ReadBacklog(t *engine.Txn) backlog {
 
 	b := backlog{t: t}
 	leaders := finding.Shortlist{Compare: todo.ByUrgency, Limit: plainIssuesRead}
-	b.Issues = open.Sift(func(i *todo.Issue) bool {
+	b.Issues = open.SelectWithDependencies(func(i *todo.Issue) bool {
 		if !plain(i) {
 			return true
 		}

@@ -1,0 +1,101 @@
+package log
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+)
+
+// Append implements [Log]. The lock must be held. It keeps other td processes out, so a conflict means that something
+// wrote without it.
+func (f *File) Append(after Position, record Record) (Position, error) {
+	if err := f.SetAsideTornLine(after); err != nil {
+		return after, err
+	}
+	line, err := f.lineAfter(after, record)
+	if err != nil {
+		return after, f.home.Explain(err)
+	}
+	if err := f.writeSynced(line); err != nil {
+		errUndo := f.cutAt(after.Offset)
+		return after, f.home.Explain(errors.Join(err, errUndo))
+	}
+	end := after.after(line)
+	end.Seq++
+	if info, err := f.Stat(); err == nil {
+		end.Modified = info.ModTime().UnixNano()
+	}
+	return end, nil
+}
+
+// lineAfter encodes a record. It starts with a newline if the last line lacks one, as an editor may leave it.
+func (f *File) lineAfter(end Position, record Record) ([]byte, error) {
+	lastByte, err := readRange(f.file, max(0, end.Offset-1), end.Offset)
+	if err != nil {
+		return nil, err
+	}
+	data, err := appendRecord(lastByte, record)
+	if err != nil {
+		return nil, err
+	}
+	return data[len(lastByte):], nil
+}
+
+func (f *File) writeSynced(line []byte) error {
+	if _, err := f.file.Write(line); err != nil {
+		return err
+	}
+	// Since notices an edit that keeps the size by the modification time alone, and file times move in ticks of some
+	// milliseconds, or of a second on some file systems. Without this step, an edit in the same tick as the write would
+	// go unnoticed, and later writes would build on a damaged log.
+	_ = os.Chtimes(f.file.Name(), time.Time{}, time.Now().Add(-time.Second))
+	return f.file.Sync()
+}
+
+// cutAt drops all after offset. It cuts the open file, because the log's name may have gone to another by now.
+func (f *File) cutAt(offset int64) error {
+	if runtime.GOOS == "windows" {
+		// Windows cannot cut a file through a handle that is open for appending, but an open file keeps its name there.
+		return os.Truncate(f.file.Name(), offset)
+	}
+	return f.file.Truncate(offset)
+}
+
+// SetAsideTornLine makes the file end at a position, by moving an unfinished last line into a file of its own. It fails
+// with [ErrConflict] if the file ends sooner, or goes on with anything else. The lock must be held.
+func (f *File) SetAsideTornLine(end Position) error {
+	info, err := f.Stat()
+	switch {
+	case err != nil:
+		return f.home.Explain(err)
+	case info.Size() == end.Offset:
+		return nil
+	case info.Size() < end.Offset:
+		return ErrConflict
+	}
+	rest, err := readRange(f.file, end.Offset, info.Size())
+	if err != nil {
+		return f.home.Explain(err)
+	}
+	if !isTorn(rest) {
+		return ErrConflict
+	}
+	aside := filepath.Join(f.home.Dir, asideName(kindTorn))
+	if err := createSynced(aside, rest); err != nil {
+		return f.home.Explain(err)
+	}
+	if err := f.cutAt(end.Offset); err != nil {
+		return f.home.Explain(err)
+	}
+	f.home.Warn("set aside the unfinished last line of the log as " + aside)
+	return nil
+}
+
+// isTorn reports whether the end of a file is less than one record.
+func isTorn(end []byte) bool {
+	_, err := parseRecord(trimLine(end))
+	return err != nil && !bytes.Contains(end, []byte("\n"))
+}

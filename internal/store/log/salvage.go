@@ -1,0 +1,179 @@
+package log
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Salvaged says how a damaged log was mended.
+type Salvaged struct {
+	// Original is where the damaged log now is, byte for byte.
+	Original string
+	// Kept counts the transactions of the new log.
+	Kept int64
+	Lost []Loss
+}
+
+// Salvage replaces the log by one with every intact transaction, closes the file and removes the index. It tries each
+// change on apply, which starts from an empty state, and leaves out those that are [Unfit], such as an entry on an
+// issue that was made in a lost line. If it is killed, the log is as it was or wholly mended. The lock must be held.
+func (f *File) Salvage(apply func(Change) error) (Salvaged, error) {
+	h := f.home
+	damaged, err := readWhole(f.file)
+	if err != nil {
+		return Salvaged{}, h.Explain(err)
+	}
+	s := &salvage{path: damaged.Path, apply: apply}
+	if err := s.keepIntact(damaged.data); err != nil {
+		return Salvaged{}, err
+	}
+	if err := s.preferLink(h, damaged); err != nil {
+		return Salvaged{}, h.Explain(err)
+	}
+	s.Original = filepath.Join(h.Dir, asideName(kindDamaged))
+	if err := replaceFile(s.Original, damaged.data, damaged.info); err != nil {
+		return Salvaged{}, h.Explain(err)
+	}
+	if err := f.replace(s.mended); err != nil {
+		return Salvaged{}, h.Explain(err)
+	}
+	return s.Salvaged, h.Explain(h.dropIndex())
+}
+
+// salvage builds a new log in memory.
+type salvage struct {
+	Salvaged
+	path   string
+	apply  func(Change) error
+	mended []byte
+}
+
+func (s *salvage) lose(line int, format string, args ...any) {
+	s.Lost = append(s.Lost, Loss{line, fmt.Sprintf(format, args...)})
+}
+
+// keepIntact fills the new log from the bytes of the damaged one.
+func (s *salvage) keepIntact(data []byte) error {
+	intact, err := s.findIntact(data)
+	if err != nil {
+		return err
+	}
+	var previous int64
+	for _, line := range intact {
+		switch {
+		case line.Seq == previous:
+			s.lose(line.Number, "a second transaction %d (%s)", line.Seq, line.Describe())
+			continue
+		case line.Seq == previous+2:
+			s.lose(line.Number, "transaction %d, which belongs before this line", previous+1)
+		case line.Seq > previous+2:
+			s.lose(line.Number, "transactions %d to %d, which belong before this line", previous+1, line.Seq-1)
+		}
+		previous = line.Seq
+		if err := s.keep(line); err != nil {
+			return err
+		}
+	}
+	slices.SortStableFunc(s.Lost, func(a, b Loss) int { return a.Line - b.Line })
+	return nil
+}
+
+// findIntact returns every transaction whose checksum holds, in order of Seq. It finds them even on a line that damage
+// has run together with another.
+func (s *salvage) findIntact(data []byte) ([]Line, error) {
+	var intact []Line
+	number := 0
+	for line := range bytes.Lines(data) {
+		number++
+		for rest := trimLine(line); len(rest) > 0; {
+			var piece []byte
+			piece, rest = cutRecord(rest)
+			record, err := parseRecord(piece)
+			switch {
+			case errors.Is(err, ErrNewerFormat):
+				return nil, LineError(s.path, number, err)
+			case err != nil:
+				s.Lost = append(s.Lost, unreadableAt(number, piece))
+			default:
+				intact = append(intact, Line{record, number})
+			}
+		}
+	}
+	slices.SortStableFunc(intact, func(a, b Line) int { return cmp.Compare(a.Seq, b.Seq) })
+	return intact, nil
+}
+
+// cutRecord cuts at the first place where a record ends or the next one starts. Neither mark can occur in a JSON
+// string, where quotes are escaped.
+func cutRecord(line []byte) (piece, rest []byte) {
+	end := len(line)
+	if at := bytes.Index(line, []byte(`],"crc":"`)); at >= 0 {
+		end = min(end, at+len("]")+checksumLength)
+	}
+	if at := bytes.Index(line[1:end], []byte(`{"v":`)); at >= 0 {
+		end = 1 + at
+	}
+	return line[:end], line[end:]
+}
+
+// keep adds to the new log those changes of a transaction that still fit, under the next number.
+func (s *salvage) keep(line Line) (err error) {
+	kept := line.Record
+	kept.Seq = s.Kept + 1
+	kept.Changes = nil
+	for _, change := range line.Changes {
+		err := s.apply(change)
+		switch {
+		case err == nil:
+			kept.Changes = append(kept.Changes, change)
+		case errors.Is(err, ErrNewerFormat):
+			return LineError(s.path, line.Number, err)
+		case isUnfit(err):
+			s.lose(line.Number, "a change in transaction %d (%s): %v", line.Seq, line.Describe(), err)
+		default:
+			return err
+		}
+	}
+	if len(kept.Changes) == 0 {
+		return nil
+	}
+	s.Kept++
+	s.mended, err = appendRecord(s.mended, kept)
+	return err
+}
+
+// preferLink is for a damaged file that an editor or a merge has put in the log's place, which leaves the link as it
+// was. The link then becomes the new log, and whatever only the damaged file has is set aside to be joined.
+func (s *salvage) preferLink(h *Home, damaged *Copy) error {
+	link, err := readCopy(h.linkPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	addsNothing := os.SameFile(link.info, damaged.info) || bytes.HasPrefix(damaged.data, link.data)
+	if addsNothing {
+		return nil
+	}
+	if link.damaged() {
+		_, err := h.setAside(kindDiverged, link.data, link.info)
+		return err
+	}
+	if err := damaged.learnRedactions(link); err != nil {
+		return err
+	}
+	if len(link.Lacking(damaged)) > 0 {
+		if _, err := h.setAside(kindDiverged, damaged.data, damaged.info); err != nil {
+			return err
+		}
+	}
+	s.Salvaged = Salvaged{Kept: int64(len(link.Lines))}
+	s.mended = link.data
+	return nil
+}
