@@ -4,19 +4,13 @@ import "slices"
 
 // Cycle returns the loop that an edge from one issue to another would close, as
 // from, to, …, from; or nil if it closes none. next gives an issue's present
-// edges, and is asked once an issue.
+// edges, and is called at most once for each issue.
 func Cycle(from, to ID, next func(ID) []ID) []ID {
 	reachedBy := map[ID]ID{to: ""}
 	for queue := []ID{to}; len(queue) > 0; queue = queue[1:] {
 		at := queue[0]
 		if at == from {
-			var loop []ID
-			for ; at != ""; at = reachedBy[at] {
-				loop = append(loop, at)
-			}
-			loop = append(loop, from)
-			slices.Reverse(loop)
-			return loop
+			return append([]ID{from}, pathTo(from, reachedBy)...)
 		}
 		for _, id := range next(at) {
 			if _, seen := reachedBy[id]; !seen {
@@ -26,4 +20,14 @@ func Cycle(from, to ID, next func(ID) []ID) []ID {
 		}
 	}
 	return nil
+}
+
+// pathTo retraces a search, and returns the path from where it began to end.
+func pathTo(end ID, reachedBy map[ID]ID) []ID {
+	var path []ID
+	for at := end; at != ""; at = reachedBy[at] {
+		path = append(path, at)
+	}
+	slices.Reverse(path)
+	return path
 }

@@ -47,7 +47,7 @@ type Relations interface {
 }
 
 // Holdbacks is the rule that an issue which is blocked, is deferred or waits for another holds back all that
-// is below it. That is how one phase of a plan is put after another: an epic itself is never handed out.
+// is below it. So when one epic depends on another, its children are not handed out until the other is settled.
 //
 // It remembers what it has worked out, so it is good for one state of the project.
 type Holdbacks struct {
@@ -79,6 +79,7 @@ func (h *Holdbacks) Of(issue *Issue) []Holdback {
 	return holdbacks
 }
 
+// onChildrenOf lists what holds back the children of an issue, nearest ancestor first.
 func (h *Holdbacks) onChildrenOf(id ID) []Holdback {
 	if id == "" {
 		return nil
@@ -86,21 +87,22 @@ func (h *Holdbacks) onChildrenOf(id ID) []Holdback {
 	if known, ok := h.below[id]; ok {
 		return known
 	}
-	h.below[id] = nil
+	h.below[id] = nil // ends the recursion if the parents form a cycle
 	parent := h.relations.Issue(id)
 	if parent == nil {
 		return nil
 	}
 	holdbacks := h.onChildrenOf(parent.Parent)
-	if own := h.exertedBy(parent); own.hasReason() {
+	own := h.imposedBy(parent)
+	if own.hasReason() {
 		holdbacks = append([]Holdback{own}, holdbacks...)
 	}
 	h.below[id] = holdbacks
 	return holdbacks
 }
 
-// exertedBy is what one issue does to those below it. A closed or deleted one does nothing.
-func (h *Holdbacks) exertedBy(ancestor *Issue) Holdback {
+// imposedBy is the holdback that one issue puts on those below it. A closed or deleted one puts none.
+func (h *Holdbacks) imposedBy(ancestor *Issue) Holdback {
 	if ancestor.Status == Closed || ancestor.Deleted() {
 		return Holdback{}
 	}
@@ -117,6 +119,7 @@ func (h *Holdbacks) exertedBy(ancestor *Issue) Holdback {
 	return holdback
 }
 
+// isBelow reports whether an issue is a child of ancestor, or a child's child, and so on.
 func (h *Holdbacks) isBelow(id, ancestor ID) bool {
 	seen := map[ID]bool{}
 	for id != "" && id != ancestor && !seen[id] {

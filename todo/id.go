@@ -11,7 +11,7 @@ type ID string
 
 const idPrefix = "td-"
 
-// NewID draws an id that is not taken.
+// NewID draws random ids until it finds one that is not taken.
 func NewID(taken func(ID) bool) ID { return randomid.New(idPrefix, taken) }
 
 // ParseID reads an id or the start of one, in any letter case, with or without

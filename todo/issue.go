@@ -1,5 +1,8 @@
-// Package todo holds issues: their fields, their lifecycle, who holds them and
-// how they depend on each other. It is pure: it is handed facts and the time.
+// Package todo holds issues and the rules about them: which moves a status allows,
+// what each move does, who may take an issue, and in what order issues are handed out.
+//
+// The rules are pure: they are handed their facts and the time. Only [NewID] draws
+// random numbers.
 package todo
 
 import (
@@ -50,7 +53,7 @@ type Issue struct {
 	// Workspace is the worktree that the issue is linked to.
 	Workspace  session.Worktree  `json:"workspace,omitempty"`
 	Submission review.Submission `json:"submission,omitzero"`
-	// Rework is set from a rejection until the next submission.
+	// Rework is set from when the work is sent back until it is submitted again.
 	Rework     bool       `json:"rework,omitempty"`
 	Outcome    string     `json:"outcome,omitempty"`
 	OutcomeTag OutcomeTag `json:"outcome_tag,omitempty"`
@@ -71,9 +74,10 @@ type Issue struct {
 	DeletedAt  time.Time `json:"deleted_at,omitzero"`
 
 	// Implementers is everyone who may not approve the issue. It only grows.
-	// It is stored, but too long to print with every issue.
+	// It is stored, but left out of JSON because it is too long to print with every issue.
 	Implementers []review.Party `json:"-"`
-	// Entries and LastEntryAt follow from the timeline; the store keeps them.
+	// Entries counts the timeline's entries, and LastEntryAt is the time of the latest.
+	// The store keeps both up to date.
 	Entries     int       `json:"-"`
 	LastEntryAt time.Time `json:"-"`
 }
@@ -90,11 +94,22 @@ const (
 // Deleted reports whether the issue is deleted, which can be undone.
 func (i *Issue) Deleted() bool { return !i.DeletedAt.IsZero() }
 
-// Settled reports whether nothing more will come of the issue, so that what
-// depends on it may start. Code that waits to land is not yet in their worktrees.
+// Approved reports whether the issue is closed as done.
+func (i *Issue) Approved() bool { return i.Status == Closed && i.OutcomeTag == Done }
+
+// Settled reports whether the issue is deleted, or is closed with nothing left to
+// land. What depends on it may then start. An approval alone is not enough, because
+// until the code lands, other worktrees do not have it.
 func (i *Issue) Settled() bool {
-	return i.Deleted() || i.Status == Closed && i.Landing != AwaitsLanding
+	if i.Deleted() {
+		return true
+	}
+	return i.Status == Closed && i.Landing != AwaitsLanding
 }
+
+// HeldByOther reports whether a session other than the given one holds the issue.
+// A person who submits such an issue on its holder's behalf does not become an implementer.
+func (i *Issue) HeldByOther(than session.ID) bool { return i.Claim.Held() && i.Claim.Session != than }
 
 // Deferred reports whether the issue is put off beyond today.
 func (i *Issue) Deferred(today Date) bool { return i.DeferUntil > today }
@@ -112,7 +127,8 @@ func (i *Issue) ActiveAt() time.Time {
 
 // AddImplementer bars s from approving the issue, for good.
 func (i *Issue) AddImplementer(s session.Session) {
-	if party := review.PartyOf(s); !slices.Contains(i.Implementers, party) {
+	party := review.PartyOf(s)
+	if !slices.Contains(i.Implementers, party) {
 		i.Implementers = append(slices.Clip(i.Implementers), party)
 	}
 }
@@ -125,7 +141,8 @@ func ByUrgency(a, b *Issue) int {
 	return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID))
 }
 
-// Words is all that the issue says of itself, outside its timeline.
+// Words is the issue's own text, one field a line. It leaves out the timeline.
 func (i *Issue) Words() string {
-	return strings.Join(append([]string{i.Title, i.Goal, i.Description, i.Acceptance, i.Outcome}, i.External...), "\n")
+	fields := []string{i.Title, i.Goal, i.Description, i.Acceptance, i.Outcome}
+	return strings.Join(append(fields, i.External...), "\n")
 }

@@ -1,6 +1,7 @@
 package todo
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,7 +11,7 @@ import (
 )
 
 const (
-	maxTitle  = 1000 // characters, also of a label or any other one-line value
+	maxLine   = 1000 // characters of a title, a label or any other one-line value
 	maxItems  = 1000 // labels, dependencies, patterns or references on one issue
 	maxPoints = 1000
 )
@@ -30,28 +31,30 @@ func (i *Issue) Validate() error {
 		return fault.New(fault.InvalidInput,
 			"the limit is %d each of labels, dependencies, patterns and references on an issue", maxItems)
 	}
-	for _, field := range []struct {
-		name   string
-		values []string
-	}{
-		{"the title", []string{i.Title}}, {"the sprint", []string{i.Sprint}},
-		{"a label", i.Labels}, {"a pattern", i.Touches}, {"a reference", i.External},
-	} {
-		for _, value := range field.values {
-			if n := utf8.RuneCountInString(value); n > maxTitle {
-				return fault.New(fault.InvalidInput, "%s has %d characters; the limit is %d", field.name, n, maxTitle).
-					WithHint("put the detail in the description")
-			}
-			if err := text.Check(field.name, value); err != nil {
-				return err
-			}
+	// The first of these checks to fail is the one reported.
+	return cmp.Or(
+		checkLines("the title", i.Title),
+		checkLines("the sprint", i.Sprint),
+		checkLines("a label", i.Labels...),
+		checkLines("a pattern", i.Touches...),
+		checkLines("a reference", i.External...),
+		text.Check("the description", i.Description),
+		text.Check("the acceptance criteria", i.Acceptance),
+		text.Check("the goal", i.Goal),
+	)
+}
+
+// checkLines checks one-line values. An error calls them by name.
+func checkLines(name string, values ...string) error {
+	for _, value := range values {
+		length := utf8.RuneCountInString(value)
+		if length > maxLine {
+			return fault.New(fault.InvalidInput, "%s has %d characters; the limit is %d", name, length, maxLine).
+				WithHint("put the detail in the description")
+		}
+		if err := text.Check(name, value); err != nil {
+			return err
 		}
 	}
-	if err := text.Check("the description", i.Description); err != nil {
-		return err
-	}
-	if err := text.Check("the acceptance criteria", i.Acceptance); err != nil {
-		return err
-	}
-	return text.Check("the goal", i.Goal)
+	return nil
 }

@@ -1,7 +1,6 @@
 package todo
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -80,7 +79,7 @@ func ParsePriority(word string) (Priority, error) {
 // OutcomeTag is how a closed issue ended.
 type OutcomeTag string
 
-// Only Done needs a review.
+// The outcome tags. Only Done needs a review.
 const (
 	Done       OutcomeTag = "done"
 	Abandoned  OutcomeTag = "abandoned"
@@ -92,10 +91,14 @@ func ParseOutcomeTag(word string) (OutcomeTag, error) {
 	return parseWord("outcome tag", word, []OutcomeTag{Done, Abandoned, Superseded}, nil)
 }
 
+// parseWord finds a known word or its synonym, in any letter case, and with "-" or a
+// space in place of "_". An error calls the word by what, such as "status".
 func parseWord[W ~string](what, word string, known []W, synonyms map[string]W) (W, error) {
 	plain := strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(strings.TrimSpace(word)))
-	if i := slices.IndexFunc(known, func(w W) bool { return strings.EqualFold(string(w), plain) }); i >= 0 {
-		return known[i], nil
+	for _, w := range known {
+		if strings.EqualFold(string(w), plain) {
+			return w, nil
+		}
 	}
 	if w, ok := synonyms[plain]; ok {
 		return w, nil

@@ -13,7 +13,8 @@ type WorkSessionID string
 type WorkSession struct {
 	ID   WorkSessionID `json:"id"`
 	Name string        `json:"name"`
-	// Session is the first of the line of sessions that it belongs to.
+	// Session names its owner's line of sessions, by the first of them. So the work
+	// session carries on when the agent restarts and gets a new session.
 	Session   session.ID `json:"session_id"`
 	Issues    []ID       `json:"issues"`
 	StartedAt time.Time  `json:"started_at"`

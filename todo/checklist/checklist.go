@@ -1,5 +1,6 @@
 // Package checklist keeps a light list of steps for each agent. A checklist is
-// working memory: it is apart from issues and never part of their history.
+// working memory: it is kept separately from issues, and is never part of their history.
+// Items are stamped with the system clock.
 package checklist
 
 import (
@@ -78,10 +79,13 @@ func (l *Lists) Complete(agent string, id int) (*Item, error) {
 	defer l.mu.Unlock()
 	items := l.byAgent[agent]
 	if id < 1 || id > len(items) {
-		return nil, fault.New(fault.NotFound, "no checklist item %d: the list has %s", id, text.Count(len(items), "item"))
+		length := text.Count(len(items), "item")
+		return nil, fault.New(fault.NotFound, "no checklist item %d: the list has %s", id, length)
 	}
-	if item := &items[id-1]; item.Status == Pending {
-		item.Status, item.CompletedAt = Completed, time.Now().UnixMilli()
+	item := &items[id-1]
+	if item.Status == Pending {
+		item.Status = Completed
+		item.CompletedAt = time.Now().UnixMilli()
 	}
 	return firstPending(items), nil
 }

@@ -23,6 +23,7 @@ const (
 	Reopen  Move = "reopen"
 )
 
+// moves lists what is allowed from a status, in the order in which a refusal suggests them.
 func (s Status) moves() []Move {
 	switch s {
 	case Open:
@@ -38,7 +39,8 @@ func (s Status) moves() []Move {
 	}
 }
 
-// Allows refuses a move that the issue's status rules out, naming the right ones.
+// Allows refuses a move that the issue's status rules out. The error's hint lists
+// the moves that are allowed.
 func (i *Issue) Allows(move Move) error {
 	moves := i.Status.moves()
 	if slices.Contains(moves, move) {

@@ -8,19 +8,23 @@ import (
 	"github.com/tandem/tandem/session"
 )
 
-// Policy is how far from the work an approver must stand.
+// Policy is how independent of an issue's implementers its approver must be.
 type Policy string
 
 // The policies, loosest first.
 const (
+	// Default lets anyone but an implementer approve.
 	Default Policy = "default"
-	Strict  Policy = "strict"
-	Human   Policy = "human"
+	// Strict lets only an [Independent] reviewer approve.
+	Strict Policy = "strict"
+	// Human is Strict, and the reviewer must also be a person at a terminal.
+	Human Policy = "human"
 )
 
 // ParsePolicy reads a policy's name.
 func ParsePolicy(name string) (Policy, error) {
-	switch p := Policy(strings.ToLower(strings.TrimSpace(name))); p {
+	p := Policy(strings.ToLower(strings.TrimSpace(name)))
+	switch p {
 	case Default, Strict, Human:
 		return p, nil
 	default:
@@ -31,18 +35,25 @@ func ParsePolicy(name string) (Policy, error) {
 
 // Looser reports whether p allows an approval that q refuses.
 func (p Policy) Looser(q Policy) bool {
-	return p == Default && q != Default || p == Strict && q == Human
+	switch p {
+	case Default:
+		return q != Default
+	case Strict:
+		return q == Human
+	default:
+		return false
+	}
 }
 
-// Independence is how far from the work an approver stood.
+// Independence is how independent of an issue's implementers a reviewer was.
 type Independence string
 
 // The kinds of independence.
 const (
-	// Declared rests on the approver's word: it is an implementer's actor that says it is
-	// a different worker, or a fork that may have an implementer's context.
+	// Declared rests on the approver's word. It may be an implementer's agent that has
+	// given itself another name, or a fork that may have an implementer's context.
 	Declared Independence = "declared"
-	// FreshContext is a new conversation where an implementer's used to be.
+	// FreshContext is a new conversation in an implementer's place, as after /clear.
 	FreshContext Independence = "fresh_context"
 	// Independent is anyone else.
 	Independent Independence = "independent"
@@ -57,44 +68,48 @@ type Party struct {
 	Worktree session.Worktree `json:"worktree,omitempty"`
 }
 
-// PartyOf is s as it is now.
+// PartyOf takes a snapshot of a session, which stays true when the session later changes.
 func PartyOf(s session.Session) Party {
 	return Party{Session: s.ID, Line: s.Line, Forced: s.Forced, Actor: s.Actor, Worktree: s.Worktree}
 }
 
-// Standing is how independent p is of the implementers, taking the closest.
+// Standing is how independent p is of the implementer that it is closest to.
 // It is false when p is one of them.
 func (p Party) Standing(implementers []Party) (Independence, bool) {
 	standing := Independent
 	for _, implementer := range implementers {
-		apart, ok := p.apartFrom(implementer)
+		independence, ok := p.independenceFrom(implementer)
 		if !ok {
 			return "", false
 		}
-		if apart == Declared || standing == Independent {
-			standing = apart
+		// Declared is the weakest and Independent the strongest, so this keeps the weaker of the two.
+		if independence == Declared || standing == Independent {
+			standing = independence
 		}
 	}
 	return standing, true
 }
 
-// IsWorkerOn reports whether p is an agent that has a stake in the implementers' work. A script counts
-// if it has named itself one of them. A person does not, nor does an unnamed script, which is taken for a person's.
+// IsWorkerOn reports whether p is an agent that did the implementers' work, or took over
+// from one that did. A script counts only if it goes by an implementer's name. A person
+// does not count, and neither does an unnamed script, which is taken to be run by a person.
 func (p Party) IsWorkerOn(implementers []Party) bool {
 	return slices.ContainsFunc(implementers, func(q Party) bool {
-		sameName := p.Forced != "" && p.Forced == q.Forced
-		if p.Actor.Kind.IsAgent() {
-			return sameName || p.Session == q.Session || p.mayBe(q) || p.tookThePlaceOf(q)
+		if !p.Actor.Kind.IsAgent() {
+			return p.Actor.Kind == session.Script && p.hasNameOf(q)
 		}
-		return sameName && p.Actor.Kind == session.Script
+		same := p.Session == q.Session || p.hasNameOf(q)
+		return same || p.mayBe(q) || p.tookThePlaceOf(q)
 	})
 }
 
-// apartFrom is how independent p is of one implementer. It is false when p is that implementer.
-func (p Party) apartFrom(q Party) (Independence, bool) {
-	sameName := p.Forced != "" && p.Forced == q.Forced
+// hasNameOf reports whether both gave themselves the same name with TD_SESSION_ID.
+func (p Party) hasNameOf(q Party) bool { return p.Forced != "" && p.Forced == q.Forced }
+
+// independenceFrom is how independent p is of one implementer. It is false when p is that implementer.
+func (p Party) independenceFrom(q Party) (Independence, bool) {
 	switch {
-	case p.Session == q.Session, sameName:
+	case p.Session == q.Session, p.hasNameOf(q):
 		return "", false
 	case p.mayBe(q):
 		return Declared, p.declaresItselfOther(q)
@@ -136,23 +151,28 @@ func (p Party) declaresItselfOther(q Party) bool {
 	if p.Actor.Kind == session.Terminal && p.Worktree != q.Worktree {
 		return true
 	}
-	// An agent that merely lost its name, as it does in a new shell, declares nothing.
+	// An agent loses its name when it opens a new shell without TD_SESSION_ID. That is
+	// an accident, and not a claim to be someone else.
 	lostItsName := p.Forced == "" && p.Actor.Kind != session.Script
 	return p.Forced != q.Forced && !lostItsName
 }
 
-// Judge is the one rule of who may approve. Its refusals name no way around it.
+// Judge is the one rule of who may approve. Its refusals mention no way around the
+// rule, because an agent that is told of one will use it.
 func (p Policy) Judge(approver Party, implementers []Party) (Independence, error) {
-	const hint = "leave it for another reviewer, and take other work with: td next --claim"
-	standing, apart := approver.Standing(implementers)
+	standing, someoneElse := approver.Standing(implementers)
 	switch {
-	case !apart:
-		return "", fault.New(fault.CannotSelfApprove, "you worked on it, so someone else must approve it").WithHint(hint)
+	case !someoneElse:
+		return "", refuseApproval("you worked on it, so someone else must approve it")
 	case p != Default && standing != Independent:
-		return "", fault.New(fault.CannotSelfApprove,
-			"you are too close to its implementer (%s) for the %s review policy", standing, p).WithHint(hint)
+		return "", refuseApproval("you are too close to its implementer (%s) for the %s review policy", standing, p)
 	case p == Human && approver.Actor.Kind != session.Terminal:
-		return "", fault.New(fault.CannotSelfApprove, "under the human review policy only a person approves").WithHint(hint)
+		return "", refuseApproval("under the human review policy only a person approves")
 	}
 	return standing, nil
+}
+
+func refuseApproval(format string, args ...any) error {
+	return fault.New(fault.CannotSelfApprove, format, args...).
+		WithHint("leave it for another reviewer, and take other work with: td next --claim")
 }
