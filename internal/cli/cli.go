@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/log"
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
@@ -107,8 +107,8 @@ func (a *app) warn(message string) { fmt.Fprintln(a.Stderr, "note:", text.Safe(m
 func (a *app) options() coord.Options {
 	opts := coord.Options{Dir: a.workDir, Env: a.Env, Source: journal.FromCLI, Notify: a.warn}
 	if a.verbose {
-		logger := log.NewWithOptions(a.Stderr, log.Options{Level: log.DebugLevel, ReportTimestamp: true, TimeFormat: "15:04:05.000000"})
-		opts.Trace = func(message string, keyvals ...any) { logger.Debug(message, keyvals...) }
+		handler := slog.NewTextHandler(a.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug})
+		opts.Trace = slog.New(handler).Debug
 	}
 	return opts
 }
