@@ -139,7 +139,7 @@ func TestTheOpenCodePluginBriefsDeniesAndCaptures(t *testing.T) {
 // A name that is not a command of its own could be an alias of one that runs other commands.
 func TestTheAllowedCommandsExistAndRunNoOthers(t *testing.T) {
 	t.Parallel()
-	help := tdtest.NewRepo(t).TD("--help").Stdout
+	help := tdtest.NewRepo(t).TD("help", "--all").Stdout
 	manual, err := os.ReadFile("../docs/setup.md")
 	if err != nil {
 		t.Fatal(err)

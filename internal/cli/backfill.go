@@ -19,7 +19,7 @@ func (a *app) backfillCommand() *cobra.Command {
 
 func (a *app) dreamCommand() *cobra.Command {
 	req := &coord.Backfill{Backend: model.Hybrid}
-	cmd := a.transcriptsCommand("dream", "Suggest entries from past Claude Code transcripts, with a model (this costs)", req)
+	cmd := a.transcriptsCommand("dream", "Suggest entries from past Claude Code transcripts, with a paid model", req)
 	backendFlag(cmd, &req.Backend, "agent-sdk, api or hybrid (default hybrid)")
 	return cmd
 }

@@ -15,7 +15,7 @@ import (
 
 func (a *app) classifyCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "classify [TEXT]", Short: "Say what auto-capture's heuristic makes of a text, by default stdin", Args: cobra.MaximumNArgs(1),
+		Use: "classify [TEXT]", Short: "Show how auto-capture would classify a text, by default stdin", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var words string
 			var err error
@@ -77,7 +77,7 @@ func (a *app) pendingCommand() *cobra.Command {
 func (a *app) pendingRetryCommand() *cobra.Command {
 	var backend model.Backend
 	cmd := &cobra.Command{
-		Use: "retry", Short: "Try all that is queued again",
+		Use: "retry", Short: "Retry everything that is queued",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
 			tally, err := p.Capture().Retry(ctx, backend)
 			if err != nil {
@@ -102,7 +102,7 @@ func (a *app) pendingRetryCommand() *cobra.Command {
 func (a *app) pendingDrainCommand() *cobra.Command {
 	backend := model.Heuristic
 	cmd := &cobra.Command{
-		Use: "drain", Short: "Work through what is due, unless a worker is at it", Hidden: true,
+		Use: "drain", Short: "Process the queue, unless another worker is doing so", Hidden: true,
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
 			a.project = nil // nobody typed this command, so analytics must not count it
 			if err := p.Capture().Drain(ctx, backend); err != nil {

@@ -14,7 +14,7 @@ import (
 func (a *app) doctorCommand() *cobra.Command {
 	var req coord.Checkup
 	cmd := &cobra.Command{
-		Use: "doctor", Short: "Check the store and its surroundings; exit 1 if there is a problem",
+		Use: "doctor", Short: "Check the store, git and the agents' set-up; exit 1 on a problem",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
 			req.Program, _ = os.Executable() // without it, PATH goes unchecked
 			diagnosis, err := p.Doctor(ctx, req)
@@ -55,7 +55,7 @@ func (a *app) rebuildCommand() *cobra.Command {
 		Transactions int64  `json:"transactions"`
 	}
 	return &cobra.Command{
-		Use: "rebuild-state", Short: "Check every line of the log, and derive the index from it again",
+		Use: "rebuild-state", Short: "Check every line of the log, and rebuild the index from it",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
 			n, err := p.RebuildIndex(ctx)
 			if err != nil {

@@ -59,7 +59,7 @@ func (a *app) updateCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&req.Append, "append", false, "add to the description or acceptance criteria, instead of replacing them")
 	flags.StringSliceVar(&cleared, "clear", nil, "empty these `fields`")
-	flags.VarP(parsed(&req.Status, "status", todo.ParseStatus), "status", "s", "make the move that leads to a status, under that move's rules")
+	flags.VarP(parsed(&req.Status, "status", todo.ParseStatus), "status", "s", "change the status, under the same rules as td start, td close and the rest")
 	choice(flags, &req.Status, todo.InProgress, "claim", "", "")
 	flags.StringVarP(&req.Comment, "comment", "m", "", "add a comment"+fromElsewhere)
 	flags.StringVar(&req.Reason, "reason", "", "why the status changes")
@@ -70,7 +70,7 @@ func (a *app) updateCommand() *cobra.Command {
 
 func (a *app) closeCommand() *cobra.Command {
 	var req coord.Close
-	cmd := a.moveCommand("close [ID...]", "Close issues; implemented work is done only by review", &req.Move,
+	cmd := a.moveCommand("close [ID...]", "Close issues; implemented work needs a review instead", &req.Move,
 		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) {
 			if err := a.expand(ctx, &req.Outcome); err != nil {
 				return nil, err

@@ -51,7 +51,7 @@ func (a *app) eventCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.VarP(parsed(&e.Type, "type", journal.ParseType), "type", "t", "the entry's type")
-	flags.StringVar(&e.Text, "text", "", "what there is to say"+fromElsewhere)
+	flags.StringVar(&e.Text, "text", "", "the entry's text"+fromElsewhere)
 	flags.StringVar(&e.Corrects, "corrects", "", "the `event` that was wrong")
 	flags.StringVar(&e.Supersedes, "supersedes", "", "the `event` that no longer holds, in any issue")
 	flags.StringVar(&e.To, "to", "", "the `issue` that a redirect sends readers on to")

@@ -20,7 +20,7 @@ func (a *app) linkCommand() *cobra.Command {
 	var req coord.Link
 	var recursive bool
 	cmd := &cobra.Command{
-		Use: "link ID PATH...", Short: "Tie files, directories or globs to an issue, as they are now", Args: cobra.MinimumNArgs(2),
+		Use: "link ID PATH...", Short: "Link files, directories or globs to an issue, noting their content", Args: cobra.MinimumNArgs(2),
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
 			req.Issue, req.Paths, req.Shallow = args[0], args[1:], !recursive
 			linked, err := p.Files().Link(ctx, req)
@@ -39,7 +39,7 @@ func (a *app) linkCommand() *cobra.Command {
 
 func (a *app) unlinkCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "unlink ID PATH...", Short: "Untie files from an issue", Args: cobra.MinimumNArgs(2),
+		Use: "unlink ID PATH...", Short: "Unlink files from an issue", Args: cobra.MinimumNArgs(2),
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
 			unlinked, err := p.Files().Unlink(ctx, args[0], args[1:])
 			if err != nil {

@@ -17,8 +17,10 @@ type value struct {
 }
 
 func (v value) Set(s string) error { return v.set(s) }
-func (v value) Type() string       { return v.kind }
-func (value) String() string       { return "" }
+
+func (v value) Type() string { return v.kind }
+
+func (value) String() string { return "" }
 
 // parsed is a flag for one typed value.
 func parsed[T any](into *T, kind string, parse func(string) (T, error)) value {

@@ -28,7 +28,7 @@ func (a *app) goalCommand() *cobra.Command {
 func (a *app) externalCommand() *cobra.Command {
 	var added []string
 	cmd := &cobra.Command{
-		Use: "external ID REF...", Short: "Tie an issue to a ticket or a URL elsewhere", Args: cobra.MinimumNArgs(1),
+		Use: "external ID REF...", Short: "Link an issue to a ticket or a URL elsewhere", Args: cobra.MinimumNArgs(1),
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
 			refs := slices.Concat(args[1:], added)
 			if len(refs) == 0 {

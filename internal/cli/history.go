@@ -17,7 +17,7 @@ func (a *app) undoCommand() *cobra.Command {
 	}
 	var list bool
 	cmd := &cobra.Command{
-		Use: "undo", Short: "Take back your own last action, unless someone has built on it",
+		Use: "undo", Short: "Undo your own last action, unless someone has built on it",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
 			if list {
 				return a.emitDeeds(p.History().Last(ctx, 10))

@@ -20,7 +20,7 @@ func (a *app) importCommand() *cobra.Command {
 	var req coord.Import
 	cmd := &cobra.Command{
 		Use: "import [PATH]", Short: "Bring in the history kept by marcus/td, beads, Task Journal, GitHub or td export",
-		Long: "Bring in the history kept by another tool. The format is told from the content: marcus/td's\n" +
+		Long: "Bring in the history kept by another tool. The content shows the format: marcus/td's\n" +
 			"database or export, beads' issues.jsonl, Task Journal's event log, the JSON of `gh issue list`,\n" +
 			"or Tandem's own export. PATH may be - for stdin. With no PATH, list what there is to import.\n\n" +
 			"An import is all or nothing, adds nothing when repeated, and never replaces an issue.",
@@ -42,7 +42,7 @@ func (a *app) importCommand() *cobra.Command {
 			return emit(a, imported, func(p *page) { p.imported(imported) })
 		}),
 	}
-	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "give the account, and store nothing")
+	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "report what would be imported, and store nothing")
 	return cmd
 }
 

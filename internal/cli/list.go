@@ -84,7 +84,7 @@ func declareFilter(cmd *cobra.Command, f *coord.Filter) {
 	rangeFlag(cmd, f, "updated", "last changed in such a range")
 	rangeFlag(cmd, f, "closed", "closed in such a range")
 	sortFlag(cmd, &f.Order)
-	flags.BoolVarP(&f.Reverse, "reverse", "r", false, "turn the order round")
+	flags.BoolVarP(&f.Reverse, "reverse", "r", false, "reverse the order")
 	limitFlag(cmd, &f.Limit)
 	spellings(cmd, map[string][]string{"labels": {"label", "tag", "tags"}, "status": {"state"}})
 }

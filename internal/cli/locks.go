@@ -27,7 +27,7 @@ func (a *app) lockCommand() *cobra.Command {
 			return a.emitLockChange("LOCKED", locks, err)
 		}),
 	}
-	cmd.Flags().StringVar(&req.Issue, "issue", "", "the `id` of the issue that they end with (default: the one you are working on)")
+	cmd.Flags().StringVar(&req.Issue, "issue", "", "the `id` of the issue that the locks are for (default: the one you are working on)")
 	cmd.Flags().BoolVar(&req.Shared, "shared", false, "let other sessions take shared locks on them too")
 	waitFlag(cmd, &req.Wait, "wait for other sessions' locks to end")
 	return cmd
@@ -36,7 +36,7 @@ func (a *app) lockCommand() *cobra.Command {
 func (a *app) unlockCommand() *cobra.Command {
 	var req coord.Unlock
 	cmd := &cobra.Command{
-		Use: "unlock [PATTERN...]", Short: "Release your locks, or all of them", Args: cobra.ArbitraryArgs,
+		Use: "unlock [PATTERN...]", Short: "Release the locks that you name, or all of yours", Args: cobra.ArbitraryArgs,
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
 			req.Patterns = args
 			if err := a.expand(ctx, &req.Reason); err != nil {
@@ -94,7 +94,7 @@ func (a *app) locksCommand() *cobra.Command {
 			return emit(a, locks, func(p *page) { p.locks(locks, all) })
 		}),
 	}
-	cmd.Flags().BoolVarP(&all, "all", "a", false, "list every one, with those of stale sessions, which bind nobody")
+	cmd.Flags().BoolVarP(&all, "all", "a", false, "list every lock, even those of stale sessions, which stop nobody")
 	return cmd
 }
 
@@ -147,7 +147,7 @@ func (a *app) guardCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&staged, "staged", false, "check the files of the next commit")
 	cmd.Flags().BoolVar(&install, "install", false, "add that check to git's pre-commit hook, beside your own")
-	cmd.Flags().BoolVar(&uninstall, "uninstall", false, "take it out again")
+	cmd.Flags().BoolVar(&uninstall, "uninstall", false, "remove that check from the hook")
 	return cmd
 }
 
@@ -177,19 +177,19 @@ func (a *app) guard(ctx context.Context, paths []string) error {
 	return emit(a, obstacles, func(*page) {})
 }
 
-func (a *app) emitCommitHook(hook coord.CommitHook, err error) error {
+func (a *app) emitCommitHook(state coord.CommitHook, err error) error {
 	if err != nil {
 		return err
 	}
-	return emit(a, hook, func(p *page) {
-		line := "UNINSTALLED " + hook.Path
-		if hook.Installed {
-			line = "INSTALLED " + hook.Path
+	return emit(a, state, func(p *page) {
+		line := "UNINSTALLED " + state.Path
+		if state.Installed {
+			line = "INSTALLED " + state.Path
 		}
-		if !hook.Changed {
+		if !state.Changed {
 			line += " (already so)"
 		}
-		if p.line("%s", line); hook.Changed && hook.InWorktree {
+		if p.line("%s", line); state.Changed && state.InWorktree {
 			p.line("That file is in the worktree: commit it, so that the other worktrees follow")
 		}
 	})

@@ -18,8 +18,9 @@ func (a *app) logCommand() *cobra.Command {
 	var s coord.Statement
 	var file string
 	cmd := &cobra.Command{
-		Use: "log [ID] TEXT", Short: "Add to an issue's timeline; without an id, to the focus", Args: cobra.ArbitraryArgs,
-		Long: "Add to an issue's timeline; without an id, to the focus.\nTEXT may be @FILE, or - for stdin.",
+		Use: "log [ID] TEXT", Short: "Record progress, a decision or a finding on an issue", Args: cobra.ArbitraryArgs,
+		Long: "Record progress, a decision or a finding on an issue, by default the one in focus.\n" +
+			"TEXT may be @FILE, or - for stdin.",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
 			if err := a.readStatement(ctx, &s, args, file); err != nil {
 				return err
@@ -50,7 +51,7 @@ func entryTypeFlags(cmd *cobra.Command, into *journal.Type) {
 		{journal.Blocker, "what is in the way"},
 		{journal.Hypothesis, "a guess still to be tested"},
 		{journal.Tried, "an attempt"},
-		{journal.Result, "what came of one"},
+		{journal.Result, "what came of an attempt"},
 		{journal.Finding, "a fact discovered"},
 		{journal.Evidence, "a test or measurement"},
 		{journal.Rejection, "an approach ruled out, and why"},

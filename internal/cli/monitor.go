@@ -12,7 +12,7 @@ import (
 func (a *app) monitorCommand() *cobra.Command {
 	cfg := tui.Config{Interval: 30 * time.Second, Input: a.Stdin, Output: a.Stdout}
 	cmd := &cobra.Command{
-		Use: "monitor", Aliases: []string{"ui", "tui"}, Short: "See every agent at a glance, and review without leaving the screen",
+		Use: "monitor", Aliases: []string{"ui", "tui"}, Short: "Watch every agent, and review without leaving the screen",
 		Long: "See who is doing what, what waits for you and what is about to collide; press ? there for the keys.\n" +
 			"Without a terminal, or with --json, it prints one snapshot and exits.",
 		RunE: func(cmd *cobra.Command, _ []string) error {

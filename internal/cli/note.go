@@ -18,7 +18,7 @@ func (a *app) noteCommand() *cobra.Command {
 		a.noteSwitch("delete", "deleted", "Hide a note; restore brings it back", coord.NoteFields{Deleted: new(true)}),
 		a.noteSwitch("restore", "restored", "Bring back a deleted note", coord.NoteFields{Deleted: new(false)}),
 		a.noteSwitch("pin", "pinned", "Keep a note at the top of the list", coord.NoteFields{Pinned: new(true)}),
-		a.noteSwitch("unpin", "unpinned", "Let a note take its place in the list", coord.NoteFields{Pinned: new(false)}),
+		a.noteSwitch("unpin", "unpinned", "Stop keeping a note at the top of the list", coord.NoteFields{Pinned: new(false)}),
 		a.noteSwitch("archive", "archived", "Take a note off the list", coord.NoteFields{Archived: new(true)}),
 		a.noteSwitch("unarchive", "unarchived", "Put a note back on the list", coord.NoteFields{Archived: new(false)}),
 	)

@@ -31,7 +31,7 @@ func (a *app) packCommand() *cobra.Command {
 func (a *app) contextCommand() *cobra.Command {
 	var budget int
 	cmd := &cobra.Command{
-		Use: "context [ID]", Short: "Show all that a fresh agent needs to carry an issue on", Args: cobra.MaximumNArgs(1),
+		Use: "context [ID]", Short: "Show what a fresh agent needs to continue an issue", Args: cobra.MaximumNArgs(1),
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
 			found, err := p.Journal().Context(ctx, firstArg(args), budget)
 			if err != nil {
@@ -73,7 +73,7 @@ func (a *app) exportPRCommand() *cobra.Command {
 
 func (a *app) reclassifyCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "reclassify ID", Short: "Extract an issue's artifacts again, and show its relatives", Args: cobra.ExactArgs(1),
+		Use: "reclassify ID", Short: "Extract an issue's artifacts again, and show related issues", Args: cobra.ExactArgs(1),
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
 			found, err := p.Journal().Artifacts(ctx, args[0])
 			if err != nil {

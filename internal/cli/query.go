@@ -136,8 +136,8 @@ func (a *app) emitVocabulary() error {
 
 func (p *page) terms(terms []tdq.Term) {
 	rows := make([][]cell, len(terms))
-	for n, term := range terms {
-		rows[n] = []cell{{term.Name, blue}, {term.About, plain}}
+	for n, t := range terms {
+		rows[n] = []cell{{t.Name, blue}, {t.About, plain}}
 	}
 	p.table("  ", rows)
 }

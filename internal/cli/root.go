@@ -167,6 +167,7 @@ func (a *app) root() *cobra.Command {
 	root.SetErr(a.Stderr)
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpCommand(a.helpCommand())
+	root.SetHelpFunc(printHelp)
 
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.json, "json", false, "print one JSON value, errors included")
@@ -230,21 +231,4 @@ func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short}
 	cmd.AddCommand(commands...)
 	return cmd
-}
-
-func (a *app) helpCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "help [COMMAND]", Short: "Explain a command",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			topic, rest, _ := cmd.Root().Find(args)
-			if len(rest) > 0 {
-				return unknownCommand(topic, rest[0])
-			}
-			topic.InitDefaultHelpFlag()
-			if a.wantsJSON() {
-				return a.emitJSON(map[string]string{"command": topic.CommandPath(), "summary": topic.Short, "usage": topic.UsageString()})
-			}
-			return topic.Help()
-		},
-	}
 }

@@ -25,9 +25,9 @@ type wiring struct {
 func (a *app) setupCommand() *cobra.Command {
 	w := wiring{Request: setup.Request{Scope: setup.Project}}
 	cmd := a.wiringCommand(&w, &cobra.Command{
-		Use: "setup [AGENT...]", Short: "Wire agents in: hooks, MCP server and instructions",
-		Long: "Wire agents in: hooks, MCP server, a block of instructions and, for Claude Code, the status line.\n" +
-			"The agents are " + strings.Join(agent.Names(), ", ") + ". With none named, those that are found.",
+		Use: "setup [AGENT...]", Short: "Connect your agents: hooks, MCP server and instructions",
+		Long: "Connect your agents: hooks, MCP server, instructions and, for Claude Code, the status line.\n" +
+			"The agents are " + strings.Join(agent.Names(), ", ") + ". Name none to set up all that are found.",
 		Args: cobra.ArbitraryArgs, ValidArgs: agent.Names(),
 	})
 	cmd.Flags().BoolVar(&w.Permissions, "permissions", false,

@@ -18,7 +18,7 @@ import (
 func (a *app) showCommand() *cobra.Command {
 	var asTree bool
 	cmd := &cobra.Command{
-		Use: "show [ID...]", Aliases: []string{"view", "get"}, Short: "Show all that is stored about issues", Args: cobra.ArbitraryArgs,
+		Use: "show [ID...]", Aliases: []string{"view", "get"}, Short: "Show issues in full, with their handoffs and timelines", Args: cobra.ArbitraryArgs,
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
 			details, err := p.Issues().Show(ctx, args...)
 			if err != nil {

@@ -24,7 +24,7 @@ func (a *app) staleCommand() *cobra.Command {
 	const shown = 50
 	var days int
 	cmd := &cobra.Command{
-		Use: "stale", Short: "List unfinished issues that nothing has happened to",
+		Use: "stale", Short: "List unfinished issues that have been idle for days",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
 			idle, err := daysOf("days", days)
 			if err != nil {
@@ -47,6 +47,6 @@ func (a *app) staleCommand() *cobra.Command {
 			})
 		}),
 	}
-	cmd.Flags().IntVar(&days, "days", 7, "how long idle")
+	cmd.Flags().IntVar(&days, "days", 7, "list those idle for at least this many days")
 	return cmd
 }

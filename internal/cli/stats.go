@@ -18,7 +18,7 @@ import (
 
 func (a *app) statsCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "stats", Aliases: []string{"info"}, Short: "Counts, cycle time, time waiting for review and rework, by kind of agent too",
+		Use: "stats", Aliases: []string{"info"}, Short: "Show counts, cycle time, review time and rework",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
 			stats, err := p.Issues().Stats(ctx)
 			if err != nil {
@@ -78,7 +78,8 @@ func flowRow(name string, f *coord.Flow) []cell {
 func (a *app) analyticsCommand() *cobra.Command {
 	var forget bool
 	cmd := &cobra.Command{
-		Use: "analytics", Aliases: []string{"errors", "usage"}, Short: "Which commands are used and which fail (TD_ANALYTICS=false stops the count)",
+		Use: "analytics", Aliases: []string{"errors", "usage"}, Short: "Show which commands are used and which fail",
+		Long: "Show which commands are used and which fail. TD_ANALYTICS=false stops the count.",
 		RunE: a.inProject(func(_ context.Context, p *coord.Project, _ []string) error {
 			if forget {
 				if err := p.Analytics().Clear(); err != nil {

@@ -13,7 +13,7 @@ import (
 
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "status", Aliases: []string{"current"}, Short: "The short form of the briefing, for people",
+		Use: "status", Aliases: []string{"current"}, Short: "Show your work, what waits for review and what is ready",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
 			b, err := p.Sessions().Brief(ctx, false)
 			if err != nil {

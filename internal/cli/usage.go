@@ -14,7 +14,7 @@ import (
 func (a *app) usageCommand() *cobra.Command {
 	var newSession, quiet bool
 	cmd := &cobra.Command{
-		Use: "usage", Short: "The briefing that an agent reads first",
+		Use: "usage", Short: "Print the briefing that an agent reads first",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
 			b, err := p.Sessions().Brief(ctx, newSession)
 			if err != nil {

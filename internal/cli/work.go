@@ -97,7 +97,7 @@ func (a *app) emitClaimed(r coord.Result, err error) error {
 
 func (a *app) startCommand() *cobra.Command {
 	var req coord.Start
-	cmd := a.moveCommand("start [ID...]", "Claim issues, which nobody else can then take", &req.Move,
+	cmd := a.moveCommand("start [ID...]", "Claim issues, so that nobody else can take them", &req.Move,
 		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) { return p.Claims().Start(ctx, req) })
 	cmd.Aliases = []string{"begin"}
 	cmd.Flags().BoolVar(&req.Unblock, "force", false, "start it even though it is blocked")
@@ -108,7 +108,7 @@ func (a *app) startCommand() *cobra.Command {
 func (a *app) unstartCommand() *cobra.Command {
 	var sweep coord.Sweep
 	var idle *time.Duration
-	cmd := a.moveCommand("unstart [ID...]", "Give issues up", &sweep.Move,
+	cmd := a.moveCommand("unstart [ID...]", "Give up your claim on issues", &sweep.Move,
 		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) {
 			switch {
 			case idle == nil && sweep.Session == "":
@@ -121,8 +121,8 @@ func (a *app) unstartCommand() *cobra.Command {
 			return p.Claims().Release(ctx, sweep)
 		})
 	cmd.Aliases = []string{"stop"}
-	cmd.Flags().Var(parsed(&sweep.Session, "session", verbatim[session.ID]), "session", "all that this session has in progress")
-	cmd.Flags().Var(optional(&idle, "duration", text.ParseDuration), "stale", "all that stale sessions have left for this long")
+	cmd.Flags().Var(parsed(&sweep.Session, "session", verbatim[session.ID]), "session", "release every issue that this session has in progress")
+	cmd.Flags().Var(optional(&idle, "duration", text.ParseDuration), "stale", "release every issue that stale sessions have left for this long")
 	takeFlag(cmd, &sweep.Move)
 	tolerate(cmd, "force")
 	return cmd
@@ -130,7 +130,7 @@ func (a *app) unstartCommand() *cobra.Command {
 
 func (a *app) blockCommand() *cobra.Command {
 	var move coord.Move
-	return a.moveCommand("block [ID...]", "Mark issues as unable to go on", &move,
+	return a.moveCommand("block [ID...]", "Mark issues as blocked", &move,
 		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) {
 			return p.Claims().Block(ctx, move)
 		})

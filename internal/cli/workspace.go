@@ -53,8 +53,8 @@ func (a *app) workspaceNewCommand() *cobra.Command {
 		}
 		return a.startIn(p, made, command)
 	})
-	cmd.Flags().StringVar(&req.Issue, "issue", "", "keep this `issue` for whoever works there")
-	cmd.Flags().BoolVar(&req.Next, "next", false, "keep the next ready issue for it")
+	cmd.Flags().StringVar(&req.Issue, "issue", "", "reserve this `issue` for whoever works there")
+	cmd.Flags().BoolVar(&req.Next, "next", false, "reserve the next ready issue for it")
 	cmd.Flags().StringVar(&req.Base, "base", "", "start from this `ref` and, if it is a branch, land on it")
 	return cmd
 }
@@ -199,7 +199,7 @@ func (a *app) workspacePathCommand() *cobra.Command {
 
 func (a *app) workspaceLinkCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "link ID [NAME]", Short: "Keep an issue for a worktree, by default this one", Args: cobra.RangeArgs(1, 2),
+		Use: "link ID [NAME]", Short: "Reserve an issue for a worktree, by default this one", Args: cobra.RangeArgs(1, 2),
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
 			result, err := p.Workspaces().Link(ctx, args[0], strings.Join(args[1:], ""))
 			if err != nil {
@@ -243,7 +243,7 @@ func (a *app) workspaceRemoveCommand() *cobra.Command {
 func (a *app) workspacePruneCommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
-		Use: "prune", Short: "Remove the workspaces that are finished with",
+		Use: "prune", Short: "Remove the workspaces whose work is finished",
 		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
 			removals, err := p.Workspaces().Prune(ctx, dryRun)
 			if err != nil {
