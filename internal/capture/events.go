@@ -6,7 +6,21 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 )
+
+// AwaitReply is [LastReply] for a log that may lag behind: Copilot writes it in the background,
+// and can run the hook for a reply first. It gives up when its patience is spent.
+func AwaitReply(path string, patience time.Duration) string {
+	deadline := time.Now().Add(patience)
+	for {
+		reply := LastReply(path)
+		if reply != "" || time.Now().After(deadline) {
+			return reply
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
 
 // LastReply reads the agent's last words from a log of events, as Copilot keeps one.
 // It is empty if the log cannot be read, or if the agent has said nothing since the last prompt.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tandem/tandem/internal/capture"
 )
@@ -29,6 +30,19 @@ func TestLastReply(t *testing.T) {
 		if got := capture.LastReply(path); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
+	}
+}
+
+func TestAwaitReplyWaitsForALogThatLags(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "events.jsonl")
+	if got := capture.AwaitReply(path, 0); got != "" {
+		t.Errorf("got %q before there was a log", got)
+	}
+	time.AfterFunc(50*time.Millisecond, func() {
+		_ = os.WriteFile(path, []byte(`{"type":"assistant.message","data":{"content":"said"}}`), 0o644)
+	})
+	if got := capture.AwaitReply(path, time.Minute); got != "said" {
+		t.Errorf("got %q, want the reply that was written late", got)
 	}
 }
 

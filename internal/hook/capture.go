@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"time"
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/agent"
@@ -49,7 +50,12 @@ func (e Event) messagesInTranscript() []capture.Message {
 			return transcript.Tail()
 		}
 	case agent.EventTranscript:
-		if reply := capture.LastReply(e.Transcript); reply != "" {
+		// A compaction comes in the middle of a turn, when no reply is on its way.
+		var patience time.Duration
+		if e.Moment == agent.Reply {
+			patience = 2 * time.Second
+		}
+		if reply := capture.AwaitReply(e.Transcript, patience); reply != "" {
 			return []capture.Message{{Kind: capture.Reply, Text: reply}}
 		}
 	}
