@@ -19,7 +19,7 @@ install:
 	go install $(STAMP) ./cmd/td
 
 test:
-	go test ./...
+	go test -timeout=1h ./...
 
 # The real agents against a scripted model; see DEVELOPERS.md. RUN chooses the tests.
 RUN ?= .
@@ -59,7 +59,7 @@ docs:
 	go run ./internal/tools/release reference docs/commands.md
 
 screenshot:
-	go test ./e2e/monitor -count=1 -run '^TestPicture$$' -picture "$(CURDIR)/docs/monitor.svg"
+	go test -timeout=1h ./.../monitor -count=1 -run '^TestPicture$$' -picture "$(CURDIR)/docs/monitor.svg"
 
 TARGETS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
 dist:

@@ -5,29 +5,28 @@ import (
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/archives"
-	"github.com/tandem/tandem/coord/internal/engine"
 )
 
 // Archives brings history in from other tools, and takes it out again.
-type Archives struct{ p *engine.Project }
+type Archives struct{ p *Project }
 
 // Archives returns the handle.
-func (p *Project) Archives() Archives { return Archives{p.engine} }
+func (p *Project) Archives() Archives { return Archives{p} }
 
 // Export returns the project's whole history or, given any issues, only theirs.
 func (a Archives) Export(ctx context.Context, refs ...string) (*Archive, error) {
-	return archives.Export(ctx, a.p, refs...)
+	return archives.Export(ctx, a.p.engine, refs...)
 }
 
 // Find lists what there is to import in the places where other tools keep it.
 func (a Archives) Find() []Importable {
-	return archives.Find(a.p)
+	return archives.Find(a.p.engine)
 }
 
 // Import adds all that a file holds and the store does not, or nothing. It never
 // changes the fields or the status of an issue that is already here.
 func (a Archives) Import(ctx context.Context, req Import) (Imported, error) {
-	return archives.Import(ctx, a.p, req)
+	return archives.Import(ctx, a.p.engine, req)
 }
 
 // Archive is history taken out of a store, to be written as JSON or Markdown.

@@ -4,29 +4,28 @@ import (
 	"context"
 
 	"github.com/tandem/tandem/coord/api"
-	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/linking"
 )
 
 // Files ties files to issues, and tells what has become of them.
-type Files struct{ p *engine.Project }
+type Files struct{ p *Project }
 
 // Files returns the handle.
-func (p *Project) Files() Files { return Files{p.engine} }
+func (p *Project) Files() Files { return Files{p} }
 
 // Link records files as they are now. It makes the caller an implementer.
 func (f Files) Link(ctx context.Context, req Link) (Linked, error) {
-	return linking.Link(ctx, f.p, req)
+	return linking.Link(ctx, f.p.engine, req)
 }
 
 // Unlink removes the links that paths name or cover.
 func (f Files) Unlink(ctx context.Context, ref string, paths []string) (Linked, error) {
-	return linking.Unlink(ctx, f.p, ref, paths)
+	return linking.Unlink(ctx, f.p.engine, ref, paths)
 }
 
 // Of returns an issue's files, as they are in the worktree where its code is.
 func (f Files) Of(ctx context.Context, q FileQuery) ([]File, error) {
-	return linking.Of(ctx, f.p, q)
+	return linking.Of(ctx, f.p.engine, q)
 }
 
 // Link is a request to tie files to an issue.

@@ -4,44 +4,43 @@ import (
 	"context"
 
 	"github.com/tandem/tandem/coord/api"
-	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/hooks"
 	"github.com/tandem/tandem/session"
 )
 
 // Hooks does for an agent what it would forget to do. The agent's own program calls
 // td at set moments, such as before an edit, and each method here serves one of them.
-type Hooks struct{ p *engine.Project }
+type Hooks struct{ p *Project }
 
 // Hooks returns the handle.
-func (p *Project) Hooks() Hooks { return Hooks{p.engine} }
+func (p *Project) Hooks() Hooks { return Hooks{p} }
 
 // TakeBriefing reports whether this hook is the one that briefs the caller. Cursor and
 // Copilot run Claude Code's hooks beside their own, and would otherwise be briefed
 // twice. The hook that asks first is the one that briefs from then on.
 func (h Hooks) TakeBriefing(settings session.Kind) bool {
-	return hooks.TakeBriefing(h.p, settings)
+	return hooks.TakeBriefing(h.p.engine, settings)
 }
 
 // Rebrief is for an agent, such as Copilot, that calls no hook when it starts again
 // after a compaction. The first call after a compaction returns what [Hooks.Start]
 // does, and any other call returns nothing.
 func (h Hooks) Rebrief(ctx context.Context, budget int) (string, error) {
-	return hooks.Rebrief(ctx, h.p, budget)
+	return hooks.Rebrief(ctx, h.p.engine, budget)
 }
 
 // Start returns what an agent is told as a conversation begins: its briefing, and the
 // compact pack of its issue, in at most budget bytes. It writes to the history only
 // for a fork, because this is the one time that the agent says it is one.
 func (h Hooks) Start(ctx context.Context, budget int) (string, error) {
-	return hooks.Start(ctx, h.p, budget)
+	return hooks.Start(ctx, h.p.engine, budget)
 }
 
 // Checkpoint records the git state, the files and the checklist of the caller's
 // issue, if work was done since its last handoff or checkpoint. Unlike a handoff,
 // it offers the issue to nobody.
 func (h Hooks) Checkpoint(ctx context.Context, occasion Checkpoint) error {
-	return hooks.Checkpoint(ctx, h.p, occasion)
+	return hooks.Checkpoint(ctx, h.p.engine, occasion)
 }
 
 // Edit refuses, with the code locked, an edit that would collide with another
@@ -49,12 +48,12 @@ func (h Hooks) Checkpoint(ctx context.Context, occasion Checkpoint) error {
 // else is on them and what was learnt about them before. An error of any other
 // code is no reason to stop the edit.
 func (h Hooks) Edit(ctx context.Context, edit Edit) (advice []string, err error) {
-	return hooks.Edit(ctx, h.p, edit)
+	return hooks.Edit(ctx, h.p.engine, edit)
 }
 
 // Glance counts what the status line shows. It writes nothing to the history.
 func (h Hooks) Glance(ctx context.Context) (Glance, error) {
-	return hooks.Glance(ctx, h.p)
+	return hooks.Glance(ctx, h.p.engine)
 }
 
 // Checkpoint is a request for an automatic checkpoint, and says what prompted it.

@@ -5,64 +5,63 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/coord/api"
-	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/finding"
 	"github.com/tandem/tandem/coord/internal/issues"
 	"github.com/tandem/tandem/journal"
 )
 
 // Issues creates, changes and finds issues.
-type Issues struct{ p *engine.Project }
+type Issues struct{ p *Project }
 
 // Issues returns the handle.
-func (p *Project) Issues() Issues { return Issues{p.engine} }
+func (p *Project) Issues() Issues { return Issues{p} }
 
 // Close closes issues. Work that someone implemented is done only by review; it
 // may be abandoned or superseded without one, given a reason.
 func (i Issues) Close(ctx context.Context, req Close) ([]Result, error) {
-	return issues.Close(ctx, i.p, req)
+	return issues.Close(ctx, i.p.engine, req)
 }
 
 // Reopen makes closed issues open again. Their implementers stay on record.
 func (i Issues) Reopen(ctx context.Context, move Move) ([]Result, error) {
-	return issues.Reopen(ctx, i.p, move)
+	return issues.Reopen(ctx, i.p.engine, move)
 }
 
 // Delete hides issues. Nothing is erased, and Restore brings them back.
 func (i Issues) Delete(ctx context.Context, move Move) ([]Result, error) {
-	return issues.Delete(ctx, i.p, move)
+	return issues.Delete(ctx, i.p.engine, move)
 }
 
 // Restore brings back deleted issues.
 func (i Issues) Restore(ctx context.Context, refs []string) ([]Result, error) {
-	return issues.Restore(ctx, i.p, refs)
+	return issues.Restore(ctx, i.p.engine, refs)
 }
 
 // Create makes an open issue: a P2 task, unless the fields say otherwise.
 func (i Issues) Create(ctx context.Context, fields Fields) (Result, error) {
-	return issues.Create(ctx, i.p, fields)
+	return issues.Create(ctx, i.p.engine, fields)
 }
 
 // Tree returns an issue's descendants, oldest first, down to a depth or, for 0,
 // all the way.
 func (i Issues) Tree(ctx context.Context, ref string, depth int) (Tree, error) {
-	return finding.Tree(ctx, i.p, ref, depth)
+	return finding.Tree(ctx, i.p.engine, ref, depth)
 }
 
 // Epics lists the epics, most urgent first; with all, the closed and deferred too.
 func (i Issues) Epics(ctx context.Context, all bool) ([]Epic, error) {
-	return finding.Epics(ctx, i.p, all)
+	return finding.Epics(ctx, i.p.engine, all)
 }
 
 // List returns the issues that a filter chooses.
 func (i Issues) List(ctx context.Context, f Filter) (Listing, error) {
-	return finding.List(ctx, i.p, f)
+	return finding.List(ctx, i.p.engine, f)
 }
 
 // Search ranks issues by how well their texts and timelines match. Entries that
 // were corrected, superseded or dismissed do not count.
 func (i Issues) Search(ctx context.Context, req Search) (Hits, error) {
-	return finding.Search(ctx, i.p, req)
+	return finding.Search(ctx, i.p.engine, req)
 }
 
 // HandoffOf presents an entry of type handoff.
@@ -72,29 +71,29 @@ func HandoffOf(e journal.Entry) *HandoffRecord {
 
 // Show returns all that is stored about issues; given none, about the focus.
 func (i Issues) Show(ctx context.Context, refs ...string) ([]Detail, error) {
-	return finding.Show(ctx, i.p, refs...)
+	return finding.Show(ctx, i.p.engine, refs...)
 }
 
 // Stale returns the unfinished issues that nothing has happened to for so long,
 // the longest idle first. Those put off until a later day are not idle.
 func (i Issues) Stale(ctx context.Context, idle time.Duration) ([]IdleIssue, error) {
-	return finding.Idle(ctx, i.p, idle)
+	return finding.Idle(ctx, i.p.engine, idle)
 }
 
 // Stats sums up the project's history. It reads every timeline, so it takes longer as
 // the project grows.
 func (i Issues) Stats(ctx context.Context) (Stats, error) {
-	return finding.Stats(ctx, i.p)
+	return finding.Stats(ctx, i.p.engine)
 }
 
 // Update changes issues.
 func (i Issues) Update(ctx context.Context, req Update) ([]Result, error) {
-	return issues.Update(ctx, i.p, req)
+	return issues.Update(ctx, i.p.engine, req)
 }
 
 // AddExternal notes references to other systems, such as tickets or URLs.
 func (i Issues) AddExternal(ctx context.Context, ref string, external ...string) (Result, error) {
-	return issues.AddExternal(ctx, i.p, ref, external...)
+	return issues.AddExternal(ctx, i.p.engine, ref, external...)
 }
 
 // Close is a request to close issues.

@@ -4,29 +4,28 @@ import (
 	"context"
 
 	"github.com/tandem/tandem/coord/api"
-	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/landings"
 )
 
 // Landings merges approved commits into their base branches, one at a time across
 // all processes. Only approved commits land.
-type Landings struct{ p *engine.Project }
+type Landings struct{ p *Project }
 
 // Landings returns the handle.
-func (p *Project) Landings() Landings { return Landings{p.engine} }
+func (p *Project) Landings() Landings { return Landings{p} }
 
 // Land merges an issue's approved commit, and nothing after it, into its base. A
 // conflict or a failed check leaves the base untouched, returns the issue to its
 // implementer, and fails with the code merge_conflict or check_failed. If the check
 // fails on the base too, the code is check_broken and the approval stands.
 func (l Landings) Land(ctx context.Context, ref string, opts LandRequest) (Landing, error) {
-	return landings.Land(ctx, l.p, ref, opts)
+	return landings.Land(ctx, l.p.engine, ref, opts)
 }
 
 // LandAll lands every issue that waits to, each after those it depends or builds
 // on. One that fails does not stop the others, and has its Error set.
 func (l Landings) LandAll(ctx context.Context, opts LandRequest) ([]Landing, error) {
-	return landings.LandAll(ctx, l.p, opts)
+	return landings.LandAll(ctx, l.p.engine, opts)
 }
 
 // LandRequest says how to land.

@@ -4,32 +4,31 @@ import (
 	"context"
 
 	"github.com/tandem/tandem/coord/api"
-	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/monitoring"
 	"github.com/tandem/tandem/query"
 )
 
 // Monitor reads the whole project at a glance.
-type Monitor struct{ p *engine.Project }
+type Monitor struct{ p *Project }
 
 // Monitor returns the handle.
-func (p *Project) Monitor() Monitor { return Monitor{p.engine} }
+func (p *Project) Monitor() Monitor { return Monitor{p} }
 
 // Activity returns the latest entries, newest first, of the issues that a filter
 // matches. The filter may be nil, and then the changes to settings are among them. Those are
 // about an issue that has a title and no id.
 func (m Monitor) Activity(ctx context.Context, filter *query.Query, limit int) ([]ActivityEntry, error) {
-	return monitoring.Activity(ctx, m.p, filter, limit)
+	return monitoring.Activity(ctx, m.p.engine, filter, limit)
 }
 
 // Overview reads the board, the review queue and the sessions. It runs no git.
 func (m Monitor) Overview(ctx context.Context, req OverviewRequest) (Overview, error) {
-	return monitoring.Overview(ctx, m.p, req)
+	return monitoring.Overview(ctx, m.p.engine, req)
 }
 
 // Survey runs git in every worktree. Without git there are only the locks.
 func (m Monitor) Survey(ctx context.Context) (Survey, error) {
-	return monitoring.Survey(ctx, m.p)
+	return monitoring.Survey(ctx, m.p.engine)
 }
 
 // ActivityEntry is an entry, with the issue whose timeline it is in.

@@ -4,53 +4,52 @@ import (
 	"context"
 
 	"github.com/tandem/tandem/coord/api"
-	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/reviewing"
 	"github.com/tandem/tandem/todo"
 )
 
 // Reviews submits work and judges it. Whoever wrote the code cannot approve it.
-type Reviews struct{ p *engine.Project }
+type Reviews struct{ p *Project }
 
 // Reviews returns the handle.
-func (p *Project) Reviews() Reviews { return Reviews{p.engine} }
+func (p *Project) Reviews() Reviews { return Reviews{p} }
 
 // Diff returns what was submitted, which is the same from every worktree.
 func (r Reviews) Diff(ctx context.Context, req DiffRequest) (Diff, error) {
-	return reviewing.Diff(ctx, r.p, req)
+	return reviewing.Diff(ctx, r.p.engine, req)
 }
 
 // ClaimReview puts in the caller's focus the most urgent issue that it may review
 // and that no other live reviewer has in focus, so that parallel reviewers get
 // different ones. With none, it fails with the code nothing_ready.
 func (r Reviews) ClaimReview(ctx context.Context) (Result, error) {
-	return reviewing.ClaimReview(ctx, r.p)
+	return reviewing.ClaimReview(ctx, r.p.engine)
 }
 
 // Approve closes issues as done, if the review policy lets the caller.
 func (r Reviews) Approve(ctx context.Context, verdict Verdict) ([]Result, error) {
-	return reviewing.Approve(ctx, r.p, verdict)
+	return reviewing.Approve(ctx, r.p.engine, verdict)
 }
 
 // ApproveAll approves every issue that the caller may review, except those whose
 // branch has moved since they were submitted.
 func (r Reviews) ApproveAll(ctx context.Context, reason string) ([]Result, error) {
-	return reviewing.ApproveAll(ctx, r.p, reason)
+	return reviewing.ApproveAll(ctx, r.p.engine, reason)
 }
 
 // Reject returns issues to their implementers, in progress. It needs a reason.
 func (r Reviews) Reject(ctx context.Context, verdict Verdict) ([]Result, error) {
-	return reviewing.Reject(ctx, r.p, verdict)
+	return reviewing.Reject(ctx, r.p.engine, verdict)
 }
 
 // Reviewable returns the issues in review that the caller may approve, most urgent first.
 func (r Reviews) Reviewable(ctx context.Context) ([]todo.Issue, error) {
-	return reviewing.Reviewable(ctx, r.p)
+	return reviewing.Reviewable(ctx, r.p.engine)
 }
 
 // Submit puts issues up for review, and records the commit to be reviewed.
 func (r Reviews) Submit(ctx context.Context, req Submit) ([]Result, error) {
-	return reviewing.Submit(ctx, r.p, req)
+	return reviewing.Submit(ctx, r.p.engine, req)
 }
 
 // DiffRequest asks for the code that an issue last submitted.

@@ -14,62 +14,62 @@ import (
 // Workspaces makes, lists, compares and removes git worktrees. Wherever a method
 // takes a workspace as a string, that is its name, its branch, its path or an
 // issue whose code is in it.
-type Workspaces struct{ p *engine.Project }
+type Workspaces struct{ p *Project }
 
 // Workspaces returns the handle.
-func (p *Project) Workspaces() Workspaces { return Workspaces{p.engine} }
+func (p *Project) Workspaces() Workspaces { return Workspaces{p} }
 
 // Conflicts compares every pair of worktrees, and each with its base, counting
 // committed, uncommitted and untracked work. It changes no worktree, index or ref.
 func (w Workspaces) Conflicts(ctx context.Context) ([]workspace.Collision, error) {
-	return forecast.Conflicts(ctx, w.p)
+	return forecast.Conflicts(ctx, w.p.engine)
 }
 
 // Env is the environment for a command that is to work in a workspace: the
 // caller's, with TD_ISSUE and TD_MAIN_WORKTREE, and without the variables that
 // would point td or git at another directory.
 func (w Workspaces) Env(path string, issue todo.ID) []string {
-	return engine.WorkspaceEnv(w.p, path, issue)
+	return engine.WorkspaceEnv(w.p.engine, path, issue)
 }
 
 // Link keeps an issue for whoever works in a workspace, by default the caller's.
 // The caller's claim moves with it, and nobody becomes an implementer.
 func (w Workspaces) Link(ctx context.Context, issueRef, workspaceRef string) (Result, error) {
-	return workspaces.Link(ctx, w.p, issueRef, workspaceRef)
+	return workspaces.Link(ctx, w.p.engine, issueRef, workspaceRef)
 }
 
 // Unlink frees an issue from its workspace, which stays as it is.
 func (w Workspaces) Unlink(ctx context.Context, issueRef string) (Result, error) {
-	return workspaces.Unlink(ctx, w.p, issueRef)
+	return workspaces.Unlink(ctx, w.p.engine, issueRef)
 }
 
 // New makes a workspace, copies the files that .worktreeinclude names into it and
 // runs workspace.setup there. A failure leaves no branch, directory or claim.
 func (w Workspaces) New(ctx context.Context, req NewWorkspace) (made CreatedWorkspace, err error) {
-	return workspaces.New(ctx, w.p, req)
+	return workspaces.New(ctx, w.p.engine, req)
 }
 
 // Remove deletes a workspace's directory. Without force it refuses one that might hold work, or
 // that a live agent is in. A branch with unmerged work is never deleted.
 func (w Workspaces) Remove(ctx context.Context, ref string, force bool) (Removal, error) {
-	return workspaces.Remove(ctx, w.p, ref, force)
+	return workspaces.Remove(ctx, w.p.engine, ref, force)
 }
 
 // Prune removes the workspaces that are finished with, and forgets those that are known to have been
 // deleted by hand. It leaves alone the worktrees that Tandem has no part in. With dryRun it only
 // says what it would do.
 func (w Workspaces) Prune(ctx context.Context, dryRun bool) ([]Removal, error) {
-	return workspaces.Prune(ctx, w.p, dryRun)
+	return workspaces.Prune(ctx, w.p.engine, dryRun)
 }
 
 // List returns every worktree, the main one first.
 func (w Workspaces) List(ctx context.Context) ([]WorkspaceInfo, error) {
-	return workspaces.List(ctx, w.p)
+	return workspaces.List(ctx, w.p.engine)
 }
 
 // Path returns where a workspace's files are.
 func (w Workspaces) Path(ctx context.Context, ref string) (string, error) {
-	return workspaces.Path(ctx, w.p, ref)
+	return workspaces.Path(ctx, w.p.engine, ref)
 }
 
 // The actions that tie an issue to a workspace, and untie it.
