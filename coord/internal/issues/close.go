@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
@@ -18,23 +17,27 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Close closes issues. Work that someone implemented is done only by review; it
-// may be abandoned or superseded without one, given a reason.
+// Close closes issues with an outcome tag, which is "done" unless the request gives another.
 func Close(ctx context.Context, p *engine.Project, req api.Close) ([]api.Result, error) {
 	return engine.Each(ctx, p, "close", req.Issues, func(t *engine.Txn, issue *todo.Issue) (api.Result, error) {
 		return CloseOne(t, issue, req)
 	})
 }
 
+// CloseOne closes one issue. To close as done an issue that is in review is to approve it.
 func CloseOne(t *engine.Txn, issue *todo.Issue, req api.Close) (api.Result, error) {
 	tag, err := todo.ParseOutcomeTag(string(cmp.Or(req.Tag, todo.Done)))
-	if err = cmp.Or(err, text.Check("the outcome", req.Outcome)); err != nil {
+	if err != nil {
+		return api.Result{}, err
+	}
+	if err := text.Check("the outcome", req.Outcome); err != nil {
 		return api.Result{}, err
 	}
 	if issue.Status == todo.Closed {
-		if was := cmp.Or(issue.OutcomeTag, todo.Done); req.Tag != "" && tag != was {
-			return api.Result{}, fault.New(fault.WrongStatus, "cannot close %s as %s: it is closed as %s", issue.ID, tag, was).
-				WithHint("open it again first: td reopen %s", issue.ID)
+		was := cmp.Or(issue.OutcomeTag, todo.Done)
+		if req.Tag != "" && tag != was {
+			refusal := fault.New(fault.WrongStatus, "cannot close %s as %s: it is closed as %s", issue.ID, tag, was)
+			return api.Result{}, refusal.WithHint("open it again first: td reopen %s", issue.ID)
 		}
 		return t.ReportRepeat(api.Closed, issue), nil
 	}
@@ -45,29 +48,45 @@ func CloseOne(t *engine.Txn, issue *todo.Issue, req api.Close) (api.Result, erro
 		result.Action = api.Closed
 		return result, err
 	}
-	if err := mayCloseUnreviewed(t, issue, tag, req.Move); err != nil {
+	return closeWithoutReview(t, issue, tag, req.Move)
+}
+
+func closeWithoutReview(t *engine.Txn, issue *todo.Issue, tag todo.OutcomeTag, move api.Move) (api.Result, error) {
+	if err := allowClosingWithoutReview(t, issue, tag, move); err != nil {
 		return api.Result{}, err
 	}
 	if err := submissions.RecordLeftCommits(t, issue); err != nil {
 		return api.Result{}, err
 	}
-	t.RecordText(issue, journal.Closed, req.Reason)
+	t.RecordText(issue, journal.Closed, move.Reason)
 	t.Finish(issue, tag)
 	if tag != todo.Done {
-		tellDependents(t, issue, "closed as "+string(tag)+", without review"+engine.ReasonSuffix(req.Reason))
+		tellDependents(t, issue, "closed as "+string(tag)+", without review"+engine.ReasonSuffix(move.Reason))
 	}
 	return t.SaveAndReport(api.Closed, issue), nil
 }
 
-func mayCloseUnreviewed(t *engine.Txn, issue *todo.Issue, tag todo.OutcomeTag, move api.Move) error {
-	switch {
-	case ClosesFreely(t, issue) && tag == todo.Done:
+// allowClosingWithoutReview refuses to close as done an issue that needs a review. Such an
+// issue may still be abandoned or superseded, with a reason, by a caller who may overrule its holder.
+func allowClosingWithoutReview(t *engine.Txn, issue *todo.Issue, tag todo.OutcomeTag, move api.Move) error {
+	needsReview := issue.NeedsReview(t.Policy())
+	if tag == todo.Done {
+		if needsReview {
+			return refuseUnreviewed(t, issue, move)
+		}
 		return requireUntouchedWorkspace(t, issue)
-	case ClosesFreely(t, issue):
-		return nil
-	case tag != todo.Done:
-		return cmp.Or(t.Overrule(issue, move, "closed"), engine.RequireReason(move, "closing as "+string(tag)))
 	}
+	if !needsReview {
+		return nil
+	}
+	if err := t.Overrule(issue, move, "closed"); err != nil {
+		return err
+	}
+	return engine.RequireReason(move, "closing as "+string(tag))
+}
+
+// refuseUnreviewed always fails. It picks the refusal that best tells the caller what to do next.
+func refuseUnreviewed(t *engine.Txn, issue *todo.Issue, move api.Move) error {
 	if _, err := t.Policy().Judge(review.PartyOf(t.Me), issue.Implementers); err != nil {
 		refusal := fault.From(err)
 		refusal.Message = "cannot close " + string(issue.ID) + " as done: " + refusal.Message
@@ -80,14 +99,11 @@ func mayCloseUnreviewed(t *engine.Txn, issue *todo.Issue, tag todo.OutcomeTag, m
 		WithHint("its implementer submits it with: td review %s", issue.ID)
 }
 
-func ClosesFreely(t *engine.Txn, issue *todo.Issue) bool {
-	return len(issue.Implementers) == 0 && !issue.Claim.Held() && t.Policy() == review.Default
-}
-
 // requireUntouchedWorkspace refuses to call an issue done when its workspace holds
 // work that nobody claimed, which would then be neither reviewed nor landed.
 func requireUntouchedWorkspace(t *engine.Txn, issue *todo.Issue) error {
-	if t.Project.RootOf(issue.Workspace) == "" || issue.Workspace == session.MainWorktree {
+	root := t.Project.RootOf(issue.Workspace)
+	if root == "" || issue.Workspace == session.MainWorktree {
 		return nil
 	}
 	at, err := t.Snapshot(issue.Workspace)
@@ -95,27 +111,33 @@ func requireUntouchedWorkspace(t *engine.Txn, issue *todo.Issue) error {
 		return err
 	}
 	unmerged, err := t.BaseLacks(issue.Workspace, at.Commit)
-	if err != nil || !unmerged && len(at.Dirty) == 0 {
+	if err != nil {
 		return err
 	}
-	return fault.New(fault.ReviewRequired, "%s is done only when reviewed: its workspace at %s holds work", issue.ID, t.Project.RootOf(issue.Workspace)).
+	if !unmerged && len(at.Dirty) == 0 {
+		return nil
+	}
+	return fault.New(fault.ReviewRequired,
+		"%s is done only when reviewed: its workspace at %s holds work", issue.ID, root).
 		WithHint("commit it there, and submit it with: td review %s", issue.ID)
 }
 
-// tellDependents warns the issues that waited for one that it was not done.
+// tellDependents notes, in the timeline of each issue that waited for this one, that it ended without being done.
 func tellDependents(t *engine.Txn, issue *todo.Issue, what string) {
+	note := fmt.Sprintf("dependency %s was %s", issue.ID, what)
 	for _, id := range t.Issues().Dependents(issue.ID) {
-		t.RecordEntry(journal.Entry{Issue: id, Type: journal.Audit, Text: fmt.Sprintf("dependency %s was %s", issue.ID, what)})
+		t.RecordEntry(journal.Entry{Issue: id, Type: journal.Audit, Text: note})
 	}
 }
 
-// Reopen makes closed issues open again. Their implementers stay on record.
+// Reopen makes closed issues open again.
 func Reopen(ctx context.Context, p *engine.Project, move api.Move) ([]api.Result, error) {
 	return engine.Each(ctx, p, "reopen", move.Issues, func(t *engine.Txn, issue *todo.Issue) (api.Result, error) {
 		return ReopenOne(t, issue, move)
 	})
 }
 
+// ReopenOne makes one closed issue open again.
 func ReopenOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, error) {
 	if issue.Status == todo.Open {
 		return t.ReportRepeat(api.Reopened, issue), nil
@@ -123,57 +145,8 @@ func ReopenOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, err
 	if err := issue.Allows(todo.Reopen); err != nil {
 		return api.Result{}, err
 	}
-	issue.Status, issue.Outcome, issue.OutcomeTag, issue.Landing = todo.Open, "", "", ""
-	issue.ClosedAt, issue.ClosedBy, issue.Submission = time.Time{}, "", review.Submission{}
 	t.ReleaseClaim(issue)
+	issue.Reopen()
 	t.RecordText(issue, journal.Reopened, move.Reason)
 	return t.SaveAndReport(api.Reopened, issue), nil
-}
-
-// Delete hides issues. Nothing is erased, and Restore brings them back.
-func Delete(ctx context.Context, p *engine.Project, move api.Move) ([]api.Result, error) {
-	return eachEvenDeleted(ctx, p, "delete", move.Issues, func(t *engine.Txn, issue *todo.Issue) (api.Result, error) {
-		return DeleteOne(t, issue, move)
-	})
-}
-
-func DeleteOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, error) {
-	if issue.Deleted() {
-		return t.ReportRepeat(api.Deleted, issue), nil
-	}
-	if err := t.Overrule(issue, move, "deleted"); err != nil {
-		return api.Result{}, err
-	}
-	if err := submissions.RecordLeftCommits(t, issue); err != nil {
-		return api.Result{}, err
-	}
-	if !issue.Settled() {
-		tellDependents(t, issue, "deleted"+engine.ReasonSuffix(move.Reason))
-	}
-	if issue.DeletedAt = t.Now; issue.Status == todo.InProgress {
-		issue.Status = todo.Open
-	}
-	t.ReleaseClaim(issue)
-	t.RecordText(issue, journal.Audit, "deleted"+engine.ReasonSuffix(move.Reason))
-	return t.SaveAndReport(api.Deleted, issue), nil
-}
-
-// Restore brings back deleted issues.
-func Restore(ctx context.Context, p *engine.Project, refs []string) ([]api.Result, error) {
-	return eachEvenDeleted(ctx, p, "restore", refs, func(t *engine.Txn, issue *todo.Issue) (api.Result, error) {
-		return restoreOne(t, issue), nil
-	})
-}
-
-func restoreOne(t *engine.Txn, issue *todo.Issue) api.Result {
-	if !issue.Deleted() {
-		return t.ReportRepeat(api.Restored, issue)
-	}
-	issue.DeletedAt = time.Time{}
-	t.RecordText(issue, journal.Audit, "restored")
-	return t.SaveAndReport(api.Restored, issue)
-}
-
-func eachEvenDeleted(ctx context.Context, p *engine.Project, command string, refs []string, use func(*engine.Txn, *todo.Issue) (api.Result, error)) ([]api.Result, error) {
-	return engine.Write(ctx, p, command, func(t *engine.Txn) ([]api.Result, error) { return t.EachFound(refs, t.FindIssueEvenDeleted, use) })
 }

@@ -2,22 +2,19 @@ package issues
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
-// Release gives up, for their holders, the issues that a sweep chooses. As with
-// Unstart, those of a live session need Take.
+// Release unstarts many issues at once: those of one session, or those whose holders are gone.
 func Release(ctx context.Context, p *engine.Project, sweep api.Sweep) ([]api.Result, error) {
 	return engine.Write(ctx, p, "unstart", func(t *engine.Txn) ([]api.Result, error) {
 		results := []api.Result{}
-		for _, issue := range slices.DeleteFunc(t.Issues().Unsettled(), func(i todo.Issue) bool { return i.Status != todo.InProgress }) {
-			holder, _ := t.Sessions().Get(issue.Claim.Session)
-			idle := !t.Alive(holder.ID) && t.Now.Sub(t.LastSeen(holder, t.Now)) >= sweep.Idle
-			if sweep.Session != issue.Claim.Session && sweep.Session != "" || sweep.Session == "" && !idle {
+		for _, issue := range t.Issues().Unsettled() {
+			if issue.Status != todo.InProgress || !releasesHolder(t, sweep, issue.Claim.Session) {
 				continue
 			}
 			result, err := UnstartOne(t, &issue, sweep.Move)
@@ -28,4 +25,14 @@ func Release(ctx context.Context, p *engine.Project, sweep api.Sweep) ([]api.Res
 		}
 		return results, nil
 	})
+}
+
+// releasesHolder reports whether a sweep covers a session's issues. A sweep that names
+// no session covers each stale one that has not been seen for sweep.Idle.
+func releasesHolder(t *engine.Txn, sweep api.Sweep, id session.ID) bool {
+	if sweep.Session != "" {
+		return id == sweep.Session
+	}
+	holder, _ := t.Sessions().Get(id)
+	return !t.Alive(holder.ID) && t.Now.Sub(t.LastSeen(holder, t.Now)) >= sweep.Idle
 }

@@ -14,15 +14,11 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Update changes issues.
+// Update sets fields, adds a comment and changes the status, as far as the request asks for each.
 func Update(ctx context.Context, p *engine.Project, req api.Update) ([]api.Result, error) {
 	return engine.Each(ctx, p, "update", req.Issues, func(t *engine.Txn, issue *todo.Issue) (api.Result, error) {
 		if req.Fields != (api.Fields{}) {
-			fields, err := fieldsFor(req, issue)
-			if err == nil {
-				err = edit(t, issue, fields)
-			}
-			if err != nil {
+			if err := updateFields(t, issue, req); err != nil {
 				return api.Result{}, err
 			}
 		}
@@ -38,31 +34,45 @@ func Update(ctx context.Context, p *engine.Project, req api.Update) ([]api.Resul
 	})
 }
 
-func fieldsFor(u api.Update, issue *todo.Issue) (api.Fields, error) {
-	fields := u.Fields
-	for _, long := range []struct {
-		name  string
-		field **string
-		was   string
-	}{
-		{"description", &fields.Description, issue.Description},
-		{"acceptance", &fields.Acceptance, issue.Acceptance},
-		{"goal", &fields.Goal, issue.Goal},
-	} {
-		switch {
-		case *long.field == nil || long.was == "":
-		case strings.TrimSpace(**long.field) == "" && !u.Erase:
-			return fields, fault.New(fault.InvalidInput, "the new %s is empty, and would erase that of %s", long.name, issue.ID).
-				WithHint("if you mean it: td update %s --clear %s", issue.ID, long.name)
-		case u.Append && **long.field != "":
-			*long.field = new(long.was + "\n\n" + **long.field)
-		}
+func updateFields(t *engine.Txn, issue *todo.Issue, req api.Update) (err error) {
+	fields := req.Fields
+	fields.Description, err = updatedText(req, issue.ID, "description", issue.Description, fields.Description)
+	if err != nil {
+		return err
 	}
-	return fields, nil
+	fields.Acceptance, err = updatedText(req, issue.ID, "acceptance", issue.Acceptance, fields.Acceptance)
+	if err != nil {
+		return err
+	}
+	fields.Goal, err = updatedText(req, issue.ID, "goal", issue.Goal, fields.Goal)
+	if err != nil {
+		return err
+	}
+	return saveFields(t, issue, fields)
 }
 
+// updatedText is the new value of a long field: the given text, or that appended to the old.
+// Blank text erases a field only on request, since it is more often an unset shell variable.
+func updatedText(req api.Update, id todo.ID, field, old string, given *string) (*string, error) {
+	if given == nil || old == "" {
+		return given, nil
+	}
+	if strings.TrimSpace(*given) == "" && !req.Erase {
+		return nil, fault.New(fault.InvalidInput, "the new %s is empty, and would erase that of %s", field, id).
+			WithHint("if you mean it: td update %s --clear %s", id, field)
+	}
+	if req.Append && *given != "" {
+		return new(old + "\n\n" + *given), nil
+	}
+	return given, nil
+}
+
+// moveTo makes the move that leads to a status, so that "td update --status" obeys
+// the same rules as the command for that move.
 func moveTo(t *engine.Txn, issue *todo.Issue, status todo.Status, move api.Move) (api.Result, error) {
 	switch status {
+	case todo.Open:
+		return moveToOpen(t, issue, move)
 	case todo.InProgress:
 		return StartOne(t, issue, api.Start{Move: move, Unblock: true})
 	case todo.InReview:
@@ -71,17 +81,21 @@ func moveTo(t *engine.Txn, issue *todo.Issue, status todo.Status, move api.Move)
 		return blockOne(t, issue, move)
 	case todo.Closed:
 		return CloseOne(t, issue, api.Close{Move: move})
-	case todo.Open:
 	default:
 		return api.Result{}, fault.New(fault.InvalidInput, "unknown status %q", status)
 	}
-	switch issue.Status {
-	case todo.Closed:
+}
+
+func moveToOpen(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, error) {
+	if issue.Status == todo.Closed {
 		return ReopenOne(t, issue, move)
-	case todo.Blocked:
-		if result, err := unblockOne(t, issue, move); err != nil || issue.Status == todo.Open {
+	}
+	if issue.Status == todo.Blocked {
+		result, err := unblockOne(t, issue, move)
+		if err != nil || issue.Status == todo.Open {
 			return result, err
 		}
+		// It went back to its holder, so it has to be unstarted as well.
 	}
 	return UnstartOne(t, issue, move)
 }
@@ -97,6 +111,9 @@ func AddExternal(ctx context.Context, p *engine.Project, ref string, external ..
 			return api.Result{}, err
 		}
 		issue.External = lists.Distinct(slices.Concat(issue.External, external))
-		return t.SaveAndReport(api.Updated, &issue), issue.Validate()
+		if err := issue.Validate(); err != nil {
+			return api.Result{}, err
+		}
+		return t.SaveAndReport(api.Updated, &issue), nil
 	})
 }

@@ -4,73 +4,112 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/finding"
+	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/todo"
 )
 
-// backlog is as much of the unsettled issues as it takes to choose the next few.
-// Most of a large one is plain: open, waiting for nothing and awaited by nothing.
-// Those rank by urgency alone, so all but the most urgent can be left unread.
-type backlog struct {
-	t *engine.Txn
-	// Issues has every unsettled issue that is not plain.
+// Backlog is as much of the unsettled issues as it takes to choose the next few.
+//
+// Most issues of a large backlog are simple: open, with no dependencies and no workspace.
+// Unless another issue waits for it, a simple issue ranks by urgency alone. So only the
+// most urgent few are kept, and the others are just counted. With 5,000 open issues, to
+// keep and sort them all would double the time that "td next" takes.
+type Backlog struct {
+	// Issues has every unsettled issue that is not simple, and some that are.
 	Issues []todo.Issue
-	// best is the start of what ranked makes of all of them, and ready its whole length.
-	best  []*todo.Issue
+	// Ready counts the issues that could be started now.
 	Ready int
-	// heldBack counts the plain issues that an ancestor holds back.
-	heldBack int
+
+	t      *engine.Txn
+	picker todo.Picker
+	// first is the start of the order, as far as Issues is enough to know it.
+	first []*todo.Issue
+	// anyHeldBack says that an ancestor holds back some simple issue.
+	anyHeldBack bool
 }
 
-const plainIssuesRead = 16
+// simpleIssuesKept is enough that a caller seldom passes over all of them.
+const simpleIssuesKept = 16
 
-func ReadBacklog(t *engine.Txn) backlog {
-	today := t.Today()
-	open := t.Issues().Open()
-	holdbacks := t.HoldbacksAmong(func() store.OpenIssues { return open })
-	plain := func(i *todo.Issue) bool {
-		return i.Status == todo.Open && len(i.DependsOn) == 0 && i.Workspace == "" && handedOut(i, today)
-	}
-
-	b := backlog{t: t}
-	leaders := finding.Shortlist{Compare: todo.ByUrgency, Limit: plainIssuesRead}
-	b.Issues = open.SelectWithDependencies(func(i *todo.Issue) bool {
-		if !plain(i) {
-			return true
-		}
-		if len(holdbacks.Of(i)) > 0 {
-			b.heldBack++
-			return false
-		}
-		return leaders.Offer(i)
-	})
-	b.best = rankedBy(t, holdbacks, b.Issues)
-	unread := leaders.Total
-	for _, issue := range b.best {
-		if plain(issue) {
-			unread--
-		}
-	}
-	// Every unread issue comes after the last of the leaders.
-	b.Ready = len(b.best) + unread
-	if unread > 0 {
-		last := leaders.Listing().Issues[plainIssuesRead-1].ID
-		b.best = b.best[:1+slices.IndexFunc(b.best, func(i *todo.Issue) bool { return i.ID == last })]
-	}
+// ReadBacklog reads the backlog as the caller sees it, leaving out stacked issues.
+func ReadBacklog(t *engine.Txn) Backlog {
+	b, mostUrgent := readBacklog(t)
+	b.order(mostUrgent)
 	return b
 }
 
-// InOrder yields every issue that could be started now, best first.
-func (b backlog) InOrder() iter.Seq2[int, *todo.Issue] {
+// readBacklogWithStacked also offers the issues that are stacked on work in the caller's workspace.
+func readBacklogWithStacked(t *engine.Txn) (Backlog, error) {
+	b, mostUrgent := readBacklog(t)
+	stacked, err := stackedHere(t, b.Issues)
+	if err != nil {
+		return Backlog{}, err
+	}
+	b.picker.Stacked = stacked
+	b.order(mostUrgent)
+	return b, nil
+}
+
+// readBacklog fills in Issues. It also lists the most urgent simple issues that could
+// be started, with the total number of those.
+func readBacklog(t *engine.Txn) (Backlog, api.Listing) {
+	open := t.Issues().Open()
+	b := Backlog{t: t, picker: pickerFor(t, t.HoldbacksAmong(func() store.OpenIssues { return open }))}
+	mostUrgent := finding.Shortlist{Compare: todo.ByUrgency, Limit: simpleIssuesKept}
+	b.Issues = open.SelectWithDependencies(func(issue *todo.Issue) bool {
+		if !b.isSimple(issue) {
+			return true
+		}
+		if b.picker.HeldBack(issue) {
+			b.anyHeldBack = true
+			return false
+		}
+		return mostUrgent.Offer(issue)
+	})
+	return b, mostUrgent.Listing()
+}
+
+func (b *Backlog) isSimple(issue *todo.Issue) bool {
+	unattached := len(issue.DependsOn) == 0 && issue.Workspace == ""
+	return issue.Status == todo.Open && unattached && issue.Pickable(b.picker.Today)
+}
+
+// order fills in first and Ready.
+func (b *Backlog) order(mostUrgent api.Listing) {
+	b.first = b.picker.Order(lists.Pointers(b.Issues))
+	onlyCounted := mostUrgent.Total
+	for _, issue := range b.first {
+		if b.isSimple(issue) {
+			onlyCounted--
+		}
+	}
+	b.Ready = len(b.first) + onlyCounted
+	if onlyCounted > 0 {
+		// The issues that were only counted all come after the last of the most
+		// urgent, but where is not known. So the order is certain only up to that one.
+		last := mostUrgent.Issues[simpleIssuesKept-1].ID
+		end := slices.IndexFunc(b.first, func(issue *todo.Issue) bool { return issue.ID == last })
+		b.first = b.first[:end+1]
+	}
+}
+
+// InOrder yields every issue that could be started now, best first, with its position.
+// If the caller goes past those that were kept, it reads all the unsettled issues.
+func (b Backlog) InOrder() iter.Seq2[int, *todo.Issue] {
 	return func(yield func(int, *todo.Issue) bool) {
-		for n, ranked := 0, b.best; n < b.Ready; n++ {
-			if n == len(ranked) {
-				ranked = Ranked(b.t, b.t.Issues().Unsettled())
+		ordered := b.first
+		for n := range b.Ready {
+			if n == len(ordered) {
+				ordered = b.picker.Order(lists.Pointers(b.t.Issues().Unsettled()))
 			}
-			// A damaged index reads as short, and the transaction is then run again.
-			if n >= len(ranked) || !yield(n, ranked[n]) {
+			if n >= len(ordered) {
+				return // the index is damaged; the store has noticed, and will run the transaction again
+			}
+			if !yield(n, ordered[n]) {
 				return
 			}
 		}

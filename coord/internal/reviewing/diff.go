@@ -15,37 +15,24 @@ import (
 
 // Diff returns what was submitted, which is the same from every worktree.
 func Diff(ctx context.Context, p *engine.Project, req api.DiffRequest) (api.Diff, error) {
-	type subject struct {
-		todo.Issue
-		*engine.Layout
-		rejected string
-	}
-	s, err := engine.Read(ctx, p, func(t *engine.Txn) (s subject, err error) {
-		if s.Issue, err = t.FindIssueOrFocus(req.Issue); err != nil {
-			return s, err
-		}
-		if s.Layout = t.Layout(); req.SinceReview {
-			if s.rejected = lastRejected(t.Entries().Of(s.ID)); s.rejected == "" {
-				t.Warn("%s has never been rejected, so this is all of it", s.ID)
-			}
-		}
-		return s, p.RequireGit()
-	})
+	subject, err := engine.Read(ctx, p, func(t *engine.Txn) (diffSubject, error) { return findDiffSubject(t, req) })
 	if err != nil {
 		return api.Diff{}, err
 	}
-	submitted := s.Submission
+	id, submitted := subject.issue.ID, subject.issue.Submission
 	if submitted.Commit == "" {
-		return api.Diff{}, fault.New(fault.WrongStatus, "%s has no submitted commit", s.ID).
-			WithHint("its implementer commits, and submits it with: td review %s", s.ID)
+		return api.Diff{}, fault.New(fault.WrongStatus, "%s has no submitted commit", id).
+			WithHint("its implementer commits, and submits it with: td review %s", id)
 	}
-	diff := api.Diff{ID: s.ID, Branch: submitted.Branch, From: submitted.Since, Commit: submitted.Commit, Files: []api.FileDiff{}}
+	diff := api.Diff{
+		ID: id, Branch: submitted.Branch, From: submitted.Since, Commit: submitted.Commit, Files: []api.FileDiff{},
+	}
 	var found git.Diff
-	if s.rejected == "" {
+	if subject.rejected == "" {
 		found, err = p.Repo.Diff(ctx, submitted.Since, submitted.Commit)
 	} else {
-		diff.From = s.rejected
-		found, err = p.Repo.DiffSince(ctx, s.rejected, submitted.Since, submitted.Commit)
+		diff.From = subject.rejected
+		found, err = p.Repo.DiffSince(ctx, subject.rejected, submitted.Since, submitted.Commit)
 	}
 	for _, file := range found.Files {
 		diff.Files = append(diff.Files, api.FileDiff(file))
@@ -56,10 +43,32 @@ func Diff(ctx context.Context, p *engine.Project, req api.DiffRequest) (api.Diff
 	return diff, err
 }
 
+// diffSubject is what Diff reads from the store before it runs git.
+type diffSubject struct {
+	issue todo.Issue
+	// rejected is the commit that was last rejected, if only the changes since then are wanted.
+	rejected string
+}
+
+func findDiffSubject(t *engine.Txn, req api.DiffRequest) (diffSubject, error) {
+	issue, err := t.FindIssueOrFocus(req.Issue)
+	if err != nil {
+		return diffSubject{}, err
+	}
+	subject := diffSubject{issue: issue}
+	if req.SinceReview {
+		subject.rejected = lastRejected(t.Entries().Of(issue.ID))
+		if subject.rejected == "" {
+			t.Warn("%s has never been rejected, so this is all of it", issue.ID)
+		}
+	}
+	return subject, t.Project.RequireGit()
+}
+
 func lastRejected(timeline []journal.Entry) (commit string) {
-	for _, e := range slices.Backward(timeline) {
-		if submissions.IsRejection(e) {
-			return e.Verdict.Commit
+	for _, entry := range slices.Backward(timeline) {
+		if submissions.IsRejection(entry) {
+			return entry.Verdict.Commit
 		}
 	}
 	return ""

@@ -8,80 +8,123 @@ import (
 	"github.com/tandem/tandem/coord/internal/forecast"
 	"github.com/tandem/tandem/coord/internal/submissions"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
-// Submit puts issues up for review, and records the commit to be reviewed.
+// filesNamed is how many files of a longer list a message names.
+const filesNamed = 5
+
+// Submit puts issues up for review, and then warns of conflicts that they would meet on landing.
 func Submit(ctx context.Context, p *engine.Project, req api.Submit) ([]api.Result, error) {
-	results, err := engine.Each(ctx, p, "review", req.Issues, func(t *engine.Txn, issue *todo.Issue) (api.Result, error) {
-		return SubmitOne(t, issue, req)
-	})
+	submitOne := func(t *engine.Txn, issue *todo.Issue) (api.Result, error) { return SubmitOne(t, issue, req) }
+	results, err := engine.Each(ctx, p, "review", req.Issues, submitOne)
 	forecast.WarnOfConflicts(ctx, p, results)
 	return results, err
 }
 
+// SubmitOne puts one issue up for review, at the latest commit of the worktree where its code is.
 func SubmitOne(t *engine.Txn, issue *todo.Issue, req api.Submit) (api.Result, error) {
 	if err := issue.Allows(todo.Submit); err != nil {
 		return api.Result{}, err
 	}
-	held := t.Holds(issue)
+	wasHolder := t.Holds(issue)
 	if err := takeToSubmit(t, issue, req); err != nil {
 		return api.Result{}, err
 	}
-	// The code is in the issue's workspace; or else with its holder, who may have
-	// moved; or else where the last holder left it.
-	if t.Project.RootOf(issue.Workspace) != "" {
-		issue.Claim.Worktree = issue.Workspace
-	} else if held {
-		t.MoveClaimHere(issue)
-	}
+	locateCode(t, issue, wasHolder)
 	if err := requireCommitted(t, issue); err != nil {
 		return api.Result{}, err
 	}
-	at, err := t.Head(issue.Claim.Worktree)
+	worktree := issue.Claim.Worktree
+	head, err := t.Head(worktree)
 	if err != nil {
 		return api.Result{}, err
 	}
 	issue.Minor = issue.Minor || req.Minor
-	if issue.Status == todo.InReview && issue.Submission.Commit == at.Commit {
+	if issue.Status == todo.InReview && issue.Submission.Commit == head.Commit {
 		t.Issues().Put(*issue)
-		return submitted(t, t.ReportRepeat(api.ReviewRequested, issue)), nil
+		return withSubmission(t, t.ReportRepeat(api.ReviewRequested, issue)), nil
 	}
-	since, err := submissions.RecordSubmission(t, issue, at.Commit)
+	since, err := submissions.RecordSubmission(t, issue, head.Commit)
 	if err != nil {
 		return api.Result{}, err
 	}
-	if at.Commit != "" && since == at.Commit {
+	submission := review.Submission{
+		Commit: head.Commit, Since: since, Branch: head.Branch, Worktree: worktree, At: t.Now,
+	}
+	issue.Submit(submission, t.Me.ID)
+	warnIfLittleToReview(t, issue)
+	t.RecordEntry(journal.Entry{Issue: issue.ID, Type: journal.Submitted, Text: req.Reason, Git: head})
+	return withSubmission(t, t.SaveAndReport(api.ReviewRequested, issue)), nil
+}
+
+// takeToSubmit makes the caller the issue's holder, and so one of its implementers.
+// The exception is a person who submits on the holder's behalf, and may then still approve it.
+func takeToSubmit(t *engine.Txn, issue *todo.Issue, req api.Submit) error {
+	onBehalf := req.OnBehalf && issue.HeldByOther(t.Me.ID)
+	if !onBehalf {
+		return t.TakeIssue(issue, req.Move)
+	}
+	if t.Me.Actor.Kind != session.Terminal {
+		return fault.New(fault.Forbidden, "only a person may submit %s on its holder's behalf", issue.ID)
+	}
+	t.LeaveNotice(issue.Claim.Session, "%s submitted your issue %s for review", t.DescribeSession(t.Me.ID), issue.ID)
+	return nil
+}
+
+// locateCode points an issue's claim at the worktree that has its code. That is its
+// workspace, if it has one. Otherwise it is where its holder is submitting from or,
+// when someone else submits it, where the last holder left it.
+func locateCode(t *engine.Txn, issue *todo.Issue, wasHolder bool) {
+	if t.Project.RootOf(issue.Workspace) != "" {
+		issue.Claim.Worktree = issue.Workspace
+	} else if wasHolder {
+		t.MoveClaimHere(issue)
+	}
+	// An issue that was worked on in a workspace is linked to it from here on.
+	worktree := issue.Claim.Worktree
+	isWorkspace := worktree != session.MainWorktree && t.Workspaces().Has(worktree)
+	if isWorkspace && t.Project.RootOf(worktree) != "" {
+		issue.Workspace = worktree
+	}
+}
+
+// requireCommitted refuses to submit an issue whose workspace has uncommitted work.
+// In any other worktree the files may be someone else's, so it only warns.
+func requireCommitted(t *engine.Txn, issue *todo.Issue) error {
+	worktree := issue.Claim.Worktree
+	at, err := t.Snapshot(worktree)
+	if err != nil || len(at.Dirty) == 0 {
+		return err
+	}
+	files := lists.JoinFirst(filesNamed, at.Dirty, ", ")
+	if issue.Workspace != worktree {
+		t.Warn("the review of %s is of a commit, and leaves out what is uncommitted: %s", issue.ID, files)
+		return nil
+	}
+	return fault.New(fault.UncommittedWork, "%s has uncommitted work in %s: %s",
+		issue.ID, t.Project.RootOf(worktree), files).
+		WithHint("a review is of a commit, so commit it all, then: td review %s", issue.ID)
+}
+
+// warnIfLittleToReview warns of a submission with no commits, and of one with no handoff.
+func warnIfLittleToReview(t *engine.Txn, issue *todo.Issue) {
+	submitted := issue.Submission
+	if submitted.Commit != "" && submitted.Empty() {
 		t.Warn("%s has no commits of its own in %s, so its reviewer will see no changes",
-			issue.ID, t.Project.RootOf(issue.Claim.Worktree))
+			issue.ID, t.Project.RootOf(submitted.Worktree))
 	}
 	if _, ok := journal.LastHandoff(t.Entries().Of(issue.ID)); !ok {
 		t.Warn("%s has no handoff for its reviewer; add one with: td handoff %s --done TEXT", issue.ID, issue.ID)
 	}
-	issue.Status, issue.Rework, issue.RequestedBy, issue.Claim.Phase = todo.InReview, false, t.Me.ID, todo.Working
-	issue.Submission = review.Submission{
-		Commit: at.Commit, Since: since, Branch: at.Branch, Worktree: issue.Claim.Worktree, At: t.Now,
-	}
-	t.RecordEntry(journal.Entry{Issue: issue.ID, Type: journal.Submitted, Text: req.Reason, Git: at})
-	return submitted(t, t.SaveAndReport(api.ReviewRequested, issue)), nil
 }
 
-func takeToSubmit(t *engine.Txn, issue *todo.Issue, req api.Submit) error {
-	switch {
-	case !req.OnBehalf || !issue.Claim.Held() || t.Holds(issue):
-		return t.TakeIssue(issue, req.Move)
-	case t.Me.Actor.Kind != session.Terminal:
-		return fault.New(fault.Forbidden, "only a person may submit %s on its holder's behalf", issue.ID)
-	default:
-		t.LeaveNotice(issue.Claim.Session, "%s submitted your issue %s for review", t.DescribeSession(t.Me.ID), issue.ID)
-		return nil
-	}
-}
-
-func submitted(t *engine.Txn, result api.Result) api.Result {
+// withSubmission adds to a result where the submitted code is.
+func withSubmission(t *engine.Txn, result api.Result) api.Result {
 	submission := result.Issue.Submission
 	result.Git = api.Revision{Branch: submission.Branch, Commit: submission.Commit}
 	if submission.Worktree != t.Me.Worktree {

@@ -3,7 +3,6 @@ package reviewing
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
@@ -21,8 +20,8 @@ func Approve(ctx context.Context, p *engine.Project, verdict api.Verdict) ([]api
 	})
 }
 
-// ApproveAll approves every issue that the caller may review, except those whose
-// branch has moved since they were submitted.
+// ApproveAll approves every issue that the caller may review. It passes over, with a
+// warning, a stale submission and one that turns out to hold the caller's own commits.
 func ApproveAll(ctx context.Context, p *engine.Project, reason string) ([]api.Result, error) {
 	return engine.Write(ctx, p, "approve", func(t *engine.Txn) ([]api.Result, error) {
 		results := []api.Result{}
@@ -31,7 +30,8 @@ func ApproveAll(ctx context.Context, p *engine.Project, reason string) ([]api.Re
 			if fault.Is(err, fault.StaleSubmission) || fault.Is(err, fault.CannotSelfApprove) {
 				t.Warn("passed over: %s", err)
 				continue
-			} else if err != nil {
+			}
+			if err != nil {
 				return nil, err
 			}
 			results = append(results, result)
@@ -40,10 +40,10 @@ func ApproveAll(ctx context.Context, p *engine.Project, reason string) ([]api.Re
 	})
 }
 
-// ApproveOne is the only way for an issue with an implementer to be closed as done.
+// ApproveOne approves one issue. It is the only way for an issue with an implementer to be closed as done.
 func ApproveOne(t *engine.Txn, issue *todo.Issue, verdict api.Verdict) (api.Result, error) {
 	if issue.Approved() {
-		if err := requireCommit(issue, verdict); err != nil {
+		if err := requireSubmittedCommit(issue, verdict); err != nil {
 			return api.Result{}, err
 		}
 		return t.ReportRepeat(api.Approved, issue), nil
@@ -59,6 +59,9 @@ func ApproveOne(t *engine.Txn, issue *todo.Issue, verdict api.Verdict) (api.Resu
 	if err != nil {
 		return api.Result{}, err
 	}
+	if err := queueForLanding(t, issue); err != nil {
+		return api.Result{}, err
+	}
 	if verdict.Commit == "" {
 		warnIfReplaced(t, issue)
 	}
@@ -66,74 +69,88 @@ func ApproveOne(t *engine.Txn, issue *todo.Issue, verdict api.Verdict) (api.Resu
 		return api.Result{}, err
 	}
 	t.Finish(issue, todo.Done)
-	result := judged(t, api.Approved, issue, independence)
+	result := saveAndReportVerdict(t, api.Approved, issue, independence)
 	result.ChangedSince = changed
 	return result, nil
 }
 
-// Reject returns issues to their implementers, in progress. It needs a reason.
+// queueForLanding marks an approved issue as waiting to land, if its base lacks the submitted commit.
+func queueForLanding(t *engine.Txn, issue *todo.Issue) error {
+	submitted := issue.Submission
+	if !hasCommit(t, issue) || !submissions.Lands(issue, submitted.Worktree) {
+		return nil
+	}
+	waits, err := t.BaseLacks(submitted.Worktree, submitted.Commit)
+	if err != nil {
+		return err
+	}
+	if waits {
+		issue.Landing = todo.AwaitsLanding
+	}
+	return submissions.KeepUntilLanded(t, issue)
+}
+
+// Reject sends issues back to their holders for rework. It needs a reason.
 func Reject(ctx context.Context, p *engine.Project, verdict api.Verdict) ([]api.Result, error) {
 	if err := engine.RequireReason(api.Move{Reason: verdict.Reason}, "a rejection"); err != nil {
 		return nil, err
 	}
 	return engine.Each(ctx, p, "reject", verdict.Issues, func(t *engine.Txn, issue *todo.Issue) (api.Result, error) {
-		if issue.Status == todo.InProgress && issue.Rework && issue.Reviewer == t.Me.ID {
-			if err := requireCommit(issue, verdict); err != nil {
-				return api.Result{}, err
-			}
-			return repeatRejection(t, issue, verdict.Reason), nil
-		}
-		if err := issue.Allows(todo.Reject); err != nil {
-			return api.Result{}, err
-		}
-		independence, _ := review.PartyOf(t.Me).Standing(issue.Implementers)
-		if err := recordVerdict(t, issue, review.Rejected, independence, verdict); err != nil {
-			return api.Result{}, err
-		}
-		issue.Rework = true
-		if issue.Status = todo.Open; issue.Claim.Held() {
-			issue.Status, issue.Claim.Phase = todo.InProgress, todo.Working
-		}
-		t.LeaveNotice(issue.Claim.Session, "%s was rejected and is yours again: %s", issue.ID, verdict.Reason)
-		return judged(t, api.Rejected, issue, independence), nil
+		return rejectOne(t, issue, verdict)
 	})
 }
 
-// repeatRejection keeps a reason that the reviewer had not given before.
-func repeatRejection(t *engine.Txn, issue *todo.Issue, reason string) api.Result {
-	if !slices.ContainsFunc(t.Entries().Of(issue.ID), func(e journal.Entry) bool { return e.Text == reason }) {
-		t.RecordText(issue, journal.Comment, reason)
+func rejectOne(t *engine.Txn, issue *todo.Issue, verdict api.Verdict) (api.Result, error) {
+	alreadyRejected := issue.Status == todo.InProgress && issue.Rework && issue.Reviewer == t.Me.ID
+	if alreadyRejected {
+		return repeatRejection(t, issue, verdict)
 	}
-	return t.ReportRepeat(api.Rejected, issue)
+	if err := issue.Allows(todo.Reject); err != nil {
+		return api.Result{}, err
+	}
+	// Anyone may reject, even an implementer, whose independence is then empty.
+	independence, _ := review.PartyOf(t.Me).Standing(issue.Implementers)
+	if err := recordVerdict(t, issue, review.Rejected, independence, verdict); err != nil {
+		return api.Result{}, err
+	}
+	issue.SendBack(issue.Claim.Session)
+	t.LeaveNotice(issue.Claim.Session, "%s was rejected and is yours again: %s", issue.ID, verdict.Reason)
+	return saveAndReportVerdict(t, api.Rejected, issue, independence), nil
 }
 
-// requireCommit refuses a verdict that names a commit other than the submitted one.
-func requireCommit(issue *todo.Issue, verdict api.Verdict) error {
-	commit := issue.Submission.Commit
-	if strings.HasPrefix(commit, strings.ToLower(verdict.Commit)) {
-		return nil
+// repeatRejection answers a reviewer who rejects an issue a second time. A new reason is kept as a comment.
+func repeatRejection(t *engine.Txn, issue *todo.Issue, verdict api.Verdict) (api.Result, error) {
+	if err := requireSubmittedCommit(issue, verdict); err != nil {
+		return api.Result{}, err
 	}
-	return fault.New(fault.StaleSubmission, "%s was last submitted at commit %.12s, not %.12s", issue.ID, commit, verdict.Commit).
-		WithHint("read it again with: td diff %s", issue.ID)
+	hasReason := func(entry journal.Entry) bool { return entry.Text == verdict.Reason }
+	if !slices.ContainsFunc(t.Entries().Of(issue.ID), hasReason) {
+		t.RecordText(issue, journal.Comment, verdict.Reason)
+	}
+	return t.ReportRepeat(api.Rejected, issue), nil
 }
 
-// recordVerdict records a verdict on what was submitted.
-func recordVerdict(t *engine.Txn, issue *todo.Issue, decision review.Decision, independence review.Independence, verdict api.Verdict) error {
-	commit := issue.Submission.Commit
-	if err := requireCommit(issue, verdict); err != nil {
+// recordVerdict puts the caller's verdict on the submitted commit in the issue's timeline.
+func recordVerdict(
+	t *engine.Txn, issue *todo.Issue, decision review.Decision, independence review.Independence, verdict api.Verdict,
+) error {
+	if err := requireSubmittedCommit(issue, verdict); err != nil {
 		return err
 	}
+	commit := issue.Submission.Commit
 	entry := journal.Entry{Issue: issue.ID, Type: journal.Reviewed, Text: verdict.Reason, Verdict: review.Verdict{
 		Decision: decision, Independence: independence, Commit: commit, RequestedBy: issue.RequestedBy,
 	}}
 	if decision == review.Rejected && commit != "" {
-		// Where the branch is now tells the rework's commits from the next issue's.
-		var err error
-		if entry.Git, err = t.TipOf(issue); err != nil {
+		// The implementer may have committed for its next issue while this one was in
+		// review. Noting the branch's tip tells those commits from the rework to come.
+		tip, err := t.TipOf(issue)
+		if err != nil {
 			return err
 		}
+		entry.Git = tip
 	}
-	issue.Reviewer, issue.ReviewedAt = t.Me.ID, t.Now
+	issue.MarkReviewed(t.Me.ID, t.Now)
 	if !t.Holds(issue) {
 		t.DropFocus(t.Me.ID, issue.ID)
 	}
@@ -141,15 +158,11 @@ func recordVerdict(t *engine.Txn, issue *todo.Issue, decision review.Decision, i
 	return nil
 }
 
-func judged(t *engine.Txn, action api.Action, issue *todo.Issue, independence review.Independence) api.Result {
+func saveAndReportVerdict(
+	t *engine.Txn, action api.Action, issue *todo.Issue, independence review.Independence,
+) api.Result {
 	result := t.SaveAndReport(action, issue)
-	result.Independence, result.Git = independence, api.Revision{Branch: issue.Submission.Branch, Commit: issue.Submission.Commit}
+	result.Independence = independence
+	result.Git = api.Revision{Branch: issue.Submission.Branch, Commit: issue.Submission.Commit}
 	return result
-}
-
-// Reviewable returns the issues in review that the caller may approve, most urgent first.
-func Reviewable(ctx context.Context, p *engine.Project) ([]todo.Issue, error) {
-	return engine.Read(ctx, p, func(t *engine.Txn) ([]todo.Issue, error) {
-		return submissions.Reviewable(t, t.Issues().Unsettled()), nil
-	})
 }

@@ -11,88 +11,121 @@ import (
 	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
-// pastCommand is a line of the log: what is shown of it, and the records that it changed.
+// The names under which the log has some commands.
+const (
+	undoCommand    = "undo"
+	captureCommand = "capture"
+	sessionCommand = "session"
+)
+
+// pastCommand is a line of the log: what "td last" shows of it, and the records that it changed.
 type pastCommand struct {
 	api.Deed
 	changes []store.Change
 }
 
-const undoCommand = "undo"
-
-// Last returns the caller's latest deeds, at most limit of them, the newest first.
+// Last returns the caller's latest commands, at most limit of them, the newest first.
 func Last(ctx context.Context, p *engine.Project, limit int) ([]api.Deed, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) ([]api.Deed, error) {
-		deeds := []api.Deed{}
-		for deed := range ownDeeds(t, nil) {
-			if deeds = append(deeds, deed.Deed); len(deeds) == limit {
+		latest := []api.Deed{}
+		for command, own := range history(t) {
+			if !own {
+				continue
+			}
+			latest = append(latest, command.Deed)
+			if len(latest) == limit {
 				break
 			}
 		}
-		return deeds, nil
+		return latest, nil
 	})
 }
 
-// ownDeeds yields what the caller and its predecessors did, the newest first. On the
-// way it hands others the rest: what other sessions, or the caller's hooks, did.
-func ownDeeds(t *engine.Txn, others func(pastCommand)) iter.Seq[pastCommand] {
-	return func(yield func(pastCommand) bool) {
-		line, undos := t.Sessions().Line(t.Me.Line), 0
+// history yields past commands, the newest first, and whether each is the caller's own.
+// Commands of the sessions that the caller has succeeded count as its own. It ends
+// where the first of those sessions began, so it never reads the whole of an old log.
+//
+// It leaves out what the caller's hooks and the capture worker recorded for it, which
+// the caller did not ask for. The caller's undos show only as Undone on what they undid.
+func history(t *engine.Txn) iter.Seq2[pastCommand, bool] {
+	return func(yield func(pastCommand, bool) bool) {
+		if !t.Known {
+			return
+		}
+		line := t.Sessions().Line(t.Me.Line)
+		unmatchedUndos := 0
 		for record := range t.History() {
-			deed := deedOf(record)
-			switch mine := slices.Contains(line, record.Session); {
-			case !t.Known:
-				return
-			case len(deed.changes) == 0:
-			case !mine || record.Source == journal.FromHook || record.Command == "capture":
-				if others != nil && !mine {
-					others(deed)
-				}
-			case record.Command == undoCommand:
-				undos++
-			default:
-				if deed.Undone, undos = undos > 0, max(0, undos-1); !yield(deed) {
-					return
+			command := pastCommandOf(record)
+			own := slices.Contains(line, record.Session)
+			automatic := record.Source == journal.FromHook || record.Command == captureCommand
+			shown := len(command.changes) > 0 && (!own || !automatic)
+			if shown && own {
+				if record.Command == undoCommand {
+					unmatchedUndos++
+					shown = false
+				} else if unmatchedUndos > 0 {
+					unmatchedUndos--
+					command.Undone = true
 				}
 			}
-			if slices.ContainsFunc(record.Changes, func(c store.Change) bool {
-				return c.Creates() && c.Key == string(t.Me.Line) && c.Table == store.SessionTable
-			}) {
+			if shown && !yield(command, own) {
+				return
+			}
+			if createsSession(record, t.Me.Line) {
 				return
 			}
 		}
 	}
 }
 
-// deedOf leaves out the bookkeeping of sessions, which is nobody's deed.
-func deedOf(record store.Record) pastCommand {
-	deed := pastCommand{Deed: api.Deed{Seq: record.Seq, Session: record.Session, Command: record.Command, At: record.At}}
+func createsSession(record store.Record, id session.ID) bool {
+	return slices.ContainsFunc(record.Changes, func(c store.Change) bool {
+		return c.Table == store.SessionTable && c.Key == string(id) && c.Creates()
+	})
+}
+
+// pastCommandOf describes a line of the log. It leaves out changes to sessions and
+// focuses: any command may make those in passing, and they are never undone.
+func pastCommandOf(record store.Record) pastCommand {
+	command := pastCommand{
+		Deed: api.Deed{Seq: record.Seq, Session: record.Session, Command: record.Command, At: record.At},
+	}
+	var changedIssues []todo.ID
 	for _, c := range record.Changes {
-		if record.Command == "session" || c.Table == store.SessionTable || c.Table == store.FocusTable {
+		bookkeeping := c.Table == store.SessionTable || c.Table == store.FocusTable
+		if bookkeeping || record.Command == sessionCommand {
 			continue
 		}
-		if deed.changes = append(deed.changes, c); deed.Kind == "" {
-			deed.Kind, deed.Subject = c.Table, c.Key
-		}
-		if id := issueChanged(c); id != "" {
-			deed.Issues = append(deed.Issues, id)
+		command.changes = append(command.changes, c)
+		if id := issueOf(c); id != "" {
+			changedIssues = append(changedIssues, id)
 		}
 	}
-	if deed.Issues = lists.NonNil(lists.Distinct(deed.Issues)); len(deed.Issues) > 0 {
-		deed.Kind, deed.Subject = store.IssueTable, string(deed.Issues[0])
+	command.Issues = lists.NonNil(lists.Distinct(changedIssues))
+
+	// The subject is the first issue that it changed, or else the first record of any kind.
+	if len(command.Issues) > 0 {
+		command.Kind, command.Subject = store.IssueTable, string(command.Issues[0])
+	} else if len(command.changes) > 0 {
+		command.Kind, command.Subject = command.changes[0].Table, command.changes[0].Key
 	}
-	return deed
+	return command
 }
 
-func issueChanged(c store.Change) todo.ID {
-	if c.Table == store.EntryTable {
+// issueOf is the issue that a changed record is, or is a part of. It is empty for a note, a board and the like.
+func issueOf(c store.Change) todo.ID {
+	switch c.Table {
+	case store.EntryTable:
 		id, _ := journal.EntryID(c.Key).Split()
 		return id
+	case store.IssueTable, store.LinkTable:
+		id, _, _ := strings.Cut(c.Key, "/") // a link's key is ISSUE/PATH
+		return todo.ID(id)
+	default:
+		return ""
 	}
-	if owner, _, _ := strings.Cut(c.Key, "/"); c.Table == store.IssueTable || c.Table == store.LinkTable {
-		return todo.ID(owner)
-	}
-	return ""
 }

@@ -1,0 +1,56 @@
+package issues
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/internal/git"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+// warnOfMissingDependencies tells whoever starts an issue that something it depends
+// on has landed, but is not in the issue's worktree yet.
+func warnOfMissingDependencies(t *engine.Txn, issue *todo.Issue) error {
+	if t.Project.Repo == nil {
+		return nil
+	}
+	worktree := issue.Claim.Worktree
+	for _, dependency := range t.LoadIssues(issue.DependsOn) {
+		if dependency.Landing != todo.Landed {
+			continue
+		}
+		branch, err := branchToMerge(t, worktree, dependency.Submission.Commit)
+		if err != nil {
+			return err
+		}
+		if branch != "" {
+			t.Warn("%s depends on %s, whose code is not in %s yet: merge %s first",
+				issue.ID, dependency.ID, t.Project.RootOf(worktree), branch)
+		}
+	}
+	return nil
+}
+
+// branchToMerge names the base branch that a worktree must merge to get a landed
+// commit. It is empty if the worktree has that commit's changes already.
+func branchToMerge(t *engine.Txn, worktree session.Worktree, commit string) (string, error) {
+	head, err := t.Head(worktree)
+	if err != nil {
+		return "", err
+	}
+	layout := t.Layout()
+	key := fmt.Sprint("branch to merge ", worktree, head.Commit, commit)
+	return engine.Fact(t, key, func(ctx context.Context) (string, error) {
+		// The answer is only advice, so an error from git does not fail the command.
+		base, _ := layout.Base(ctx, worktree)
+		upToDate, _ := layout.Repo.IsAncestor(ctx, base.Tip, head.Commit)
+		hasChanges, err := layout.Repo.Holds(ctx, git.Base{Tip: head.Commit}, commit)
+		missing := err == nil && !hasChanges && !upToDate
+		if missing {
+			return base.Branch, nil
+		}
+		return "", nil
+	})
+}
