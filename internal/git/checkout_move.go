@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // moveScript fast-forwards a branch that is checked out.
@@ -76,6 +76,7 @@ func (c *checkoutMove) workDir() string { return filepath.Join(c.checkout.GitDir
 
 func (c *checkoutMove) newIndex() string { return filepath.Join(c.workDir(), "index") }
 
+// oldFile is where keepOldFiles puts its link to a file.
 func (c *checkoutMove) oldFile(path string) string {
 	return filepath.Join(c.workDir(), fmt.Sprintf("%x", sha256.Sum256([]byte(path))))
 }
@@ -100,7 +101,7 @@ func (c *checkoutMove) run(ctx context.Context, git command) error {
 		}
 		time.Sleep(pause)
 	}
-	if !exists(c.index() + ".lock") {
+	if !disk.Exists(c.index() + ".lock") {
 		return err
 	}
 	return fault.New(fault.Git, "another git command is at work in %s", c.checkout.Root).
@@ -143,7 +144,7 @@ func (c *checkoutMove) release() error {
 
 // finish updates the index of a move that was killed after the branch had moved.
 func (c *checkoutMove) finish(ctx context.Context) error {
-	if !exists(c.newIndex()) {
+	if !disk.Exists(c.newIndex()) {
 		return nil
 	}
 	if c.holdsIndexLock() {
@@ -155,12 +156,4 @@ func (c *checkoutMove) finish(ctx context.Context) error {
 		return err
 	}
 	return c.git().run(ctx, "read-tree", "-m", "-i", c.From, c.To)
-}
-
-// exitStatus is the status with which a command failed, or 0 if it has none.
-func exitStatus(err error) int {
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
-		return exit.ExitCode()
-	}
-	return 0
 }

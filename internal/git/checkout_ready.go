@@ -8,39 +8,12 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
-// treeChange is one path that differs between two commits.
-type treeChange struct {
-	path             string
-	oldMode, newMode string
-}
-
-func (c treeChange) added() bool   { return c.oldMode == absentMode }
-func (c treeChange) deleted() bool { return c.newMode == absentMode }
-
-// onlyMovesSubmodule reports a change that git makes without touching the files
-// in the submodule's own checkout.
-func (c treeChange) onlyMovesSubmodule() bool {
-	return c.oldMode == submoduleMode && (c.newMode == submoduleMode || c.deleted())
-}
-
-func (c command) treeChanges(ctx context.Context, from, to string) ([]treeChange, error) {
-	fields, err := c.fields(ctx, "diff-tree", "-r", "-z", "--ignore-submodules=none", "--end-of-options", from, to, "--")
-	if err != nil {
-		return nil, err
-	}
-	var changes []treeChange
-	for entry := range slices.Chunk(fields, 2) {
-		modes := strings.Fields(strings.TrimPrefix(entry[0], ":"))
-		changes = append(changes, treeChange{path: entry[1], oldMode: modes[0], newMode: modes[1]})
-	}
-	return changes, nil
-}
-
-// ready refuses what `git merge --ff-only` would refuse in the checkout.
-func (c *checkoutMove) ready(ctx context.Context) error {
-	if err := c.noMergeUnderWay(ctx); err != nil {
+// requireReady refuses what `git merge --ff-only` would refuse in the checkout.
+func (c *checkoutMove) requireReady(ctx context.Context) error {
+	if err := c.refuseMergeUnderWay(ctx); err != nil {
 		return err
 	}
 	dirty, err := c.dirtyPaths(ctx)
@@ -59,10 +32,10 @@ func (c *checkoutMove) ready(ctx context.Context) error {
 		return fault.New(fault.Git, "landing would overwrite ignored files in %s: %s",
 			c.checkout.Root, strings.Join(ignored, ", ")).WithHint("move them away, then land again")
 	}
-	return c.signedIfRequired(ctx)
+	return c.checkSignature(ctx)
 }
 
-func (c *checkoutMove) noMergeUnderWay(ctx context.Context) error {
+func (c *checkoutMove) refuseMergeUnderWay(ctx context.Context) error {
 	for operation, ref := range map[string]string{"merge": "MERGE_HEAD", "cherry-pick": "CHERRY_PICK_HEAD"} {
 		commit, err := c.repo.revParse(ctx, c.checkout, ref)
 		if err != nil {
@@ -76,9 +49,9 @@ func (c *checkoutMove) noMergeUnderWay(ctx context.Context) error {
 	return nil
 }
 
-// signedIfRequired applies merge.verifySignatures, at the level of trust that
+// checkSignature applies merge.verifySignatures, at the level of trust that
 // `git merge` asks for.
-func (c *checkoutMove) signedIfRequired(ctx context.Context) error {
+func (c *checkoutMove) checkSignature(ctx context.Context) error {
 	required, err := c.git().line(ctx, "config", "--type=bool", "--default=false", "merge.verifySignatures")
 	if err != nil || required != "true" {
 		return err
@@ -114,7 +87,7 @@ func (c *checkoutMove) dirtyPaths(ctx context.Context) ([]string, error) {
 	if len(submodules) == 0 {
 		return found, nil
 	}
-	staged, err := c.git().statusPaths(ctx, func(status string) bool { return status[0] != ' ' && status != "??" })
+	staged, err := c.git().statusPaths(ctx, isStaged)
 	return sortedSet(append(found, clashing(staged, sortedSet(submodules))...)), err
 }
 
@@ -126,7 +99,7 @@ func (c *checkoutMove) untrackedInTheWay(ctx context.Context) ([]string, error) 
 		if !change.added() {
 			continue
 		}
-		if change.newMode != submoduleMode && exists(c.file(change.path)) {
+		if change.newMode != submoduleMode && disk.Occupied(c.file(change.path)) {
 			occupied = append(occupied, change.path)
 		}
 		for dir := path.Dir(change.path); dir != "."; dir = path.Dir(dir) {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // undo puts back the files that git changed for a move that did not happen, except
@@ -19,7 +21,7 @@ func (c *checkoutMove) undo(ctx context.Context) error {
 		return err
 	}
 	if !locked && head != c.From {
-		return nil // someone has worked here since, so the files are theirs
+		return nil // Someone has committed here since, so the files are theirs.
 	}
 	written, err := c.writtenChanges(ctx)
 	if err != nil || len(written) == 0 {
@@ -29,7 +31,8 @@ func (c *checkoutMove) undo(ctx context.Context) error {
 	for _, change := range written {
 		paths = append(paths, change.path)
 	}
-	if !locked { // nothing has kept the files from being staged
+	// Without the index's lock, someone may have staged the files that git wrote.
+	if !locked {
 		err := c.git().readingPaths(paths).run(ctx, "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
 		if err != nil {
 			return err
@@ -42,7 +45,10 @@ func (c *checkoutMove) undo(ctx context.Context) error {
 	}
 	var rewrite []string
 	for _, change := range written {
-		if !change.added() && !exists(c.file(change.path)) && !c.putOldFileBack(change.path) {
+		if change.added() || disk.Occupied(c.file(change.path)) {
+			continue
+		}
+		if err := c.putOldFileBack(change.path); err != nil {
 			rewrite = append(rewrite, change.path)
 		}
 	}
@@ -80,13 +86,13 @@ func (c *checkoutMove) writtenChanges(ctx context.Context) ([]treeChange, error)
 // makes the change: removed, a directory, or holding a beginning of the new content.
 func (c *checkoutMove) writtenByGit(ctx context.Context, change treeChange) (bool, error) {
 	file := c.file(change.path)
-	info, missing := os.Lstat(file)
-	if missing != nil || info.IsDir() {
+	info, err := os.Lstat(file)
+	if err != nil || info.IsDir() {
 		return true, nil //nolint:nilerr // Git removes a file before it writes the new one.
 	}
 	old, err := os.Lstat(c.oldFile(change.path))
 	if err == nil && os.SameFile(old, info) {
-		return false, nil // git never replaced it, so the edit is a person's
+		return false, nil // Git never replaced it, so the edit is a person's.
 	}
 	if change.deleted() || change.newMode == submoduleMode {
 		return false, nil
@@ -106,23 +112,26 @@ func (c *checkoutMove) writtenByGit(ctx context.Context, change treeChange) (boo
 	return strings.HasPrefix(wanted, string(content)), err
 }
 
-// removeWithEmptyParents leaves alone a directory that has anything in it.
+// removeWithEmptyParents removes a file, and then each directory above it that has nothing else in it.
 func (c *checkoutMove) removeWithEmptyParents(name string) {
 	_ = os.Remove(c.file(name))
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 		info, err := os.Lstat(c.file(dir))
-		if err != nil || !info.IsDir() || os.Remove(c.file(dir)) != nil {
+		if err != nil || !info.IsDir() {
+			return
+		}
+		if err := os.Remove(c.file(dir)); err != nil {
 			return
 		}
 	}
 }
 
-// putOldFileBack reports whether it could restore a file from its hard link.
-func (c *checkoutMove) putOldFileBack(path string) bool {
-	if os.MkdirAll(filepath.Dir(c.file(path)), 0o777) != nil {
-		return false
+// putOldFileBack restores a file from the hard link that keepOldFiles made.
+func (c *checkoutMove) putOldFileBack(path string) error {
+	if err := os.MkdirAll(filepath.Dir(c.file(path)), 0o777); err != nil {
+		return err
 	}
-	return os.Rename(c.oldFile(path), c.file(path)) == nil
+	return os.Rename(c.oldFile(path), c.file(path))
 }
 
 // rewrite has git write files from the index. If that fails they are removed again,

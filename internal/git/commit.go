@@ -34,8 +34,8 @@ func (c command) inUTF8() command {
 	return c.configured("i18n.commitEncoding=UTF-8", "i18n.logOutputEncoding=UTF-8")
 }
 
-// throwaway makes a commit that no ref will name, and so needs no real author.
-func (c command) throwaway(ctx context.Context, tree string, parents ...string) (string, error) {
+// throwawayCommit makes a commit that no ref will name, and so needs no real author.
+func (c command) throwawayCommit(ctx context.Context, tree string, parents ...string) (string, error) {
 	c = c.with("GIT_AUTHOR_NAME=td", "GIT_AUTHOR_EMAIL=td", "GIT_COMMITTER_NAME=td", "GIT_COMMITTER_EMAIL=td")
 	return c.commit(ctx, tree, "scratch", parents)
 }
@@ -44,7 +44,7 @@ func (c command) commit(
 	ctx context.Context, tree, message string, parents []string, options ...string,
 ) (string, error) {
 	args := slices.Concat([]string{"commit-tree"}, options)
-	for _, parent := range present(parents) {
+	for _, parent := range nonEmpty(parents) {
 		args = append(args, "-p", parent)
 	}
 	return c.reading(message+"\n").line(ctx, append(args, tree)...)

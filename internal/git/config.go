@@ -41,11 +41,13 @@ func (r *Repo) readConfig() error {
 	r.IgnoreCase = set.isTrue("core.ignorecase")
 	r.sha256 = set["extensions.objectformat"] == "sha256"
 	r.reftable = set["extensions.refstorage"] == "reftable"
-	switch worktree := set["core.worktree"]; {
-	case r.Bare:
-	case worktree != "": // a submodule
-		r.MainRoot, _ = canonical(under(r.CommonDir, worktree))
-	case filepath.Base(r.CommonDir) == ".git":
+	if r.Bare {
+		return nil
+	}
+	worktree := set["core.worktree"] // A submodule has this, since its git directory is inside its parent's.
+	if worktree != "" {
+		r.MainRoot, _ = canonical(absoluteFrom(r.CommonDir, worktree))
+	} else if filepath.Base(r.CommonDir) == ".git" {
 		r.MainRoot = filepath.Dir(r.CommonDir)
 	}
 	return nil
@@ -56,11 +58,12 @@ func (r *Repo) loadSettings(into settings, name string) error {
 	content, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return fault.New(fault.Git, "cannot read git's configuration: %w", err)
 	}
 	parsed := config.New()
-	if config.NewDecoder(bytes.NewReader(content)).Decode(parsed) != nil {
+	if err := config.NewDecoder(bytes.NewReader(content)).Decode(parsed); err != nil {
 		return r.loadSettingsWithGit(into, file)
 	}
 	for _, section := range parsed.Sections {

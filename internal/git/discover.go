@@ -8,9 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/sys/disk"
+	"github.com/tandem/tandem/internal/sys/environ"
 )
 
 // ErrNotRepo is returned by Discover outside any repository.
@@ -35,22 +36,22 @@ type Repo struct {
 
 	reftable, sha256 bool
 	env              []string // for child processes
-	hookIndex        string   // GIT_INDEX_FILE, as git hands it to a pre-commit hook
 }
 
 // Discover finds the repository that holds dir, without starting a process.
 // Child processes get env, less the variables that would redirect git.
-func Discover(dir string, env []string) (*Repo, error) {
+func Discover(dir string, env environ.Env) (*Repo, error) {
 	start, err := canonical(dir)
 	if err != nil {
 		return nil, fault.New(fault.InvalidInput, "cannot use directory %s: %w", dir, err)
 	}
-	root, gitDir, err := findGitDir(start, filepath.SplitList(lookupEnv(env, "GIT_CEILING_DIRECTORIES")))
+	root, gitDir, err := findGitDir(start, filepath.SplitList(env.Get("GIT_CEILING_DIRECTORIES")))
 	if err != nil {
 		return nil, err
 	}
-	r := &Repo{CommonDir: gitDir, env: scrubEnv(env), hookIndex: lookupEnv(env, "GIT_INDEX_FILE")}
+	r := &Repo{CommonDir: gitDir, env: scrubEnv(env)}
 	id := MainID
+	// Only a linked worktree's git directory has this file, which leads to the shared one.
 	if common, err := readPath(filepath.Join(gitDir, "commondir"), ""); err == nil {
 		r.CommonDir, id = common, filepath.Base(gitDir)
 	}
@@ -68,7 +69,8 @@ func Discover(dir string, env []string) (*Repo, error) {
 func findGitDir(dir string, ceilings []string) (root, gitDir string, err error) {
 	for {
 		dotGit := filepath.Join(dir, ".git")
-		switch info, err := os.Stat(dotGit); {
+		info, err := os.Stat(dotGit)
+		switch {
 		case err == nil && !info.IsDir():
 			gitDir, err := readPath(dotGit, "gitdir:")
 			if err != nil {
@@ -90,43 +92,12 @@ func findGitDir(dir string, ceilings []string) (root, gitDir string, err error) 
 	}
 }
 
+// isGitDir reports whether dir is the git directory of a repository or of a linked worktree.
 func isGitDir(dir string) bool {
-	has := func(name string) bool { return exists(filepath.Join(dir, name)) }
-	return has("HEAD") && (has("objects") && has("refs") || has("commondir"))
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func canonical(path string) (string, error) {
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
+	has := func(name string) bool { return disk.Occupied(filepath.Join(dir, name)) }
+	if !has("HEAD") {
+		return false
 	}
-	return filepath.EvalSymlinks(abs)
-}
-
-// readPath follows one of git's pointer files: a label, then a path that may
-// be relative to the file. A path that leads nowhere comes back with the error.
-func readPath(file, label string) (string, error) {
-	content, err := os.ReadFile(file)
-	if err != nil {
-		return "", err
-	}
-	path := under(filepath.Dir(file), strings.TrimSpace(strings.TrimPrefix(string(content), label)))
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return path, err
-	}
-	return resolved, nil
-}
-
-// under makes path absolute, taking a relative one from dir.
-func under(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
+	isRepository := has("objects") && has("refs")
+	return isRepository || has("commondir")
 }

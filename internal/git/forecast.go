@@ -13,7 +13,7 @@ import (
 // Side is one line of work in a forecast: a worktree with all that it holds, or
 // a branch that is checked out nowhere.
 type Side struct {
-	Worktree Worktree // the zero Worktree for a mere branch
+	Worktree Worktree // the zero Worktree for a branch that is checked out nowhere
 	Head     string
 	// Base is what the work is to land on. Its Tip is empty for a base itself.
 	Base Base
@@ -46,21 +46,7 @@ func (r *Repo) Forecast(ctx context.Context, sides []Side, pairs []Pair) ([]Coll
 		return nil, err
 	}
 	defer s.remove()
-	works := make([]*work, len(sides))
-	err = each(ctx, len(sides), func(ctx context.Context, i int) (err error) {
-		works[i], err = s.survey(ctx, sides[i])
-		return r.unlessRemoved(sides[i], err)
-	})
-	if err != nil {
-		return nil, err
-	}
-	comparisons := make([]*comparison, len(pairs))
-	err = each(ctx, len(pairs), func(ctx context.Context, i int) error {
-		pair := pairs[i]
-		comparisons[i] = &comparison{Pair: pair, a: works[pair.A], b: works[pair.B]}
-		err := comparisons[i].prepare(ctx, s)
-		return r.unlessRemoved(sides[pair.A], r.unlessRemoved(sides[pair.B], err))
-	})
+	comparisons, err := s.prepareComparisons(ctx, sides, pairs)
 	if err != nil {
 		return nil, err
 	}
@@ -83,6 +69,33 @@ func (r *Repo) Forecast(ctx context.Context, sides []Side, pairs []Pair) ([]Coll
 	return found, nil
 }
 
+// prepareComparisons finds what each side has changed, and then what each pair needs merged.
+// It ignores an error that comes from a worktree having been removed meanwhile.
+func (s *scratch) prepareComparisons(ctx context.Context, sides []Side, pairs []Pair) ([]*comparison, error) {
+	works := make([]*work, len(sides))
+	err := inParallel(ctx, len(sides), func(ctx context.Context, i int) (err error) {
+		works[i], err = s.workOf(ctx, sides[i])
+		if err != nil && s.repo.wasRemoved(sides[i]) {
+			return nil
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	comparisons := make([]*comparison, len(pairs))
+	err = inParallel(ctx, len(pairs), func(ctx context.Context, i int) error {
+		pair := pairs[i]
+		comparisons[i] = &comparison{Pair: pair, a: works[pair.A], b: works[pair.B]}
+		err := comparisons[i].prepare(ctx, s)
+		if err == nil || s.repo.wasRemoved(sides[pair.A]) || s.repo.wasRemoved(sides[pair.B]) {
+			return nil
+		}
+		return err
+	})
+	return comparisons, err
+}
+
 // wasRemoved reports that a side's worktree has gone since the forecast began.
 func (r *Repo) wasRemoved(side Side) bool {
 	if !side.hasFiles() {
@@ -92,56 +105,7 @@ func (r *Repo) wasRemoved(side Side) bool {
 	return !ok || now.Missing
 }
 
-// unlessRemoved drops an error that the removal of a side's worktree explains.
-func (r *Repo) unlessRemoved(side Side, err error) error {
-	if err != nil && r.wasRemoved(side) {
-		return nil
-	}
-	return err
-}
-
 func (s Side) hasFiles() bool { return s.Worktree.Root != "" && !s.Worktree.Missing }
-
-// comparison is one pair on its way through a forecast.
-type comparison struct {
-	Pair
-	a, b *work
-
-	shared    []string     // the paths that both sides change
-	request   mergeRequest // zero if there is nothing to merge
-	conflicts []string
-	// historyMissing is set in place of a merge; see Collision.
-	historyMissing bool
-}
-
-// prepare finds the shared paths and, if there are any, the commits to merge.
-func (c *comparison) prepare(ctx context.Context, s *scratch) error {
-	if c.a.fork == "" || c.b.fork == "" {
-		// In a full clone this is a branch such as gh-pages, which is never merged.
-		c.historyMissing = c.OntoBase && c.a.fork == "" && s.repo.isShallow()
-		return nil
-	}
-	shared, err := s.sharedPaths(ctx, c.Pair, c.a, c.b)
-	if err != nil || len(shared) == 0 {
-		return err
-	}
-	theirs, err := c.a.snapshot(ctx, s)
-	if err != nil {
-		return err
-	}
-	ours, err := c.b.snapshot(ctx, s)
-	if err != nil {
-		return err
-	}
-	if c.OntoBase {
-		ours, err = s.git.standIn(ctx, Base{Tip: ours, Squashed: c.a.Base.Squashed})
-		if err != nil {
-			return err
-		}
-	}
-	c.shared, c.request = shared, mergeRequest{ours: ours, theirs: theirs}
-	return nil
-}
 
 // groupByBase sorts the comparisons that need a merge by the commit whose
 // attributes apply, which is the tip of the branch that the work is to land on.
@@ -166,7 +130,9 @@ func (s *scratch) mergeGroup(ctx context.Context, base string, group []*comparis
 	const maxBatch = 500 // git frees little memory between merges
 	batchSize := min(maxBatch, 1+len(group)/runtime.GOMAXPROCS(0))
 	batches := slices.Collect(slices.Chunk(group, batchSize))
-	return each(ctx, len(batches), func(ctx context.Context, i int) error { return m.mergeBatch(ctx, batches[i]) })
+	return inParallel(ctx, len(batches), func(ctx context.Context, i int) error {
+		return m.mergeBatch(ctx, batches[i])
+	})
 }
 
 func (m *merger) mergeBatch(ctx context.Context, batch []*comparison) error {
@@ -174,7 +140,8 @@ func (m *merger) mergeBatch(ctx context.Context, batch []*comparison) error {
 	for i, c := range batch {
 		requests[i] = c.request
 	}
-	if merges, err := m.mergeAll(ctx, requests); err == nil {
+	merges, err := m.mergeAll(ctx, requests)
+	if err == nil {
 		for i, c := range batch {
 			c.conflicts = merges[i].Conflicts
 		}
@@ -185,7 +152,8 @@ func (m *merger) mergeBatch(ctx context.Context, batch []*comparison) error {
 		merge, err := m.merge(ctx, c.request.ours, c.request.theirs)
 		switch {
 		case errors.Is(err, errNoForkPoint):
-			c.shared, c.historyMissing = nil, m.repo.isShallow()
+			c.shared = nil
+			c.historyMissing = m.repo.isShallow()
 		case err != nil:
 			return err
 		}
@@ -194,24 +162,8 @@ func (m *merger) mergeBatch(ctx context.Context, batch []*comparison) error {
 	return nil
 }
 
-func (c *comparison) collisions() []Collision {
-	if c.historyMissing {
-		return []Collision{{Pair: c.Pair, Path: wholeTree, Conflict: true, HistoryMissing: true}}
-	}
-	var found []Collision
-	for _, file := range sortedSet(slices.Concat(c.shared, c.conflicts)) {
-		// A conflict with the base is not repeated for every peer that has merged the base.
-		changedOnBase := has(c.a.incoming, file) || has(c.b.incoming, file)
-		inherited := !c.OntoBase && !has(c.shared, file) && changedOnBase
-		if !inherited {
-			found = append(found, Collision{Pair: c.Pair, Path: file, Conflict: has(c.conflicts, file)})
-		}
-	}
-	return found
-}
-
-// each calls do for 0 to n-1, on all processors, and stops at the first error.
-func each(ctx context.Context, n int, do func(context.Context, int) error) error {
+// inParallel calls do for 0 to n-1, on all processors, and stops at the first error.
+func inParallel(ctx context.Context, n int, do func(context.Context, int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range n {

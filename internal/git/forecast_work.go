@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -22,8 +21,8 @@ type work struct {
 	snapshotErr    error
 }
 
-// survey finds out what a side has changed. On an error it returns what it had found.
-func (s *scratch) survey(ctx context.Context, side Side) (w *work, err error) {
+// workOf finds out what a side has changed. On an error it returns what it had found.
+func (s *scratch) workOf(ctx context.Context, side Side) (w *work, err error) {
 	w = &work{Side: side, fork: side.Head}
 	if side.hasFiles() {
 		w.dirty, err = s.dirtyFiles(ctx, side.Worktree)
@@ -68,53 +67,4 @@ func (w *work) snapshot(ctx context.Context, s *scratch) (string, error) {
 		w.snapshotCommit, w.snapshotErr = s.snapshot(ctx, w.Worktree, w.Head, w.dirty)
 	})
 	return w.snapshotCommit, w.snapshotErr
-}
-
-// sharedPaths lists what both sides have changed since they parted.
-func (s *scratch) sharedPaths(ctx context.Context, pair Pair, a, b *work) ([]string, error) {
-	if pair.OntoBase {
-		return clashing(a.own, sortedSet(slices.Concat(a.incoming, b.dirty))), nil
-	}
-	shared := clashing(a.own, b.own)
-	if len(shared) == 0 {
-		return nil, nil
-	}
-	// Where one branch is stacked on the other, the commits that both have are no overlap.
-	stacked := slices.ContainsFunc(a.commits, func(commit string) bool { return has(b.commits, commit) })
-	if !stacked {
-		return shared, nil
-	}
-	parted, err := s.git.forkPoint(ctx, a.Head, b.Head)
-	if err != nil {
-		return nil, err
-	}
-	for _, side := range []*work{a, b} {
-		since, err := s.git.changedFiles(ctx, parted, side.Head)
-		if err != nil {
-			return nil, err
-		}
-		shared = clashing(shared, sortedSet(slices.Concat(since, side.dirty)))
-	}
-	return shared, nil
-}
-
-// clashing lists the paths in both sorted lists, and those that are a file in
-// one and a directory in the other.
-func clashing(a, b []string) []string {
-	var found []string
-	for _, lists := range [][2][]string{{a, b}, {b, a}} {
-		for _, file := range lists[0] {
-			for ; file != "."; file = path.Dir(file) {
-				if has(lists[1], file) {
-					found = append(found, file)
-				}
-			}
-		}
-	}
-	return sortedSet(found)
-}
-
-func has(sorted []string, path string) bool {
-	_, found := slices.BinarySearch(sorted, path)
-	return found
 }

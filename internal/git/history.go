@@ -38,10 +38,7 @@ func (r *Repo) Upstream(ctx context.Context, branch string) (Upstream, error) {
 // Parents maps each commit that the tips reach, and that none of the excluded
 // commits reaches, to its parents. Empty tips and exclusions are ignored.
 func (r *Repo) Parents(ctx context.Context, tips []string, excluded ...string) (map[string][]string, error) {
-	revisions := present(tips)
-	for _, commit := range present(excluded) {
-		revisions = append(revisions, "^"+commit)
-	}
+	revisions := append(nonEmpty(tips), excluding(excluded)...)
 	args := slices.Concat([]string{"rev-list", "--parents", "--end-of-options"}, revisions, []string{"--"})
 	out, err := r.shared().output(ctx, args...)
 	parents := map[string][]string{}
@@ -64,11 +61,6 @@ func (r *Repo) HasCommit(ctx context.Context, commit string) (bool, error) {
 	return found != "", err
 }
 
-// Tree returns the tree of a commit.
-func (r *Repo) Tree(ctx context.Context, commit string) (string, error) {
-	return r.shared().line(ctx, "rev-parse", "--verify", "--end-of-options", commit+"^{tree}")
-}
-
 // Join returns one commit that stands for several: it has all of their histories,
 // and their files merged, with any conflict left marked. If one of them has the
 // others in its history, that one is returned, and with none the result is "".
@@ -89,7 +81,7 @@ func (r *Repo) Join(ctx context.Context, commits []string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		joined, err = r.shared().throwaway(ctx, merge.Tree, joined, next)
+		joined, err = r.shared().throwawayCommit(ctx, merge.Tree, joined, next)
 		if err != nil {
 			return "", err
 		}
@@ -116,4 +108,37 @@ func (r *Repo) MadeIn(w Worktree) []string {
 		}
 	}
 	return made
+}
+
+// Commit is one line of history.
+type Commit struct {
+	Hash    string `json:"hash"`
+	Subject string `json:"subject"`
+}
+
+// Commits lists, newest first, the history of tip that none of the excluded
+// commits holds. Empty exclusions are ignored.
+func (r *Repo) Commits(ctx context.Context, tip string, excluded ...string) ([]Commit, error) {
+	return r.shared().commits(ctx, append([]string{"--end-of-options", tip}, excluding(excluded)...)...)
+}
+
+// commits lists what rev-list finds with these arguments.
+func (c command) commits(ctx context.Context, args ...string) ([]Commit, error) {
+	args = slices.Concat([]string{"rev-list", "--no-commit-header", "--format=%H %s"}, args, []string{"--"})
+	out, err := c.output(ctx, args...)
+	var commits []Commit
+	for line := range strings.Lines(out) {
+		hash, subject, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		commits = append(commits, Commit{Hash: hash, Subject: subject})
+	}
+	return commits, err
+}
+
+// excluding turns commits into the arguments by which rev-list leaves out their history.
+func excluding(commits []string) []string {
+	var args []string
+	for _, commit := range nonEmpty(commits) {
+		args = append(args, "^"+commit)
+	}
+	return args
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // includeFile holds patterns, in the syntax of .gitignore, for the ignored files
@@ -18,14 +19,18 @@ const includeFile = ".worktreeinclude"
 // CopyIncluded copies the ignored files that .worktreeinclude names from one
 // worktree to another, and lists them. It overwrites nothing.
 func (r *Repo) CopyIncluded(ctx context.Context, from, to Worktree) ([]string, error) {
-	if from.Root == "" || !exists(filepath.Join(from.Root, includeFile)) {
+	if from.Root == "" || !disk.Occupied(filepath.Join(from.Root, includeFile)) {
 		return nil, nil
 	}
 	named, err := r.in(from).fields(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-from="+includeFile)
-	if named = withoutRepositories(named); err != nil || len(named) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	// The "./" keeps a name that starts with a colon from being read as magic.
+	named = withoutRepositories(named)
+	if len(named) == 0 {
+		return nil, nil
+	}
+	// Without the "./", git would read a name such as ":(top)x" as a pathspec with options.
 	var list []byte
 	for _, name := range named {
 		list = append(list, "./"+name+"\x00"...)
@@ -42,18 +47,20 @@ func (r *Repo) CopyIncluded(ctx context.Context, from, to Worktree) ([]string, e
 	var copied []string
 	for _, name := range ignored {
 		name = name[len("./"):]
-		switch err := copyFile(filepath.Join(from.Root, name), target, name); {
-		case errors.Is(err, fs.ErrExist):
-		case err != nil:
-			return nil, fault.New(fault.Failed, "cannot copy %s, which %s names: %w", name, includeFile, err)
-		default:
-			copied = append(copied, name)
+		err := copyFile(filepath.Join(from.Root, name), target, name)
+		if errors.Is(err, fs.ErrExist) {
+			continue
 		}
+		if err != nil {
+			return nil, fault.New(fault.Failed, "cannot copy %s, which %s names: %w", name, includeFile, err)
+		}
+		copied = append(copied, name)
 	}
 	return copied, nil
 }
 
-// copyFile keeps permissions, which matter for secrets, and links as links.
+// copyFile copies a file that target does not have yet. It keeps the permissions, which matter for secrets,
+// and copies a symbolic link as a link.
 func copyFile(source string, target *os.Root, name string) error {
 	info, err := os.Lstat(source)
 	if err != nil {

@@ -18,7 +18,7 @@ func (r *Repo) Keep(ctx context.Context, group, commit string) error {
 // StopKeeping deletes the refs that Keep made, if they exist.
 func (r *Repo) StopKeeping(ctx context.Context, group string, commits []string) error {
 	var commands strings.Builder
-	for _, commit := range sortedSet(present(commits)) {
+	for _, commit := range sortedSet(nonEmpty(commits)) {
 		fmt.Fprintf(&commands, "delete %s%s/%s\n", keptPrefix, group, commit)
 	}
 	return r.shared().reading(commands.String()).run(ctx, "update-ref", "--stdin")

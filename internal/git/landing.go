@@ -9,9 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gofrs/flock"
-
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/sys/lockfile"
 	"github.com/tandem/tandem/internal/sys/process"
 )
 
@@ -35,7 +34,7 @@ type Lander struct {
 	Finished *Move
 
 	repo   *Repo
-	lock   *flock.Flock
+	lock   *lockfile.Lock
 	notify func(message string)
 }
 
@@ -44,11 +43,11 @@ const landingLock = "td-landing.lock"
 // Lander waits for its turn to land, and clears up after a landing that was killed.
 // It calls notify with whatever the user should hear of besides the result.
 func (r *Repo) Lander(ctx context.Context, notify func(message string)) (*Lander, error) {
-	lock := flock.New(filepath.Join(r.CommonDir, landingLock), flock.SetPermissions(0o666))
-	locked, err := lock.TryLock()
-	if err == nil && !locked {
+	path := filepath.Join(r.CommonDir, landingLock)
+	lock, err := lockfile.TryTake(path)
+	if errors.Is(err, lockfile.ErrHeld) {
 		notify("waiting for another landing to finish")
-		_, err = lock.TryLockContext(ctx, lockPoll)
+		lock, err = lockfile.Take(ctx, path)
 	}
 	if err != nil && ctx.Err() != nil {
 		return nil, fault.New(fault.Failed, "interrupted while waiting for another landing, and nothing changed: %w", err)
@@ -57,36 +56,41 @@ func (r *Repo) Lander(ctx context.Context, notify func(message string)) (*Lander
 		return nil, r.writeFailed(err)
 	}
 	l := &Lander{repo: r, lock: lock, notify: notify}
-	if err := errors.Join(l.removeTrial(ctx), l.recover(ctx)); err != nil {
+	trialErr := l.removeTrial(ctx)
+	moveErr := l.recover(ctx)
+	if err := errors.Join(trialErr, moveErr); err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
 	return l, nil
 }
 
 // Close lets the next landing begin.
-func (l *Lander) Close() error { return l.lock.Unlock() }
+func (l *Lander) Close() error { return l.lock.Release() }
 
 // CanAdvance refuses a move that would disturb work in the branch's checkout.
 func (l *Lander) CanAdvance(ctx context.Context, m Move) error {
-	_, err := l.undisturbed(ctx, m)
+	_, err := l.checkMove(ctx, m)
 	return err
 }
 
 // Advance moves the branch, and with it the files of the worktree that has it
 // checked out. The caller then records the landing, and calls Recorded.
 func (l *Lander) Advance(ctx context.Context, m Move) error {
-	inCheckout, err := l.undisturbed(ctx, m)
+	inCheckout, err := l.checkMove(ctx, m)
 	if err != nil {
 		return err
 	}
 	kept, err := l.repo.keepSubmoduleCommits(ctx, l.repo.mainClone(), m.From, m.To)
-	if err == nil && inCheckout != nil && inCheckout.checkout.ID != MainID {
-		_, err = l.repo.keepSubmoduleCommits(ctx, l.repo.cloneOf(inCheckout.checkout), m.From, m.To)
-	}
 	if err != nil {
 		return err
 	}
-	ctx = context.WithoutCancel(ctx) // from here, an interrupt would only leave more to clear up
+	// A linked worktree has its own clone of each submodule, which needs the commits too.
+	if inCheckout != nil && inCheckout.checkout.ID != MainID {
+		if _, err := l.repo.keepSubmoduleCommits(ctx, l.repo.cloneOf(inCheckout.checkout), m.From, m.To); err != nil {
+			return err
+		}
+	}
+	ctx = context.WithoutCancel(ctx) // From here on, an interrupt would only leave more to clear up.
 	if err := l.move(ctx, m, inCheckout); err != nil {
 		return err
 	}
@@ -116,7 +120,7 @@ func (l *Lander) move(ctx context.Context, m Move, inCheckout *checkoutMove) err
 	}
 	failure := errors.Join(err, note.Close())
 	if crashed(failure) {
-		failure = errors.Join(failure, l.outwaitGit(ctx, m))
+		failure = errors.Join(failure, l.waitForGit(ctx, m))
 	}
 	if inCheckout != nil && !inCheckout.holdsIndexLock() {
 		// The script finished, or never began on the files, so there are none to put right.
@@ -128,7 +132,7 @@ func (l *Lander) move(ctx context.Context, m Move, inCheckout *checkoutMove) err
 		return err
 	}
 	if failure == nil {
-		failure = ErrBranchMoved // someone has already reset it
+		failure = ErrBranchMoved // Git moved the branch, and someone has reset it since.
 	}
 	if err := l.Recorded(); err != nil {
 		return errors.Join(failure, err)
@@ -147,9 +151,9 @@ func (l *Lander) explainFailedMove(ctx context.Context, m Move, cause error) err
 	return fault.New(known.Code, "could not move %s, which is as it was: %w", m.Branch, cause).WithHint("%s", hint)
 }
 
-// undisturbed checks that the move starts from the branch's tip and touches nothing
-// uncommitted. It returns nil if the branch is checked out nowhere.
-func (l *Lander) undisturbed(ctx context.Context, m Move) (*checkoutMove, error) {
+// checkMove checks that the move starts from the branch's tip and touches nothing uncommitted.
+// It returns what is to be done in the branch's checkout, or nil if it is checked out nowhere.
+func (l *Lander) checkMove(ctx context.Context, m Move) (*checkoutMove, error) {
 	// An earlier move of this turn may have failed and still have files to put back.
 	if err := l.recover(ctx); err != nil {
 		return nil, err
@@ -165,10 +169,10 @@ func (l *Lander) undisturbed(ctx context.Context, m Move) (*checkoutMove, error)
 	if err != nil || inCheckout == nil {
 		return nil, err
 	}
-	return inCheckout, inCheckout.ready(ctx)
+	return inCheckout, inCheckout.requireReady(ctx)
 }
 
-// checkoutMove returns nil if the move's branch is checked out nowhere.
+// checkoutMove works out which files a move changes in the branch's checkout. It returns nil if there is none.
 func (l *Lander) checkoutMove(ctx context.Context, m Move) (*checkoutMove, error) {
 	checkout, err := l.checkoutOf(ctx, m.Branch)
 	if err != nil || checkout.Root == "" {

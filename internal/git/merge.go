@@ -38,22 +38,14 @@ func (r *Repo) Merge(ctx context.Context, base Base, commit string) (Merge, erro
 	return r.mergeInto(ctx, r.shared(), base, commit)
 }
 
-// TreeOf returns the tree of a commit.
-func (r *Repo) TreeOf(ctx context.Context, commit string) (string, error) {
-	return r.shared().treeOf(ctx, commit)
-}
-
-func (c command) treeOf(ctx context.Context, commit string) (string, error) {
-	return c.line(ctx, "rev-parse", "--verify", "--end-of-options", commit+"^{tree}")
-}
-
 // Holds reports whether base is known to have all the changes of commit. It writes
 // nothing to the repository.
 func (r *Repo) Holds(ctx context.Context, base Base, commit string) (bool, error) {
 	if commit == base.Squashed {
 		return true, nil
 	}
-	if merged, err := r.IsAncestor(ctx, commit, base.Tip); merged || err != nil {
+	merged, err := r.IsAncestor(ctx, commit, base.Tip)
+	if err != nil || merged {
 		return merged, err
 	}
 	s, err := r.newScratch()
@@ -69,7 +61,7 @@ func (r *Repo) Holds(ctx context.Context, base Base, commit string) (bool, error
 }
 
 func (r *Repo) mergeInto(ctx context.Context, git command, base Base, commit string) (Merge, error) {
-	ours, err := git.standIn(ctx, base)
+	ours, err := git.mergeTarget(ctx, base)
 	if err != nil {
 		return Merge{}, err
 	}
@@ -87,10 +79,11 @@ func (r *Repo) mergeInto(ctx context.Context, git command, base Base, commit str
 	return merge, err
 }
 
-// standIn is a commit with the base's files and all the history that they reflect.
-func (c command) standIn(ctx context.Context, base Base) (string, error) {
+// mergeTarget is the commit to merge into. If the base has squashed work, that is a commit with the base's files
+// and the squashed commit as a second parent, so that git does not apply the same changes twice.
+func (c command) mergeTarget(ctx context.Context, base Base) (string, error) {
 	if base.Squashed == "" {
 		return base.Tip, nil
 	}
-	return c.throwaway(ctx, base.Tip+"^{tree}", base.Tip, base.Squashed)
+	return c.throwawayCommit(ctx, base.Tip+"^{tree}", base.Tip, base.Squashed)
 }

@@ -105,7 +105,7 @@ func (m *merger) mergeAll(ctx context.Context, requests []mergeRequest) ([]Merge
 func parseMerge(request mergeRequest, out []string, conflicted bool) Merge {
 	conflicts := slices.Clone(out[1:])
 	for i, path := range conflicts {
-		// A file in the way of a directory is reported as set aside under its commit's name.
+		// Git reports a file that is in the way of a directory as "name~commit".
 		path = strings.TrimSuffix(path, "~"+request.ours)
 		conflicts[i] = strings.TrimSuffix(path, "~"+request.theirs)
 	}

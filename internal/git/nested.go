@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/rules/removal"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // nestedSearch collects the repositories that would be deleted along with a worktree.
@@ -27,7 +28,7 @@ func (s *nestedSearch) addSubmodules(ctx context.Context) error {
 
 func (s *nestedSearch) addModulesOf(ctx context.Context, gitDir, parentName string) error {
 	modules := filepath.Join(gitDir, "modules")
-	if !exists(modules) {
+	if !disk.Occupied(modules) {
 		return nil
 	}
 	return filepath.WalkDir(modules, func(path string, entry fs.DirEntry, err error) error {
@@ -47,9 +48,9 @@ func (s *nestedSearch) addModulesOf(ctx context.Context, gitDir, parentName stri
 	})
 }
 
-// add records a repository, once. The pointer holds until the next call.
+// add records a repository, unless it is known already. The pointer is valid until the next call.
 func (s *nestedSearch) add(ctx context.Context, name, gitDir string) (*removal.Nested, error) {
-	known := slices.IndexFunc(s.found, func(n removal.Nested) bool { return sameFile(n.GitDir, gitDir) })
+	known := slices.IndexFunc(s.found, func(n removal.Nested) bool { return samePath(n.GitDir, gitDir) })
 	if known >= 0 {
 		s.found[known].Path = name
 		return &s.found[known], nil
@@ -97,14 +98,8 @@ func (s *nestedSearch) examineCheckout(ctx context.Context, root string) (dirty,
 	return dirty, hidden, s.addRepositoriesIn(ctx, root, tracked)
 }
 
+// addRepositoriesIn walks a checkout, and adds every repository that it finds.
 func (s *nestedSearch) addRepositoriesIn(ctx context.Context, root string, tracked []trackedFile) error {
-	find := func(path string) (trackedFile, bool) {
-		i := slices.IndexFunc(tracked, func(file trackedFile) bool { return filepath.Join(root, file.path) == path })
-		if i < 0 {
-			return trackedFile{}, false
-		}
-		return tracked[i], true
-	}
 	return filepath.WalkDir(root, func(dir string, entry fs.DirEntry, err error) error {
 		switch {
 		case errors.Is(err, fs.ErrNotExist): // a build is clearing up as we look
@@ -114,22 +109,34 @@ func (s *nestedSearch) addRepositoriesIn(ctx context.Context, root string, track
 		case entry.Name() == ".git":
 			return fs.SkipDir
 		}
-		if gitDir := checkoutsGitDir(dir); gitDir != "" {
-			file, _ := find(dir)
+		gitDir := checkoutsGitDir(dir)
+		switch {
+		case gitDir != "":
+			file, _ := findTracked(tracked, root, dir)
 			err = s.addCheckout(ctx, dir, gitDir, file.submodule)
-		} else if isGitDir(dir) {
+		case isGitDir(dir):
 			// A bare repository whose files are committed, as a test fixture is, loses nothing.
-			if _, committed := find(filepath.Join(dir, "HEAD")); !committed {
+			if _, committed := findTracked(tracked, root, filepath.Join(dir, "HEAD")); !committed {
 				_, err = s.add(ctx, s.nameOf(dir), dir)
 			}
-		} else {
-			return ctx.Err()
+		default:
+			return ctx.Err() // The walk goes on into an ordinary directory.
 		}
 		if err != nil {
 			return err
 		}
 		return fs.SkipDir
 	})
+}
+
+// findTracked looks up an absolute path among the tracked files of the checkout at root.
+func findTracked(tracked []trackedFile, root, path string) (trackedFile, bool) {
+	for _, file := range tracked {
+		if filepath.Join(root, file.path) == path {
+			return file, true
+		}
+	}
+	return trackedFile{}, false
 }
 
 func (s *nestedSearch) addCheckout(ctx context.Context, dir, gitDir string, submodule bool) error {

@@ -10,8 +10,7 @@ import (
 // nobody's work. Claude Code's sandbox, for one, mounts the null device over names such as .bashrc to keep
 // commands from creating them. Git lists those names, and then refuses to add them.
 func isPlaceholder(root, status, path string) bool {
-	untracked := status == "??"
-	if staged := !untracked && status[0] != ' '; staged {
+	if isStaged(status) {
 		return false
 	}
 	info, err := os.Lstat(filepath.Join(root, filepath.FromSlash(path)))
@@ -23,5 +22,5 @@ func isPlaceholder(root, status, path string) bool {
 	}
 	// Seen from outside while a sandboxed command runs, each of those mounts is an empty, read-only file.
 	isMountPoint := info.Mode().IsRegular() && info.Size() == 0 && info.Mode().Perm()&0o222 == 0
-	return untracked && isMountPoint
+	return isUntracked(status) && isMountPoint
 }

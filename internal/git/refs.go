@@ -64,6 +64,8 @@ func (r *Repo) Resolve(ctx context.Context, w Worktree, ref string) (string, err
 	return commit, err
 }
 
+// revParse returns the commit that a revision names, or "" if it names none. Git accepts an exclusion
+// such as "^main" and prints "^hash", which is no commit either.
 func (r *Repo) revParse(ctx context.Context, w Worktree, rev string) (string, error) {
 	commit, err := r.in(w).line(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", rev+"^{commit}")
 	if saidNo(err) || strings.HasPrefix(commit, "^") {
@@ -74,7 +76,7 @@ func (r *Repo) revParse(ctx context.Context, w Worktree, rev string) (string, er
 
 // commitAt follows a ref to its commit, or to "" if it leads nowhere.
 func (r *Repo) commitAt(ctx context.Context, w Worktree, name plumbing.ReferenceName) (string, error) {
-	if r.reftable || r.sha256 {
+	if r.reftable || r.sha256 { // go-git reads neither format.
 		return r.revParse(ctx, w, name.String())
 	}
 	const maxSymbolicDepth = 5 // as in git
@@ -114,4 +116,25 @@ func (f linkFollower) Open(name string) (billy.File, error) {
 
 func (f linkFollower) Stat(name string) (fs.FileInfo, error) {
 	return os.Stat(filepath.Join(f.Root(), name))
+}
+
+// DefaultBranch is the local branch that work most likely lands on: the one that
+// origin/HEAD names, else main or master, else the main worktree's own.
+func (r *Repo) DefaultBranch(ctx context.Context) (string, error) {
+	const remote = "refs/remotes/origin/"
+	upstream, err := r.shared().line(ctx, "symbolic-ref", "--quiet", remote+"HEAD")
+	if err != nil && !saidNo(err) {
+		return "", err
+	}
+	for _, name := range []string{strings.TrimPrefix(upstream, remote), "main", "master"} {
+		if r.BranchExists(ctx, name) {
+			return name, nil
+		}
+	}
+	return r.Branch(ctx, Worktree{})
+}
+
+// DeleteBranch deletes a branch, unless it has moved on from tip.
+func (r *Repo) DeleteBranch(ctx context.Context, name, tip string) error {
+	return r.shared().run(ctx, "update-ref", "-d", branchPrefix+name, tip)
 }

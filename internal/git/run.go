@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/sys/environ"
 )
 
 // command is a place and an environment in which to run git.
@@ -42,6 +43,7 @@ func (r *Repo) in(w Worktree) command {
 // shared runs git on what all worktrees share: objects and branches.
 func (r *Repo) shared() command { return r.in(Worktree{}) }
 
+// with adds variables, each given as "NAME=value".
 func (c command) with(env ...string) command {
 	c.env = slices.Concat(c.env, env)
 	return c
@@ -60,6 +62,7 @@ func (c command) readingPaths(paths []string) command {
 	return c.with("GIT_LITERAL_PATHSPECS=1").reading(strings.Join(paths, "\x00"))
 }
 
+// reading gives git its standard input.
 func (c command) reading(stdin string) command {
 	c.stdin = stdin
 	return c
@@ -74,7 +77,9 @@ func (c command) output(ctx context.Context, args ...string) (string, error) {
 		ctx = context.WithoutCancel(ctx)
 	}
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(c.options, args)...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.dir, c.env, &stdout, &stderr
+	cmd.Dir = c.dir
+	cmd.Env = c.env
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
 	}
@@ -84,7 +89,9 @@ func (c command) output(ctx context.Context, args ...string) (string, error) {
 	if c.prepare != nil {
 		c.prepare(cmd)
 	}
-	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+	err := cmd.Run()
+	// ErrWaitDelay means that git succeeded, and something that a hook started still has its output open.
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		failed := &failure{cause: cmp.Or(ctx.Err(), err), stderr: strings.TrimSpace(stderr.String())}
 		return stdout.String(), fault.New(fault.Git, "git %s: %w", args[0], failed)
 	}
@@ -108,52 +115,21 @@ func (c command) fields(ctx context.Context, args ...string) ([]string, error) {
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }
 
-// failure is git's own account of what went wrong.
-type failure struct {
-	cause  error
-	stderr string
-}
-
-func (f *failure) Error() string { return cmp.Or(f.stderr, f.cause.Error()) }
-func (f *failure) Unwrap() error { return f.cause }
-
-// saidNo reports that git exited with status 1, which its queries use for "no".
-func saidNo(err error) bool {
-	exit, ok := errors.AsType[*exec.ExitError](err)
-	return ok && exit.ExitCode() == 1
-}
-
-// crashed reports that git was ended by a signal, which a shell in between reports
-// as a status above 128.
-func crashed(err error) bool {
-	exit, ok := errors.AsType[*exec.ExitError](err)
-	return ok && (!exit.Exited() || exit.ExitCode() > 128)
-}
-
 // Env is the environment for a command that may itself run git in any worktree.
 func (r *Repo) Env() []string { return slices.Clone(r.env) }
-
-func lookupEnv(env []string, name string) string {
-	for _, entry := range slices.Backward(env) {
-		if key, value, _ := strings.Cut(entry, "="); key == name {
-			return value
-		}
-	}
-	return ""
-}
 
 // scrubEnv drops what git sets for its hooks and aliases, which would point
 // our commands at the caller's worktree whichever one we meant, and the variables
 // that change how git reads our paths or prints a diff.
-func scrubEnv(env []string) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		key, _, _ := strings.Cut(entry, "=")
-		switch key {
-		case "GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
-			"GIT_PREFIX", "GIT_NAMESPACE", "GIT_OBJECT_DIRECTORY", "GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS",
-			"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_LITERAL_PATHSPECS":
-			return true
-		}
-		return false
-	})
+func scrubEnv(env environ.Env) []string {
+	return env.Without(
+		"GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
+		"GIT_PREFIX", "GIT_NAMESPACE", "GIT_OBJECT_DIRECTORY", "GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS",
+		"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_LITERAL_PATHSPECS")
+}
+
+// inGitDir runs git on a repository's refs and objects. The work tree is overridden because a
+// submodule's configuration names one, and git refuses to start if that directory is gone.
+func (r *Repo) inGitDir(gitDir string) command {
+	return r.at(gitDir).with("GIT_DIR="+gitDir, "GIT_WORK_TREE="+gitDir)
 }

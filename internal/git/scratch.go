@@ -6,8 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
+
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // scratch is a temporary object store on top of the repository's own. What is
@@ -25,14 +25,21 @@ func (r *Repo) newScratch() (*scratch, error) {
 	}
 	s := &scratch{repo: r, dir: dir}
 	s.git = s.redirect(r.shared())
-	err = errors.Join(
-		os.Mkdir(filepath.Join(dir, "info"), 0o700),
-		os.WriteFile(filepath.Join(dir, "info", "alternates"), []byte(filepath.Join(r.CommonDir, "objects")+"\n"), 0o600))
-	if err != nil {
+	if err := s.borrowObjects(); err != nil {
 		s.remove()
 		return nil, err
 	}
 	return s, nil
+}
+
+// borrowObjects lets git read the repository's objects through the scratch store.
+func (s *scratch) borrowObjects() error {
+	info := filepath.Join(s.dir, "info")
+	if err := os.Mkdir(info, 0o700); err != nil {
+		return err
+	}
+	objects := filepath.Join(s.repo.CommonDir, "objects")
+	return os.WriteFile(filepath.Join(info, "alternates"), []byte(objects+"\n"), 0o600)
 }
 
 func (s *scratch) remove() { _ = os.RemoveAll(s.dir) }
@@ -69,13 +76,13 @@ func (s *scratch) snapshot(ctx context.Context, w Worktree, parent string, paths
 		return commit, err
 	}
 	// Git gives up on a file that changes size or vanishes while it is being read,
-	// and an agent may never stop writing. A copy holds still.
-	still := filepath.Join(s.dir, "files-"+w.ID)
-	paths, err = copyChangingFiles(w.Root, still, paths)
+	// and an agent may never stop writing. So try again on copies, which nobody writes to.
+	copies := filepath.Join(s.dir, "files-"+w.ID)
+	paths, err = copyChangingFiles(w.Root, copies, paths)
 	if err != nil {
 		return "", err
 	}
-	return s.commitFiles(ctx, w, still, parent, paths)
+	return s.commitFiles(ctx, w, copies, parent, paths)
 }
 
 // commitFiles makes a commit of w's index, with paths as they are below root.
@@ -100,7 +107,7 @@ func (s *scratch) commitFiles(ctx context.Context, w Worktree, root, parent stri
 	if err != nil {
 		return "", err
 	}
-	return git.throwaway(ctx, tree, parent)
+	return git.throwawayCommit(ctx, tree, parent)
 }
 
 // copyChangingFiles copies files that may be written or deleted meanwhile. It
@@ -117,7 +124,7 @@ func copyChangingFiles(from, to string, paths []string) ([]string, error) {
 	var covered []string
 	for _, path := range paths {
 		source := filepath.Join(from, path)
-		if exists(filepath.Join(source, ".git")) {
+		if disk.Occupied(filepath.Join(source, ".git")) {
 			continue
 		}
 		covered = append(covered, path)
@@ -146,11 +153,8 @@ func copyIndex(from, to string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(os.WriteFile(to, content, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
-}
-
-// withoutRepositories drops the nested repositories and worktrees, which git
-// lists as directories, from a list of files.
-func withoutRepositories(paths []string) []string {
-	return slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "/") })
+	if err := os.WriteFile(to, content, 0o600); err != nil {
+		return err
+	}
+	return os.Chtimes(to, info.ModTime(), info.ModTime())
 }

@@ -5,10 +5,11 @@ import (
 	"path/filepath"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // isShallow reports whether history was cut short, as `git fetch --depth` does.
-func (r *Repo) isShallow() bool { return exists(filepath.Join(r.CommonDir, "shallow")) }
+func (r *Repo) isShallow() bool { return disk.Exists(filepath.Join(r.CommonDir, "shallow")) }
 
 // RequireHistory fails if this is a shallow clone that lacks the point where a
 // commit left its base.

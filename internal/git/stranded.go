@@ -50,14 +50,13 @@ func (c command) unpushedCommits(ctx context.Context, elsewhere []string) ([]rem
 	return c.reading(exclusions.String()).listCommits(ctx, append(tips, "--stdin", "--not", "--remotes")...)
 }
 
-// listCommits passes over revisions that do not exist, such as HEAD before the first commit.
+// listCommits lists the history of the revisions. It passes over those that do not exist, such as HEAD before
+// the first commit.
 func (c command) listCommits(ctx context.Context, revisions ...string) ([]removal.Commit, error) {
-	args := slices.Concat([]string{"rev-list", "--ignore-missing", "--no-commit-header", "--format=%H %s"}, revisions)
-	out, err := c.output(ctx, append(args, "--")...)
+	found, err := c.commits(ctx, append([]string{"--ignore-missing"}, revisions...)...)
 	var commits []removal.Commit
-	for line := range strings.Lines(out) {
-		hash, subject, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		commits = append(commits, removal.Commit{Hash: hash, Subject: subject})
+	for _, commit := range found {
+		commits = append(commits, removal.Commit(commit))
 	}
 	return commits, err
 }
@@ -85,7 +84,8 @@ func (c command) headLog(ctx context.Context) ([]headMove, error) {
 	return moves, err
 }
 
-// Git names the branch that a checkout leaves, or the full hash if HEAD was detached.
+// leavesDetachedHead matches git's note of a checkout, which names the branch that it leaves, or the full hash if
+// HEAD was detached.
 var leavesDetachedHead = regexp.MustCompile(`^checkout: moving from [0-9a-f]{40,64} to `)
 
 // leftBehind finds the commits that were made on a detached HEAD and then checked out away from.

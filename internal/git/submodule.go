@@ -80,7 +80,7 @@ func (r *Repo) allClones() ([]clone, error) {
 	return clones, err
 }
 
-// enter returns where c has a submodule, or would put it.
+// enter returns c's clone of a submodule, or the place where git would put one.
 func (c clone) enter(sub submodule) clone {
 	inner := clone{repo: c.repo, gitDir: filepath.Join(c.gitDir, "modules", sub.name)}
 	if c.root == "" {
@@ -120,6 +120,7 @@ func (c clone) has(ctx context.Context, commit string) bool {
 	return isGitDir(c.gitDir) && c.git().run(ctx, "cat-file", "-e", commit+"^{commit}") == nil
 }
 
+// cloneWith finds the first of the clones that has a commit.
 func cloneWith(ctx context.Context, clones []clone, commit string) (clone, bool) {
 	for _, c := range clones {
 		if c.has(ctx, commit) {

@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -46,9 +45,9 @@ func (c command) bumps(ctx context.Context, from, to string) ([]bump, error) {
 	return bumps, nil
 }
 
-// keepSubmoduleCommits copies into home the submodule commits that the step from one
-// commit to another begins to name. One that was made in a workspace is otherwise
-// lost when that is removed. It returns the commits that it found.
+// keepSubmoduleCommits copies into home the submodule commits that the commit to names and the commit from
+// does not. One that was made in a workspace would otherwise be lost when that is removed.
+// It returns the commits that it found.
 func (r *Repo) keepSubmoduleCommits(ctx context.Context, home clone, from, to string) ([]keptBump, error) {
 	bumps, err := r.shared().bumps(ctx, from, to)
 	if err != nil || len(bumps) == 0 {
@@ -67,10 +66,12 @@ type keptBump struct {
 	clone        clone
 }
 
+// keep copies each bump's commit, and those of the submodules inside it, from whichever clone has it.
 func (c clone) keep(ctx context.Context, bumps []bump, others []clone) ([]keptBump, error) {
 	var kept []keptBump
 	for _, b := range bumps {
-		home, sources := c.enter(b.submodule), enterAll(others, b.submodule)
+		home := c.enter(b.submodule)
+		sources := enterAll(others, b.submodule)
 		source, found := cloneWith(ctx, append([]clone{home}, sources...), b.commit)
 		if !found {
 			continue // nobody here has fetched it, so there is nothing to lose
@@ -134,10 +135,10 @@ func (c clone) createFrom(ctx context.Context, source clone) error {
 		return err
 	}
 	if url != "" {
-		err = errors.Join(
-			git.run(ctx, "remote", "add", "--", "origin", url),
-			git.fetch(ctx, source, "+refs/remotes/origin/*:refs/remotes/origin/*"))
-		if err != nil {
+		if err := git.run(ctx, "remote", "add", "--", "origin", url); err != nil {
+			return err
+		}
+		if err := git.fetch(ctx, source, "+refs/remotes/origin/*:refs/remotes/origin/*"); err != nil {
 			return err
 		}
 	}
@@ -168,15 +169,20 @@ func (l *Lander) updateSubmodules(ctx context.Context, c *checkoutMove) {
 	}
 	for _, b := range bumps {
 		checkout := l.repo.cloneOf(c.checkout).enter(b.submodule)
-		if checkout.root != "" && !checkout.follow(ctx, c.checkout.Root, b) {
+		if checkout.root == "" {
+			continue
+		}
+		updated := checkout.updateTo(ctx, c.checkout.Root, b)
+		if !updated {
 			l.notify(fmt.Sprintf("the submodule at %s is not at the commit that landed; "+
 				"when it has no work to save, run: git submodule update", checkout.root))
 		}
 	}
 }
 
-// follow reports whether the submodule's checkout is at the bump's commit afterwards.
-func (c clone) follow(ctx context.Context, parentRoot string, b bump) bool {
+// updateTo checks out a bump's commit in a submodule that is clean and at the old commit.
+// It reports whether the submodule is at the new commit afterwards.
+func (c clone) updateTo(ctx context.Context, parentRoot string, b bump) bool {
 	git := c.repo.offline(c.root)
 	head, err := git.line(ctx, "rev-parse", "HEAD")
 	if err != nil || head != b.from {
@@ -187,7 +193,8 @@ func (c clone) follow(ctx context.Context, parentRoot string, b bump) bool {
 		return false
 	}
 	parent := c.repo.offline(parentRoot).with("GIT_LITERAL_PATHSPECS=1")
-	if parent.run(ctx, "submodule", "--quiet", "update", "--checkout", "--no-fetch", "--recursive", "--", b.path) != nil {
+	err = parent.run(ctx, "submodule", "--quiet", "update", "--checkout", "--no-fetch", "--recursive", "--", b.path)
+	if err != nil {
 		return false
 	}
 	head, _ = git.line(ctx, "rev-parse", "HEAD") // git passes over a submodule that is not active

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // Trust records that a shell command was configured in this very repository. The
@@ -19,7 +21,7 @@ func (r *Repo) Trust(setting, command string) error {
 
 // Trusts reports whether Trust was called with this setting and command.
 func (r *Repo) Trusts(setting, command string) bool {
-	return exists(r.trustRecord(setting, command))
+	return disk.Exists(r.trustRecord(setting, command))
 }
 
 func (r *Repo) trustRecord(setting, command string) string {

@@ -9,10 +9,12 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/rules/removal"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
-// A witness, in a worktree's git directory, is a hard link to the worktree's .git file. Git cannot
-// tell a moved worktree from a deleted one, but the link count can: a move leaves it at two.
+// witnessPrefix starts the name of a witness: a hard link, in a worktree's git directory,
+// to the worktree's .git file. Git cannot tell a moved worktree from a deleted one, but the
+// link count can: a move leaves it at two, and a deletion at one.
 //
 // Its name ends in its inode number. A copy of it, as in a restored backup, is linked to nothing, and
 // is known by its different number.
@@ -22,7 +24,7 @@ func witnessPath(w Worktree, inode uint64) string {
 	return filepath.Join(w.GitDir, witnessPrefix+strconv.FormatUint(inode, 10))
 }
 
-func plantWitness(w Worktree) {
+func createWitness(w Worktree) {
 	dotGit := filepath.Join(w.Root, ".git")
 	inode, _ := inodeOf(dotGit)
 	// Where a hard link is impossible there is no witness, and a missing worktree stays in doubt.
@@ -55,7 +57,7 @@ func (r *Repo) Whereabouts(w Worktree) (where removal.Whereabouts, movedTo strin
 	}
 	links := witnessLinks(w)
 	// If the folder around it is gone too, the whole project may have been copied to another disk.
-	folderRemains := exists(filepath.Dir(w.Root))
+	folderRemains := disk.Occupied(filepath.Dir(w.Root))
 	switch {
 	case links > 1:
 		return removal.Moved, ""
@@ -77,41 +79,10 @@ func (r *Repo) findNearby(w Worktree) string {
 			target, err := readPath(filepath.Join(candidate, ".git"), "gitdir:")
 			// If the repository moved as well, the candidate still names the old place of its git directory.
 			namesOldPlace := err != nil && strings.HasSuffix(target, filepath.Join("worktrees", w.ID))
-			if namesOldPlace || sameFile(target, w.GitDir) {
+			if namesOldPlace || samePath(target, w.GitDir) {
 				return candidate
 			}
 		}
 	}
 	return ""
-}
-
-// Locked reports whether `git worktree lock` protects a worktree, and the reason that was given.
-func (w Worktree) Locked() (locked bool, reason string) {
-	content, err := os.ReadFile(filepath.Join(w.GitDir, "locked"))
-	return err == nil, strings.TrimSpace(string(content))
-}
-
-// Contains reports whether path is the worktree's directory or lies inside it.
-func (w Worktree) Contains(path string) bool { return within(w.Root, path) }
-
-func within(dir, path string) bool {
-	for !sameFile(dir, path) {
-		parent := filepath.Dir(path)
-		if parent == path {
-			return false
-		}
-		path = parent
-	}
-	return true
-}
-
-// sameFile compares paths by what they name. One directory has several spellings on a file system
-// that ignores letter case, or under a bind mount.
-func sameFile(a, b string) bool {
-	if a == b {
-		return true
-	}
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
 )
@@ -59,7 +60,7 @@ func (r *Repo) Worktree(id string) (Worktree, bool) {
 		return Worktree{}, false
 	}
 	back, err := readPath(dotGit, "gitdir:")
-	leadsBack := err == nil && sameFile(back, gitDir)
+	leadsBack := err == nil && samePath(back, gitDir)
 	return Worktree{ID: id, Root: filepath.Dir(dotGit), GitDir: gitDir, Missing: !leadsBack}, true
 }
 
@@ -72,4 +73,36 @@ func requireFiles(w Worktree) error {
 			WithHint("if it was moved, run `git worktree repair` inside it")
 	}
 	return nil
+}
+
+// Contains reports whether path is the worktree's directory or lies inside it.
+func (w Worktree) Contains(path string) bool { return within(w.Root, path) }
+
+// Holds reports whether path is among the worktree's files, and not in a git directory there.
+func (w Worktree) Holds(path string) bool {
+	return w.Root != "" && w.Contains(path) && !within(w.GitDir, path)
+}
+
+// Locked reports whether `git worktree lock` protects a worktree, and the reason that was given.
+func (w Worktree) Locked() (locked bool, reason string) {
+	content, err := os.ReadFile(filepath.Join(w.GitDir, "locked"))
+	return err == nil, strings.TrimSpace(string(content))
+}
+
+// mainCheckout is the main worktree or, in a bare repository, the caller's.
+func (r *Repo) mainCheckout() Worktree {
+	if main, ok := r.Worktree(MainID); ok && !main.Missing {
+		return main
+	}
+	return r.Here
+}
+
+func (r *Repo) worktreeAt(path string) (Worktree, bool) {
+	all, _ := r.Worktrees()
+	for _, w := range all {
+		if !w.Missing && samePath(w.Root, path) {
+			return w, true
+		}
+	}
+	return Worktree{}, false
 }

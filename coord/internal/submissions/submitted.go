@@ -183,7 +183,7 @@ func OnlyCaughtUp(t *engine.Txn, issue *todo.Issue, tip string) (bool, error) {
 		if err != nil || len(replayed.Conflicts) > 0 {
 			return false, err
 		}
-		tree, err := t.Project.Repo.Tree(ctx, tip)
+		tree, err := t.Project.Repo.TreeOf(ctx, tip)
 		return tree == replayed.Tree, err
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/sys/atomicfile"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // Command is the check, as a line that a user can add to any hook.
@@ -118,8 +119,7 @@ func (h Hook) Install() (changed bool, err error) {
 // NeedsHuskyDirectory reports that git looks for hooks in a directory that husky has yet to generate,
 // as in every new worktree.
 func (h Hook) NeedsHuskyDirectory() bool {
-	_, err := os.Stat(filepath.Dir(h.Entry.Path))
-	return h.Home.sourced && err != nil
+	return h.Home.sourced && !disk.Exists(filepath.Dir(h.Entry.Path))
 }
 
 // MakeHuskyDirectory makes that directory and, as husky would, has git ignore it.
@@ -130,6 +130,7 @@ func (h Hook) MakeHuskyDirectory() error {
 // checkCall matches the command as a shell has it, or as a list of words in a program or settings.
 var checkCall = regexp.MustCompile(`\btd\W+guard\W+--staged\b`)
 
+// callsCheck reports whether a file has the command on a line that is not a comment.
 func callsCheck(file string) bool {
 	content, _ := os.ReadFile(file)
 	for line := range strings.Lines(string(content)) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/sys/atomicfile"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 const (
@@ -20,6 +21,7 @@ const (
 	// Asking for help first lets commits through if td is gone or is another program.
 	block = begin + "\nif td guard --help >/dev/null 2>&1; then " + Command + " || exit 1; fi\n" + end + "\n"
 
+	// created starts a hook that the user did not have before.
 	created = "#!/bin/sh\n# Created by td guard --install.\n"
 
 	// keptSuffix renames a hook that the block cannot be written into.
@@ -121,9 +123,10 @@ func (s Script) install() error {
 	return atomicfile.Write(s.Path, []byte(withBlock(string(script))), info.Mode())
 }
 
+// wrap renames the hook, and puts in its place a script that runs the check and then the hook.
 func (s Script) wrap() error {
 	kept := s.Path + keptSuffix
-	if _, err := os.Lstat(kept); err == nil {
+	if disk.Occupied(kept) {
 		return s.wrapAgain(kept)
 	}
 	if err := os.Rename(s.Path, kept); err != nil {
@@ -135,8 +138,8 @@ func (s Script) wrap() error {
 	return nil
 }
 
-// wrapAgain is for a hook that its manager has put back over the wrapper. The kept hook is only
-// replaced by its equal.
+// wrapAgain is for a hook that its manager has written again over the wrapper. It refuses one that
+// differs from the hook which was kept before, because one of the two would be lost.
 func (s Script) wrapAgain(kept string) error {
 	current := s.read()
 	if current == "" || current != (Script{Path: kept}).read() {
@@ -211,6 +214,7 @@ func isShell(script string) bool {
 	})
 }
 
+// withBlock puts the check at the top of a script, below any "#!" line.
 func withBlock(script string) string {
 	if !strings.HasPrefix(script, "#!") {
 		return block + script

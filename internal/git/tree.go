@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -38,46 +38,51 @@ func (c command) listTree(ctx context.Context, commit string) ([]treeEntry, erro
 	return entries, nil
 }
 
-// writeMergeRules fills an empty directory with the files that `git merge` would
-// consult in a checkout of the commit: every .gitattributes, and .gitmodules.
-// Git reads them only from a worktree until 2.40, which added GIT_ATTR_SOURCE.
-func (r *Repo) writeMergeRules(ctx context.Context, git command, commit, dir string) error {
-	entries, err := git.listTree(ctx, commit)
-	if err != nil {
-		return err
-	}
-	var rules []treeEntry
-	for _, entry := range entries {
-		isRule := path.Base(entry.path) == ".gitattributes" || entry.path == ".gitmodules"
-		isFile := entry.mode != symlinkMode && entry.mode != submoduleMode
-		if isRule && isFile {
-			rules = append(rules, entry)
-		}
-	}
-	if err := git.writeBlobs(ctx, rules, dir); err != nil {
-		return err
-	}
-	err = git.run(ctx, "config", "--get-regexp", `^merge\..*\.driver$`)
-	if saidNo(err) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	// A merge driver such as "./scripts/merge-lock %O %A %B" expects to start in a
-	// full checkout, with its ignored files too.
-	if checkout := r.mainCheckout(); checkout.Root != "" {
-		linkOtherFiles(checkout.Root, dir)
-	}
-	return nil
+// TreeOf returns the tree of a commit.
+func (r *Repo) TreeOf(ctx context.Context, commit string) (string, error) {
+	return r.shared().treeOf(ctx, commit)
 }
 
-// mainCheckout is the main worktree or, in a bare repository, the caller's.
-func (r *Repo) mainCheckout() Worktree {
-	if main, ok := r.Worktree(MainID); ok && !main.Missing {
-		return main
+func (c command) treeOf(ctx context.Context, commit string) (string, error) {
+	return c.line(ctx, "rev-parse", "--verify", "--end-of-options", commit+"^{tree}")
+}
+
+// orEmptyTree gives git something to compare with where "" stands for the start of history.
+func (r *Repo) orEmptyTree(ctx context.Context, commit string) (string, error) {
+	if commit != "" {
+		return commit, nil
 	}
-	return r.Here
+	return r.shared().line(ctx, "hash-object", "-t", "tree", "--stdin")
+}
+
+// treeChange is one path that differs between two commits.
+type treeChange struct {
+	path             string
+	oldMode, newMode string
+}
+
+func (c treeChange) added() bool { return c.oldMode == absentMode }
+
+func (c treeChange) deleted() bool { return c.newMode == absentMode }
+
+// onlyMovesSubmodule reports a change that git makes without touching the files
+// in the submodule's own checkout.
+func (c treeChange) onlyMovesSubmodule() bool {
+	return c.oldMode == submoduleMode && (c.newMode == submoduleMode || c.deleted())
+}
+
+// treeChanges lists every path that differs between two commits.
+func (c command) treeChanges(ctx context.Context, from, to string) ([]treeChange, error) {
+	fields, err := c.fields(ctx, "diff-tree", "-r", "-z", "--ignore-submodules=none", "--end-of-options", from, to, "--")
+	if err != nil {
+		return nil, err
+	}
+	var changes []treeChange
+	for entry := range slices.Chunk(fields, 2) {
+		modes := strings.Fields(strings.TrimPrefix(entry[0], ":"))
+		changes = append(changes, treeChange{path: entry[1], oldMode: modes[0], newMode: modes[1]})
+	}
+	return changes, nil
 }
 
 // writeBlobs writes files below dir just as git stores them, with no filters.
@@ -113,21 +118,4 @@ func (c command) writeBlobs(ctx context.Context, files []treeEntry, dir string) 
 		}
 	}
 	return nil
-}
-
-// linkOtherFiles gives dir a symbolic link to each thing in checkout that it lacks.
-// Errors are ignored, because most drivers need none of the links, and Windows
-// may not allow any.
-func linkOtherFiles(checkout, dir string) {
-	entries, _ := os.ReadDir(checkout)
-	for _, entry := range entries {
-		original, link := filepath.Join(checkout, entry.Name()), filepath.Join(dir, entry.Name())
-		switch {
-		case entry.Name() == ".git", entry.Name() == ".gitattributes":
-		case exists(link):
-			linkOtherFiles(original, link)
-		default:
-			_ = os.Symlink(original, link)
-		}
-	}
 }

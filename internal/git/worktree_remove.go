@@ -15,7 +15,7 @@ func (r *Repo) RemoveWorktree(ctx context.Context, w Worktree, force bool) error
 	if force {
 		args = append(args, "--force")
 	}
-	return r.administer(ctx, func() error {
+	return r.withWorktreesLocked(ctx, func() error {
 		if w.Missing && w.ID != MainID {
 			return os.RemoveAll(w.GitDir)
 		}

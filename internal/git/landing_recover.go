@@ -12,7 +12,8 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 )
 
-// noteName is the file that says which move is under way.
+// noteName is the file, in the git directory, that says which move is under way. It is written before the
+// branch moves and removed once the landing is in the log, so one that is found belongs to a killed landing.
 const noteName = "td-landing.json"
 
 func (l *Lander) notePath() string { return filepath.Join(l.repo.CommonDir, noteName) }
@@ -28,7 +29,7 @@ func (l *Lander) writeNote(m Move) (*os.File, error) {
 	return note, nil
 }
 
-// Recorded says that the latest move is on the record, and needs no recovery.
+// Recorded says that the latest move is in the log, and needs no recovery.
 func (l *Lander) Recorded() error {
 	l.Finished = nil
 	return os.RemoveAll(l.notePath())
@@ -40,19 +41,20 @@ func (l *Lander) recover(ctx context.Context) error {
 	content, err := os.ReadFile(l.notePath())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	var m Move
-	if json.Unmarshal(content, &m) != nil {
-		return l.Recorded() // killed while writing the note, before anything moved
+	if err := json.Unmarshal(content, &m); err != nil {
+		return l.Recorded() // The landing was killed as it wrote the note, before anything moved.
 	}
-	if err := l.outwaitGit(ctx, m); err != nil {
+	if err := l.waitForGit(ctx, m); err != nil {
 		return err
 	}
 	inCheckout, err := l.checkoutMove(ctx, m)
 	if err != nil {
-		// A rebase in the checkout, say, must not keep a finished move off the record.
+		// A rebase in the checkout, say, must not keep a finished move out of the log.
 		if moved, _ := l.moved(ctx, m); !moved {
 			return err
 		}
@@ -69,45 +71,37 @@ func (l *Lander) recover(ctx context.Context) error {
 	return nil
 }
 
+// moved reports whether the move's new commit is on its branch.
 func (l *Lander) moved(ctx context.Context, m Move) (bool, error) {
 	tip, err := l.repo.BranchTip(ctx, m.Branch)
 	if err != nil || tip == "" || tip == m.From {
 		return false, err
 	}
 	// A commit that never got onto the branch may have been collected since.
-	if to, err := l.repo.revParse(ctx, Worktree{}, m.To); err != nil || to == "" {
+	known, err := l.repo.HasCommit(ctx, m.To)
+	if err != nil || !known {
 		return false, err
 	}
 	return l.repo.IsAncestor(ctx, m.To, tip)
 }
 
-// outwaitGit waits for the killed landing's git to end. If that was killed too,
-// it left lock files, known by having been made in the moment after the note.
-func (l *Lander) outwaitGit(ctx context.Context, m Move) error {
+// waitForGit waits for the git that a killed landing started, which holds the note's lock until it ends.
+// If that git was killed too, the lock files that it left are removed.
+func (l *Lander) waitForGit(ctx context.Context, m Move) error {
 	lock, err := l.repo.lock(ctx, noteName)
 	if err != nil {
 		return err
 	}
-	note, err := lock.Stat()
-	if err := errors.Join(err, lock.Unlock()); err != nil {
+	note, err := os.Stat(l.notePath())
+	if err := errors.Join(err, lock.Release()); err != nil {
 		return err
 	}
-	if moved, err := l.moved(ctx, m); moved || err != nil {
+	moved, err := l.moved(ctx, m)
+	if err != nil || moved {
 		return err
 	}
-	const moment, grace = 5 * time.Second, time.Second
 	for _, path := range l.locksOfMove(ctx, m) {
-		first, err := os.Stat(path)
-		if err != nil {
-			continue
-		}
-		age := first.ModTime().Sub(note.ModTime())
-		if age < 0 || age > moment {
-			continue
-		}
-		time.Sleep(grace) // a living git would let go of it
-		again, err := os.Stat(path)
-		if err != nil || !again.ModTime().Equal(first.ModTime()) {
+		if !isAbandonedLock(path, note.ModTime()) {
 			continue
 		}
 		if err := os.Remove(path); err != nil {
@@ -115,6 +109,23 @@ func (l *Lander) outwaitGit(ctx context.Context, m Move) error {
 		}
 	}
 	return nil
+}
+
+// isAbandonedLock reports whether one of git's lock files was made just after a move began, and is still
+// there after a pause in which a running git would have removed it.
+func isAbandonedLock(path string, moveBegan time.Time) bool {
+	const justAfter, pause = 5 * time.Second, time.Second
+	first, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	delay := first.ModTime().Sub(moveBegan)
+	if delay < 0 || delay > justAfter {
+		return false
+	}
+	time.Sleep(pause)
+	again, err := os.Stat(path)
+	return err == nil && again.ModTime().Equal(first.ModTime())
 }
 
 // locksOfMove lists the lock files that a killed move may have left.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // trialID is the worktree in which a landing is checked. Worktrees leaves it out.
@@ -29,7 +30,7 @@ func (l *Lander) Try(ctx context.Context, commit string, check func(Trial) error
 	}
 	defer func() { err = errors.Join(err, l.removeTrial(ctx), os.RemoveAll(parent)) }()
 	git := l.repo.shared().configured("core.sparseCheckout=false", "core.hooksPath="+os.DevNull)
-	err = l.repo.administer(ctx, func() error {
+	err = l.repo.withWorktreesLocked(ctx, func() error {
 		return git.run(ctx, "worktree", "add", "--quiet", "--detach", "--", filepath.Join(parent, trialID), commit)
 	})
 	if err != nil {
@@ -50,11 +51,11 @@ func (l *Lander) Try(ctx context.Context, commit string, check func(Trial) error
 	return check(Trial{Worktree: trial, EmptySubmodules: empty})
 }
 
-// removeTrial deletes the files itself, since `git worktree remove` balks at a
+// removeTrial deletes the files itself, since `git worktree remove` refuses a
 // worktree that is half made.
 func (l *Lander) removeTrial(ctx context.Context) error {
 	gitDir := filepath.Join(l.repo.CommonDir, "worktrees", trialID)
-	if !exists(gitDir) {
+	if !disk.Exists(gitDir) {
 		return nil
 	}
 	if trial, ok := l.repo.Worktree(trialID); ok {
@@ -65,5 +66,5 @@ func (l *Lander) removeTrial(ctx context.Context) error {
 		}
 		_ = os.RemoveAll(parent) // what a check leaves in the temporary directory must not stop landings
 	}
-	return l.repo.administer(context.WithoutCancel(ctx), func() error { return os.RemoveAll(gitDir) })
+	return l.repo.withWorktreesLocked(context.WithoutCancel(ctx), func() error { return os.RemoveAll(gitDir) })
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// maxTakenAt bounds the merges that TakenEarlier tries, since every commit to a busy file is a candidate.
-const maxTakenAt = 50
+// maxCandidates bounds the merges that TakenEarlier tries, since every commit to a busy file is a candidate.
+const maxCandidates = 50
 
 // TakenEarlier finds the commit at which a base took the changes of another commit
 // without its history, as by a squash or a rebase. The base may have changed or
@@ -24,7 +24,7 @@ func (r *Repo) TakenEarlier(ctx context.Context, base Base, commit string) (stri
 	if err != nil {
 		return "", err
 	}
-	for _, candidate := range candidates[:min(len(candidates), maxTakenAt)] {
+	for _, candidate := range candidates[:min(len(candidates), maxCandidates)] {
 		held, err := r.Holds(ctx, Base{Tip: candidate, Squashed: base.Squashed}, commit)
 		if err != nil {
 			return "", err
@@ -36,8 +36,8 @@ func (r *Repo) TakenEarlier(ctx context.Context, base Base, commit string) (stri
 	return "", nil
 }
 
-// commitsAfterAllChanged lists, oldest first, the commits of tip that excluded
-// lacks and that change one of the files, from the first by which all have been changed.
+// commitsAfterAllChanged lists, oldest first, the commits of tip that excluded lacks and that change one of
+// the files. It starts at the commit by which every file has been changed, since no earlier one can have all the work.
 func (r *Repo) commitsAfterAllChanged(ctx context.Context, tip, excluded string, files []string) ([]string, error) {
 	history, err := r.shared().output(ctx, "rev-list", "--no-merges", "--topo-order", "--reverse",
 		"--end-of-options", tip, "^"+excluded, "--")
@@ -49,7 +49,9 @@ func (r *Repo) commitsAfterAllChanged(ctx context.Context, tip, excluded string,
 	if err != nil {
 		return nil, err
 	}
-	isCommit, isWanted, unchanged := setOf(strings.Fields(history)), setOf(files), setOf(files)
+	isCommit := setOf(strings.Fields(history))
+	isWanted := setOf(files)
+	unchanged := setOf(files)
 	var found []string
 	var commit string
 	for _, field := range fields {
@@ -60,16 +62,8 @@ func (r *Repo) commitsAfterAllChanged(ctx context.Context, tip, excluded string,
 		delete(unchanged, field)
 		if isWanted[field] && len(unchanged) == 0 && commit != "" {
 			found = append(found, commit)
-			commit = ""
+			commit = "" // It is listed once, however many of the files it changes.
 		}
 	}
 	return found, nil
-}
-
-func setOf(items []string) map[string]bool {
-	set := make(map[string]bool, len(items))
-	for _, item := range items {
-		set[item] = true
-	}
-	return set
 }

@@ -3,51 +3,9 @@ package git
 import (
 	"context"
 	"errors"
-	"fmt"
+	"strconv"
 	"strings"
 )
-
-// IsAncestor reports whether commit is tip or in its history.
-func (r *Repo) IsAncestor(ctx context.Context, commit, tip string) (bool, error) {
-	if commit == tip {
-		return true, nil
-	}
-	err := r.shared().run(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, tip)
-	if saidNo(err) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
-// ForkPoint is the latest commit that tip shares with any of the others, or ""
-// if there is none. Empty others are ignored.
-func (r *Repo) ForkPoint(ctx context.Context, tip string, others ...string) (string, error) {
-	return r.shared().forkPoint(ctx, tip, others...)
-}
-
-func (c command) forkPoint(ctx context.Context, tip string, others ...string) (string, error) {
-	if others = present(others); len(others) == 0 {
-		return "", nil
-	}
-	commit, err := c.line(ctx, append([]string{"merge-base", "--end-of-options", tip}, others...)...)
-	if saidNo(err) {
-		return "", nil
-	}
-	return commit, err
-}
-
-// AheadBehind counts the commits that only tip has, and that only base has.
-func (r *Repo) AheadBehind(ctx context.Context, tip, base string) (ahead, behind int, err error) {
-	if tip == base {
-		return 0, 0, nil
-	}
-	counts, err := r.shared().line(ctx, "rev-list", "--left-right", "--count", "--end-of-options", tip+"..."+base, "--")
-	if err != nil {
-		return 0, 0, err
-	}
-	_, err = fmt.Sscan(counts, &ahead, &behind)
-	return ahead, behind, err
-}
 
 // ChangedFiles lists the paths that differ between two commits, sorted. A rename
 // counts under both names, and an empty from is the start of history.
@@ -72,6 +30,12 @@ func (c command) changedFiles(ctx context.Context, from, to string, options ...s
 type Diff struct {
 	Files []FileStat
 	Patch string
+}
+
+// FileStat counts the lines that changed in one file. A binary file has none.
+type FileStat struct {
+	Path, RenamedFrom    string
+	Additions, Deletions int
 }
 
 // Diff compares two commits or trees; an empty from is the start of history. It
@@ -103,7 +67,7 @@ func (r *Repo) DiffSince(ctx context.Context, earlier, start, later string) (Dif
 	defer m.close()
 	replayed, err := m.merge(ctx, start, earlier)
 	if errors.Is(err, errNoForkPoint) {
-		return r.Diff(ctx, earlier, later) // what the base brought in cannot be told apart
+		return r.Diff(ctx, earlier, later) // There is no telling what the base brought in.
 	}
 	if err != nil {
 		return Diff{}, err
@@ -131,29 +95,12 @@ func (c command) diff(ctx context.Context, from, to string) (Diff, error) {
 	return diff, err
 }
 
-// DefaultBranch is the local branch that work most likely lands on: the one that
-// origin/HEAD names, else main or master, else the main worktree's own.
-func (r *Repo) DefaultBranch(ctx context.Context) (string, error) {
-	const remote = "refs/remotes/origin/"
-	upstream, err := r.shared().line(ctx, "symbolic-ref", "--quiet", remote+"HEAD")
-	if err != nil && !saidNo(err) {
-		return "", err
-	}
-	for _, name := range []string{strings.TrimPrefix(upstream, remote), "main", "master"} {
-		if r.BranchExists(ctx, name) {
-			return name, nil
-		}
-	}
-	return r.Branch(ctx, Worktree{})
-}
-
-// present drops the empty strings that stand for "no such commit".
-func present(commits []string) []string {
-	var kept []string
-	for _, commit := range commits {
-		if commit != "" {
-			kept = append(kept, commit)
-		}
-	}
-	return kept
+// parseNumstat reads one entry of --numstat. A binary file has "-" for both counts, which is read as 0.
+func parseNumstat(entry string) FileStat {
+	added, rest, _ := strings.Cut(entry, "\t")
+	deleted, path, _ := strings.Cut(rest, "\t")
+	stat := FileStat{Path: path}
+	stat.Additions, _ = strconv.Atoi(added)
+	stat.Deletions, _ = strconv.Atoi(deleted)
+	return stat
 }
