@@ -3,9 +3,8 @@
 // An [Actor] is one running agent or one terminal. A [Session] is an actor's
 // work on one branch of one worktree; claims, locks and focus belong to it.
 //
-// Each call goes through two steps. A [Report] of what the call shows is joined
-// to what is known of its [Conversation], which gives a [Caller]. The caller
-// then chooses, carries on, succeeds or begins a session.
+// [Caller.Choose] says whose session a command runs in. The caller then carries that session
+// on, succeeds it or begins one. [Session.Stale] says when a session's agent is gone.
 //
 // The package is pure: it is handed facts and the time.
 package session
@@ -30,8 +29,8 @@ const (
 // IsAgent reports whether k is a coding agent.
 func (k Kind) IsAgent() bool { return k != "" && k != Terminal && k != Script }
 
-// Process names one process for all time: its id, its start time and its
-// machine. The spelling is opaque; two values are equal or they are not.
+// Process names one process by its id, its start time and its machine, so that a
+// reused process id is another Process. Values can only be compared for equality.
 type Process string
 
 // Actor is one running agent or one terminal. It stays the same when it changes
@@ -79,7 +78,7 @@ func (a Actor) SharesProcess(b Actor) bool {
 	return a.Kind == b.Kind && a.Process != "" && a.Process == b.Process
 }
 
-// completedBy fills what a lacks from another view of the same actor.
+// completedBy fills in the fields that a lacks from b, which is the same actor as another call saw it.
 func (a Actor) completedBy(b Actor) Actor {
 	a.Conversation = cmp.Or(a.Conversation, b.Conversation)
 	a.Process = cmp.Or(a.Process, b.Process)

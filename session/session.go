@@ -31,16 +31,18 @@ type Session struct {
 	Worktree  Worktree  `json:"worktree"`
 	Branch    string    `json:"branch,omitempty"`
 	StartedAt time.Time `json:"started_at"`
-	// SeenAt is a coarse record of activity, for when the exact one is lost.
+	// SeenAt is roughly when the session was last active. The exact time is kept
+	// outside the log, and this stands in for it if that is lost.
 	SeenAt  time.Time `json:"seen_at"`
 	EndedAt time.Time `json:"ended_at,omitzero"`
-	// HandedOn marks a session whose handoff another has taken up.
+	// HandedOn says that another session has taken over an issue that this one handed off.
 	HandedOn bool `json:"handed_on,omitempty"`
 	// Notices are the latest things that others did to this session's work.
 	Notices []Notice `json:"notices,omitempty"`
 }
 
-// Notice tells a session what it lost. Numbers rise along a line of sessions.
+// Notice tells a session what another did to its work, such as taking its issue or breaking
+// its lock. Each has a higher number than the last, also from a session to its successor.
 type Notice struct {
 	Number int    `json:"number"`
 	Text   string `json:"text"`

@@ -43,23 +43,3 @@ type Focus struct {
 	// Offered marks a handed-off issue that the session found waiting for it.
 	Offered bool `json:"offered,omitempty"`
 }
-
-// PassesTo reports whether the issue goes from its holder to taker without a
-// flag. That happens only inside the worktree where its code is.
-func (i *Issue) PassesTo(taker, holder session.Session, takersFocus Focus) bool {
-	if i.Status != InProgress || i.Claim.Worktree != taker.Worktree {
-		return false
-	}
-	// A holder that was sent to the code arrives there in another session.
-	followed := holder.Worktree != taker.Worktree && holder.Forced == taker.Forced && holder.Actor.Is(taker.Actor)
-	switch i.Claim.Phase {
-	case Moved:
-		return true
-	case HandedOff:
-		return followed || takersFocus.Offered && takersFocus.Issue == i.ID
-	case Started:
-		return followed || holder.Actor.Kind == session.Terminal && taker.Actor.Kind != session.Terminal
-	default:
-		return followed
-	}
-}

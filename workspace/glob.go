@@ -26,7 +26,8 @@ func globsOverlap(a, b string) bool {
 	return false
 }
 
-// endsDiffer settles most pairs, without allocating, by the plain text at either end.
+// endsDiffer reports that two globs cannot overlap, because the plain text at their starts or at their ends differs,
+// as in src/* and docs/*, or *.go and *.md. That decides most pairs quickly, and a request may compare millions.
 func endsDiffer(a, b string) bool {
 	plain := func(c byte) bool { return strings.IndexByte(globCharacters, c) < 0 }
 	for i := 0; i < min(len(a), len(b)) && plain(a[i]) && plain(b[i]); i++ {
@@ -36,7 +37,7 @@ func endsDiffer(a, b string) bool {
 	}
 	for i, j := len(a)-1, len(b)-1; i >= 0 && j >= 0 && plain(a[i]) && plain(b[j]); i, j = i-1, j-1 {
 		if a[i] != b[j] {
-			// A slash proves nothing: **/x matches x, and {x,} may leave it last.
+			// A slash may match nothing: **/x matches x, and so does x/{y,}.
 			return a[i] != '/' && b[j] != '/'
 		}
 	}
@@ -46,6 +47,7 @@ func endsDiffer(a, b string) bool {
 // sequencesMeet reports whether a and b can spell the same sequence, where wild
 // stands for any run of items and meet says if two other items can be the same.
 func sequencesMeet(a, b []string, wild string, meet func(x, y string) bool) bool {
+	// from reports whether a[i:] and b[j:] can. A pair of positions that was tried before has failed.
 	tried := make([]bool, (len(a)+1)*(len(b)+1))
 	var from func(i, j int) bool
 	from = func(i, j int) bool {
@@ -66,12 +68,13 @@ func sequencesMeet(a, b []string, wild string, meet func(x, y string) bool) bool
 	return from(0, 0)
 }
 
+// segmentsMeet reports whether some file name matches both segments.
 func segmentsMeet(a, b string) bool {
 	return a == b || sequencesMeet(tokens(a), tokens(b), "*", charactersMeet)
 }
 
-// charactersMeet compares two of: a character, an escaped one, ? and a class. If
-// two sets of ranges share a character, they share one at or next to a range's end.
+// charactersMeet reports whether some character matches both tokens.
+// Each is a character, an escaped character, ? or a class such as [a-z].
 func charactersMeet(a, b string) bool {
 	if a == b || a == "?" || b == "?" {
 		return true
@@ -79,6 +82,8 @@ func charactersMeet(a, b string) bool {
 	if a[0] != '[' && b[0] != '[' {
 		return strings.TrimPrefix(a, `\`) == strings.TrimPrefix(b, `\`)
 	}
+	// If two classes share any character, they share one that is written in them
+	// or is next to one that is. So only those need to be tried.
 	for _, end := range a + b {
 		for r := end - 1; r <= end+1; r++ {
 			if doublestar.MatchUnvalidated(a, string(r)) && doublestar.MatchUnvalidated(b, string(r)) {
@@ -98,11 +103,13 @@ func tokens(glob string) []string {
 	all := make([]string, 0, len(glob))
 	for glob != "" {
 		n := tokenLength(glob)
-		all, glob = append(all, glob[:n]), glob[n:]
+		all = append(all, glob[:n])
+		glob = glob[n:]
 	}
 	return all
 }
 
+// tokenLength is the number of bytes in a glob's first token.
 func tokenLength(glob string) int {
 	switch glob[0] {
 	case '\\':
@@ -129,7 +136,8 @@ func tokenLength(glob string) int {
 // expandBraces spells out {a,b}. It stops once there are more than maxAlternatives.
 func expandBraces(glob string) []string {
 	var done []string
-	for pending := []string{glob}; len(pending) > 0 && len(done) <= maxAlternatives; {
+	pending := []string{glob}
+	for len(pending) > 0 && len(done) <= maxAlternatives {
 		last := len(pending) - 1
 		choices := firstChoices(pending[last])
 		if choices == nil {
@@ -140,18 +148,21 @@ func expandBraces(glob string) []string {
 	return done
 }
 
-// firstChoices spells out the first pair of braces only; nil if there is none.
+// firstChoices spells out only the first pair of braces, so a{b,c}{d,e} gives ab{d,e} and ac{d,e}.
+// It returns nil if there are no braces.
 func firstChoices(glob string) []string {
 	var choices []string
 	var open, start, depth int
 	for i := 0; i < len(glob); i += tokenLength(glob[i:]) {
 		switch {
 		case glob[i] == '{':
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				open, start = i, i+1
 			}
 		case glob[i] == ',' && depth == 1:
-			choices, start = append(choices, glob[start:i]), i+1
+			choices = append(choices, glob[start:i])
+			start = i + 1
 		case glob[i] == '}' && depth > 1:
 			depth--
 		case glob[i] == '}' && depth == 1:

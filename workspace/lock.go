@@ -10,8 +10,8 @@ import (
 // Lock reserves the files that a pattern names, in every worktree, for one session.
 type Lock struct {
 	Pattern Pattern `json:"pattern"`
-	// File says that the pattern named an existing file, which therefore has
-	// nothing inside it even if, like Makefile, it could pass for a directory.
+	// File says that the pattern named an existing file. Without it, a name with no
+	// extension, such as Makefile, might be a directory, and would overlap **/*.go.
 	File bool `json:"file,omitempty"`
 	// Shared lets other sessions take shared locks on the same files.
 	Shared  bool       `json:"shared"`
@@ -26,15 +26,20 @@ func (l Lock) Overlaps(other Lock, letters Case) bool {
 	return l.Pattern.Overlaps(other.Pattern, letters) && l.reaches(other, letters) && other.reaches(l, letters)
 }
 
-// reaches is false if other is a file that l overlaps only as if it were a directory.
+// reaches checks an overlap of patterns against what is known of other. If other
+// is a file, then l must cover that file, or use its name as a directory's.
 func (l Lock) reaches(other Lock, letters Case) bool {
+	if !other.File {
+		return true
+	}
 	file, _ := other.Pattern.Name()
-	return !other.File || l.Pattern.Covers(file, letters) || other.Pattern.fold(letters).holdsAsWritten(l.Pattern.fold(letters))
+	return l.Pattern.Covers(file, letters) || other.Pattern.fold(letters).overlapsAsText(l.Pattern.fold(letters))
 }
 
 // Excludes reports whether two sessions cannot hold the two locks at once.
 func (l Lock) Excludes(other Lock, letters Case) bool {
-	return (!l.Shared || !other.Shared) && l.Overlaps(other, letters)
+	bothShared := l.Shared && other.Shared
+	return !bothShared && l.Overlaps(other, letters)
 }
 
 // Pending reports whether an issue's code waits for review or for landing. Its
@@ -48,5 +53,6 @@ func Pending(issue *todo.Issue) bool {
 // up, landed, deleted, or closed with nothing to land.
 func LocksEnd(before, after *todo.Issue) bool {
 	atWork := func(issue *todo.Issue) bool { return issue.Claim.Held() || Pending(issue) }
-	return after.Settled() || atWork(before) && !atWork(after)
+	givenUp := atWork(before) && !atWork(after)
+	return after.Settled() || givenUp
 }

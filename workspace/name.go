@@ -10,8 +10,8 @@ import (
 func NameFor(id, title string) string {
 	const maxBytes = 40
 	name := id
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
-	for _, word := range words {
+	separates := func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }
+	for word := range strings.FieldsFuncSeq(strings.ToLower(title), separates) {
 		if len(name)+1+len(word) > maxBytes {
 			break
 		}

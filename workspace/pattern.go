@@ -26,11 +26,9 @@ const (
 	IgnoreCase Case = true
 )
 
-// The limits on one pattern, which bound the work of comparing two.
-const (
-	maxPatternBytes = 1024
-	maxAlternatives = 64
-)
+// maxAlternatives is the most globs that a pattern's braces may spell out. With the
+// limit on a pattern's length, it bounds the work of comparing two patterns.
+const maxAlternatives = 64
 
 const globCharacters = `*?[]{}\`
 
@@ -43,8 +41,8 @@ func ParsePattern(s string) (Pattern, error) {
 	switch {
 	case s == "":
 		return "", refuse("is empty").WithHint("name a file, a directory or a glob; . is everything here")
-	case len(s) > maxPatternBytes:
-		return "", refuse("is longer than %d bytes", maxPatternBytes)
+	case utf8.RuneCountInString(s) > text.MaxPattern:
+		return "", refuse("is longer than %d characters", text.MaxPattern)
 	case !utf8.ValidString(s) || strings.ContainsFunc(s, unicode.IsControl):
 		return "", refuse("has a control character or is not UTF-8")
 	case path.IsAbs(clean) || clean == ".." || strings.HasPrefix(clean, "../"):
@@ -134,23 +132,24 @@ func (p Pattern) Stem() string {
 
 // Covers reports whether the file at this path is one that p names.
 func (p Pattern) Covers(file string, letters Case) bool {
-	p, file = p.fold(letters), string(Pattern(file).fold(letters))
+	p = p.fold(letters)
+	file = string(Pattern(file).fold(letters))
 	if name, plain := p.Name(); plain {
 		return within(file, name)
 	}
-	// app/[id]/page.tsx may have been meant as it is written.
+	// app/[id]/page.tsx is a glob, but may also be the very name of a file.
 	return within(file, strings.TrimSuffix(string(p), "/")) || globsOverlap(p.glob(), string(Literal(file)))
 }
 
 // Overlaps reports whether some file, which need not exist, is named by both.
 func (p Pattern) Overlaps(q Pattern, letters Case) bool {
 	p, q = p.fold(letters), q.fold(letters)
-	return globsOverlap(p.glob(), q.glob()) || p.holdsAsWritten(q) || q.holdsAsWritten(p)
+	return globsOverlap(p.glob(), q.glob()) || p.overlapsAsText(q) || q.overlapsAsText(p)
 }
 
-// holdsAsWritten catches what the globs alone do not say: a name that looks like
-// a file's but which q uses as a directory, and brackets that were meant literally.
-func (p Pattern) holdsAsWritten(q Pattern) bool {
+// overlapsAsText finds two overlaps that comparing globs misses. The name v1.2 looks like a file's, but q may be
+// v1.2/notes.md. And app/[id] is a glob, but may be the very name of a directory that q covers.
+func (p Pattern) overlapsAsText(q Pattern) bool {
 	if _, plain := p.Name(); plain {
 		return within(string(q), string(p))
 	}
@@ -161,10 +160,14 @@ func (p Pattern) holdsAsWritten(q Pattern) bool {
 // or anything in the directory that p is.
 func (p Pattern) Includes(q Pattern, letters Case) bool {
 	p, q = p.fold(letters), q.fold(letters)
-	if name, plain := q.Name(); p == "**" || plain && p.Covers(name, MatchCase) {
+	if p == "**" {
 		return true
 	}
-	return within(string(q), strings.TrimSuffix(strings.TrimSuffix(string(p), "/**"), "/"))
+	if name, plain := q.Name(); plain && p.Covers(name, MatchCase) {
+		return true
+	}
+	directory := strings.TrimSuffix(strings.TrimSuffix(string(p), "/**"), "/")
+	return within(string(q), directory)
 }
 
 // glob spells p as a glob. A plain name with an extension is taken for a file,
@@ -182,6 +185,7 @@ func (p Pattern) glob() string {
 	}
 }
 
+// fold puts p in lower case, if letter case is to be ignored.
 func (p Pattern) fold(letters Case) Pattern {
 	if letters == IgnoreCase {
 		return Pattern(strings.ToLower(string(p)))
@@ -189,6 +193,7 @@ func (p Pattern) fold(letters Case) Pattern {
 	return p
 }
 
+// within reports whether file is name itself, or lies in the directory of that name.
 func within(file, name string) bool {
 	rest, found := strings.CutPrefix(file, name)
 	return found && (rest == "" || rest[0] == '/')

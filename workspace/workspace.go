@@ -16,7 +16,7 @@ type Workspace struct {
 	Branch string `json:"branch"`
 	// Base is the branch that the work is to land on.
 	Base string `json:"base,omitempty"`
-	// Squashed is its latest commit whose changes Base has without its history.
+	// Squashed is its latest commit that was landed by squashing, so that Base has the changes but not the commit.
 	Squashed  string    `json:"squashed,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 }

@@ -9,13 +9,14 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
+// Assign sets a field to a value, unless the value is nil, as it is for a field that an update leaves alone.
 func Assign[V any](field, value *V) {
 	if value != nil {
 		*field = *value
 	}
 }
 
-// JoinFirst lists the start of items, and counts the rest.
+// JoinFirst joins the first items and counts the rest, as in "a, b, and 3 more".
 func JoinFirst(shown int, items []string, separator string) string {
 	if len(items) <= shown {
 		return strings.Join(items, separator)
@@ -23,7 +24,7 @@ func JoinFirst(shown int, items []string, separator string) string {
 	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:shown], separator), separator, len(items)-shown)
 }
 
-// NonNil is never nil, so that JSON has [] for none.
+// NonNil returns a copy of items that is never nil, so that JSON shows an empty list as [] and not as null.
 func NonNil[T any](items []T) []T { return append([]T{}, items...) }
 
 // Distinct trims the words, and drops those that are empty or repeated.
@@ -31,17 +32,21 @@ func Distinct[S ~string](words []S) []S {
 	var kept []S
 	seen := map[S]bool{"": true}
 	for _, word := range words {
-		if word = S(strings.TrimSpace(string(word))); !seen[word] {
-			kept, seen[word] = append(kept, word), true
+		trimmed := S(strings.TrimSpace(string(word)))
+		if !seen[trimmed] {
+			seen[trimmed] = true
+			kept = append(kept, trimmed)
 		}
 	}
 	return kept
 }
 
+// Allows reports whether a filter's list of values has v. An empty list allows everything.
 func Allows[V comparable](allowed []V, v V) bool {
 	return len(allowed) == 0 || slices.Contains(allowed, v)
 }
 
+// Pointers returns a pointer to each of the issues.
 func Pointers(issues []todo.Issue) []*todo.Issue {
 	each := make([]*todo.Issue, len(issues))
 	for n := range issues {
@@ -50,6 +55,7 @@ func Pointers(issues []todo.Issue) []*todo.Issue {
 	return each
 }
 
+// IDsOf returns the issues' ids, in the same order.
 func IDsOf(issues []*todo.Issue) []todo.ID {
 	ids := make([]todo.ID, len(issues))
 	for n, issue := range issues {
@@ -60,7 +66,8 @@ func IDsOf(issues []*todo.Issue) []todo.ID {
 
 // FindSorted finds an issue in a list that is in order of id, or gives nil.
 func FindSorted(issues []todo.Issue, id todo.ID) *todo.Issue {
-	if n := sort.Search(len(issues), func(n int) bool { return issues[n].ID >= id }); n < len(issues) && issues[n].ID == id {
+	n := sort.Search(len(issues), func(n int) bool { return issues[n].ID >= id })
+	if n < len(issues) && issues[n].ID == id {
 		return &issues[n]
 	}
 	return nil

@@ -16,12 +16,11 @@ func Read(ctx context.Context, p *engine.Project) (*checklist.Lists, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) (*checklist.Lists, error) { return p.Store.Checklists(t.Me.ID) })
 }
 
-// Change stores what change makes of the session's lists, unless it fails. No
-// other change runs meanwhile.
+// Change lets change edit the session's lists, and stores them unless it fails. No other change runs meanwhile.
 func Change(ctx context.Context, p *engine.Project, change func(*checklist.Lists) error) error {
 	var ended []session.ID
 	me, err := engine.ReadAndRegister(ctx, p, func(t *engine.Txn) (session.ID, error) {
-		ended = outlivedChecklists(t)
+		ended = endedOwners(t)
 		return t.Me.ID, nil
 	})
 	if err != nil {
@@ -33,8 +32,9 @@ func Change(ctx context.Context, p *engine.Project, change func(*checklist.Lists
 	return p.Store.ChangeChecklists(ctx, me, change)
 }
 
-// outlivedChecklists finds those of ended sessions, when a new one is to be made.
-func outlivedChecklists(t *engine.Txn) []session.ID {
+// endedOwners finds the ended sessions that still have checklists, which can be dropped. It
+// looks only when the caller is about to make its first, so that later changes stay cheap.
+func endedOwners(t *engine.Txn) []session.ID {
 	owners := t.Project.Store.ChecklistOwners()
 	if slices.Contains(owners, t.Me.ID) {
 		return nil
@@ -53,7 +53,8 @@ func WithChecklist(t *engine.Txn, handoff journal.Handoff, agent string) (journa
 	}
 	items := lists.Items(agent)
 	if len(items) == 0 && len(handoff.Items()) == 0 {
-		return handoff, fault.New(fault.InvalidInput, "the checklist is empty").WithHint("add its steps with: td todo add TEXT")
+		return handoff, fault.New(fault.InvalidInput, "the checklist is empty").
+			WithHint("add its steps with: td todo add TEXT")
 	}
 	for _, item := range items {
 		if item.Status == checklist.Completed {

@@ -13,17 +13,13 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// The settings that are shell commands.
-const (
-	SetupKey = "workspace.setup"
-	CheckKey = "land.check"
-)
-
-// TrustedCommand returns a configured command, provided that it was set in this repository.
+// TrustedCommand returns a configured shell command, provided that it was set in this clone.
+// A store can arrive with a clone, and its commands would then be a stranger's.
 func (t *Txn) TrustedCommand(key string) (string, error) {
 	script := t.Setting(key)
 	if script != "" && !t.Project.Repo.Trusts(key, script) {
-		return "", fault.New(fault.Forbidden, "%s was not set in this clone, so it is not run: %s", key, text.Clip(text.Line(script), 200)).
+		shown := text.Clip(text.Line(script), 200)
+		return "", fault.New(fault.Forbidden, "%s was not set in this clone, so it is not run: %s", key, shown).
 			WithHint("ask whoever runs this project to set it here, or to drop it with: td config unset %s", key)
 	}
 	return script, nil
@@ -36,7 +32,7 @@ type CommandRun struct {
 	Output           io.Writer
 }
 
-// RunCommand fails with the code given, and with the end of what the command printed.
+// RunCommand runs a configured command. If that fails, the error has the given code and the end of its output.
 func (p *Project) RunCommand(ctx context.Context, run CommandRun, code fault.Code) error {
 	tail := &process.Tail{Limit: 4000}
 	output := io.Writer(tail)
@@ -44,10 +40,11 @@ func (p *Project) RunCommand(ctx context.Context, run CommandRun, code fault.Cod
 		output = io.MultiWriter(tail, run.Output)
 	}
 	err := process.RunScript(ctx, run.Script, run.Dir, WorkspaceEnv(p, run.Dir, run.Issue), output)
-	switch {
-	case ctx.Err() != nil: // which says nothing of the work
+	if ctx.Err() != nil {
+		// An interrupted check must not count as a failed one, so this has another code.
 		return fault.New(fault.Failed, "%s was interrupted, and nothing changed: %w", run.Key, ctx.Err())
-	case err == nil:
+	}
+	if err == nil {
 		return nil
 	}
 	printed := strings.TrimSpace(strings.ToValidUTF8(tail.String(), ""))

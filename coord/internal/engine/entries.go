@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -11,11 +10,12 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
+// ReasonSuffix ends a sentence with a colon and the reason, if there is one.
 func ReasonSuffix(reason string) string {
 	if reason == "" {
 		return ""
 	}
-	return fmt.Sprintf(": %s", reason)
+	return ": " + reason
 }
 
 // FindEntry finds an entry by its id, or by the one it had in the tool it came from.
@@ -30,11 +30,13 @@ func (t *Txn) FindEntry(ref string) (journal.Entry, error) {
 		WithHint("list an issue's entries with: td events list ID")
 }
 
+// PackOf loads an issue's timeline and linked files.
 func (t *Txn) PackOf(issue todo.Issue) journal.Pack {
 	return journal.Pack{Issue: issue, Timeline: t.Entries().Of(issue.ID), Links: t.Links().Of(issue.ID)}
 }
 
 // RecordEntry adds an entry to its issue's timeline, as the caller's and as of now.
+// If its text breaks a limit, the transaction fails when the use case returns.
 func (t *Txn) RecordEntry(entry journal.Entry) journal.Entry {
 	entry.Session, entry.Agent = t.Me.ID, t.Me.Actor.Kind
 	entry.Source = cmp.Or(entry.Source, t.Project.Options.Source)
@@ -45,6 +47,7 @@ func (t *Txn) RecordEntry(entry journal.Entry) journal.Entry {
 	return t.Entries().Append(entry)
 }
 
+// RecordText is RecordEntry for an entry that is only text.
 func (t *Txn) RecordText(issue *todo.Issue, kind journal.Type, words string) {
 	t.RecordEntry(journal.Entry{Issue: issue.ID, Type: kind, Text: words})
 }

@@ -5,27 +5,30 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
+// SetFocus makes an issue the one that the caller's commands mean when they name none.
 func (t *Txn) SetFocus(id todo.ID) {
 	if focus, _ := t.Focuses().Get(t.Me.ID); focus.Issue != id {
 		t.Focuses().Put(t.Me.ID, todo.Focus{Session: t.Me.ID, Issue: id})
 	}
 }
 
+// DropFocus ends a session's focus, if it is on the given issue.
 func (t *Txn) DropFocus(of session.ID, id todo.ID) {
 	if focus, _ := t.Focuses().Get(of); focus.Issue == id {
 		t.Focuses().Delete(of)
 	}
 }
 
-// Focus is the issue that the caller chose or was offered. Failing that, unless the
-// caller chose to have none, it is the only one that the caller has in progress, or
-// that waits for it in this worktree.
+// Focus is the issue that the caller's commands mean when they name none. It is the one that the caller chose or
+// was offered. Failing that, it is the only one in progress in this worktree that the caller holds or, if it holds
+// none, that passes to it. A caller that chose to have no focus has none.
 func (t *Txn) Focus() (todo.Issue, bool) {
 	focus, chosen := t.Focuses().Get(t.Me.ID)
 	if chosen && focus.Issue == "" {
 		return todo.Issue{}, false
 	}
-	if issue, ok := t.Issues().Get(focus.Issue); ok && !issue.Deleted() && issue.Status != todo.Closed {
+	issue, found := t.Issues().Get(focus.Issue)
+	if found && !issue.Deleted() && issue.Status != todo.Closed {
 		return issue, true
 	}
 	var mine, waiting []todo.Issue
@@ -58,7 +61,8 @@ func (t *Txn) offerHandoff() {
 		if t.Holds(&issue) {
 			return
 		}
-		if issue.Claim.Phase == todo.HandedOff && (offer == nil || issue.UpdatedAt.After(offer.UpdatedAt)) {
+		newer := offer == nil || issue.UpdatedAt.After(offer.UpdatedAt)
+		if issue.Claim.Phase == todo.HandedOff && newer {
 			offer = &issue
 		}
 	}

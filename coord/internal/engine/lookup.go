@@ -12,14 +12,17 @@ import (
 // FindIssue finds the issue that a user means. A deleted one is refused.
 func (t *Txn) FindIssue(ref string) (todo.Issue, error) {
 	issue, err := t.FindIssueEvenDeleted(ref)
-	if err == nil && issue.Deleted() {
-		err = fault.New(fault.NotFound, "issue not found: %s was deleted", issue.ID).
+	if err != nil {
+		return issue, err
+	}
+	if issue.Deleted() {
+		return issue, fault.New(fault.NotFound, "issue not found: %s was deleted", issue.ID).
 			WithHint("bring it back with: td restore %s", issue.ID)
 	}
-	return issue, err
+	return issue, nil
 }
 
-// FindIssueEvenDeleted takes a whole id first, then an alias, and only then the start of an id.
+// FindIssueEvenDeleted tries ref as a whole id, then as an imported alias, and then as the start of an id.
 func (t *Txn) FindIssueEvenDeleted(ref string) (todo.Issue, error) {
 	issues := t.Issues()
 	id, wellFormed := todo.ParseID(ref)
@@ -38,16 +41,16 @@ func (t *Txn) FindIssueEvenDeleted(ref string) (todo.Issue, error) {
 		issue, _ := issues.Get(matches[0])
 		return issue, nil
 	}
-	const listed = 8
-	more := ""
-	if len(matches) > listed {
-		more = " …"
+	const mostShown = 8
+	shown := text.Join(matches[:min(mostShown, len(matches))], " ")
+	if len(matches) > mostShown {
+		shown += " …"
 	}
-	return todo.Issue{}, fault.New(fault.Ambiguous, "%s could mean %d issues: %s%s",
-		ref, len(matches), text.Join(matches[:min(listed, len(matches))], " "), more).WithHint("give more of the id")
+	return todo.Issue{}, fault.New(fault.Ambiguous, "%s could mean %d issues: %s", ref, len(matches), shown).
+		WithHint("give more of the id")
 }
 
-// FindIssueOrFocus takes the empty ref to mean the caller's focus.
+// FindIssueOrFocus is FindIssue, where the empty ref means the caller's focus.
 func (t *Txn) FindIssueOrFocus(ref string) (todo.Issue, error) {
 	if ref != "" {
 		return t.FindIssue(ref)
@@ -59,6 +62,7 @@ func (t *Txn) FindIssueOrFocus(ref string) (todo.Issue, error) {
 		WithHint("name one, or choose one with: td focus ID")
 }
 
+// FindIssueIDs is FindIssue for several refs, and returns only the ids.
 func (t *Txn) FindIssueIDs(refs []string) ([]todo.ID, error) {
 	var ids []todo.ID
 	for _, ref := range refs {
@@ -82,6 +86,7 @@ func (t *Txn) UnmetDependencies(issue *todo.Issue) []todo.ID {
 	return unmet
 }
 
+// LoadIssues reads the issues with these ids, in the same order.
 func (t *Txn) LoadIssues(ids []todo.ID) []todo.Issue {
 	issues := make([]todo.Issue, len(ids))
 	for i, id := range ids {
@@ -90,14 +95,15 @@ func (t *Txn) LoadIssues(ids []todo.ID) []todo.Issue {
 	return issues
 }
 
-// AwaitingLanding lists issues in the order of their submission.
+// AwaitingLanding lists the approved issues that have yet to land, in the order of their submission.
 func (t *Txn) AwaitingLanding() []todo.Issue {
 	waiting := t.UnsettledWhere(func(issue *todo.Issue) bool { return issue.Landing == todo.AwaitsLanding })
 	slices.SortStableFunc(waiting, BySubmissionTime)
 	return waiting
 }
 
-// UnsettledWhere returns the unsettled issues that keep accepts. Only they take memory.
+// UnsettledWhere returns the unsettled issues that keep accepts. It reads them one at a time,
+// so the others are never all in memory.
 func (t *Txn) UnsettledWhere(keep func(*todo.Issue) bool) []todo.Issue {
 	var kept []todo.Issue
 	for issue := range t.Issues().Scan(false) {
@@ -108,4 +114,5 @@ func (t *Txn) UnsettledWhere(keep func(*todo.Issue) bool) []todo.Issue {
 	return kept
 }
 
+// BySubmissionTime orders issues by when they were submitted, earliest first.
 func BySubmissionTime(a, b todo.Issue) int { return a.Submission.At.Compare(b.Submission.At) }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -8,11 +9,11 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/coord/api"
-	"github.com/tandem/tandem/internal/agent/caller"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/internal/rules/conversation"
 	"github.com/tandem/tandem/internal/store"
+	"github.com/tandem/tandem/internal/sys/environ"
 )
 
 // Project is one repository's store, as seen from one directory. It holds nothing
@@ -22,9 +23,10 @@ type Project struct {
 	Dir     string
 	Repo    *git.Repo // nil without git
 	Store   *store.Store
-	// Identified is who is calling. It is found once, at the first transaction.
+	// Identified says who is calling. It works that out once, at the first transaction.
 	Identified func() (conversation.Caller, error)
-	// Visiting marks one of several projects that a command only reads through.
+	// Visiting marks a project that a command of another project only reads, as a search
+	// of all projects does. Nothing about the caller is stored in it.
 	Visiting bool
 }
 
@@ -41,6 +43,7 @@ func Open(opts api.Options) (*Project, error) {
 	return p, nil
 }
 
+// Locate is Open for a project whose store may not exist yet.
 func Locate(opts api.Options) (*Project, error) {
 	if opts.Env == nil {
 		opts.Env = os.Environ()
@@ -49,27 +52,24 @@ func Locate(opts api.Options) (*Project, error) {
 		opts.Now = time.Now
 	}
 	p := &Project{Options: opts}
-	where := store.Options{Warn: opts.Notify, Trace: opts.Trace}
 	p.Identified = sync.OnceValues(p.identify)
 
-	start := opts.Dir
-	if start == "" {
-		start = p.Getenv("TD_WORK_DIR")
-	}
-	var err error
-	if p.Dir, err = CanonicalDir(start); err != nil {
+	dir, err := CanonicalDir(cmp.Or(opts.Dir, p.Getenv("TD_WORK_DIR")))
+	if err != nil {
 		return nil, err
 	}
-	switch p.Repo, err = git.Discover(p.Dir, opts.Env); {
-	case errors.Is(err, git.ErrNotRepo):
-		where.Dir = nearestStore(p.Dir)
-	case err != nil:
+	p.Dir = dir
+	p.Repo, err = git.Discover(dir, opts.Env)
+	if err != nil && !errors.Is(err, git.ErrNotRepo) {
 		return nil, err
-	default:
-		home := p.Repo.MainRoot
-		if home == "" {
-			home = p.Repo.CommonDir
-		}
+	}
+
+	where := store.Options{Warn: opts.Notify, Trace: opts.Trace}
+	if p.Repo == nil {
+		where.Dir = nearestStore(dir)
+	} else {
+		// A bare repository has no main worktree, so its store goes in the git directory.
+		home := cmp.Or(p.Repo.MainRoot, p.Repo.CommonDir)
 		where.Dir = filepath.Join(home, store.DirName)
 		where.Backup = filepath.Join(p.Repo.CommonDir, "tandem")
 	}
@@ -77,11 +77,18 @@ func Locate(opts api.Options) (*Project, error) {
 	return p, nil
 }
 
-// Root is the top of the caller's worktree. It is empty inside a bare repository.
-func (p *Project) Root() string { return p.RootOf(p.CurrentWorktree()) }
+// RequireGit fails if the project is not in a git repository.
+func (p *Project) RequireGit() error {
+	if p.Repo == nil {
+		return fault.New(fault.Git, "this needs a git repository, and %s is not in one", p.Dir)
+	}
+	return nil
+}
 
-func (p *Project) Getenv(name string) string { return caller.Env(p.Options.Env).Get(name) }
+// Getenv reads a variable of the caller's environment.
+func (p *Project) Getenv(name string) string { return environ.Env(p.Options.Env).Get(name) }
 
+// Notify tells the caller something at once. Inside a use case, which may run twice, use [Txn.Warn].
 func (p *Project) Notify(message string) {
 	if p.Options.Notify != nil {
 		p.Options.Notify(message)

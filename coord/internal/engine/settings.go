@@ -1,16 +1,40 @@
 package engine
 
 import (
+	"path"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/workspace"
 )
 
+// The keys of the project's settings. SetupKey and CheckKey hold shell commands.
 const (
-	PolicyKey = "review.policy"
-	LeaseKey  = "session.lease"
+	PolicyKey      = "review.policy"
+	LeaseKey       = "session.lease"
+	AutoLocksKey   = "locks.auto"
+	IgnoreLocksKey = "locks.ignore"
+	BaseKey        = "workspace.base"
+	SetupKey       = "workspace.setup"
+	CheckKey       = "land.check"
 )
+
+// AutoLocks says what happens when two sessions edit a file that neither has locked.
+type AutoLocks string
+
+// The values of locks.auto.
+const (
+	AutoOff       AutoLocks = "off"
+	AutoWarn      AutoLocks = "warn"
+	AutoExclusive AutoLocks = "exclusive"
+)
+
+// defaultIgnored are the files that every change to a dependency rewrites, and the changelog.
+const defaultIgnored = "go.sum go.work.sum package-lock.json yarn.lock pnpm-lock.yaml bun.lock Cargo.lock " +
+	"poetry.lock uv.lock Gemfile.lock composer.lock CHANGELOG.md"
 
 // DefaultOf is a setting's value until someone sets it.
 func DefaultOf(key string) string {
@@ -28,6 +52,7 @@ func DefaultOf(key string) string {
 	}
 }
 
+// Setting returns a setting's value, or its default.
 func (t *Txn) Setting(key string) string {
 	if t.settings == nil {
 		t.settings = map[string]string{}
@@ -41,9 +66,19 @@ func (t *Txn) Setting(key string) string {
 	return DefaultOf(key)
 }
 
+// Policy is the project's review policy.
 func (t *Txn) Policy() review.Policy { return review.Policy(t.Setting(PolicyKey)) }
 
 func (t *Txn) lease() time.Duration {
-	lease, _ := text.ParseDuration(t.Setting(LeaseKey)) // checked when set
+	lease, _ := text.ParseDuration(t.Setting(LeaseKey)) // it was checked when it was set
 	return lease
+}
+
+// EverybodyTouches reports whether locks.ignore lists a file. A bare name there matches in any directory.
+func (t *Txn) EverybodyTouches(file string) bool {
+	letters := t.Project.LetterCase()
+	return slices.ContainsFunc(strings.Fields(t.Setting(IgnoreLocksKey)), func(word string) bool {
+		pattern := workspace.Pattern(word)
+		return pattern.Covers(file, letters) || pattern.Covers(path.Base(file), letters)
+	})
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/internal/lists"
-	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
@@ -48,39 +47,9 @@ func (p *Project) branch(ctx context.Context) (string, error) {
 	return "", nil
 }
 
-// Head is a worktree's branch and commit, both empty where there is no git.
-func (t *Txn) Head(id session.Worktree) (journal.Snapshot, error) {
-	return Fact(t, "head "+string(id), func(ctx context.Context) (at journal.Snapshot, err error) {
-		w, ok := t.Project.PresentWorktree(id)
-		if !ok {
-			return at, nil
-		}
-		if at.Branch, err = t.Project.Repo.Branch(ctx, w); err != nil {
-			return at, err
-		}
-		at.Commit, err = t.Project.Repo.Head(ctx, w)
-		return at, err
-	})
-}
-
-// Snapshot is head, with the files that are not committed.
-func (t *Txn) Snapshot(id session.Worktree) (journal.Snapshot, error) {
-	at, err := t.Head(id)
-	if err != nil {
-		return at, err
-	}
-	at.Dirty, err = Fact(t, "dirty "+string(id), func(ctx context.Context) ([]string, error) {
-		if w, ok := t.Project.PresentWorktree(id); ok {
-			return t.Project.Repo.DirtyFiles(ctx, w)
-		}
-		return nil, nil
-	})
-	return at, err
-}
-
 // RootsFrom lists the roots of the worktrees, with one of them first.
 func (p *Project) RootsFrom(first session.Worktree) []string {
-	all, _ := p.Roots() // without the others, the first is still of use
+	all, _ := p.Roots() // if git cannot list the others, paths in the first can still be found
 	return append([]string{p.RootOf(first)}, all...)
 }
 
@@ -97,7 +66,7 @@ func (p *Project) Roots() ([]string, error) {
 	return lists.Distinct(roots), err
 }
 
-// CopySource is the worktree whose untracked files a new checkout gets.
+// CopySource is the worktree whose untracked files a new checkout gets: the main one or, failing that, the caller's.
 func (p *Project) CopySource() git.Worktree {
 	if main, ok := p.PresentWorktree(session.MainWorktree); ok {
 		return main
@@ -110,6 +79,7 @@ func WorktreeOf(issue *todo.Issue) session.Worktree {
 	return cmp.Or(issue.Workspace, issue.Claim.Worktree, issue.Submission.Worktree)
 }
 
+// IssuesIn picks the issues whose code is in a worktree, most urgent first.
 func IssuesIn(id session.Worktree, unsettled []todo.Issue) []todo.Issue {
 	return lists.ByUrgency(unsettled, func(issue *todo.Issue) bool { return WorktreeOf(issue) == id })
 }

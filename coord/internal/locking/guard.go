@@ -11,41 +11,13 @@ import (
 	"github.com/tandem/tandem/workspace"
 )
 
-// inTheWay keeps, of the locks on something, those that keep the caller from
-// changing it. Shared ones do not if the caller has a share.
-func inTheWay(t *engine.Txn, path string, locks []workspace.Lock) []api.Obstacle {
-	sharing := slices.ContainsFunc(locks, t.MayUseLock)
-	var obstacles []api.Obstacle
-	for _, held := range locks {
-		if (!held.Shared || !sharing) && !t.MayUseLock(held) && t.LockBinds(held) {
-			obstacles = append(obstacles, t.Obstacle(path, held))
-		}
-	}
-	return obstacles
-}
-
-// ObstaclesTo checks files that are named from the worktree's root.
-func ObstaclesTo(t *engine.Txn, files ...string) []api.Obstacle {
-	obstacles := []api.Obstacle{}
-	for _, file := range files {
-		obstacles = append(obstacles, inTheWay(t, file, t.Locks().Covering(file, t.Project.LetterCase()))...)
-	}
-	return obstacles
-}
-
-// Guard returns the other sessions' locks on these files and directories. Paths
-// outside the project have none.
+// Guard returns the other sessions' locks on these files, directories and globs. Paths outside the project have none.
 func Guard(ctx context.Context, p *engine.Project, paths []string) ([]api.Obstacle, error) {
-	places := slices.DeleteFunc(p.Places(paths), func(pl engine.Place) bool { return pl.Root == "" })
+	places := slices.DeleteFunc(p.Places(paths), func(place engine.Place) bool { return place.Root == "" })
 	return engine.Read(ctx, p, func(t *engine.Txn) ([]api.Obstacle, error) {
 		obstacles := []api.Obstacle{}
-		for _, pl := range places {
-			if pattern, err := pl.Pattern(); err == nil && (pl.Directory || strings.Contains(pl.Rest, "*")) {
-				locks := t.Locks().Overlapping(workspace.Lock{Pattern: pattern}, p.LetterCase())
-				obstacles = append(obstacles, inTheWay(t, string(pattern), locks)...)
-			} else {
-				obstacles = append(obstacles, ObstaclesTo(t, pl.File())...)
-			}
+		for _, place := range places {
+			obstacles = append(obstacles, obstaclesAt(t, place)...)
 		}
 		return obstacles, nil
 	})
@@ -62,4 +34,34 @@ func GuardStaged(ctx context.Context, p *engine.Project) ([]api.Obstacle, error)
 		return nil, err
 	}
 	return engine.Read(ctx, p, func(t *engine.Txn) ([]api.Obstacle, error) { return ObstaclesTo(t, files...), nil })
+}
+
+// ObstaclesTo returns the locks that keep the caller from changing files, which are named from the worktree's root.
+func ObstaclesTo(t *engine.Txn, files ...string) []api.Obstacle {
+	obstacles := []api.Obstacle{}
+	for _, file := range files {
+		locks := t.Locks().Covering(file, t.Project.LetterCase())
+		obstacles = append(obstacles, obstaclesAmong(t, locks, file)...)
+	}
+	return obstacles
+}
+
+// obstaclesAt checks a directory or a glob against every lock that overlaps it, and anything else as one file.
+func obstaclesAt(t *engine.Txn, place engine.Place) []api.Obstacle {
+	severalFiles := place.Directory || strings.Contains(place.Rest, "*")
+	pattern, err := place.Pattern()
+	if err != nil || !severalFiles {
+		return ObstaclesTo(t, place.File())
+	}
+	locks := t.Locks().Overlapping(workspace.Lock{Pattern: pattern}, t.Project.LetterCase())
+	return obstaclesAmong(t, locks, string(pattern))
+}
+
+// obstaclesAmong asks [workspace.Guard] which of the locks on a path keep the caller out.
+func obstaclesAmong(t *engine.Txn, locks []workspace.Lock, path string) []api.Obstacle {
+	var obstacles []api.Obstacle
+	for _, lock := range workspace.Guard(t.HeldLocks(locks)) {
+		obstacles = append(obstacles, t.Obstacle(path, lock))
+	}
+	return obstacles
 }

@@ -13,11 +13,13 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
+// sectionSize is the most items that a section of the briefing shows. The rest are only counted.
 const sectionSize = 5
 
-// add counts an item, and makes it only if there is room.
+// add counts an item in a section. Building an item may read a timeline, so that is done only if it will be shown.
 func add[T any](s *api.Section[T], item func() T) {
-	if s.Total++; len(s.Items) < sectionSize {
+	s.Total++
+	if len(s.Items) < sectionSize {
 		s.Items = append(s.Items, item())
 	}
 }
@@ -29,11 +31,12 @@ func Brief(ctx context.Context, p *engine.Project, newSession bool) (api.Briefin
 		return engine.ReadAndRegister(ctx, p, BuildBriefing)
 	}
 	return engine.Write(ctx, p, "session", func(t *engine.Txn) (api.Briefing, error) {
-		renew(t)
+		startNewSession(t)
 		return BuildBriefing(t)
 	})
 }
 
+// BuildBriefing says what the caller has in hand, what waits for it, and what it could take next.
 func BuildBriefing(t *engine.Txn) (api.Briefing, error) {
 	b := api.Briefing{Me: t.SessionInfo(t.Me)}
 	if issue, ok := t.Focus(); ok {
@@ -43,18 +46,21 @@ func BuildBriefing(t *engine.Txn) (api.Briefing, error) {
 		b.WorkSession = &work
 	}
 	backlog := planning.ReadBacklog(t)
-	busy := lists.ByUrgency(backlog.Issues, func(i *todo.Issue) bool { return i.Status != todo.Open && i.Status != todo.Closed })
-	for i := range busy {
-		file(t, &b, &busy[i])
+	underWay := func(issue *todo.Issue) bool { return issue.Status != todo.Open && issue.Status != todo.Closed }
+	for _, issue := range lists.ByUrgency(backlog.Issues, underWay) {
+		addUnderWay(t, &b, &issue)
 	}
-	for _, issue := range lists.ByUrgency(backlog.Issues, func(i *todo.Issue) bool { return i.Landing == todo.AwaitsLanding }) {
+	awaitsLanding := func(issue *todo.Issue) bool { return issue.Landing == todo.AwaitsLanding }
+	for _, issue := range lists.ByUrgency(backlog.Issues, awaitsLanding) {
 		add(&b.ToLand, func() todo.Issue { return issue })
 	}
 	for n, issue := range backlog.InOrder() {
 		if t.Holds(issue) || !planning.Available(t, issue) {
 			continue
 		}
-		if add(&b.Ready, func() todo.Issue { return *issue }); b.Ready.Total == sectionSize {
+		add(&b.Ready, func() todo.Issue { return *issue })
+		if b.Ready.Total == sectionSize {
+			// The rest are counted without asking whether each is available, which would cost a lookup for each.
 			b.Ready.Total += backlog.Ready - 1 - n
 			break
 		}
@@ -62,30 +68,32 @@ func BuildBriefing(t *engine.Txn) (api.Briefing, error) {
 	return b, nil
 }
 
-// file puts an issue that is neither open nor closed in its sections.
-func file(t *engine.Txn, b *api.Briefing, issue *todo.Issue) {
-	assignment := func() api.Assignment { return assignment(t, issue) }
+// addUnderWay puts an issue that is neither open nor closed in the sections where it belongs.
+func addUnderWay(t *engine.Txn, b *api.Briefing, issue *todo.Issue) {
+	asAssignment := func() api.Assignment { return assignment(t, issue) }
 	switch {
 	case issue.Status == todo.InReview:
-		if b.InReview++; submissions.MayApprove(t, issue) {
+		b.InReview++
+		if submissions.MayApprove(t, issue) {
 			add(&b.Reviewable, func() todo.Issue { return *issue })
 		} else if t.Holds(issue) {
-			add(&b.Submitted, assignment)
+			add(&b.Submitted, asAssignment)
 		}
 	case issue.Status == todo.Blocked:
 		add(&b.Blocked, func() api.WaitingIssue {
 			return api.WaitingIssue{Issue: *issue, DependsOn: lists.NonNil(t.UnmetDependencies(issue))}
 		})
 		if t.Holds(issue) {
-			add(&b.InProgress, assignment)
+			add(&b.InProgress, asAssignment)
 		}
 	case t.Holds(issue) && issue.Rework:
-		add(&b.Rework, assignment)
+		add(&b.Rework, asAssignment)
 	case t.Holds(issue):
-		add(&b.InProgress, assignment)
+		add(&b.InProgress, asAssignment)
 	}
 }
 
+// assignment is an issue with its last handoff and, if it was sent back, the latest reason why.
 func assignment(t *engine.Txn, issue *todo.Issue) api.Assignment {
 	a := api.Assignment{Issue: *issue, Offered: t.PassesToMe(issue)}
 	timeline := t.Entries().Of(issue.ID)

@@ -15,7 +15,9 @@ import (
 
 // Current returns the caller's session.
 func Current(ctx context.Context, p *engine.Project) (api.SessionInfo, error) {
-	return engine.ReadAndRegister(ctx, p, func(t *engine.Txn) (api.SessionInfo, error) { return t.SessionInfo(t.Me), nil })
+	return engine.ReadAndRegister(ctx, p, func(t *engine.Txn) (api.SessionInfo, error) {
+		return t.SessionInfo(t.Me), nil
+	})
 }
 
 // Change renames the caller's session, starts its successor, or both.
@@ -23,15 +25,17 @@ func Change(ctx context.Context, p *engine.Project, change api.SessionChange) (a
 	const maxName = 200
 	if err := text.Check("the name", change.Name); err != nil {
 		return api.SessionInfo{}, err
-	} else if len(change.Name) > maxName {
+	}
+	if len(change.Name) > maxName {
 		return api.SessionInfo{}, fault.New(fault.InvalidInput, "a session's name may have %d bytes at most", maxName)
 	}
 	return engine.Write(ctx, p, "session", func(t *engine.Txn) (api.SessionInfo, error) {
 		if change.New {
-			renew(t)
+			startNewSession(t)
 		}
 		if change.Name != "" {
 			t.Me.Label = change.Name
+			// Me is not stored as it is, because it lacks its conversation when the caller is ambiguous.
 			stored, _ := t.Sessions().Get(t.Me.ID)
 			stored.Label = change.Name
 			t.Sessions().Put(stored.ID, stored)
@@ -40,8 +44,8 @@ func Change(ctx context.Context, p *engine.Project, change api.SessionChange) (a
 	})
 }
 
-// renew is --new-session. A session that this very command began is new enough.
-func renew(t *engine.Txn) {
+// startNewSession starts a successor to the caller's session, unless this very command has just begun that session.
+func startNewSession(t *engine.Txn) {
 	if t.Known && !t.Me.StartedAt.Equal(t.Now) {
 		t.StartSuccessor()
 	}
@@ -52,34 +56,45 @@ func List(ctx context.Context, p *engine.Project) ([]api.SessionInfo, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) ([]api.SessionInfo, error) { return t.RunningSessions(), nil })
 }
 
-// Cleanup ends the stale sessions that have been silent for at least idle, and
-// returns them as they were. The issues they had in progress are open again.
-func Cleanup(ctx context.Context, p *engine.Project, idle time.Duration) ([]api.SessionInfo, error) {
+// Cleanup ends the stale sessions that have been silent for at least the given time,
+// and returns them as they were. The issues they had in progress are open again.
+func Cleanup(ctx context.Context, p *engine.Project, silence time.Duration) ([]api.SessionInfo, error) {
 	var ended []session.Session
 	infos, err := engine.Write(ctx, p, "session cleanup", func(t *engine.Txn) ([]api.SessionInfo, error) {
+		ended = nil // forget any earlier attempt
 		infos := []api.SessionInfo{}
-		ended = nil
 		for _, running := range t.Sessions().Running() {
 			info := t.SessionInfo(running)
-			if !info.Stale || t.Now.Sub(info.LastActivity) < idle {
+			if !info.Stale || t.Now.Sub(info.LastActivity) < silence {
 				continue
 			}
-			for _, id := range info.Issues {
-				if issue, _ := t.Issues().Get(id); issue.Status == todo.InProgress {
-					if _, err := issues.UnstartOne(t, &issue, api.Move{Reason: "its session was cleaned up"}); err != nil {
-						return nil, err
-					}
-				}
+			if err := unstartAll(t, info.Issues); err != nil {
+				return nil, err
 			}
 			t.EndSession(running)
-			infos, ended = append(infos, info), append(ended, running)
+			infos = append(infos, info)
+			ended = append(ended, running)
 		}
 		return infos, nil
 	})
-	if err == nil {
-		for _, gone := range ended {
-			p.Store.Forget(gone)
+	if err != nil {
+		return nil, err
+	}
+	for _, gone := range ended {
+		p.Store.Forget(gone)
+	}
+	return infos, nil
+}
+
+// unstartAll gives up those of a stale session's issues that are in progress.
+func unstartAll(t *engine.Txn, held []todo.ID) error {
+	for _, issue := range t.LoadIssues(held) {
+		if issue.Status != todo.InProgress {
+			continue
+		}
+		if _, err := issues.UnstartOne(t, &issue, api.Move{Reason: "its session was cleaned up"}); err != nil {
+			return err
 		}
 	}
-	return infos, err
+	return nil
 }

@@ -9,7 +9,7 @@ import (
 // run. They go stale when it is over, even if they have a forced name or no hook reports their end.
 //
 // The variable, as NAME=value, belongs in the agent's environment. Call end once the agent has
-// exited. It speaks for this whole process, so for every agent that the process has tied.
+// exited. It marks this whole process as gone, and so ends every agent that the process has tied.
 func Tie(p *engine.Project) (variable string, end func()) {
 	self := caller.Self()
 	end = func() {

@@ -10,7 +10,8 @@ import (
 	"github.com/tandem/tandem/journal"
 )
 
-// settingChangesKept bounds the record of a setting, which most commands read. The log has every change.
+// settingChangesKept is how many changes a setting's record keeps. Most commands
+// read that record, so it must stay small. The log has every change.
 const settingChangesKept = 20
 
 // storeSetting stores a value and, if that is a change, who made it.
@@ -38,11 +39,7 @@ func describeSettingChange(t *engine.Txn, key, was, value string) string {
 	if was != "" {
 		did += fmt.Sprintf(", which was %q", text.Clip(was, longest))
 	}
-	who := string(t.Me.Actor.Kind)
-	if name := engine.SessionName(t.Me); name != "" {
-		who += fmt.Sprintf(" %q", text.Clip(name, 40))
-	}
-	return fmt.Sprintf("%s (%s) %s", t.Me.ID, who, did)
+	return fmt.Sprintf("%s (%s) %s", t.Me.ID, engine.DescribeActor(t.Me), did)
 }
 
 // SettingChanges shows the latest changes to the settings as entries that belong to no issue.
@@ -60,7 +57,8 @@ func SettingChanges(t *engine.Txn) []journal.Entry {
 	return entries
 }
 
-// WithSettingChanges merges those into entries that are newest first. A limit of 0 is none.
+// WithSettingChanges merges the changes to settings into entries that are newest first, and
+// keeps at most limit of the result. A limit of 0 keeps all.
 func WithSettingChanges(t *engine.Txn, entries []journal.Entry, limit int) []journal.Entry {
 	for _, change := range SettingChanges(t) {
 		at := slices.IndexFunc(entries, func(entry journal.Entry) bool { return entry.At.Before(change.At) })

@@ -3,68 +3,20 @@ package settings
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
-	"strings"
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
-	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
-	"github.com/tandem/tandem/review"
-	"github.com/tandem/tandem/session"
 )
 
-// option defines a setting.
-type option struct {
-	Key, help string
-	// Accept checks a new value, and returns it as it is to be stored.
-	Accept func(t *engine.Txn, value string) (string, error)
-	// command marks a setting that holds a shell command. Its value is accepted by acceptCommand.
-	command bool
-}
-
-func Options() []option {
-	return []option{
-		{
-			Key: engine.PolicyKey, Accept: acceptPolicy,
-			help: "who may approve: default, strict or human",
-		},
-		{
-			Key: engine.AutoLocksKey, Accept: acceptAutoLocks,
-			help: "when agents edit one file with no lock: warn, exclusive or off",
-		},
-		{
-			Key: engine.IgnoreLocksKey, Accept: acceptIgnored,
-			help: "files that everybody touches, which the edit hook warns nobody of",
-		},
-		{
-			Key: engine.LeaseKey, Accept: acceptLease,
-			help: "how long a session whose process cannot be seen may stay silent",
-		},
-		{Key: engine.BaseKey, Accept: acceptBase, help: "the branch that work lands on, unless its workspace names another"},
-		{Key: engine.SetupKey, command: true, help: "a shell command to run in each new workspace"},
-		{Key: engine.CheckKey, command: true, help: "a shell command that must pass on the merged result before it lands"},
-	}
-}
-
-func findOption(key string) (option, error) {
-	var keys []string
-	for _, o := range Options() {
-		if strings.EqualFold(o.Key, key) {
-			return o, nil
-		}
-		keys = append(keys, o.Key)
-	}
-	return option{}, fault.New(fault.InvalidInput, "unknown setting %q", text.Clip(key, 60)).
-		WithHint("use one of: %s", strings.Join(keys, ", "))
-}
-
-// List returns every setting.
+// List returns every setting, in order of key.
 func List(ctx context.Context, p *engine.Project) ([]api.Setting, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) ([]api.Setting, error) {
 		var settings []api.Setting
-		for _, o := range Options() {
-			settings = append(settings, present(t, o))
+		for _, option := range Options() {
+			settings = append(settings, option.with(t.Setting(option.Key)))
 		}
 		slices.SortFunc(settings, func(a, b api.Setting) int { return cmp.Compare(a.Key, b.Key) })
 		return settings, nil
@@ -73,68 +25,61 @@ func List(ctx context.Context, p *engine.Project) ([]api.Setting, error) {
 
 // Get returns one setting.
 func Get(ctx context.Context, p *engine.Project, key string) (api.Setting, error) {
-	o, err := findOption(key)
+	option, err := findOption(key)
 	if err != nil {
 		return api.Setting{}, err
 	}
-	return engine.Read(ctx, p, func(t *engine.Txn) (api.Setting, error) { return present(t, o), nil })
-}
-
-// Set changes a setting.
-func Set(ctx context.Context, p *engine.Project, key, value string) (api.Setting, error) {
-	o, err := findOption(key)
-	if err = cmp.Or(err, text.Check("the value", value)); err != nil {
-		return api.Setting{}, err
-	}
-	return engine.Write(ctx, p, "config", func(t *engine.Txn) (api.Setting, error) {
-		accepted, err := accept(t, o, value)
-		if err != nil {
-			return api.Setting{}, err
-		}
-		storeSetting(t, o.Key, accepted)
-		return api.Setting{Key: o.Key, Value: accepted, Default: engine.DefaultOf(o.Key), Help: o.help}, nil
+	return engine.Read(ctx, p, func(t *engine.Txn) (api.Setting, error) {
+		return option.with(t.Setting(option.Key)), nil
 	})
 }
 
-func accept(t *engine.Txn, o option, value string) (string, error) {
-	if o.command {
-		return acceptCommand(t, o.Key, value)
+// untrustedError says that a command was accepted, but not stored, because this clone has no record of trust in it.
+type untrustedError struct{ command string }
+
+func (untrustedError) Error() string { return "the command is not recorded as set in this clone" }
+
+// Set changes a setting.
+func Set(ctx context.Context, p *engine.Project, key, value string) (api.Setting, error) {
+	option, err := findOption(key)
+	if err != nil {
+		return api.Setting{}, err
 	}
-	return o.Accept(t, value)
+	if err := text.Check("the value", value); err != nil {
+		return api.Setting{}, err
+	}
+	setting, err := acceptAndStore(ctx, p, option, value)
+	untrusted, ok := errors.AsType[untrustedError](err)
+	if !ok {
+		return setting, err
+	}
+	// Trust is recorded after the checks, so that a refused command gains
+	// none, and before the setting, so that a stored command never lacks it.
+	if err := p.Repo.Trust(option.Key, untrusted.command); err != nil {
+		return api.Setting{}, err
+	}
+	return acceptAndStore(ctx, p, option, value)
+}
+
+func acceptAndStore(ctx context.Context, p *engine.Project, option Option, value string) (api.Setting, error) {
+	return engine.Write(ctx, p, "config", func(t *engine.Txn) (api.Setting, error) {
+		accepted, err := option.Accept(t, value)
+		if err != nil {
+			return api.Setting{}, err
+		}
+		if option.command && lacksTrust(p, option.Key, accepted) {
+			return api.Setting{}, untrustedError{accepted}
+		}
+		storeSetting(t, option.Key, accepted)
+		return option.with(accepted), nil
+	})
 }
 
 // Unset returns a setting to its default.
 func Unset(ctx context.Context, p *engine.Project, key string) (api.Setting, error) {
-	o, err := findOption(key)
+	option, err := findOption(key)
 	if err != nil {
 		return api.Setting{}, err
 	}
-	return Set(ctx, p, key, engine.DefaultOf(o.Key))
-}
-
-func present(t *engine.Txn, o option) api.Setting {
-	return api.Setting{Key: o.Key, Value: t.Setting(o.Key), Default: engine.DefaultOf(o.Key), Help: o.help}
-}
-
-func acceptPolicy(t *engine.Txn, value string) (string, error) {
-	policy, err := review.ParsePolicy(value)
-	if err != nil || !policy.Looser(t.Policy()) {
-		return string(policy), err
-	}
-	// A script that has not named itself a worker is taken to be its owner's,
-	// except where only a person counts.
-	owners := t.Me.Actor.Kind == session.Script && t.Me.Forced == "" && t.Policy() != review.Human
-	if t.Me.Actor.Kind != session.Terminal && !owners {
-		return "", fault.New(fault.Forbidden, "only a person may loosen the review policy from %s", t.Policy()).
-			WithHint("ask whoever runs this project")
-	}
-	return string(policy), nil
-}
-
-func acceptLease(_ *engine.Txn, value string) (string, error) {
-	lease, err := text.ParseDuration(value)
-	if err == nil && lease == 0 {
-		err = fault.New(fault.InvalidInput, "a lease must be longer than nothing")
-	}
-	return strings.TrimSpace(value), err
+	return Set(ctx, p, key, engine.DefaultOf(option.Key))
 }

@@ -21,8 +21,8 @@ func (p *Project) caller(ctx context.Context) (conversation.Caller, error) {
 	return who, err
 }
 
-// identify joins what this process can see of its agent to what the agent's other
-// calls saw, and leaves the result for the calls to come.
+// identify works out who is calling, from what this process can see of its agent and
+// what the agent's earlier calls saw. It stores what it learnt for the agent's later calls.
 func (p *Project) identify() (conversation.Caller, error) {
 	report := caller.Detect(p.Options.Env, p.Options.Agent)
 	if err := text.Check("TD_SESSION_ID", report.Forced); err != nil {
@@ -46,7 +46,7 @@ func (p *Project) identify() (conversation.Caller, error) {
 }
 
 // PulseOf says whether a process still runs. A sandbox cannot see other processes,
-// so whoever does see that one has ended leaves word of it in the store.
+// so whoever does see that one has ended marks it as gone in the store.
 func (p *Project) PulseOf(process session.Process) session.Pulse {
 	if process == "" {
 		return session.PulseUnknown
