@@ -52,18 +52,3 @@ func TestLastSeen(t *testing.T) {
 		})
 	}
 }
-
-func newStore(t *testing.T) *Store {
-	t.Helper()
-	root := t.TempDir()
-	s := New(Options{Dir: filepath.Join(root, DirName), Backup: filepath.Join(root, ".git", "tandem")})
-	must(t, s.Init(t.Context()))
-	return s
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}

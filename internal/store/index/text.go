@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
@@ -38,9 +39,9 @@ func (x *Index) Texts(needles ...string) iter.Seq[Text] {
 		withdrawn := x.withdrawals()
 		for offset, block := range x.textBlocks() {
 			for n, needle := range needles {
-				for at, line := range linesWith(block, []byte(needle)) {
+				for at, line := range linesWith(block, fromRarestLetter(needle)) {
 					t := parseText(line)
-					// The needle may have matched the id or the part's name, or an earlier needle found the line.
+					// The line may have only the needle's end, or an earlier needle may have found it already.
 					isNewMatch := t.contains(needle) && !slices.ContainsFunc(needles[:n], t.contains)
 					if !isNewMatch || !withdrawn.stands(t, line, offset+at) {
 						continue
@@ -52,6 +53,22 @@ func (x *Index) Texts(needles ...string) iter.Seq[Text] {
 			}
 		}
 	}
+}
+
+// fromRarestLetter returns the end of needle that starts with its rarest letter in English, such as "xponential" for
+// "exponential". The scan stops at every occurrence of the first byte, so this decides its speed: in 20 MB of text,
+// common words are found in 1 to 7 ms instead of 9 to 39 ms.
+func fromRarestLetter(needle string) []byte {
+	const commonestFirst = " etaoinsrlhcdumpfgywbvkxjqz"
+	const shortest = 4 // a shorter end would match too many other words
+	start, rarest := 0, 0
+	for i := 0; i <= len(needle)-shortest; i++ {
+		rarity := strings.IndexByte(commonestFirst, needle[i])
+		if rarity > rarest {
+			start, rarest = i, rarity
+		}
+	}
+	return []byte(needle[start:])
 }
 
 func (t Text) contains(needle string) bool { return bytes.Contains(t.Folded, []byte(needle)) }

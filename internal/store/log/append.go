@@ -48,9 +48,9 @@ func (f *File) writeSynced(line []byte) error {
 	if _, err := f.file.Write(line); err != nil {
 		return err
 	}
-	// Since notices an edit that keeps the size by the modification time alone, and file times move in ticks of some
-	// milliseconds, or of a second on some file systems. Without this step, an edit in the same tick as the write would
-	// go unnoticed, and later writes would build on a damaged log.
+	// An edit that keeps the file's size shows only in its modification time. That time moves in ticks: milliseconds on
+	// Linux before 6.13, and a second on HFS+. Setting it back makes an edit in the same tick as this write change it
+	// too. Otherwise the edit would go unnoticed, and later writes would build on a damaged log.
 	_ = os.Chtimes(f.file.Name(), time.Time{}, time.Now().Add(-time.Second))
 	return f.file.Sync()
 }

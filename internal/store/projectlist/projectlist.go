@@ -37,7 +37,8 @@ func (l List) Add(root string) error {
 	if err := os.MkdirAll(l.dir, 0o700); err != nil {
 		return err
 	}
-	if listed, err := os.ReadFile(l.file(root)); err == nil && string(listed) == root {
+	listed, err := os.ReadFile(l.file(root))
+	if err == nil && string(listed) == root {
 		return nil
 	}
 	return os.WriteFile(l.file(root), []byte(root), 0o600)
