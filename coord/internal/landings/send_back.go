@@ -8,7 +8,6 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
-	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -37,13 +36,19 @@ func (turn *landingTurn) sendBack(ctx context.Context, job landingJob, cause *fa
 	return cause.WithHint("%s is untouched, and the issue is back with its implementer: %s", branch, next)
 }
 
+// takeBackApproval records a failed landing as a rejection, so that the mended work is reviewed again.
 func takeBackApproval(t *engine.Txn, issue *todo.Issue, why string) error {
 	submitted := issue.Submission
 	tip, err := t.TipOf(issue)
 	if err != nil {
 		return err
 	}
-	issue.SendBack(heirOf(t, issue.Implementer))
+	holder, known := t.LivingSuccessor(issue.Implementer)
+	if !known {
+		// The implementer came with an import and has no session here, so the issue is open to anyone.
+		holder = ""
+	}
+	issue.SendBack(holder)
 	t.RecordEntry(journal.Entry{
 		Issue: issue.ID, Type: journal.Reviewed, Text: "could not land: " + why, Git: tip,
 		Verdict: review.Verdict{Decision: review.Rejected, Commit: submitted.Commit, RequestedBy: issue.RequestedBy},
@@ -69,18 +74,4 @@ func returnedByLanding(t *engine.Txn, issue *todo.Issue) bool {
 		}
 	}
 	return len(verdicts) == 2 && verdicts[0].Decision == review.Approved && verdicts[1].Decision == review.Rejected
-}
-
-// heirOf is the session that carries on a session's line, or else that session.
-func heirOf(t *engine.Txn, id session.ID) session.ID {
-	s, ok := t.Sessions().Get(id)
-	if !ok {
-		return ""
-	}
-	for _, successor := range t.Sessions().Line(s.Line) {
-		if next, _ := t.Sessions().Get(successor); !next.Ended() {
-			return successor
-		}
-	}
-	return id
 }
