@@ -24,18 +24,22 @@ func (a *app) dreamCommand() *cobra.Command {
 	return cmd
 }
 
+// transcriptsCommand makes backfill or dream, which differ only in their back end.
 func (a *app) transcriptsCommand(name, short string, req *coord.Backfill) *cobra.Command {
 	req.Progress = func(n, of int, path string) {
-		if n == 1 && req.Backend != model.Heuristic && !req.DryRun {
+		callsModel := req.Backend != model.Heuristic && !req.DryRun
+		if n == 1 && callsModel {
 			a.warn("transcripts are sent, with keys and tokens masked, to " + req.Backend.Destination(a.getenv))
 		}
 		fmt.Fprintf(a.Stderr, "[%d/%d] %s\n", n, of, text.Line(filepath.Base(path)))
 	}
 	cmd := &cobra.Command{
-		Use: name + " [TRANSCRIPT...]", Short: short, Args: cobra.ArbitraryArgs,
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+		Use:   name + " [TRANSCRIPT...]",
+		Short: short,
+		Args:  cobra.ArbitraryArgs,
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			req.Transcripts = args
-			done, err := p.Capture().Backfill(ctx, *req)
+			done, err := project.Capture().Backfill(ctx, *req)
 			if err != nil {
 				return err
 			}

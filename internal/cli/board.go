@@ -16,89 +16,113 @@ import (
 
 func (a *app) boardCommand() *cobra.Command {
 	return group("board", "Save queries, and show them in swimlanes",
-		a.boardCreateCommand(), a.boardListCommand(), a.boardShowCommand(), a.boardEditCommand(), a.boardDeleteCommand(),
-		a.boardWrite("move BOARD ID POSITION", "Put an issue at a position, from 1, in its lane", 3,
-			func(ctx context.Context, b coord.Boards, args []string) (coord.BoardResult, error) {
-				position, err := strconv.Atoi(args[2])
-				if err != nil {
-					return coord.BoardResult{}, fault.New(fault.Usage, "the position must be a number, not %q", args[2]).
-						WithHint("an issue changes lane with its status: td start, td review, td block")
-				}
-				return b.Move(ctx, args[0], args[1], position)
-			}),
-		a.boardWrite("unposition BOARD ID", "Return an issue to where the query sorts it", 2,
-			func(ctx context.Context, b coord.Boards, args []string) (coord.BoardResult, error) {
-				return b.Unposition(ctx, args[0], args[1])
-			}),
-	)
+		a.boardCreateCommand(), a.boardListCommand(), a.boardShowCommand(), a.boardEditCommand(),
+		a.boardDeleteCommand(), a.boardMoveCommand(), a.boardUnpositionCommand())
 }
 
-func (a *app) boardWrite(use, short string, args int, do func(context.Context, coord.Boards, []string) (coord.BoardResult, error)) *cobra.Command {
+func (a *app) boardMoveCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: use, Short: short, Args: cobra.ExactArgs(args),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			r, err := do(ctx, p.Boards(), args)
+		Use:   "move BOARD ID POSITION",
+		Short: "Put an issue at a position, from 1, in its lane",
+		Args:  cobra.ExactArgs(3),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			position, err := strconv.Atoi(args[2])
 			if err != nil {
-				return err
+				return fault.New(fault.Usage, "the position must be a number, not %q", args[2]).
+					WithHint("an issue changes lane with its status: td start, td review, td block")
 			}
-			return emit(a, r, func(p *page) {
-				already := ""
-				if r.Repeated {
-					already = " (already there)"
-				}
-				p.line("%s board %s (%s)%s", strings.ToUpper(string(r.Action)), r.Board.Slug(), r.ID, already)
-			})
+			return a.emitBoardChange(project.Boards().Move(ctx, args[0], args[1], position))
 		}),
 	}
 }
 
+func (a *app) boardUnpositionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "unposition BOARD ID",
+		Short: "Return an issue to where the query sorts it",
+		Args:  cobra.ExactArgs(2),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			return a.emitBoardChange(project.Boards().Unposition(ctx, args[0], args[1]))
+		}),
+	}
+}
+
+func (a *app) emitBoardChange(r coord.BoardResult, err error) error {
+	if err != nil {
+		return err
+	}
+	return emit(a, r, func(p *page) {
+		already := ""
+		if r.Repeated {
+			already = " (already there)"
+		}
+		p.line("%s board %s (%s)%s", strings.ToUpper(string(r.Action)), r.Board.Slug(), r.ID, already)
+	})
+}
+
 func declareBoardFields(cmd *cobra.Command, fields *coord.BoardFields) {
-	cmd.Flags().VarP(optional(&fields.Query, "query", verbatim[string]), "query", "q", "the TDQ that chooses its issues")
-	cmd.Flags().Var(optional(&fields.ViewMode, "mode", query.ParseViewMode), "view-mode", "swimlanes, or backlog for one list")
-	spellings(cmd, map[string][]string{"query": {"filter"}})
+	flags := cmd.Flags()
+	flags.VarP(optional(&fields.Query, "query", verbatim[string]), "query", "q", "the TDQ that chooses its issues")
+	flags.Var(optional(&fields.ViewMode, "mode", query.ParseViewMode), "view-mode",
+		"swimlanes, or backlog for one list")
+	aliasFlags(cmd, map[string][]string{"query": {"filter"}})
 }
 
 func (a *app) boardCreateCommand() *cobra.Command {
 	var fields coord.BoardFields
-	cmd := a.boardWrite("create NAME", "Save a query as a board", 1,
-		func(ctx context.Context, b coord.Boards, args []string) (coord.BoardResult, error) {
+	cmd := &cobra.Command{
+		Use:     "create NAME",
+		Aliases: []string{"add", "new"},
+		Short:   "Save a query as a board",
+		Args:    cobra.ExactArgs(1),
+		Example: `  td board create "Sprint 3" --query 'labels = sprint-3'`,
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			fields.Name = &args[0]
-			return b.Create(ctx, fields)
-		})
-	cmd.Aliases, cmd.Example = []string{"add", "new"}, `  td board create "Sprint 3" --query 'labels = sprint-3'`
+			return a.emitBoardChange(project.Boards().Create(ctx, fields))
+		}),
+	}
 	declareBoardFields(cmd, &fields)
 	return cmd
 }
 
 func (a *app) boardEditCommand() *cobra.Command {
 	var fields coord.BoardFields
-	cmd := a.boardWrite("edit BOARD", "Change a board's name, query or layout", 1,
-		func(ctx context.Context, b coord.Boards, args []string) (coord.BoardResult, error) {
+	cmd := &cobra.Command{
+		Use:     "edit BOARD",
+		Aliases: []string{"update"},
+		Short:   "Change a board's name, query or layout",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			if fields == (coord.BoardFields{}) {
-				return coord.BoardResult{}, fault.New(fault.Usage, "nothing to change").WithHint("give --name, --query or --view-mode")
+				return fault.New(fault.Usage, "nothing to change").WithHint("give --name, --query or --view-mode")
 			}
-			return b.Edit(ctx, args[0], fields)
-		})
-	cmd.Aliases = []string{"update"}
+			return a.emitBoardChange(project.Boards().Edit(ctx, args[0], fields))
+		}),
+	}
 	cmd.Flags().VarP(optional(&fields.Name, "text", verbatim[string]), "name", "n", "its new name")
 	declareBoardFields(cmd, &fields)
 	return cmd
 }
 
 func (a *app) boardDeleteCommand() *cobra.Command {
-	cmd := a.boardWrite("delete BOARD", "Remove a board, and none of its issues", 1,
-		func(ctx context.Context, b coord.Boards, args []string) (coord.BoardResult, error) {
-			return b.Delete(ctx, args[0])
-		})
-	cmd.Aliases = []string{"rm", "remove"}
-	return cmd
+	return &cobra.Command{
+		Use:     "delete BOARD",
+		Aliases: []string{"rm", "remove"},
+		Short:   "Remove a board, and none of its issues",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			return a.emitBoardChange(project.Boards().Delete(ctx, args[0]))
+		}),
+	}
 }
 
 func (a *app) boardListCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "list", Aliases: []string{"ls"}, Short: "List the boards",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			boards, err := p.Boards().List(ctx)
+		Use:     "list",
+		Aliases: []string{"ls"},
+		Short:   "List the boards",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			boards, err := project.Boards().List(ctx)
 			if err != nil {
 				return err
 			}
@@ -116,9 +140,12 @@ func (a *app) boardListCommand() *cobra.Command {
 func (a *app) boardShowCommand() *cobra.Command {
 	var f coord.BoardFilter
 	cmd := &cobra.Command{
-		Use: "show BOARD", Aliases: []string{"view"}, Short: "Show a board's issues, in swimlanes by status", Args: cobra.MinimumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			view, err := p.Boards().Show(ctx, strings.Join(args, " "), f)
+		Use:     "show BOARD",
+		Aliases: []string{"view"},
+		Short:   "Show a board's issues, in swimlanes by status",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			view, err := project.Boards().Show(ctx, strings.Join(args, " "), f)
 			if err != nil {
 				return err
 			}
@@ -131,20 +158,23 @@ func (a *app) boardShowCommand() *cobra.Command {
 	return cmd
 }
 
+// emitBoard prints a board. Its JSON is one flat list of cards, and not a list of lanes.
 func (a *app) emitBoard(view coord.BoardView) error {
 	type card struct {
 		Board query.BoardID `json:"board_id"`
-		// Position is within the lane. Placed says that someone chose it.
+		// Position is within the lane. Placed says that someone chose it with td board move.
 		Position int         `json:"position"`
 		Placed   bool        `json:"has_position"`
 		Issue    *todo.Issue `json:"issue"`
 	}
-	cards, rest := []card{}, 0
+	cards := []card{}
+	rest := 0
 	for _, lane := range view.Lanes {
 		rest += lane.Total - len(lane.Issues)
 		for n := range lane.Issues {
 			issue := &lane.Issues[n]
-			cards = append(cards, card{view.Board.ID, n + 1, slices.Contains(view.Board.Order, issue.ID), issue})
+			placed := slices.Contains(view.Board.Order, issue.ID)
+			cards = append(cards, card{Board: view.Board.ID, Position: n + 1, Placed: placed, Issue: issue})
 		}
 	}
 	if rest > 0 && a.wantsJSON() {
@@ -155,29 +185,40 @@ func (a *app) emitBoard(view coord.BoardView) error {
 
 func (p *page) board(view coord.BoardView) {
 	p.put(bold, view.Board.Name)
-	p.toned(faint, "%s", strings.TrimRight("  "+view.Board.Query, " "))
-	var rows [][]cell
-	for _, lane := range view.Lanes {
-		for n := range lane.Issues {
-			row := issueRow(&lane.Issues[n])
-			if lane.Status != "" {
-				row = slices.DeleteFunc(row, func(c cell) bool { return c == cell{string(lane.Status), statusTone(lane.Status)} })
-			}
-			rows = append(rows, append([]cell{{strconv.Itoa(n + 1), faint}}, row...))
-		}
-	}
+	p.styledLine(faint, "%s", strings.TrimRight("  "+view.Board.Query, " "))
+	rows := boardRows(view)
 	if len(rows) == 0 {
 		p.line("No issues on this board")
 		return
 	}
+	// The lanes are laid out as one table, so that their columns line up.
 	lines := p.tableLines("  ", rows)
 	for _, lane := range view.Lanes {
-		if p.line(""); lane.Status != "" {
-			p.toned(statusTone(lane.Status), "%s (%d)", strings.ToUpper(strings.ReplaceAll(string(lane.Status), "_", " ")), lane.Total)
+		p.line("")
+		if lane.Status != "" {
+			p.styledLine(statusStyle(lane.Status), "%s (%d)", strings.ToUpper(spaced(lane.Status)), lane.Total)
 		}
-		p.out.WriteString(strings.Join(lines[:len(lane.Issues)], ""))
-		if lines = lines[len(lane.Issues):]; lane.Total > len(lane.Issues) {
-			p.toned(faint, "  %s", andMore(lane.Total-len(lane.Issues)))
+		shown := len(lane.Issues)
+		p.out.WriteString(strings.Join(lines[:shown], ""))
+		lines = lines[shown:]
+		if lane.Total > shown {
+			p.styledLine(faint, "  %s", andMore(lane.Total-shown))
 		}
 	}
+}
+
+// boardRows has a row for each issue of each lane, with its position first.
+func boardRows(view coord.BoardView) [][]cell {
+	var rows [][]cell
+	for _, lane := range view.Lanes {
+		status := cell{string(lane.Status), statusStyle(lane.Status)}
+		for n := range lane.Issues {
+			row := issueRow(&lane.Issues[n])
+			if lane.Status != "" { // The lane's heading already gives the status.
+				row = slices.DeleteFunc(row, func(c cell) bool { return c == status })
+			}
+			rows = append(rows, append([]cell{{strconv.Itoa(n + 1), faint}}, row...))
+		}
+	}
+	return rows
 }

@@ -14,15 +14,22 @@ import (
 )
 
 func (a *app) classifyCommand() *cobra.Command {
+	type answer struct {
+		Type       journal.Type      `json:"type"`
+		Confidence float64           `json:"confidence"`
+		Artifacts  journal.Artifacts `json:"artifacts"`
+	}
 	return &cobra.Command{
-		Use: "classify [TEXT]", Short: "Show how auto-capture would classify a text, by default stdin", Args: cobra.MaximumNArgs(1),
+		Use:   "classify [TEXT]",
+		Short: "Show how auto-capture would classify a text, by default stdin",
+		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var words string
 			var err error
 			if len(args) == 0 {
-				words, err = a.offeredStdin(cmd.Context())
+				words, err = a.pipedStdin(cmd.Context())
 			} else {
-				words, _, err = a.longText(cmd.Context(), args[0])
+				words, _, err = a.resolveText(cmd.Context(), args[0])
 			}
 			if err != nil {
 				return err
@@ -31,11 +38,7 @@ func (a *app) classifyCommand() *cobra.Command {
 				return err
 			}
 			best := classify.Best(words)
-			return emit(a, struct {
-				Type       journal.Type      `json:"type"`
-				Confidence float64           `json:"confidence"`
-				Artifacts  journal.Artifacts `json:"artifacts"`
-			}{best.Type, best.Confidence, journal.Extract(words)}, func(p *page) {
+			return emit(a, answer{best.Type, best.Confidence, journal.Extract(words)}, func(p *page) {
 				if best.Type == classify.None {
 					p.line("%s", best.Type)
 				} else {
@@ -47,8 +50,8 @@ func (a *app) classifyCommand() *cobra.Command {
 }
 
 func (a *app) pendingCommand() *cobra.Command {
-	list := a.inProject(func(_ context.Context, p *coord.Project, _ []string) error {
-		chunks, err := p.Capture().Pending()
+	list := a.inProject(func(_ context.Context, project *coord.Project, _ []string) error {
+		chunks, err := project.Capture().Pending()
 		if err != nil {
 			return err
 		}
@@ -57,11 +60,11 @@ func (a *app) pendingCommand() *cobra.Command {
 				p.line("Nothing is pending.")
 			}
 			const shown = 20
-			listed, rest := first(chunks, shown)
+			listed, rest := cutToLimit(chunks, shown)
 			for _, c := range listed {
 				p.line("%s %s, %s: %s", c.Issue, c.Kind, ago(c.QueuedAt), text.Clip(text.Line(c.Text), 80))
 				if c.Error != "" {
-					p.toned(red, "  after %s: %s", text.Count(c.Attempts, "attempt"), c.Error)
+					p.styledLine(red, "  after %s: %s", text.Count(c.Attempts, "attempt"), c.Error)
 				}
 			}
 			p.restInJSON("", rest)
@@ -77,15 +80,17 @@ func (a *app) pendingCommand() *cobra.Command {
 func (a *app) pendingRetryCommand() *cobra.Command {
 	var backend model.Backend
 	cmd := &cobra.Command{
-		Use: "retry", Short: "Retry everything that is queued",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			tally, err := p.Capture().Retry(ctx, backend)
+		Use:   "retry",
+		Short: "Retry everything that is queued",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			tally, err := project.Capture().Retry(ctx, backend)
 			if err != nil {
 				return err
 			}
 			err = emit(a, tally, func(p *page) {
-				if p.line("%d processed, %s added, %d failed", tally.Processed, entryCount(tally.Recorded), tally.Failed); tally.Failed > 0 {
-					p.toned(red, "%s", tally.Error)
+				p.line("%d processed, %s added, %d failed", tally.Processed, entryCount(tally.Recorded), tally.Failed)
+				if tally.Failed > 0 {
+					p.styledLine(red, "%s", tally.Error)
 				}
 			})
 			if err == nil && tally.Failed > 0 {
@@ -98,14 +103,16 @@ func (a *app) pendingRetryCommand() *cobra.Command {
 	return cmd
 }
 
-// pendingDrainCommand is the worker that a hook starts.
+// pendingDrainCommand is the capture worker, which a hook starts in the background.
 func (a *app) pendingDrainCommand() *cobra.Command {
 	backend := model.Heuristic
 	cmd := &cobra.Command{
-		Use: "drain", Short: "Process the queue, unless another worker is doing so", Hidden: true,
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			a.project = nil // nobody typed this command, so analytics must not count it
-			if err := p.Capture().Drain(ctx, backend); err != nil {
+		Use:    "drain",
+		Short:  "Process the queue, unless another worker is doing so",
+		Hidden: true,
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			a.project = nil // Nobody typed this command, so td stats analytics must not count it.
+			if err := project.Capture().Drain(ctx, backend); err != nil {
 				return err
 			}
 			return emit(a, struct{}{}, func(*page) {})
@@ -118,13 +125,16 @@ func (a *app) pendingDrainCommand() *cobra.Command {
 func (a *app) pendingGCCommand() *cobra.Command {
 	var days int
 	cmd := &cobra.Command{
-		Use: "pending-gc", Short: "Drop what auto-capture queued long ago",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			dropped, err := p.Capture().Prune(ctx, days)
+		Use:   "pending-gc",
+		Short: "Drop what auto-capture queued long ago",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			dropped, err := project.Capture().Prune(ctx, days)
 			if err != nil {
 				return err
 			}
-			return emit(a, map[string]int{"dropped": dropped}, func(p *page) { p.line("DROPPED %s", text.Count(dropped, "chunk")) })
+			return emit(a, map[string]int{"dropped": dropped}, func(p *page) {
+				p.line("DROPPED %s", text.Count(dropped, "chunk"))
+			})
 		}),
 	}
 	cmd.Flags().IntVar(&days, "days", 7, "drop what is older than this")

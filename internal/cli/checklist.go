@@ -15,23 +15,26 @@ import (
 func (a *app) todoCommand() *cobra.Command {
 	var agent string
 	cmd := group("todo", "Keep a checklist of steps for this session",
-		a.todoAddCommand(&agent), a.todoCompleteCommand(&agent), a.todoListCommand(&agent), a.todoNextCommand(&agent), a.todoClearCommand(&agent))
+		a.todoAddCommand(&agent), a.todoCompleteCommand(&agent), a.todoListCommand(&agent),
+		a.todoNextCommand(&agent), a.todoClearCommand(&agent))
 	cmd.PersistentFlags().StringVar(&agent, "agent", "", "the `name` of a sub-agent, which has its own list")
 	return cmd
 }
 
 func (a *app) todoAddCommand(agent *string) *cobra.Command {
 	return &cobra.Command{
-		Use: "add TEXT", Short: "Add a step", Args: cobra.MinimumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+		Use:   "add TEXT",
+		Short: "Add a step",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			var added struct {
 				ID int `json:"id"`
 			}
 			content := strings.Join(args, " ")
-			if err := a.expand(ctx, &content); err != nil {
+			if err := a.resolveTexts(ctx, &content); err != nil {
 				return err
 			}
-			err := p.Checklists().Change(ctx, func(lists *checklist.Lists) (err error) {
+			err := project.Checklists().Change(ctx, func(lists *checklist.Lists) (err error) {
 				added.ID, err = lists.Add(*agent, content)
 				return err
 			})
@@ -45,14 +48,18 @@ func (a *app) todoAddCommand(agent *string) *cobra.Command {
 
 func (a *app) todoCompleteCommand(agent *string) *cobra.Command {
 	return &cobra.Command{
-		Use: "complete NUMBER", Aliases: []string{"done"}, Short: "Tick a step off, and show the next", Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+		Use:     "complete NUMBER",
+		Aliases: []string{"done"},
+		Short:   "Tick a step off, and show the next",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			id, err := strconv.Atoi(args[0])
 			if err != nil {
-				return fault.New(fault.Usage, "%q is not the number of a step", args[0]).WithHint("see them with: td todo list")
+				return fault.New(fault.Usage, "%q is not the number of a step", args[0]).
+					WithHint("see them with: td todo list")
 			}
 			var next *checklist.Item
-			err = p.Checklists().Change(ctx, func(lists *checklist.Lists) (err error) {
+			err = project.Checklists().Change(ctx, func(lists *checklist.Lists) (err error) {
 				next, err = lists.Complete(*agent, id)
 				return err
 			})
@@ -72,9 +79,11 @@ func (a *app) todoListCommand(agent *string) *cobra.Command {
 		Items []checklist.Item `json:"items"`
 	}
 	return &cobra.Command{
-		Use: "list", Aliases: []string{"ls", "get"}, Short: "List the steps",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			lists, err := p.Checklists().Read(ctx)
+		Use:     "list",
+		Aliases: []string{"ls", "get"},
+		Short:   "List the steps",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			lists, err := project.Checklists().Read(ctx)
 			if err != nil {
 				return err
 			}
@@ -93,9 +102,10 @@ func (a *app) todoListCommand(agent *string) *cobra.Command {
 
 func (a *app) todoNextCommand(agent *string) *cobra.Command {
 	return &cobra.Command{
-		Use: "next", Short: "Show the first pending step",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			lists, err := p.Checklists().Read(ctx)
+		Use:   "next",
+		Short: "Show the first pending step",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			lists, err := project.Checklists().Read(ctx)
 			if err != nil {
 				return err
 			}
@@ -110,9 +120,10 @@ func (a *app) todoClearCommand(agent *string) *cobra.Command {
 		Cleared bool `json:"cleared"`
 	}
 	return &cobra.Command{
-		Use: "clear", Short: "Empty the checklist; numbers start again",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			err := p.Checklists().Change(ctx, func(lists *checklist.Lists) error {
+		Use:   "clear",
+		Short: "Empty the checklist; numbers start again",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			err := project.Checklists().Change(ctx, func(lists *checklist.Lists) error {
 				lists.Reset(*agent)
 				return nil
 			})

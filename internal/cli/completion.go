@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,13 +12,15 @@ import (
 
 func (a *app) completionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "completion bash|zsh|fish|powershell", Short: "Print a shell's completion script, which completes issue ids too",
+		Use:       "completion bash|zsh|fish|powershell",
+		Short:     "Print a shell's completion script, which completes issue ids too",
 		Example:   "  source <(td completion bash)",
 		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var script strings.Builder
-			switch root := cmd.Root(); args[0] {
+			root := cmd.Root()
+			switch args[0] {
 			case "bash":
 				err = root.GenBashCompletionV2(&script, true)
 			case "zsh":
@@ -30,25 +33,37 @@ func (a *app) completionCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return emit(a, map[string]string{"shell": args[0], "script": script.String()}, func(p *page) { p.put(plain, script.String()) })
+			answer := map[string]string{"shell": args[0], "script": script.String()}
+			return emit(a, answer, func(p *page) { p.put(plain, script.String()) })
 		},
 	}
 }
 
-func (a *app) completeIssues(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	opts := a.options()
-	opts.Notify = nil // the notices would be lost on the shell
-	var ids []cobra.Completion
-	if p, err := coord.Open(opts); err == nil {
-		list, _ := p.Issues().List(cmd.Context(), coord.Filter{All: cmd.Name() == "reopen", Deleted: cmd.Name() == "restore"})
-		for _, issue := range list.Issues {
-			if strings.HasPrefix(string(issue.ID), typed) {
-				ids = append(ids, cobra.CompletionWithDesc(string(issue.ID), text.Line(issue.Title)))
-			}
-		}
-	}
+// completeIssues offers the shell the issue ids that start with what was typed.
+func (a *app) completeIssues(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	// reopen takes closed issues, and restore takes deleted ones.
+	filter := coord.Filter{All: cmd.Name() == "reopen", Deleted: cmd.Name() == "restore"}
+	ids := a.idsStartingWith(cmd.Context(), typed, filter)
 	if strings.Contains(cmd.Use, "PATH") {
 		return ids, cobra.ShellCompDirectiveDefault
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp
+}
+
+// idsStartingWith lists ids with their titles. On an error it lists none, since completion cannot show errors.
+func (a *app) idsStartingWith(ctx context.Context, prefix string, filter coord.Filter) []cobra.Completion {
+	opts := a.options()
+	opts.Notify = nil // A notice is given only once, and the shell would throw it away.
+	project, err := coord.Open(opts)
+	if err != nil {
+		return nil
+	}
+	list, _ := project.Issues().List(ctx, filter)
+	var ids []cobra.Completion
+	for _, issue := range list.Issues {
+		if strings.HasPrefix(string(issue.ID), prefix) {
+			ids = append(ids, cobra.CompletionWithDesc(string(issue.ID), text.Line(issue.Title)))
+		}
+	}
+	return ids
 }

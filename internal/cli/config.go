@@ -17,9 +17,11 @@ func (a *app) configCommand() *cobra.Command {
 	}
 	return group("config", "Read and change the project's settings",
 		&cobra.Command{
-			Use: "list", Aliases: []string{"ls"}, Short: "List every setting",
-			RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-				settings, err := p.Config().List(ctx)
+			Use:     "list",
+			Aliases: []string{"ls"},
+			Short:   "List every setting",
+			RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+				settings, err := project.Config().List(ctx)
 				if err != nil {
 					return err
 				}
@@ -31,9 +33,11 @@ func (a *app) configCommand() *cobra.Command {
 			}),
 		},
 		&cobra.Command{
-			Use: "get KEY", Short: "Print a setting", Args: cobra.ExactArgs(1),
-			RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-				s, err := p.Config().Get(ctx, args[0])
+			Use:   "get KEY",
+			Short: "Print a setting",
+			Args:  cobra.ExactArgs(1),
+			RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+				s, err := project.Config().Get(ctx, args[0])
 				if err != nil {
 					return err
 				}
@@ -41,15 +45,19 @@ func (a *app) configCommand() *cobra.Command {
 			}),
 		},
 		&cobra.Command{
-			Use: "set KEY VALUE", Short: "Change a setting", Args: cobra.ExactArgs(2),
-			RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-				return changed(p.Config().Set(ctx, args[0], args[1]))
+			Use:   "set KEY VALUE",
+			Short: "Change a setting",
+			Args:  cobra.ExactArgs(2),
+			RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+				return changed(project.Config().Set(ctx, args[0], args[1]))
 			}),
 		},
 		&cobra.Command{
-			Use: "unset KEY", Short: "Return a setting to its default", Args: cobra.ExactArgs(1),
-			RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-				return changed(p.Config().Unset(ctx, args[0]))
+			Use:   "unset KEY",
+			Short: "Return a setting to its default",
+			Args:  cobra.ExactArgs(1),
+			RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+				return changed(project.Config().Unset(ctx, args[0]))
 			}),
 		},
 	)

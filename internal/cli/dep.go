@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,46 +17,64 @@ import (
 func (a *app) depCommand() *cobra.Command {
 	var blocking bool
 	cmd := &cobra.Command{
-		Use: "dep ID [ID...]", Short: "Make an issue wait for others, or show what it waits for", Args: cobra.MinimumNArgs(1),
-		Example: "  td dep add A B     A waits for B (also: td dep A B)\n  td dep rm A B\n  td dep A           what A waits for",
+		Use:   "dep ID [ID...]",
+		Short: "Make an issue wait for others, or show what it waits for",
+		Args:  cobra.MinimumNArgs(1),
+		Example: "  td dep add A B     A waits for B (also: td dep A B)\n" +
+			"  td dep rm A B\n" +
+			"  td dep A           what A waits for",
 	}
-	run := a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+	run := a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 		switch {
 		case len(args) > 1:
-			return a.emitDependencyChange(p.Dependencies().Add(ctx, args[0], args[1:]...))
+			return a.emitDependencyChange(project.Dependencies().Add(ctx, args[0], args[1:]...))
 		case blocking:
-			return a.emitDependents(p.Dependencies().WaitingFor(ctx, args[0], true))
+			return a.emitDependents(project.Dependencies().WaitingFor(ctx, args[0], true))
 		default:
-			return a.emitPrerequisites(p.Dependencies().Of(ctx, args[0]))
+			return a.emitPrerequisites(project.Dependencies().Of(ctx, args[0]))
 		}
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		// An id from any tool has a digit or a dash, or else is all hex.
-		if _, hex := todo.ParseID(args[0]); !hex && !strings.ContainsAny(args[0], "-#0123456789") {
+		if !looksLikeID(args[0]) {
 			return unknownCommand(cmd, args[0])
 		}
 		return run(cmd, args)
 	}
 	cmd.Flags().BoolVar(&blocking, "blocking", false, "show what waits for it instead")
+	add := a.depChangeCommand("add ID ID...", "Make the first issue wait for the others", coord.Dependencies.Add)
 	remove := a.depChangeCommand("rm ID ID...", "Stop the first issue waiting for the others", coord.Dependencies.Remove)
 	remove.Aliases = []string{"remove"}
-	cmd.AddCommand(a.depChangeCommand("add ID ID...", "Make the first issue wait for the others", coord.Dependencies.Add), remove)
+	cmd.AddCommand(add, remove)
 	return cmd
 }
 
-func (a *app) depChangeCommand(use, short string, change func(coord.Dependencies, context.Context, string, ...string) (coord.DependencyResult, error)) *cobra.Command {
+// looksLikeID tells `td dep td-a1b2c3` from a misspelt subcommand such as `td dep list`. An id from any tool
+// has a digit, a dash or a #, or else is all hex.
+func looksLikeID(word string) bool {
+	_, isHex := todo.ParseID(word)
+	return isHex || strings.ContainsAny(word, "-#0123456789")
+}
+
+// dependencyChange is coord.Dependencies.Add or coord.Dependencies.Remove.
+type dependencyChange func(coord.Dependencies, context.Context, string, ...string) (coord.DependencyResult, error)
+
+func (a *app) depChangeCommand(use, short string, change dependencyChange) *cobra.Command {
 	var others []string
 	cmd := &cobra.Command{
-		Use: use, Short: short, Args: cobra.MinimumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			if others = append(others, args[1:]...); len(others) == 0 {
-				return fault.New(fault.Usage, "name the issue that waits, and then what it waits for").WithHint("td dep %s", use)
+		Use:   use,
+		Short: short,
+		Args:  cobra.MinimumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			others = append(others, args[1:]...)
+			if len(others) == 0 {
+				return fault.New(fault.Usage, "name the issue that waits, and then what it waits for").
+					WithHint("td dep %s", use)
 			}
-			return a.emitDependencyChange(change(p.Dependencies(), ctx, args[0], others...))
+			return a.emitDependencyChange(change(project.Dependencies(), ctx, args[0], others...))
 		}),
 	}
 	cmd.Flags().Var(parsedList(&others, "ids", verbatim[string]), "depends-on", "")
-	hide(cmd.Flags(), "depends-on")
+	hideFlags(cmd.Flags(), "depends-on")
 	return cmd
 }
 
@@ -64,22 +83,26 @@ func (a *app) emitDependencyChange(r coord.DependencyResult, err error) error {
 		return err
 	}
 	return emit(a, r, func(p *page) {
-		line, already := "ADDED: %s depends on %s%s", ""
+		others := text.Join(r.DependsOn, ", ")
+		line := fmt.Sprintf("ADDED: %s depends on %s", r.ID, others)
 		if r.Action == coord.DependencyRemoved {
-			line = "REMOVED: %s no longer depends on %s%s"
+			line = fmt.Sprintf("REMOVED: %s no longer depends on %s", r.ID, others)
 		}
 		if r.Repeated {
-			already = " (already so)"
+			line += " (already so)"
 		}
-		p.line(line, r.ID, text.Join(r.DependsOn, ", "), already)
+		p.line("%s", line)
 	})
 }
 
 func (a *app) dependsOnCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "depends-on ID", Aliases: []string{"deps", "dependencies"}, Short: "Show what an issue waits for", Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			return a.emitPrerequisites(p.Dependencies().Of(ctx, args[0]))
+		Use:     "depends-on ID",
+		Aliases: []string{"deps", "dependencies"},
+		Short:   "Show what an issue waits for",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			return a.emitPrerequisites(project.Dependencies().Of(ctx, args[0]))
 		}),
 	}
 }
@@ -96,7 +119,8 @@ func (a *app) emitPrerequisites(found coord.Prerequisites, err error) error {
 		}
 		rows := make([][]cell, len(found.Issues))
 		for n := range found.Issues {
-			issue, state := &found.Issues[n], cell{"met", green}
+			issue := &found.Issues[n]
+			state := cell{"met", green}
 			if issue.Landing == todo.AwaitsLanding {
 				state = cell{"not landed", red}
 			} else if slices.Contains(found.Unmet, issue.ID) {
@@ -112,9 +136,11 @@ func (a *app) emitPrerequisites(found coord.Prerequisites, err error) error {
 func (a *app) blockedByCommand() *cobra.Command {
 	var direct bool
 	cmd := &cobra.Command{
-		Use: "blocked-by ID", Short: "Show what waits for an issue", Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			return a.emitDependents(p.Dependencies().WaitingFor(ctx, args[0], direct))
+		Use:   "blocked-by ID",
+		Short: "Show what waits for an issue",
+		Args:  cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			return a.emitDependents(project.Dependencies().WaitingFor(ctx, args[0], direct))
 		}),
 	}
 	cmd.Flags().BoolVar(&direct, "direct", false, "leave out what waits only through other issues")
@@ -132,7 +158,7 @@ func (a *app) emitDependents(found coord.Dependents, err error) error {
 			return
 		}
 		p.heading("Waiting for it: %s, %d directly", text.Count(len(found.All), "issue"), found.DirectCount)
-		listed, rest := first(found.Issues, defaultLimit)
+		listed, rest := cutToLimit(found.Issues, defaultLimit)
 		p.waiting("  ", listed)
 		p.restInJSON("  ", rest)
 	})
@@ -160,14 +186,17 @@ func (p *page) waiting(indent string, issues []coord.StalledIssue) {
 func (a *app) blockedCommand() *cobra.Command {
 	var limit int
 	cmd := &cobra.Command{
-		Use: "blocked", Short: "List what is blocked, by its status, a dependency or an issue above it",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			blocked, err := p.Dependencies().Blocked(ctx)
+		Use:   "blocked",
+		Short: "List what is blocked, by its status, a dependency or an issue above it",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			blocked, err := project.Dependencies().Blocked(ctx)
 			if err != nil {
 				return err
 			}
-			shown, rest := first(blocked, limit)
-			return emitStart(a, shown, rest, "Nothing is blocked", func(p *page, shown []coord.StalledIssue) { p.waiting("", shown) })
+			shown, rest := cutToLimit(blocked, limit)
+			return emitLimited(a, shown, rest, "Nothing is blocked", func(p *page, shown []coord.StalledIssue) {
+				p.waiting("", shown)
+			})
 		}),
 	}
 	limitFlag(cmd, &limit)
@@ -177,9 +206,10 @@ func (a *app) blockedCommand() *cobra.Command {
 func (a *app) readyCommand() *cobra.Command {
 	var limit int
 	cmd := &cobra.Command{
-		Use: "ready", Short: "List what can be started now, best first",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			list, err := p.Dependencies().Ready(ctx, limit)
+		Use:   "ready",
+		Short: "List what can be started now, best first",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			list, err := project.Dependencies().Ready(ctx, limit)
 			if err != nil {
 				return err
 			}

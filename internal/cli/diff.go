@@ -14,10 +14,12 @@ import (
 func (a *app) diffCommand() *cobra.Command {
 	var req coord.DiffRequest
 	cmd := &cobra.Command{
-		Use: "diff [ID]", Short: "Show the code that an issue submitted", Args: cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			req.Issue = strings.Join(args, "")
-			diff, err := p.Reviews().Diff(ctx, req)
+		Use:   "diff [ID]",
+		Short: "Show the code that an issue submitted",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			req.Issue = firstArg(args)
+			diff, err := project.Reviews().Diff(ctx, req)
 			if err != nil {
 				return err
 			}
@@ -29,29 +31,7 @@ func (a *app) diffCommand() *cobra.Command {
 	return cmd
 }
 
-func (p *page) submittedDiff(diff coord.Diff, stat bool) {
-	var added, deleted int
-	rows := make([][]cell, len(diff.Files))
-	for i, f := range diff.Files {
-		name := f.Path
-		if f.RenamedFrom != "" {
-			name = f.RenamedFrom + " → " + name
-		}
-		rows[i] = []cell{{name, plain}, {fmt.Sprint("+", f.Additions), green}, {fmt.Sprint("-", f.Deletions), red}}
-		added, deleted = added+f.Additions, deleted+f.Deletions
-	}
-	p.toned(bold, "%s at %s: %s, +%d -%d", diff.ID, text.ShortCommit(diff.Commit), text.Count(len(rows), "file"), added, deleted)
-	if stat {
-		p.table("  ", rows)
-	}
-	inHunk := false
-	for line := range strings.Lines(diff.Patch) {
-		inHunk = line[0] == '@' || inHunk && !strings.HasPrefix(line, "diff ")
-		p.toned(patchTone(line[0], inHunk), "%s", strings.TrimSuffix(line, "\n"))
-	}
-}
-
-func patchTone(first byte, inHunk bool) tone {
+func patchStyle(first byte, inHunk bool) style {
 	switch {
 	case !inHunk:
 		return bold
@@ -66,12 +46,32 @@ func patchTone(first byte, inHunk bool) tone {
 	}
 }
 
-func (a *app) emitReviewClaim(r coord.Result, err error) error {
-	if err != nil {
-		return err
+// submittedDiff prints a summary line and then the patch. With stat it lists the files.
+func (p *page) submittedDiff(diff coord.Diff, stat bool) {
+	var added, deleted int
+	rows := make([][]cell, len(diff.Files))
+	for i, f := range diff.Files {
+		name := f.Path
+		if f.RenamedFrom != "" {
+			name = f.RenamedFrom + " → " + name
+		}
+		rows[i] = []cell{{name, plain}, {fmt.Sprint("+", f.Additions), green}, {fmt.Sprint("-", f.Deletions), red}}
+		added += f.Additions
+		deleted += f.Deletions
 	}
-	return emit(a, r, func(p *page) {
-		p.line("REVIEWING %s %s", r.ID, text.Line(r.Issue.Title))
-		p.toned(faint, "read it with: td context %s; td diff %s", r.ID, r.ID)
-	})
+	files := text.Count(len(rows), "file")
+	p.styledLine(bold, "%s at %s: %s, +%d -%d", diff.ID, text.ShortCommit(diff.Commit), files, added, deleted)
+	if stat {
+		p.table("  ", rows)
+	}
+	// A file's header has lines that start with + and - too, so only lines inside a hunk count as changes.
+	inHunk := false
+	for line := range strings.Lines(diff.Patch) {
+		if strings.HasPrefix(line, "@") {
+			inHunk = true
+		} else if strings.HasPrefix(line, "diff ") {
+			inHunk = false
+		}
+		p.styledLine(patchStyle(line[0], inHunk), "%s", strings.TrimSuffix(line, "\n"))
+	}
 }

@@ -18,8 +18,10 @@ func (a *app) epicCommand() *cobra.Command {
 }
 
 func (a *app) taskCommand() *cobra.Command {
-	create, list := a.createCommandOf(new(todo.Task)), a.listCommandOf([]todo.Type{todo.Task})
-	create.Short, list.Short = "Create a task", "List tasks, by default those not closed or deferred"
+	create := a.createCommandOf(new(todo.Task))
+	create.Short = "Create a task"
+	list := a.listCommandOf([]todo.Type{todo.Task})
+	list.Short = "List tasks, by default those not closed or deferred"
 	return group("task", "Create and list tasks", create, list)
 }
 
@@ -27,14 +29,16 @@ func (a *app) epicListCommand() *cobra.Command {
 	var all bool
 	var limit int
 	cmd := &cobra.Command{
-		Use: "list", Aliases: []string{"ls"}, Short: "List epics with their progress",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			epics, err := p.Issues().Epics(ctx, all)
+		Use:     "list",
+		Aliases: []string{"ls"},
+		Short:   "List epics with their progress",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			epics, err := project.Issues().Epics(ctx, all)
 			if err != nil {
 				return err
 			}
-			shown, rest := first(epics, limit)
-			return emitStart(a, shown, rest, "No epics found", (*page).epics)
+			shown, rest := cutToLimit(epics, limit)
+			return emitLimited(a, shown, rest, "No epics found", (*page).epics)
 		}),
 	}
 	cmd.Flags().BoolVarP(&all, "all", "a", false, "closed and deferred ones too")
@@ -46,15 +50,20 @@ func (p *page) epics(epics []coord.Epic) {
 	const barWidth = 10
 	rows := make([][]cell, len(epics))
 	for n, epic := range epics {
-		progress, points := epic.Progress, ""
+		progress := epic.Progress
+		points := ""
 		if progress.Points > 0 {
 			points = fmt.Sprintf("%d/%d points", progress.PointsClosed, progress.Points)
 		}
 		filled := barWidth * progress.Closed / max(1, progress.Total)
 		rows[n] = []cell{
-			{string(epic.ID), blue}, {string(epic.Priority), priorityTone(epic.Priority)}, {string(epic.Status), statusTone(epic.Status)},
-			{epic.Title, plain}, {strings.Repeat("█", filled) + strings.Repeat("░", barWidth-filled), green},
-			{fmt.Sprintf("%d/%d closed", progress.Closed, progress.Total), plain}, {points, faint},
+			{string(epic.ID), blue},
+			{string(epic.Priority), priorityStyle(epic.Priority)},
+			{string(epic.Status), statusStyle(epic.Status)},
+			{epic.Title, plain},
+			{strings.Repeat("█", filled) + strings.Repeat("░", barWidth-filled), green},
+			{fmt.Sprintf("%d/%d closed", progress.Closed, progress.Total), plain},
+			{points, faint},
 		}
 	}
 	p.table("", rows)
@@ -63,9 +72,11 @@ func (p *page) epics(epics []coord.Epic) {
 func (a *app) treeCommand() *cobra.Command {
 	var depth int
 	cmd := &cobra.Command{
-		Use: "tree ID", Short: "Show an issue and everything below it", Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			tree, err := p.Issues().Tree(ctx, args[0], depth)
+		Use:   "tree ID",
+		Short: "Show an issue and everything below it",
+		Args:  cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			tree, err := project.Issues().Tree(ctx, args[0], depth)
 			if err != nil {
 				return err
 			}
@@ -76,24 +87,29 @@ func (a *app) treeCommand() *cobra.Command {
 	return cmd
 }
 
+// tree prints an issue and those below it, with lines that join each to its parent.
 func (p *page) tree(root coord.Tree) {
-	// A table would squeeze the spaces that indent a branch, so each is drawn with
-	// stand-ins of the same width.
+	// A table collapses runs of spaces, which would lose the indentation. So we indent with the blank
+	// Braille character, and turn it into spaces once the table is laid out.
 	const blank = "\u2800"
 	var rows [][]cell
-	var walk func(node coord.Tree, branch, trunk string)
-	walk = func(node coord.Tree, branch, trunk string) {
-		row := issueRow(&todo.Issue{ID: node.ID, Title: node.Title, Status: node.Status, Type: node.Type, Priority: node.Priority})
-		row[0].text = branch + row[0].text
+	// prefix goes before the node's own id, and childPrefix before the lines of all its descendants.
+	var walk func(node coord.Tree, prefix, childPrefix string)
+	walk = func(node coord.Tree, prefix, childPrefix string) {
+		row := issueRow(&todo.Issue{
+			ID: node.ID, Title: node.Title, Status: node.Status, Type: node.Type, Priority: node.Priority,
+		})
+		row[0].text = prefix + row[0].text
 		rows = append(rows, row)
 		for n, child := range node.Children {
 			if n == len(node.Children)-1 {
-				walk(child, trunk+"└─ ", trunk+blank+blank+blank)
+				walk(child, childPrefix+"└─ ", childPrefix+blank+blank+blank)
 			} else {
-				walk(child, trunk+"├─ ", trunk+"│"+blank+blank)
+				walk(child, childPrefix+"├─ ", childPrefix+"│"+blank+blank)
 			}
 		}
 	}
 	walk(root, "", "")
-	p.out.WriteString(strings.ReplaceAll(strings.Join(p.tableLines("", rows), ""), blank, " "))
+	table := strings.Join(p.tableLines("", rows), "")
+	p.out.WriteString(strings.ReplaceAll(table, blank, " "))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// event is an entry that also answers to Task Journal's field names.
+// event is an entry in JSON, with Task Journal's field names beside ours.
 type event struct {
 	EventID journal.EntryID `json:"event_id"`
 	TaskID  todo.ID         `json:"task_id"`
@@ -22,11 +22,11 @@ type event struct {
 
 func eventOf(e journal.Entry) event { return event{e.ID, e.Issue, e.Words(), e} }
 
-func (a *app) recordEvent(ctx context.Context, p *coord.Project, e coord.Event) error {
-	if err := a.expand(ctx, &e.Text); err != nil {
+func (a *app) recordEvent(ctx context.Context, project *coord.Project, e coord.Event) error {
+	if err := a.resolveTexts(ctx, &e.Text); err != nil {
 		return err
 	}
-	entry, err := p.Journal().Record(ctx, e)
+	entry, err := project.Journal().Record(ctx, e)
 	if err != nil {
 		return err
 	}
@@ -36,22 +36,25 @@ func (a *app) recordEvent(ctx context.Context, p *coord.Project, e coord.Event) 
 func (a *app) eventCommand() *cobra.Command {
 	var e coord.Event
 	cmd := &cobra.Command{
-		Use: "event [ID] --type TYPE --text TEXT", Short: "Add a typed entry to a timeline, and print its id", Args: cobra.MaximumNArgs(1),
+		Use:   "event [ID] --type TYPE --text TEXT",
+		Short: "Add a typed entry to a timeline, and print its id",
+		Args:  cobra.MaximumNArgs(1),
 		Long: "Add a typed entry to an issue's timeline, and print its id.\n\n" +
 			"The types are hypothesis, finding, evidence, decision, rejection, constraint, correction,\n" +
 			"supersede, redirect, open, close and reopen, beside those of td log. A close or a reopen\n" +
 			"makes that move, under the same rules as its command.",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			if e.Issue = firstArg(args); e.Text == "" {
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			e.Issue = firstArg(args)
+			if e.Text == "" {
 				return fault.New(fault.Usage, "no text was given").WithHint("give it with --text")
 			}
-			return a.recordEvent(ctx, p, e)
+			return a.recordEvent(ctx, project, e)
 		}),
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.VarP(parsed(&e.Type, "type", journal.ParseType), "type", "t", "the entry's type")
-	flags.StringVar(&e.Text, "text", "", "the entry's text"+fromElsewhere)
+	flags.StringVar(&e.Text, "text", "", "the entry's text"+orFileOrStdin)
 	flags.StringVar(&e.Corrects, "corrects", "", "the `event` that was wrong")
 	flags.StringVar(&e.Supersedes, "supersedes", "", "the `event` that no longer holds, in any issue")
 	flags.StringVar(&e.To, "to", "", "the `issue` that a redirect sends readers on to")
@@ -61,32 +64,37 @@ func (a *app) eventCommand() *cobra.Command {
 func (a *app) eventCorrectCommand() *cobra.Command {
 	var e coord.Event
 	cmd := &cobra.Command{
-		Use: "event-correct --corrects EVENT --text TEXT", Short: "Replace a wrong entry; it stays in the history",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			if e.Text == "" || e.Corrects == "" && e.Supersedes == "" {
-				return fault.New(fault.Usage, "give --corrects EVENT and --text TEXT").WithHint("find the event with: td events list ID")
+		Use:   "event-correct --corrects EVENT --text TEXT",
+		Short: "Replace a wrong entry; it stays in the history",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			namesEvent := e.Corrects != "" || e.Supersedes != ""
+			if e.Text == "" || !namesEvent {
+				return fault.New(fault.Usage, "give --corrects EVENT and --text TEXT").
+					WithHint("find the event with: td events list ID")
 			}
-			return a.recordEvent(ctx, p, e)
+			return a.recordEvent(ctx, project, e)
 		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&e.Corrects, "corrects", "", "the `event` that was wrong")
 	flags.StringVar(&e.Supersedes, "supersedes", "", "or the `event` that no longer holds")
 	flags.StringVar(&e.Issue, "task", "", "its `issue`, which the event's id implies")
-	flags.StringVar(&e.Text, "text", "", "what is right"+fromElsewhere)
-	spellings(cmd, map[string][]string{"task": {"issue"}})
+	flags.StringVar(&e.Text, "text", "", "what is right"+orFileOrStdin)
+	aliasFlags(cmd, map[string][]string{"task": {"issue"}})
 	return cmd
 }
 
 func (a *app) eventsCommand() *cobra.Command {
 	var filter coord.EventFilter
 	list := &cobra.Command{
-		Use: "list [ID]", Short: "List the newest entries, of one issue or of all", Args: cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+		Use:   "list [ID]",
+		Short: "List the newest entries, of one issue or of all",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			if len(args) > 0 {
 				filter.Issue = args[0]
 			}
-			entries, err := p.Journal().Events(ctx, filter)
+			entries, err := project.Journal().Events(ctx, filter)
 			if err != nil {
 				return err
 			}
@@ -100,7 +108,7 @@ func (a *app) eventsCommand() *cobra.Command {
 	list.Flags().IntVarP(&filter.Limit, "limit", "n", 20, "the most to show, or 0 for all")
 	list.Flags().VarP(parsed(&filter.Type, "type", journal.ParseType), "type", "t", "only entries of this type")
 	list.Flags().StringVar(&filter.Issue, "task", "", "the `issue`, if not given first")
-	spellings(list, map[string][]string{"task": {"issue"}})
+	aliasFlags(list, map[string][]string{"task": {"issue"}})
 	return group("events", "Read the history of entries", list)
 }
 
@@ -118,7 +126,8 @@ func (p *page) events(entries []journal.Entry) {
 		}
 		rows = append(rows, []cell{{string(e.ID), blue}, {ago(e.At), faint}, {string(e.Type), cyan}, words})
 	}
-	if p.table("", rows); len(rows) == 0 {
+	p.table("", rows)
+	if len(rows) == 0 {
 		p.line("No entries")
 	}
 }

@@ -23,10 +23,11 @@ func (a *app) exportCommand() *cobra.Command {
 		output   string
 	)
 	cmd := &cobra.Command{
-		Use: "export", Short: "Write out the whole history, as JSON that td imports or as Markdown",
+		Use:     "export",
+		Short:   "Write out the whole history, as JSON that td imports or as Markdown",
 		Example: "  td export -o backup.json\n  td export --format md --task td-a1b2c3",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			archive, err := p.Archives().Export(ctx, issues...)
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			archive, err := project.Archives().Export(ctx, issues...)
 			if err != nil {
 				return err
 			}
@@ -36,7 +37,7 @@ func (a *app) exportCommand() *cobra.Command {
 			}
 			switch {
 			case output != "" && output != "-":
-				return a.exportTo(output, p.StoreDir(), len(archive.Issues), write)
+				return a.exportTo(output, project.StoreDir(), len(archive.Issues), write)
 			case markdown && a.json:
 				var document strings.Builder
 				return errors.Join(write(&document), a.emitJSON(map[string]string{"markdown": document.String()}))
@@ -49,8 +50,8 @@ func (a *app) exportCommand() *cobra.Command {
 	flags.VarP(parsed(&markdown, "json|md", isMarkdown), "format", "f", "json (the default), or md for people to read")
 	flags.Var(parsedList(&issues, "id", verbatim[string]), "task", "only this issue (repeatable)")
 	flags.StringVarP(&output, "output", "o", "", "write to this `file`, and not to stdout")
-	spellings(cmd, map[string][]string{"task": {"issue", "id"}})
-	tolerate(cmd, "all")
+	aliasFlags(cmd, map[string][]string{"task": {"issue", "id"}})
+	ignoreFlags(cmd, "all")
 	return cmd
 }
 
@@ -81,7 +82,9 @@ func (a *app) exportTo(path, storeDir string, issues int, write func(io.Writer) 
 	if err := replaceFile(target, write); err != nil {
 		return fault.New(fault.Failed, "cannot write %s: %w", path, err)
 	}
-	return emit(a, answer{"exported", path, issues}, func(p *page) { p.line("EXPORTED %s to %s", text.Count(issues, "issue"), path) })
+	return emit(a, answer{"exported", path, issues}, func(p *page) {
+		p.line("EXPORTED %s to %s", text.Count(issues, "issue"), path)
+	})
 }
 
 // replaceFile leaves an earlier export in place until the new one is whole.

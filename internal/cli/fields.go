@@ -11,6 +11,7 @@ import (
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/todo"
+	"github.com/tandem/tandem/workspace"
 )
 
 // fieldFlags are the flags that create and update share.
@@ -20,30 +21,40 @@ type fieldFlags struct {
 }
 
 func (f *fieldFlags) declare(cmd *cobra.Command) {
-	flags, asText := cmd.Flags(), verbatim[string]
+	flags := cmd.Flags()
+	asText := verbatim[string]
 	flags.SortFlags = false
 	flags.Var(optional(&f.Title, "text", asText), "title", "the title")
-	flags.VarP(optional(&f.Type, "type", todo.ParseType), "type", "t", "task, feature, bug, chore, docs, refactor, test or epic")
+	flags.VarP(optional(&f.Type, "type", todo.ParseType), "type", "t",
+		"task, feature, bug, chore, docs, refactor, test or epic")
 	flags.VarP(optional(&f.Priority, "priority", todo.ParsePriority), "priority", "p", "P0 (most urgent) to P4")
-	flags.VarP(optional(&f.Description, "text", asText), "description", "d", "what is to be done"+fromElsewhere)
+	flags.VarP(optional(&f.Description, "text", asText), "description", "d", "what is to be done"+orFileOrStdin)
 	flags.StringVar(&f.descriptionFile, "description-file", "", "read the description from a `file`")
-	flags.Var(optional(&f.Acceptance, "text", asText), "acceptance", "how to tell that it is done"+fromElsewhere)
+	flags.Var(optional(&f.Acceptance, "text", asText), "acceptance", "how to tell that it is done"+orFileOrStdin)
 	flags.StringVar(&f.acceptanceFile, "acceptance-file", "", "read the acceptance criteria from a `file`")
-	flags.Var(optional(&f.Goal, "text", asText), "goal", "what it is for"+fromElsewhere)
-	flags.VarP(optionalList(&f.Labels, "list"), "labels", "l", "labels, with commas between")
+	flags.Var(optional(&f.Goal, "text", asText), "goal", "what it is for"+orFileOrStdin)
+	flags.VarP(optionalList(&f.Labels, "list", commaSeparated), "labels", "l", "labels, with commas between")
 	flags.Var(optional(&f.Points, "n", strconv.Atoi), "points", "an estimate of its size")
 	flags.Var(optional(&f.Parent, "id", asText), "parent", "the epic or issue that it is part of")
-	flags.Var(optionalList(&f.DependsOn, "ids"), "depends-on", "the issues that it waits for")
-	flags.Var(optionalList(&f.Blocks, "ids"), "blocks", "the issues that wait for it")
-	flags.Var(patternList(&f.Touches), "touches", "files that it will change, which are locked when it is started")
+	flags.Var(optionalList(&f.DependsOn, "ids", commaSeparated), "depends-on", "the issues that it waits for")
+	flags.Var(optionalList(&f.Blocks, "ids", commaSeparated), "blocks", "the issues that wait for it")
+	flags.Var(optionalList(&f.Touches, "pattern", workspace.SplitPatterns), "touches",
+		"files that it will change, which are locked when it is started")
 	flags.Var(optional(&f.Sprint, "name", asText), "sprint", "the sprint")
-	flags.Var(optional(&f.DeferUntil, "date", parseDateOrNone), "defer", "hide it until a day, such as 2027-01-31, monday or +2w")
+	flags.Var(optional(&f.DeferUntil, "date", parseDateOrNone), "defer",
+		"hide it until a day, such as 2027-01-31, monday or +2w")
 	flags.Var(optional(&f.Due, "date", parseDateOrNone), "due", "the day it is due")
-	flags.VarPF(optional(&f.Minor, "bool", strconv.ParseBool), "minor", "", "mark it as small; it is reviewed all the same").NoOptDefVal = "true"
-	spellings(cmd, map[string][]string{
-		"labels": {"label", "tag", "tags"}, "description": {"desc", "body", "notes", "context"}, "description-file": {"body-file"},
-		"parent": {"epic"}, "depends-on": {"deps", "blocked-by"}, "acceptance": {"acceptance-criteria"},
-		"type": {"issue-type"}, "points": {"estimate"},
+	flags.Var(optional(&f.Minor, "bool", strconv.ParseBool), "minor", "mark it as small; it is reviewed all the same")
+	flags.Lookup("minor").NoOptDefVal = "true"
+	aliasFlags(cmd, map[string][]string{
+		"labels":           {"label", "tag", "tags"},
+		"description":      {"desc", "body", "notes", "context"},
+		"description-file": {"body-file"},
+		"parent":           {"epic"},
+		"depends-on":       {"deps", "blocked-by"},
+		"acceptance":       {"acceptance-criteria"},
+		"type":             {"issue-type"},
+		"points":           {"estimate"},
 	})
 }
 
@@ -55,29 +66,33 @@ func parseDateOrNone(s string) (todo.Date, error) {
 }
 
 // read fetches the texts that come from stdin or from files.
-func (f *fieldFlags) read(ctx context.Context, a *app) error {
-	for _, long := range []struct {
-		name, file string
-		field      **string
-	}{{"description", f.descriptionFile, &f.Description}, {"acceptance", f.acceptanceFile, &f.Acceptance}} {
-		var content string
-		var err error
-		switch {
-		case long.file != "" && *long.field != nil:
-			return fault.New(fault.Usage, "give --%s or --%[1]s-file, not both", long.name)
-		case long.file != "":
-			content, err = a.readFile(ctx, long.file)
-		case *long.field != nil:
-			content, _, err = a.longText(ctx, **long.field)
-		default:
-			continue
-		}
-		if err != nil {
-			return err
-		}
-		*long.field = &content
+func (f *fieldFlags) read(ctx context.Context, a *app) (err error) {
+	f.Description, err = a.textOrFile(ctx, "description", f.Description, f.descriptionFile)
+	if err != nil {
+		return err
 	}
-	return a.expand(ctx, f.Title, f.Goal)
+	f.Acceptance, err = a.textOrFile(ctx, "acceptance", f.Acceptance, f.acceptanceFile)
+	if err != nil {
+		return err
+	}
+	return a.resolveTexts(ctx, f.Title, f.Goal)
+}
+
+// textOrFile reads a pair of flags such as --description and --description-file. It returns nil if neither
+// was given.
+func (a *app) textOrFile(ctx context.Context, flag string, given *string, file string) (*string, error) {
+	switch {
+	case given != nil && file != "":
+		return nil, fault.New(fault.Usage, "give --%s or --%[1]s-file, not both", flag)
+	case given != nil:
+		content, _, err := a.resolveText(ctx, *given)
+		return &content, err
+	case file != "":
+		content, err := a.readFile(ctx, file)
+		return &content, err
+	default:
+		return nil, nil
+	}
 }
 
 // clear empties a field by name.

@@ -20,10 +20,13 @@ func (a *app) linkCommand() *cobra.Command {
 	var req coord.Link
 	var recursive bool
 	cmd := &cobra.Command{
-		Use: "link ID PATH...", Short: "Link files, directories or globs to an issue, noting their content", Args: cobra.MinimumNArgs(2),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			req.Issue, req.Paths, req.Shallow = args[0], args[1:], !recursive
-			linked, err := p.Files().Link(ctx, req)
+		Use:   "link ID PATH...",
+		Short: "Link files, directories or globs to an issue, noting their content",
+		Args:  cobra.MinimumNArgs(2),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			req.Issue, req.Paths = args[0], args[1:]
+			req.Shallow = !recursive
+			linked, err := project.Files().Link(ctx, req)
 			if err != nil {
 				return err
 			}
@@ -32,16 +35,19 @@ func (a *app) linkCommand() *cobra.Command {
 			})
 		}),
 	}
-	cmd.Flags().Var(parsed(&req.Role, "role", todo.ParseRole), "role", "implementation (the default), test, reference or config")
+	cmd.Flags().Var(parsed(&req.Role, "role", todo.ParseRole), "role",
+		"implementation (the default), test, reference or config")
 	cmd.Flags().BoolVar(&recursive, "recursive", true, "include a directory's subdirectories")
 	return cmd
 }
 
 func (a *app) unlinkCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "unlink ID PATH...", Short: "Unlink files from an issue", Args: cobra.MinimumNArgs(2),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			unlinked, err := p.Files().Unlink(ctx, args[0], args[1:])
+		Use:   "unlink ID PATH...",
+		Short: "Unlink files from an issue",
+		Args:  cobra.MinimumNArgs(2),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			unlinked, err := project.Files().Unlink(ctx, args[0], args[1:])
 			if err != nil {
 				return err
 			}
@@ -55,26 +61,33 @@ func (a *app) unlinkCommand() *cobra.Command {
 func (a *app) filesCommand() *cobra.Command {
 	var q coord.FileQuery
 	cmd := &cobra.Command{
-		Use: "files [ID]", Short: "List an issue's files, and what has become of each in its worktree", Args: cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+		Use:   "files [ID]",
+		Short: "List an issue's files, and what has become of each in its worktree",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			q.Issue = firstArg(args)
-			files, err := p.Files().Of(ctx, q)
+			files, err := project.Files().Of(ctx, q)
 			if err != nil {
 				return err
 			}
-			tones := map[coord.FileStatus]tone{coord.FileUnchanged: faint, coord.FileModified: yellow, coord.FileDeleted: red, coord.FileNew: green}
+			styles := map[coord.FileStatus]style{
+				coord.FileUnchanged: faint, coord.FileModified: yellow, coord.FileDeleted: red, coord.FileNew: green,
+			}
 			var rows [][]cell
 			for _, f := range files {
-				rows = append(rows, []cell{{f.Path, plain}, {"[" + string(f.Status) + "]", tones[f.Status]}, {string(f.Role), faint}})
+				status := cell{"[" + string(f.Status) + "]", styles[f.Status]}
+				rows = append(rows, []cell{{f.Path, plain}, status, {string(f.Role), faint}})
 			}
 			return emit(a, files, func(p *page) {
-				if p.table("", rows); len(rows) == 0 {
+				p.table("", rows)
+				if len(rows) == 0 {
 					p.line("No files")
 				}
 			})
 		}),
 	}
 	cmd.Flags().BoolVar(&q.Changed, "changed", false, "leave out the unchanged")
-	cmd.Flags().BoolVarP(&q.Unlinked, "untracked", "u", false, "add the files with uncommitted changes that are not linked")
+	cmd.Flags().BoolVarP(&q.Unlinked, "untracked", "u", false,
+		"add the files with uncommitted changes that are not linked")
 	return cmd
 }

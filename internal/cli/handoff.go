@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -19,7 +18,7 @@ import (
 type handoffFlags struct {
 	journal.Handoff
 	note string
-	// fromTodo says that the checklist has the items, so stdin need not.
+	// fromTodo is --from-todo: the checklist supplies the items, so none are expected on stdin.
 	fromTodo bool
 }
 
@@ -32,65 +31,100 @@ func (f *handoffFlags) declare(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.Uncertain, "uncertain", nil, "an open question")
 	flags.StringVarP(&f.note, "note", "n", "", "free text beside the lists")
 	flags.StringVarP(&f.note, "message", "m", "", "")
-	hide(flags, "message")
-	spellings(cmd, map[string][]string{"decision": {"decisions"}})
+	hideFlags(flags, "message")
+	aliasFlags(cmd, map[string][]string{"decision": {"decisions"}})
 }
 
-// read fetches the items that come from files or stdin, one a line. Given
-// nothing, or a note of "-" alone, it reads YAML from stdin.
-func (f *handoffFlags) read(ctx context.Context, a *app) (err error) {
-	if len(f.Items()) == 0 && (f.note == "" && !f.fromTodo || f.note == "-") {
-		var source string
-		if f.note == "-" {
-			source, err = a.readFile(ctx, "-")
-		} else {
-			source, err = a.offeredStdin(ctx)
-		}
-		if f.note = ""; err == nil {
-			f.Handoff, err = handoff.Parse(source)
-		}
-		return err
+// read fetches the parts of the handoff that come from files or stdin. If the flags give no item, the whole
+// handoff is YAML on stdin, unless a note or the checklist stands in for it.
+func (f *handoffFlags) read(ctx context.Context, a *app) error {
+	hasOtherContent := f.fromTodo || f.note != ""
+	wantsYAML := f.note == "-" || !hasOtherContent
+	if len(f.Items()) == 0 && wantsYAML {
+		return f.readYAML(ctx, a)
 	}
 	for _, section := range []*[]string{&f.Done, &f.Remaining, &f.Decisions, &f.Uncertain} {
-		var items []string
-		for _, given := range *section {
-			content, indirect, err := a.longText(ctx, given)
-			// Checked before it is split, since very many short items fill the memory.
-			if err = cmp.Or(err, text.Check("the handoff", content)); err != nil {
-				return err
-			}
-			if indirect {
-				items = append(items, handoff.Lines(content)...)
-			} else {
-				items = append(items, content)
-			}
+		items, err := a.handoffItems(ctx, *section)
+		if err != nil {
+			return err
 		}
 		*section = items
 	}
-	return a.expand(ctx, &f.note)
+	return a.resolveTexts(ctx, &f.note)
+}
+
+// readYAML reads the whole handoff from stdin. It waits for a silent stdin only after `td handoff -`.
+func (f *handoffFlags) readYAML(ctx context.Context, a *app) (err error) {
+	var source string
+	if f.note == "-" {
+		source, err = a.readFile(ctx, "-")
+	} else {
+		source, err = a.pipedStdin(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	f.note = ""
+	f.Handoff, err = handoff.Parse(source)
+	return err
+}
+
+// handoffItems turns the values of a flag such as --done into items. A text is one item, and a file or stdin
+// has one on each line.
+func (a *app) handoffItems(ctx context.Context, values []string) ([]string, error) {
+	var items []string
+	for _, given := range values {
+		content, wasRead, err := a.resolveText(ctx, given)
+		if err != nil {
+			return nil, err
+		}
+		// Check the size before splitting, since millions of short items would fill the memory.
+		if err := text.Check("the handoff", content); err != nil {
+			return nil, err
+		}
+		if wasRead {
+			items = append(items, handoff.Lines(content)...)
+		} else {
+			items = append(items, content)
+		}
+	}
+	return items, nil
+}
+
+// splitHandoffArgs takes the issue off the front of "[ID] [NOTE]". A handoff needs no note, so a lone word is
+// always the issue, even if it is as short as a1b.
+func splitHandoffArgs(args []string) (issue string, note []string, err error) {
+	isLoneWord := len(args) == 1 && args[0] != "-" && !strings.ContainsAny(args[0], " \n@")
+	if isLoneWord {
+		return args[0], nil, nil
+	}
+	return splitIssue(args)
 }
 
 func (a *app) handoffCommand() *cobra.Command {
 	var req coord.Handoff
 	var f handoffFlags
 	cmd := &cobra.Command{
-		Use: "handoff [ID] [NOTE]", Short: "Record where the work stands, for whoever carries on", Args: cobra.ArbitraryArgs,
+		Use:   "handoff [ID] [NOTE]",
+		Short: "Record where the work stands, for whoever carries on",
+		Args:  cobra.ArbitraryArgs,
 		Long: "Record where the work stands, with the branch, commit and dirty files, for whoever carries on.\n\n" +
 			"Each list flag may be repeated, and takes a text, @FILE (an item a line) or - for stdin.\n" +
 			"With no flags it reads YAML from stdin, with the keys done, remaining, decisions and uncertain.",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) (err error) {
-			// With nothing but a word to go on, that word is the issue.
-			if len(args) == 1 && !strings.ContainsAny(args[0], " \n@") && args[0] != "-" {
-				req.Issue, args = args[0], nil
-			} else if req.Issue, args, err = splitIssue(args); err != nil {
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			issue, note, err := splitHandoffArgs(args)
+			if err != nil {
 				return err
 			}
-			f.note = strings.TrimSpace(f.note + "\n" + strings.Join(args, " "))
+			f.note = strings.TrimSpace(f.note + "\n" + strings.Join(note, " "))
 			if err := f.read(ctx, a); err != nil {
 				return err
 			}
-			req.Handoff, req.Note, req.FromChecklist = f.Handoff, f.note, f.fromTodo
-			entry, err := p.Journal().Handoff(ctx, req)
+			req.Issue = issue
+			req.Handoff = f.Handoff
+			req.Note = f.note
+			req.FromChecklist = f.fromTodo
+			entry, err := project.Journal().Handoff(ctx, req)
 			if err != nil {
 				return err
 			}
@@ -99,11 +133,13 @@ func (a *app) handoffCommand() *cobra.Command {
 	}
 	f.declare(cmd)
 	cmd.Flags().BoolVar(&f.fromTodo, "from-todo", false, "add the checklist's steps to what is done and remaining")
-	cmd.Flags().StringVar(&req.Agent, "agent", "", "with --from-todo, the `name` of the sub-agent whose checklist it is")
+	cmd.Flags().StringVar(&req.Agent, "agent", "",
+		"with --from-todo, the `name` of the sub-agent whose checklist it is")
 	cmd.Flags().BoolVar(&req.Release, "release", false, "give up the claim too")
 	return cmd
 }
 
+// handedOff is the JSON of td handoff.
 type handedOff struct {
 	Action  string  `json:"action"`
 	ID      todo.ID `json:"id"`
@@ -115,6 +151,37 @@ type handedOff struct {
 
 func handedOffOf(entry journal.Entry) handedOff {
 	answer := handedOff{Action: "handoff_recorded", ID: entry.Issue}
-	answer.Handoff.HandoffRecord, answer.Handoff.Session = coord.HandoffOf(entry), entry.Session
+	answer.Handoff.HandoffRecord = coord.HandoffOf(entry)
+	answer.Handoff.Session = entry.Session
 	return answer
+}
+
+func (a *app) checkHandoffCommand() *cobra.Command {
+	var quiet bool
+	cmd := &cobra.Command{
+		Use:   "check-handoff",
+		Short: "Exit 1 if you have worked on an issue since its last handoff",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			check, err := project.Journal().CheckHandoff(ctx)
+			if err != nil {
+				return err
+			}
+			err = emit(a, check, func(p *page) {
+				if quiet {
+					return
+				}
+				if check.Needed {
+					p.briefs("HANDOFF NEEDED (td handoff ID --done TEXT --remaining TEXT)", check.Due)
+				} else {
+					p.line("No handoff is needed")
+				}
+			})
+			if err == nil && check.Needed {
+				return exitStatus(1)
+			}
+			return err
+		}),
+	}
+	cmd.Flags().BoolVarP(&quiet, "quiet", "q", false, "print nothing")
+	return cmd
 }

@@ -19,24 +19,28 @@ import (
 func (a *app) importCommand() *cobra.Command {
 	var req coord.Import
 	cmd := &cobra.Command{
-		Use: "import [PATH]", Short: "Bring in the history kept by marcus/td, beads, Task Journal, GitHub or td export",
+		Use:   "import [PATH]",
+		Short: "Bring in the history kept by marcus/td, beads, Task Journal, GitHub or td export",
 		Long: "Bring in the history kept by another tool. The content shows the format: marcus/td's\n" +
 			"database or export, beads' issues.jsonl, Task Journal's event log, the JSON of `gh issue list`,\n" +
 			"or Tandem's own export. PATH may be - for stdin. With no PATH, list what there is to import.\n\n" +
 			"An import is all or nothing, adds nothing when repeated, and never replaces an issue.",
-		Example: "  td import .todos/issues.db --dry-run\n  gh issue list --state all --json number,title,body,state | td import -",
-		Args:    cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+		Example: "  td import .todos/issues.db --dry-run\n" +
+			"  gh issue list --state all --json number,title,body,state | td import -",
+		Args: cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			if len(args) == 0 {
-				return a.emitImportable(p.Archives().Find())
+				return a.emitImportable(project.Archives().Find())
 			}
-			if req.Path = args[0]; req.Path == "-" {
+			req.Path = args[0]
+			if req.Path == "-" {
 				req.Path, req.Text = "stdin", a.Stdin
 			}
-			var stop func()
-			req.Progress, stop = a.progress()
-			imported, err := p.Archives().Import(ctx, req)
-			if stop(); err != nil {
+			setStep, stop := a.progress()
+			req.Progress = setStep
+			imported, err := project.Archives().Import(ctx, req)
+			stop()
+			if err != nil {
 				return err
 			}
 			return emit(a, imported, func(p *page) { p.imported(imported) })
@@ -46,13 +50,15 @@ func (a *app) importCommand() *cobra.Command {
 	return cmd
 }
 
-// progress reports the latest step on stderr every few seconds, so a short
-// command says nothing and a long step does not look like a hang.
-func (a *app) progress() (step func(string), stop func()) {
+// progress prints the latest step on stderr every two seconds, until stop is called. A short import thus prints
+// nothing, and a long one does not look like a hang.
+func (a *app) progress() (setStep func(string), stop func()) {
 	var latest atomic.Pointer[string]
-	began, stopped := time.Now(), make(chan struct{})
+	began := time.Now()
+	stopped := make(chan struct{})
 	go func() {
-		for tick := time.Tick(2 * time.Second); ; {
+		tick := time.Tick(2 * time.Second)
+		for {
 			select {
 			case <-stopped:
 				return
@@ -63,7 +69,9 @@ func (a *app) progress() (step func(string), stop func()) {
 			}
 		}
 	}()
-	return func(step string) { latest.Store(&step) }, func() { stopped <- struct{}{} }
+	setStep = func(step string) { latest.Store(&step) }
+	stop = func() { stopped <- struct{}{} } // The send waits for a line that is being printed.
+	return setStep, stop
 }
 
 func (a *app) emitImportable(found []coord.Importable) error {
@@ -75,11 +83,12 @@ func (a *app) emitImportable(found []coord.Importable) error {
 	})
 }
 
+// importable prints the command that would import each history that was found.
 func (p *page) importable(found []coord.Importable) {
 	if len(found) > 0 {
 		p.heading("History that another tool keeps for this project, to bring in with:")
 	}
-	here, _ := os.Getwd() // without it, paths stay absolute
+	here, _ := os.Getwd() // If this fails, the paths stay absolute.
 	for _, candidate := range found {
 		path := candidate.Path
 		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
@@ -100,7 +109,7 @@ func (p *page) imported(imported coord.Imported) {
 	}
 	rows := [][]cell{{{"", plain}, {"read", faint}, {"imported", faint}, {"already here", faint}, {"skipped", faint}}}
 	for _, count := range imported.Counts {
-		row := []cell{{strings.ReplaceAll(string(count.Kind), "_", " "), plain}}
+		row := []cell{{spaced(count.Kind), plain}}
 		for _, n := range []int{count.Read, count.Imported, count.Present, count.Skipped} {
 			row = append(row, cell{strconv.Itoa(n), plain})
 		}
@@ -113,6 +122,7 @@ func (p *page) imported(imported coord.Imported) {
 	p.remarks("Taken with a difference:", imported.Adjusted)
 }
 
+// remarks prints the first few reasons why an import skipped or changed records, with some records of each.
 func (p *page) remarks(heading string, remarks []coord.ImportRemark) {
 	const reasonsShown, recordsShown = 20, 5
 	if len(remarks) > 0 {
@@ -121,10 +131,10 @@ func (p *page) remarks(heading string, remarks []coord.ImportRemark) {
 	for _, remark := range remarks[:min(reasonsShown, len(remarks))] {
 		p.line("  %s", text.Line(remark.Reason))
 		for _, record := range remark.Records[:min(recordsShown, len(remark.Records))] {
-			p.toned(faint, "    %s", text.Clip(text.Line(record), 200))
+			p.styledLine(faint, "    %s", text.Clip(text.Line(record), 200))
 		}
 		if rest := len(remark.Records) - recordsShown; rest > 0 {
-			p.toned(faint, "    … and %d more, which --json lists", rest)
+			p.styledLine(faint, "    … and %d more, which --json lists", rest)
 		}
 	}
 	if rest := len(remarks) - reasonsShown; rest > 0 {

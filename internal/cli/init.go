@@ -19,7 +19,8 @@ func (a *app) initCommand() *cobra.Command {
 		Importable []coord.Importable `json:"importable"`
 	}
 	return &cobra.Command{
-		Use: "init", Short: "Make the store that all of this repository's worktrees share",
+		Use:   "init",
+		Short: "Make the store that all of this repository's worktrees share",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			project, created, err := coord.Init(cmd.Context(), a.options())
 			if err != nil {

@@ -15,45 +15,48 @@ import (
 	"github.com/tandem/tandem/internal/text"
 )
 
-// fromElsewhere is how the help says that a text may come from stdin or a file.
-const fromElsewhere = " (or @FILE, or - for stdin)"
+// orFileOrStdin is how the help says that a text may come from stdin or a file.
+const orFileOrStdin = " (or @FILE, or - for stdin)"
 
-// longText gives the text that a flag or an argument stands for: stdin for "-",
-// a file's content for "@FILE", and otherwise itself. indirect tells which.
-func (a *app) longText(ctx context.Context, given string) (content string, indirect bool, err error) {
-	path, marked := strings.CutPrefix(given, "@")
+// resolveText returns the text that a flag or an argument stands for: stdin for "-", a file's content for "@FILE",
+// "@word" for "@@word", and otherwise the text itself. wasRead reports that it came from stdin or a file.
+func (a *app) resolveText(ctx context.Context, given string) (content string, wasRead bool, err error) {
+	path, startsWithAt := strings.CutPrefix(given, "@")
 	switch {
 	case given == "-":
 		content, err = a.readFile(ctx, given)
 		return content, true, err
-	case !marked || path == "":
+	case !startsWithAt || path == "":
 		return given, false, nil
 	case path[0] == '@':
 		return path, false, nil
 	}
-	// A sentence that merely starts with @ is text.
+	// A sentence such as "@alice please look" is text, unless a file really has that name.
 	if _, err := os.Stat(path); err != nil && strings.ContainsFunc(path, unicode.IsSpace) {
 		return given, false, nil
 	}
-	if content, err = a.readFile(ctx, path); fault.Is(err, fault.NotFound) {
+	content, err = a.readFile(ctx, path)
+	if fault.Is(err, fault.NotFound) {
 		err = fault.From(err).WithHint("for a word that starts with @, double it: @%s", given)
 	}
 	return content, true, err
 }
 
-// expand replaces each text by what it stands for, less a file's last newline.
-func (a *app) expand(ctx context.Context, texts ...*string) error {
+// resolveTexts replaces each "@FILE" or "-" by the text that it stands for, without the final newlines.
+// It skips nil, which is an optional flag that was not given.
+func (a *app) resolveTexts(ctx context.Context, texts ...*string) error {
 	for _, t := range texts {
 		if t == nil {
 			continue
 		}
-		content, indirect, err := a.longText(ctx, *t)
+		content, wasRead, err := a.resolveText(ctx, *t)
 		if err != nil {
 			return err
 		}
-		if *t = content; indirect {
-			*t = strings.TrimRight(content, "\n")
+		if wasRead {
+			content = strings.TrimRight(content, "\n")
 		}
+		*t = content
 	}
 	return nil
 }
@@ -71,52 +74,58 @@ func (a *app) readFile(ctx context.Context, path string) (string, error) {
 	return a.readText(path, f)
 }
 
+// readText reads all of r, and counts it against the limit on a command's input. Errors call the source what.
 func (a *app) readText(what string, r io.Reader) (string, error) {
 	content, err := text.Read(what, r, a.inputLeft)
 	a.inputLeft -= len(content)
 	return content, err
 }
 
-// stdinPatience is how long a pipe that nobody asked us to read may stay silent.
-// Agents' shells leave stdin open with nothing to say.
+// stdinPatience is how long to wait for piped input that the user did not ask for with "-". Agents' shells leave
+// stdin open and write nothing, so waiting for its end would hang.
 const stdinPatience = 1500 * time.Millisecond
 
-// offeredStdin reads stdin if something is being piped in, and otherwise gives "".
-func (a *app) offeredStdin(ctx context.Context) (string, error) {
+// pipedStdin reads stdin if something is being piped in, and otherwise gives "".
+func (a *app) pipedStdin(ctx context.Context) (string, error) {
 	if isTerminal(a.Stdin) {
 		return "", nil
 	}
 	return a.readStdin(ctx, time.After(stdinPatience))
 }
 
-// readStdin gives up, with no text, if stdin is still silent at giveUp.
+// readStdin reads all of stdin. It returns "" if giveUp fires before the first byte arrives.
+// With a nil giveUp it waits for as long as it takes.
 func (a *app) readStdin(ctx context.Context, giveUp <-chan time.Time) (string, error) {
 	if a.stdinRead {
-		return "", fault.New(fault.Usage, "only one text can come from stdin").WithHint("put the others in files, as @FILE")
+		return "", fault.New(fault.Usage, "only one text can come from stdin").
+			WithHint("put the others in files, as @FILE")
 	}
 	a.stdinRead = true
+
+	// A read cannot be cancelled, so it runs in a goroutine that we can abandon.
 	var content string
-	first := make(chan struct{})
-	spoke, done := first, make(chan error, 1)
+	firstByte := make(chan struct{})
+	done := make(chan error, 1)
 	go func() {
 		stdin := bufio.NewReader(a.Stdin)
-		_, _ = stdin.Peek(1) // any error comes again on reading
-		close(first)
+		_, _ = stdin.Peek(1) // The read below gets the same error.
+		close(firstByte)
 		var err error
 		content, err = a.readText("stdin", stdin)
 		done <- err
 	}()
-	for {
-		select {
-		case <-spoke:
-			spoke, giveUp = nil, nil
-		case <-giveUp:
-			return "", nil
-		case <-ctx.Done():
-			return "", ctx.Err()
-		case err := <-done:
-			return content, err
-		}
+	select {
+	case <-firstByte:
+	case <-giveUp:
+		return "", nil
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	select {
+	case err := <-done:
+		return content, err
+	case <-ctx.Done():
+		return "", ctx.Err()
 	}
 }
 
@@ -130,7 +139,7 @@ func descriptor[S any](stream S) int {
 
 func isTerminal[S any](stream S) bool { return term.IsTerminal(descriptor(stream)) }
 
-// firstArg is the issue that a command names, or "" for the focus.
+// firstArg returns the first argument, or "" if there is none. To coord, an empty issue means the one in focus.
 func firstArg(args []string) string {
 	if len(args) == 0 {
 		return ""

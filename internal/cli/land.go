@@ -3,37 +3,37 @@ package cli
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/text"
-	"github.com/tandem/tandem/workspace"
 )
 
 func (a *app) landCommand() *cobra.Command {
 	var opts coord.LandRequest
 	var all bool
 	cmd := &cobra.Command{
-		Use: "land ID", Short: "Merge an approved commit into its base branch", Args: cobra.MaximumNArgs(1),
+		Use:   "land ID",
+		Short: "Merge an approved commit into its base branch",
+		Args:  cobra.MaximumNArgs(1),
 		Long: "Merge an approved commit, and nothing after it, into its base branch. The land.check command runs\n" +
 			"on the merged result first. A conflict or a failed check returns the issue to its implementer,\n" +
 			"unless the check fails on the base too.",
 	}
-	cmd.RunE = a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+	cmd.RunE = a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 		if a.verbose || isTerminal(a.Stderr) {
 			opts.Output = a.Stderr
 		}
 		switch {
-		case all == (len(args) > 0):
+		case countTrue(all, len(args) > 0) != 1:
 			return usageError(cmd, "name the issue to land, or give --all")
 		case opts.Done && (all || opts.Squash):
 			return usageError(cmd, "--done merges nothing, and takes one issue")
 		case all:
-			return a.emitLandings(p.Landings().LandAll(ctx, opts))
+			return a.emitLandings(project.Landings().LandAll(ctx, opts))
 		}
-		landing, err := p.Landings().Land(ctx, args[0], opts)
+		landing, err := project.Landings().Land(ctx, args[0], opts)
 		if err != nil {
 			return err
 		}
@@ -46,6 +46,7 @@ func (a *app) landCommand() *cobra.Command {
 	return cmd
 }
 
+// emitLandings prints the outcome of td land --all, and exits 1 if any issue did not land.
 func (a *app) emitLandings(landings []coord.Landing, err error) error {
 	if err != nil {
 		return err
@@ -66,48 +67,15 @@ func (a *app) emitLandings(landings []coord.Landing, err error) error {
 
 func (p *page) landing(l coord.Landing) {
 	if !l.Landed {
-		p.toned(red, "NOT LANDED %s", l.ID)
+		p.styledLine(red, "NOT LANDED %s", l.ID)
 		p.indented("  ", l.Error.Message)
 		if l.Error.Hint != "" {
 			p.indented("  hint: ", l.Error.Hint)
 		}
 		return
 	}
-	p.line("LANDED %s on %s at %s (%s)", l.ID, l.Base, text.ShortCommit(l.Tip), strings.ReplaceAll(string(l.How), "_", " "))
+	p.line("LANDED %s on %s at %s (%s)", l.ID, l.Base, text.ShortCommit(l.Tip), spaced(l.How))
 	if l.Workspace != nil {
 		p.removal(*l.Workspace)
 	}
-}
-
-func (a *app) conflictsCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "conflicts", Short: "Forecast merge conflicts between worktrees, uncommitted work included",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			collisions, err := p.Workspaces().Conflicts(ctx)
-			if err != nil {
-				return err
-			}
-			return emit(a, collisions, func(p *page) { p.collisions(collisions) })
-		}),
-	}
-}
-
-// collisions prints the conflicts first, and keeps the list short.
-func (p *page) collisions(collisions []workspace.Collision) {
-	const shown = 50
-	var conflicts, overlaps [][]cell
-	for _, c := range collisions {
-		if pair := (cell{c.A + " ↔ " + c.B, plain}); c.Kind == workspace.Conflict {
-			conflicts = append(conflicts, []cell{{string(c.Kind), red}, pair, {c.Path, bold}})
-		} else {
-			overlaps = append(overlaps, []cell{{string(c.Kind), yellow}, pair, {c.Path, plain}, {"merges cleanly", faint}})
-		}
-	}
-	rows := slices.Concat(conflicts, overlaps)
-	listed, rest := first(rows, shown)
-	p.table("", listed)
-	if len(rows) == 0 {
-		p.line("No conflicts, and no file that two worktrees change")
-	}
-	p.restInJSON("", rest)
 }

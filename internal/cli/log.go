@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -18,14 +17,16 @@ func (a *app) logCommand() *cobra.Command {
 	var s coord.Statement
 	var file string
 	cmd := &cobra.Command{
-		Use: "log [ID] TEXT", Short: "Record progress, a decision or a finding on an issue", Args: cobra.ArbitraryArgs,
+		Use:   "log [ID] TEXT",
+		Short: "Record progress, a decision or a finding on an issue",
+		Args:  cobra.ArbitraryArgs,
 		Long: "Record progress, a decision or a finding on an issue, by default the one in focus.\n" +
 			"TEXT may be @FILE, or - for stdin.",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			if err := a.readStatement(ctx, &s, args, file); err != nil {
 				return err
 			}
-			entry, err := p.Journal().Log(ctx, s)
+			entry, err := project.Journal().Log(ctx, s)
 			if err != nil {
 				return err
 			}
@@ -35,16 +36,17 @@ func (a *app) logCommand() *cobra.Command {
 	entryTypeFlags(cmd, &s.Type)
 	cmd.Flags().StringVarP(&s.Issue, "issue", "i", "", "the `issue`, if not given first")
 	cmd.Flags().StringVar(&file, "file", "", "read the text from a `file`")
-	shorthand(cmd.Flags(), "issue", "T")
-	spellings(cmd, map[string][]string{"issue": {"task"}})
+	aliasLetter(cmd.Flags(), "issue", "T")
+	aliasFlags(cmd, map[string][]string{"issue": {"task"}})
 	return cmd
 }
 
+// entryTypeFlags declares --type, and a flag such as --decision for each common type of entry.
 func entryTypeFlags(cmd *cobra.Command, into *journal.Type) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	for _, kind := range []struct {
-		is    journal.Type
+	common := []struct {
+		kind  journal.Type
 		usage string
 	}{
 		{journal.Decision, "a choice made, and why"},
@@ -56,12 +58,15 @@ func entryTypeFlags(cmd *cobra.Command, into *journal.Type) {
 		{journal.Evidence, "a test or measurement"},
 		{journal.Rejection, "an approach ruled out, and why"},
 		{journal.Constraint, "a limit that the work must respect"},
-	} {
-		choice(flags, into, kind.is, string(kind.is), "", kind.usage)
 	}
-	flags.VarP(parsed(into, "type", journal.ParseType), "type", "t", "the entry's type by name; progress if none is given")
+	for _, c := range common {
+		choiceFlag(flags, into, c.kind, string(c.kind), "", c.usage)
+	}
+	flags.VarP(parsed(into, "type", journal.ParseType), "type", "t",
+		"the entry's type by name; progress if none is given")
 }
 
+// logged is the JSON of td log.
 type logged struct {
 	Action string  `json:"action"`
 	ID     todo.ID `json:"id"`
@@ -73,106 +78,69 @@ type logged struct {
 
 func loggedOf(entry journal.Entry) logged {
 	answer := logged{Action: "logged", ID: entry.Issue}
-	answer.Log.Entry, answer.Log.Session = entry, entry.Session
+	answer.Log.Entry = entry
+	answer.Log.Session = entry.Session
 	return answer
 }
 
-// splitIssue takes the issue off the front of "[ID] TEXT...". A lone argument is
-// the id only if it could not be a word.
+// splitIssue takes the issue, if there is one, off the front of "[ID] TEXT...".
 func splitIssue(args []string) (issue string, rest []string, err error) {
 	if len(args) == 0 {
 		return "", nil, nil
 	}
-	id, wellFormed := todo.ParseID(args[0])
-	prefixed := wellFormed && len(args[0]) == len(id)
-	switch {
-	case len(args) == 1 && !prefixed && (!wellFormed || len(args[0]) != 6 || !strings.ContainsAny(args[0], "0123456789")):
+	word := args[0]
+	id, wellFormed := todo.ParseID(word)
+	hasPrefix := wellFormed && len(word) == len(id)
+	hasDigit := strings.ContainsAny(word, "0123456789")
+
+	// A lone argument is an id only if it cannot be a word: td-a1b2c3 or a1b2c3, but not "decade".
+	isBareID := wellFormed && len(word) == 6 && hasDigit
+	if len(args) == 1 && !hasPrefix && !isBareID {
 		return "", args, nil
-	case len(args) > 2 && !prefixed && !strings.ContainsAny(args[0], "0123456789-"):
-		// "add more tests" must not go to td-add123.
-		return "", nil, fault.New(fault.Usage, "put the text in quotes")
-	default:
-		return args[0], args[1:], nil
 	}
+	// Without quotes, `td log add more tests` would go to the issue td-add123.
+	isPlainWord := !hasPrefix && !hasDigit && !strings.Contains(word, "-")
+	if len(args) > 2 && isPlainWord {
+		return "", nil, fault.New(fault.Usage, "put the text in quotes")
+	}
+	return word, args[1:], nil
 }
 
-// readStatement fills s from "[ID] TEXT", a file, or what is piped in.
+// readStatement fills in the text of s and, unless a flag has named it, the issue. The arguments are "[ID] TEXT".
 func (a *app) readStatement(ctx context.Context, s *coord.Statement, args []string, file string) (err error) {
-	switch {
-	case s.Issue != "":
-	case file != "" && len(args) > 0:
+	if s.Issue == "" && file != "" && len(args) > 0 {
+		// The file has the text, so the argument can only be the issue.
 		s.Issue, args = args[0], args[1:]
-	default:
-		if s.Issue, args, err = splitIssue(args); err != nil {
+	} else if s.Issue == "" {
+		s.Issue, args, err = splitIssue(args)
+		if err != nil {
 			return err
 		}
 	}
-	switch s.Text = strings.Join(args, " "); {
-	case file != "" && len(args) > 0:
-		return fault.New(fault.Usage, "give a text or --file, not both")
-	case len(args) > 0:
-		return a.expand(ctx, &s.Text)
-	case file != "":
-		s.Text, err = a.readFile(ctx, file)
-	default:
-		if s.Text, err = a.offeredStdin(ctx); s.Text == "" {
-			err = cmp.Or(err, error(fault.New(fault.Usage, "no text was given").WithHint("give it in quotes, as @FILE, or as - to wait for stdin")))
-		}
-	}
-	s.Text = strings.TrimRight(s.Text, "\n")
+	s.Text, err = a.statementText(ctx, args, file)
 	return err
 }
 
-func (a *app) commentCommand() *cobra.Command {
-	s := coord.Statement{Type: journal.Comment}
-	var file string
-	type answer struct {
-		Action  string              `json:"action"`
-		ID      todo.ID             `json:"id"`
-		Comment coord.CommentRecord `json:"comment"`
+// statementText returns the text from the arguments, or else the file, or else what is piped in.
+func (a *app) statementText(ctx context.Context, args []string, file string) (string, error) {
+	switch {
+	case file != "" && len(args) > 0:
+		return "", fault.New(fault.Usage, "give a text or --file, not both")
+	case len(args) > 0:
+		words := strings.Join(args, " ")
+		err := a.resolveTexts(ctx, &words)
+		return words, err
+	case file != "":
+		content, err := a.readFile(ctx, file)
+		return strings.TrimRight(content, "\n"), err
 	}
-	cmd := &cobra.Command{
-		Use: "comment ID TEXT", Short: "Comment on an issue", Args: cobra.MinimumNArgs(1),
-		Long: "Comment on an issue.\nTEXT may be @FILE, or - for stdin.",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			s.Issue = args[0]
-			if err := a.readStatement(ctx, &s, args[1:], file); err != nil {
-				return err
-			}
-			e, err := p.Journal().Log(ctx, s)
-			if err != nil {
-				return err
-			}
-			comment := coord.CommentRecord{ID: e.ID, Issue: e.Issue, Session: e.Session, Text: e.Text, At: e.At}
-			return emit(a, answer{"commented", e.Issue, comment}, func(p *page) { p.line("COMMENT ADDED %s", e.Issue) })
-		}),
+	piped, err := a.pipedStdin(ctx)
+	if err != nil {
+		return "", err
 	}
-	cmd.Flags().StringVar(&file, "file", "", "read the text from a `file`")
-	return cmd
-}
-
-func (a *app) commentsCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "comments ID", Short: "List an issue's comments", Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			details, err := p.Issues().Show(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			comments := details[0].Comments
-			return emit(a, comments, func(p *page) {
-				for _, c := range comments {
-					p.heading("%s, %s", c.Session, ago(c.At))
-					p.indented("  ", c.Text)
-				}
-				if len(comments) == 0 {
-					p.line("No comments")
-				}
-			})
-		}),
+	if piped == "" {
+		return "", fault.New(fault.Usage, "no text was given").
+			WithHint("give it in quotes, as @FILE, or as - to wait for stdin")
 	}
-	add := a.commentCommand()
-	add.Use = "add ID TEXT"
-	cmd.AddCommand(add)
-	return cmd
+	return strings.TrimRight(piped, "\n"), nil
 }

@@ -13,11 +13,14 @@ import (
 	"github.com/tandem/tandem/internal/text"
 )
 
-// usageError points at the help, and does not print it: tokens cost.
+// usageError reports wrong usage with the command's usage line. It leaves out the full help, which an agent
+// would pay for in tokens.
 func usageError(cmd *cobra.Command, format string, args ...any) *fault.Error {
-	return fault.New(fault.Usage, format, args...).WithHint("usage: %s (more: %s --help)", cmd.UseLine(), cmd.CommandPath())
+	return fault.New(fault.Usage, format, args...).
+		WithHint("usage: %s (more: %s --help)", cmd.UseLine(), cmd.CommandPath())
 }
 
+// unknownCommand reports a word that is no command, and suggests what the user may have meant.
 func unknownCommand(parent *cobra.Command, word string) error {
 	err := fault.New(fault.Usage, "unknown command %q for %q", text.Clip(word, 40), parent.CommandPath())
 	if instead := otherToolsCommand(word); instead != "" && !parent.HasParent() {
@@ -30,7 +33,7 @@ func unknownCommand(parent *cobra.Command, word string) error {
 	return err.WithHint("list the commands with: %s --help", parent.CommandPath())
 }
 
-// otherToolsCommand answers those who bring habits from marcus/td or beads.
+// otherToolsCommand says what to use instead of a command of marcus/td or beads, or returns "".
 func otherToolsCommand(word string) string {
 	switch word {
 	case "feature":
@@ -56,7 +59,7 @@ func otherToolsCommand(word string) string {
 	}
 }
 
-// otherToolsFlag does the same for one command's flags.
+// otherToolsFlag says what to use instead of a flag of marcus/td or beads, or returns "".
 func otherToolsFlag(command, flag string) string {
 	switch command + " --" + flag {
 	case "link --depends-on":
@@ -90,6 +93,7 @@ func takesFreeText(cmd *cobra.Command) bool {
 	})
 }
 
+// flagError turns an error from the flag parser into one with a code and a useful hint.
 func flagError(cmd *cobra.Command, err error) error {
 	if isTextTakenForFlag(err) {
 		return usageError(cmd, "%s", text.Clip(text.Line(err.Error()), 100)).WithHint(dashHint)
@@ -99,21 +103,27 @@ func flagError(cmd *cobra.Command, err error) error {
 			return fault.New(cause.Code, "--%s: %s", invalid.GetFlag().Name, cause.Message).WithHint("%s", cause.Hint)
 		}
 	}
-	unknown, ok := errors.AsType[*pflag.NotExistError](err)
-	if !ok {
-		return usageError(cmd, "%s", text.Clip(err.Error(), 200))
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		return unknownFlag(cmd, unknown)
 	}
+	return usageError(cmd, "%s", text.Clip(err.Error(), 200))
+}
+
+// unknownFlag explains a flag that the command does not have.
+func unknownFlag(cmd *cobra.Command, err *pflag.NotExistError) error {
+	// In `td board craete --query x`, the real mistake is the subcommand.
 	if cmd.HasSubCommands() && cmd.Flags().NArg() > 0 {
 		return unknownCommand(cmd, cmd.Flags().Arg(0))
 	}
-	name := unknown.GetSpecifiedName()
+	name := err.GetSpecifiedName()
 	switch name {
 	case "self-review", "reviewed-by", "self-close-exception", "admin":
-		return fault.New(fault.CannotSelfApprove,
-			"--%s is refused on purpose: work is approved only by someone who did not write it, in their own session", name).
+		return fault.New(fault.CannotSelfApprove, "--%s is refused on purpose: "+
+			"work is approved only by someone who did not write it, in their own session", name).
 			WithHint("submit it with td review, and leave it for a reviewer")
 	case "record-only":
-		return fault.New(fault.Usage, "--record-only is refused on purpose: an approval names a commit and closes the issue in one step")
+		return fault.New(fault.Usage,
+			"--record-only is refused on purpose: an approval names a commit and closes the issue in one step")
 	case "assignee", "assign":
 		return usageError(cmd, "unknown flag: --%s", name).
 			WithHint("an issue is held by whoever starts it: td start ID, td list --mine")
@@ -122,17 +132,22 @@ func flagError(cmd *cobra.Command, err error) error {
 	if instead := otherToolsFlag(cmd.Name(), name); instead != "" {
 		return failure.WithHint("%s", instead)
 	}
-	var names []string
-	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
-		if !f.Hidden && f.Name != "help" {
-			names = append(names, "--"+f.Name)
-		}
-	})
-	if len(names) > 0 {
+	if names := visibleFlags(cmd); len(names) > 0 {
 		failure.Hint = cmd.CommandPath() + " takes: " + strings.Join(names, " ")
 	}
 	if takesFreeText(cmd) {
 		failure.Hint += "; " + dashHint
 	}
 	return failure
+}
+
+// visibleFlags lists the command's own flags, as its help shows them.
+func visibleFlags(cmd *cobra.Command) []string {
+	var names []string
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+		if !f.Hidden && f.Name != "help" {
+			names = append(names, "--"+f.Name)
+		}
+	})
+	return names
 }

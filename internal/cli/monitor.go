@@ -12,7 +12,9 @@ import (
 func (a *app) monitorCommand() *cobra.Command {
 	cfg := tui.Config{Interval: 30 * time.Second, Input: a.Stdin, Output: a.Stdout}
 	cmd := &cobra.Command{
-		Use: "monitor", Aliases: []string{"ui", "tui"}, Short: "Watch every agent, and review without leaving the screen",
+		Use:     "monitor",
+		Aliases: []string{"ui", "tui"},
+		Short:   "Watch every agent, and review without leaving the screen",
 		Long: "See who is doing what, what waits for you and what is about to collide; press ? there for the keys.\n" +
 			"Without a terminal, or with --json, it prints one snapshot and exits.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -20,8 +22,9 @@ func (a *app) monitorCommand() *cobra.Command {
 				return usageError(cmd, "--interval must be 1s or more")
 			}
 			cfg.Project = a.options()
-			if isTerminal(a.Stdin) && isTerminal(a.Stdout) && a.getenv("TERM") != "dumb" && !a.wantsJSON() {
-				cfg.Project.Trace = nil // it would write over the screen
+			interactive := isTerminal(a.Stdin) && isTerminal(a.Stdout) && a.getenv("TERM") != "dumb"
+			if interactive && !a.wantsJSON() {
+				cfg.Project.Trace = nil // The lines of --verbose would write over the screen.
 				return tui.Run(cmd.Context(), cfg)
 			}
 			snapshot, err := tui.Take(cmd.Context(), cfg)

@@ -38,7 +38,8 @@ func (a *app) emitNote(did string, note todo.Note, err error) error {
 	})
 }
 
-// noteFlags takes --content as it stands, since editors pass any text through it.
+// noteFlags declares the flags that note add and note edit share, and returns a function that reads
+// --content-file. --content does not treat @FILE or - specially, because editor plugins pass any text through it.
 func (a *app) noteFlags(cmd *cobra.Command, f *coord.NoteFields) (read func(context.Context) error) {
 	cmd.Flags().VarP(optional(&f.Title, "text", verbatim[string]), "title", "t", "the title")
 	cmd.Flags().VarP(optional(&f.Content, "text", verbatim[string]), "content", "c", "the content")
@@ -55,18 +56,24 @@ func (a *app) noteFlags(cmd *cobra.Command, f *coord.NoteFields) (read func(cont
 
 func (a *app) noteAddCommand() *cobra.Command {
 	var f coord.NoteFields
-	cmd := &cobra.Command{Use: "add TITLE", Aliases: []string{"create", "new"}, Short: "Write a note", Args: cobra.ArbitraryArgs}
+	cmd := &cobra.Command{
+		Use:     "add TITLE",
+		Aliases: []string{"create", "new"},
+		Short:   "Write a note",
+		Args:    cobra.ArbitraryArgs,
+	}
 	read := a.noteFlags(cmd, &f)
-	cmd.RunE = a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-		if (len(args) == 0) == (f.Title == nil) {
+	cmd.RunE = a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+		if countTrue(len(args) > 0, f.Title != nil) != 1 {
 			return usageError(cmd, "give one title")
-		} else if len(args) > 0 {
+		}
+		if f.Title == nil {
 			f.Title = new(strings.Join(args, " "))
 		}
 		if err := read(ctx); err != nil {
 			return err
 		}
-		note, err := p.Notes().Add(ctx, f)
+		note, err := project.Notes().Add(ctx, f)
 		return a.emitNote("created", note, err)
 	})
 	return cmd
@@ -74,25 +81,33 @@ func (a *app) noteAddCommand() *cobra.Command {
 
 func (a *app) noteEditCommand() *cobra.Command {
 	var f coord.NoteFields
-	cmd := &cobra.Command{Use: "edit NOTE", Short: "Change a note's title or content", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "edit NOTE",
+		Short: "Change a note's title or content",
+		Args:  cobra.ExactArgs(1),
+	}
 	read := a.noteFlags(cmd, &f)
-	cmd.RunE = a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+	cmd.RunE = a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 		if err := read(ctx); err != nil {
 			return err
-		} else if f == (coord.NoteFields{}) {
+		}
+		if f == (coord.NoteFields{}) {
 			return fault.New(fault.Usage, "nothing to change").WithHint("give --title, --content or --content-file")
 		}
-		note, err := p.Notes().Edit(ctx, args[0], f)
+		note, err := project.Notes().Edit(ctx, args[0], f)
 		return a.emitNote("updated", note, err)
 	})
 	return cmd
 }
 
+// noteSwitch makes a command that sets or clears one mark of a note, such as pinned.
 func (a *app) noteSwitch(verb, did, short string, f coord.NoteFields) *cobra.Command {
 	return &cobra.Command{
-		Use: verb + " NOTE", Short: short, Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			note, err := p.Notes().Edit(ctx, args[0], f)
+		Use:   verb + " NOTE",
+		Short: short,
+		Args:  cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			note, err := project.Notes().Edit(ctx, args[0], f)
 			return a.emitNote(did, note, err)
 		}),
 	}
@@ -101,9 +116,11 @@ func (a *app) noteSwitch(verb, did, short string, f coord.NoteFields) *cobra.Com
 func (a *app) noteShowCommand() *cobra.Command {
 	var evenDeleted bool
 	cmd := &cobra.Command{
-		Use: "show NOTE", Short: "Show a note", Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			note, err := p.Notes().Get(ctx, args[0], evenDeleted)
+		Use:   "show NOTE",
+		Short: "Show a note",
+		Args:  cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			note, err := project.Notes().Get(ctx, args[0], evenDeleted)
 			if err != nil {
 				return err
 			}
@@ -117,20 +134,32 @@ func (a *app) noteShowCommand() *cobra.Command {
 	return cmd
 }
 
+func noteRow(note todo.Note) []cell {
+	var marks []string
+	if note.Pinned {
+		marks = append(marks, "pinned")
+	}
+	if note.Archived {
+		marks = append(marks, "archived")
+	}
+	return []cell{
+		{string(note.ID), blue}, {note.Title, plain}, {strings.Join(marks, " "), yellow}, {ago(note.UpdatedAt), faint},
+	}
+}
+
 func (a *app) noteListCommand() *cobra.Command {
 	var f coord.NoteFilter
 	var limit int
 	cmd := &cobra.Command{
-		Use: "list", Aliases: []string{"ls"}, Short: "List the notes",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			notes, err := p.Notes().List(ctx, f)
+		Use:     "list",
+		Aliases: []string{"ls"},
+		Short:   "List the notes",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			notes, err := project.Notes().List(ctx, f)
 			if err != nil {
 				return err
 			}
-			return emitRows(a, notes, limit, "No notes", func(note todo.Note) []cell {
-				marks := map[bool]string{true: "pinned "}[note.Pinned] + map[bool]string{true: "archived"}[note.Archived]
-				return []cell{{string(note.ID), blue}, {note.Title, plain}, {marks, yellow}, {ago(note.UpdatedAt), faint}}
-			})
+			return emitRows(a, notes, limit, "No notes", noteRow)
 		}),
 	}
 	flags := cmd.Flags()

@@ -13,17 +13,20 @@ import (
 func (a *app) packCommand() *cobra.Command {
 	var req coord.PackRequest
 	cmd := &cobra.Command{
-		Use: "pack [ID]", Short: "Brief an agent on an issue's reasoning, within a budget", Args: cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+		Use:   "pack [ID]",
+		Short: "Brief an agent on an issue's reasoning, within a budget",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			req.Issue = firstArg(args)
-			packed, err := p.Journal().Pack(ctx, req)
+			packed, err := project.Journal().Pack(ctx, req)
 			if err != nil {
 				return err
 			}
 			return emit(a, packed, func(p *page) { p.markdown(packed.Text) })
 		}),
 	}
-	cmd.Flags().Var(parsed(&req.Mode, "mode", journal.ParseMode), "mode", "compact (the default, 2,048 bytes) or full (32 KiB)")
+	cmd.Flags().Var(parsed(&req.Mode, "mode", journal.ParseMode), "mode",
+		"compact (the default, 2,048 bytes) or full (32 KiB)")
 	cmd.Flags().IntVar(&req.Budget, "budget", 0, "the most `bytes` to print, instead of the mode's own")
 	return cmd
 }
@@ -31,9 +34,11 @@ func (a *app) packCommand() *cobra.Command {
 func (a *app) contextCommand() *cobra.Command {
 	var budget int
 	cmd := &cobra.Command{
-		Use: "context [ID]", Short: "Show what a fresh agent needs to continue an issue", Args: cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			found, err := p.Journal().Context(ctx, firstArg(args), budget)
+		Use:   "context [ID]",
+		Short: "Show what a fresh agent needs to continue an issue",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			found, err := project.Journal().Context(ctx, firstArg(args), budget)
 			if err != nil {
 				return err
 			}
@@ -46,9 +51,11 @@ func (a *app) contextCommand() *cobra.Command {
 
 func (a *app) resumeCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "resume [ID]", Short: "Put an issue in focus, and show its context", Args: cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			found, err := p.Journal().Resume(ctx, firstArg(args))
+		Use:   "resume [ID]",
+		Short: "Put an issue in focus, and show its context",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			found, err := project.Journal().Resume(ctx, firstArg(args))
 			if err != nil {
 				return err
 			}
@@ -59,10 +66,12 @@ func (a *app) resumeCommand() *cobra.Command {
 
 func (a *app) exportPRCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "export-pr [ID]", Short: "Write a pull request description from an issue's journal", Args: cobra.MaximumNArgs(1),
+		Use:     "export-pr [ID]",
+		Short:   "Write a pull request description from an issue's journal",
+		Args:    cobra.MaximumNArgs(1),
 		Example: "  td export-pr td-a1b2c3 | gh pr create --fill --body-file -",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			pr, err := p.Journal().PullRequest(ctx, firstArg(args))
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			pr, err := project.Journal().PullRequest(ctx, firstArg(args))
 			if err != nil {
 				return err
 			}
@@ -73,9 +82,11 @@ func (a *app) exportPRCommand() *cobra.Command {
 
 func (a *app) reclassifyCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "reclassify ID", Short: "Extract an issue's artifacts again, and show related issues", Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			found, err := p.Journal().Artifacts(ctx, args[0])
+		Use:   "reclassify ID",
+		Short: "Extract an issue's artifacts again, and show related issues",
+		Args:  cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			found, err := project.Journal().Artifacts(ctx, args[0])
 			if err != nil {
 				return err
 			}
@@ -87,22 +98,5 @@ func (a *app) reclassifyCommand() *cobra.Command {
 				p.related(found.Related)
 			})
 		}),
-	}
-}
-
-// markdown prints a text as it is, but for bold headings in a terminal.
-func (p *page) markdown(source string) {
-	for line := range strings.Lines(source) {
-		if line = strings.TrimSuffix(line, "\n"); strings.HasPrefix(line, "#") {
-			p.toned(bold, "%s", line)
-		} else {
-			p.line("%s", line)
-		}
-	}
-}
-
-func (p *page) related(relatives []journal.Relative) {
-	for _, relative := range relatives {
-		p.line("Related: %s", relative)
 	}
 }

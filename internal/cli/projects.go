@@ -19,24 +19,27 @@ type searchable interface {
 	Rejected(ctx context.Context, topic coord.Topic) (coord.Reasons, error)
 }
 
+// oneProject is a single project as a searchable: Issues has Search, and Journal has Rejected.
 type oneProject struct {
 	coord.Issues
 	coord.Journal
 }
 
-func (a *app) scope(everywhere bool) (searchable, error) {
+// openSearchable opens what a search looks in: this project or, with --all-projects, all of the user's.
+func (a *app) openSearchable(everywhere bool) (searchable, error) {
 	if everywhere {
 		return coord.OpenAll(a.options())
 	}
-	p, err := coord.Open(a.options())
-	return oneProject{p.Issues(), p.Journal()}, err
+	project, err := coord.Open(a.options())
+	return oneProject{project.Issues(), project.Journal()}, err
 }
 
 func (a *app) migrateProjectCommand() *cobra.Command {
 	var from, to string
 	cmd := &cobra.Command{
-		Use: "migrate-project --from OLD --to NEW", Short: "Tell --all-projects that a project has moved",
-		Long: "Tell --all-projects that a project has moved. The project itself needs nothing: its store moved with it.",
+		Use:   "migrate-project --from OLD --to NEW",
+		Short: "Tell --all-projects that a project has moved",
+		Long:  "Tell --all-projects that a project has moved. The project itself needs nothing: its store moved with it.",
 		RunE: func(*cobra.Command, []string) error {
 			if from == "" || to == "" {
 				return fault.New(fault.Usage, "give --from and --to")
@@ -50,6 +53,6 @@ func (a *app) migrateProjectCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&from, "from", "", "the `directory` where the project was")
 	cmd.Flags().StringVar(&to, "to", "", "the `directory` where it is now")
-	tolerate(cmd, "force")
+	ignoreFlags(cmd, "force")
 	return cmd
 }

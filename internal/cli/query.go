@@ -18,29 +18,34 @@ func (a *app) queryCommand() *cobra.Command {
 	f := coord.Filter{All: true}
 	var output queryOutput
 	var explain, fields, examples bool
-	run := a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-		list, err := p.Issues().List(ctx, f)
+	run := a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+		list, err := project.Issues().List(ctx, f)
 		if err != nil {
 			return err
 		}
 		return a.emitMatches(list, output)
 	})
 	cmd := &cobra.Command{
-		Use: "query [QUERY]", Short: "Find issues with TDQ, the query language", Args: cobra.ArbitraryArgs,
-		Example: "  td query 'status = in_progress AND priority <= P1'\n  td query 'labels = auth sort:-updated' -o ids",
+		Use:   "query [QUERY]",
+		Short: "Find issues with TDQ, the query language",
+		Args:  cobra.ArbitraryArgs,
+		Example: "  td query 'status = in_progress AND priority <= P1'\n" +
+			"  td query 'labels = auth sort:-updated' -o ids",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			switch f.Query, err = query.Parse(strings.Join(args, " ")); {
-			case fields:
+			if fields {
 				return a.emitVocabulary()
-			case examples:
-				return emit(a, tdq.Examples(), func(p *page) { p.terms(tdq.Examples()) })
-			case err != nil:
-				return err
-			case explain:
-				return a.emitExplanation(f.Query)
-			default:
-				return run(cmd, args)
 			}
+			if examples {
+				return emit(a, tdq.Examples(), func(p *page) { p.terms(tdq.Examples()) })
+			}
+			f.Query, err = query.Parse(strings.Join(args, " "))
+			if err != nil {
+				return err
+			}
+			if explain {
+				return a.emitExplanation(f.Query)
+			}
+			return run(cmd, args)
 		},
 	}
 	flags := cmd.Flags()
@@ -50,15 +55,13 @@ func (a *app) queryCommand() *cobra.Command {
 	flags.BoolVar(&explain, "explain", false, "show how the query is read, without running it")
 	flags.BoolVar(&fields, "fields", false, "list the fields and functions")
 	flags.BoolVar(&examples, "examples", false, "show some queries")
-	flags.Int("max-scan", 0, "") // marcus/td stops after so many issues; we never do
-	hide(flags, "max-scan")
+	flags.Int("max-scan", 0, "") // marcus/td stops after this many issues. Here it has no effect.
+	hideFlags(flags, "max-scan")
 	return cmd
 }
 
-func sortFlag(cmd *cobra.Command, order *query.Order) {
-	cmd.Flags().Var(parsed(order, "field", query.ParseOrder), "sort", "order by a field, such as created; -created puts the newest first")
-}
-
+// queryOutput is a value of td query's --output that prints less than whole issues. It is empty for table and
+// json.
 type queryOutput string
 
 const (
@@ -67,7 +70,8 @@ const (
 )
 
 func (a *app) parseQueryOutput(word string) (queryOutput, error) {
-	switch output := queryOutput(strings.ToLower(word)); output {
+	output := queryOutput(strings.ToLower(word))
+	switch output {
 	case "json", "table":
 		a.format = string(output)
 		return "", nil
@@ -100,6 +104,7 @@ func (a *app) emitMatches(list coord.Listing, output queryOutput) error {
 	}
 }
 
+// emitExplanation prints how a query was understood, and what running it would read.
 func (a *app) emitExplanation(q *query.Query) error {
 	type explanation struct {
 		Query string       `json:"query"`
@@ -116,6 +121,7 @@ func (a *app) emitExplanation(q *query.Query) error {
 	})
 }
 
+// emitVocabulary prints the fields, functions, operators and values of TDQ.
 func (a *app) emitVocabulary() error {
 	type vocabulary struct {
 		Fields    []tdq.Term `json:"fields"`

@@ -16,9 +16,11 @@ import (
 func (a *app) whyCommand() *cobra.Command {
 	var limit int
 	cmd := &cobra.Command{
-		Use: "why PATH", Short: "List the decisions, rejections and constraints that concern a file", Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			reasons, err := p.Journal().Why(ctx, args[0], limit)
+		Use:   "why PATH",
+		Short: "List the decisions, rejections and constraints that concern a file",
+		Args:  cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			reasons, err := project.Journal().Why(ctx, args[0], limit)
 			if err != nil {
 				return err
 			}
@@ -33,15 +35,21 @@ func (a *app) rejectedCommand() *cobra.Command {
 	var topic coord.Topic
 	var days int
 	var everywhere bool
-	cmd := &cobra.Command{Use: "rejected TOPIC", Short: "Find approaches already turned down, in any issue", Args: cobra.MinimumNArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "rejected TOPIC",
+		Short: "Find approaches already turned down, in any issue",
+		Args:  cobra.MinimumNArgs(1),
+	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		topic.Text = strings.Join(args, " ")
-		if age, err := daysOf("since", days); err != nil {
+		age, err := daysOf("since", days)
+		if err != nil {
 			return err
-		} else if cmd.Flags().Changed("since") {
+		}
+		if cmd.Flags().Changed("since") {
 			topic.Since = time.Now().Add(-age)
 		}
-		scope, err := a.scope(everywhere)
+		scope, err := a.openSearchable(everywhere)
 		if err != nil {
 			return err
 		}
@@ -58,22 +66,23 @@ func (a *app) rejectedCommand() *cobra.Command {
 }
 
 func (a *app) emitReasons(found coord.Reasons, none string) error {
-	const more = "and more (all of them: --limit 0)"
 	if found.More && a.wantsJSON() {
-		a.warn(more)
+		a.warn(andMoreUncounted)
 	}
 	reasons := found.Best
 	return emit(a, reasons, func(p *page) {
 		for i, r := range reasons {
-			if i == 0 || r.Issue != reasons[i-1].Issue || r.Project != reasons[i-1].Project {
-				p.heading("%s", strings.TrimSpace(fmt.Sprintf("%s %s [%s] %s", r.Issue, text.Line(r.Title), r.Status, r.Project)))
+			startsIssue := i == 0 || r.Issue != reasons[i-1].Issue || r.Project != reasons[i-1].Project
+			if startsIssue {
+				heading := fmt.Sprintf("%s %s [%s] %s", r.Issue, text.Line(r.Title), r.Status, r.Project)
+				p.heading("%s", strings.TrimSpace(heading))
 			}
 			p.reason(r)
 		}
 		if len(reasons) == 0 {
 			p.line("%s", none)
 		} else if found.More {
-			p.toned(faint, more)
+			p.styledLine(faint, andMoreUncounted)
 		}
 	})
 }

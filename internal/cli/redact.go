@@ -21,12 +21,12 @@ func (a *app) redactCommand() *cobra.Command {
 		Use:   "redact EVENT",
 		Short: "Remove an entry's words, such as a pasted secret, from every file that Tandem keeps",
 		Args:  cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			req.Event = args[0]
-			if err := a.expand(ctx, &req.Secret); err != nil {
+			if err := a.resolveTexts(ctx, &req.Secret); err != nil {
 				return err
 			}
-			report, err := p.Journal().RedactWithReport(ctx, req)
+			report, err := project.Journal().RedactWithReport(ctx, req)
 			if err != nil {
 				return err
 			}
@@ -40,7 +40,7 @@ func (a *app) redactCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&req.Reason, "reason", "m", "", "why, for the record")
 	cmd.Flags().StringVar(&req.Secret, "secret", "", "also remove this `text` (or @FILE, or -) wherever it stands")
 	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "list what would change, and change nothing")
-	tolerate(cmd, "force", "yes")
+	ignoreFlags(cmd, "force", "yes")
 	return cmd
 }
 

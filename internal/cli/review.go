@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
 )
@@ -15,8 +16,8 @@ import (
 func (a *app) reviewCommand() *cobra.Command {
 	var req coord.Submit
 	cmd := a.moveCommand("review [ID...]", "Submit work for someone else to review, recording its commit", &req.Move,
-		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) {
-			return p.Reviews().Submit(ctx, req)
+		func(ctx context.Context, project *coord.Project) ([]coord.Result, error) {
+			return project.Reviews().Submit(ctx, req)
 		})
 	cmd.Aliases = []string{"submit", "finish"}
 	cmd.Flags().BoolVar(&req.Minor, "minor", false, "mark it as small; it is reviewed all the same")
@@ -29,28 +30,30 @@ func (a *app) approveCommand() *cobra.Command {
 	var commit, decision string
 	var all bool
 	cmd := a.moveCommand("approve ID...", "Approve submitted work that you did not write, and close it", &move,
-		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) {
+		func(ctx context.Context, project *coord.Project) ([]coord.Result, error) {
 			verdict := coord.Verdict{Issues: move.Issues, Reason: move.Reason, Commit: commit}
-			switch decision := review.Decision(strings.ToLower(decision)); {
-			case all == (len(move.Issues) > 0):
+			// marcus/td rejects work with approve --decision changes_requested, so that works here too.
+			decision := review.Decision(strings.ToLower(decision))
+			switch {
+			case countTrue(all, len(move.Issues) > 0) != 1:
 				return nil, fault.New(fault.Usage, "name the issues to approve, or give --all")
 			case all && commit != "":
 				return nil, fault.New(fault.Usage, "--commit names one submission, so it cannot go with --all").
 					WithHint("name its issue: td approve ID --commit HASH")
 			case decision == review.Rejected && !all:
-				return p.Reviews().Reject(ctx, verdict)
+				return project.Reviews().Reject(ctx, verdict)
 			case decision != review.Approved:
 				return nil, fault.New(fault.Usage, "--decision is approved or, for named issues, changes_requested")
 			case all:
-				return p.Reviews().ApproveAll(ctx, move.Reason)
+				return project.Reviews().ApproveAll(ctx, move.Reason)
 			default:
-				return p.Reviews().Approve(ctx, verdict)
+				return project.Reviews().Approve(ctx, verdict)
 			}
 		})
 	cmd.Flags().BoolVar(&all, "all", false, "approve everything that you may review")
 	cmd.Flags().StringVar(&commit, "commit", "", "approve only if this is the `commit` in review")
 	cmd.Flags().StringVar(&decision, "decision", string(review.Approved), "")
-	hide(cmd.Flags(), "decision")
+	hideFlags(cmd.Flags(), "decision")
 	return cmd
 }
 
@@ -58,8 +61,8 @@ func (a *app) rejectCommand() *cobra.Command {
 	var move coord.Move
 	var commit string
 	cmd := a.moveCommand("reject ID... --reason TEXT", "Return submitted work to its implementer", &move,
-		func(ctx context.Context, p *coord.Project) ([]coord.Result, error) {
-			return p.Reviews().Reject(ctx, coord.Verdict{Issues: move.Issues, Reason: move.Reason, Commit: commit})
+		func(ctx context.Context, project *coord.Project) ([]coord.Result, error) {
+			return project.Reviews().Reject(ctx, coord.Verdict{Issues: move.Issues, Reason: move.Reason, Commit: commit})
 		})
 	cmd.Flags().StringVar(&commit, "commit", "", "reject only if this is the `commit` in review")
 	cmd.Args = cobra.MinimumNArgs(1)
@@ -69,34 +72,47 @@ func (a *app) rejectCommand() *cobra.Command {
 func (a *app) reviewableCommand() *cobra.Command {
 	type answer struct {
 		Awaiting []todo.Issue `json:"awaiting"`
-		// ReadyToClose is always empty, since here an approval closes the issue.
+		// ReadyToClose is for scripts written for marcus/td. It is always empty, since here an approval closes the issue.
 		ReadyToClose []todo.Issue `json:"ready_to_close"`
 	}
 	var claim bool
 	cmd := &cobra.Command{
-		Use: "reviewable", Short: "List the submitted issues that you may approve",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
+		Use:   "reviewable",
+		Short: "List the submitted issues that you may approve",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
 			if claim {
-				return a.emitReviewClaim(p.Reviews().ClaimReview(ctx))
+				return a.emitReviewClaim(project.Reviews().ClaimReview(ctx))
 			}
-			issues, err := p.Reviews().Reviewable(ctx)
+			issues, err := project.Reviews().Reviewable(ctx)
 			if err != nil {
 				return err
 			}
 			return emit(a, answer{issues, []todo.Issue{}}, func(p *page) {
-				if p.issues("", issues); len(issues) == 0 {
+				p.issues("", issues)
+				if len(issues) == 0 {
 					p.line("Nothing waits for your review")
 				}
 			})
 		}),
 	}
 	cmd.Flags().BoolVar(&claim, "claim", false, "take the most urgent one that no other reviewer has")
-	tolerate(cmd, "include-approved")
+	ignoreFlags(cmd, "include-approved")
 	return cmd
 }
 
 func (a *app) inReviewCommand() *cobra.Command {
-	cmd := a.fixedListCommand("in-review", "List every submitted issue", coord.Filter{Statuses: []todo.Status{todo.InReview}})
+	inReview := coord.Filter{Statuses: []todo.Status{todo.InReview}}
+	cmd := a.fixedListCommand("in-review", "List every submitted issue", inReview)
 	cmd.Aliases = []string{"ir"}
 	return cmd
+}
+
+func (a *app) emitReviewClaim(r coord.Result, err error) error {
+	if err != nil {
+		return err
+	}
+	return emit(a, r, func(p *page) {
+		p.line("REVIEWING %s %s", r.ID, text.Line(r.Issue.Title))
+		p.styledLine(faint, "read it with: td context %s; td diff %s", r.ID, r.ID)
+	})
 }

@@ -22,23 +22,28 @@ func (a *app) dueCommand() *cobra.Command {
 		func(day *todo.Date) coord.Fields { return coord.Fields{Due: day} })
 }
 
-// dayCommand sets or clears one of an issue's dates, and prints the line for each.
-func (a *app) dayCommand(name, short, setLine, clearedLine string, field func(*todo.Date) coord.Fields) *cobra.Command {
+// dayCommand makes defer or due, which set or clear one date of an issue. setLine and clearedLine are the formats
+// of what it prints.
+func (a *app) dayCommand(name, short, setLine, clearedLine string, set func(*todo.Date) coord.Fields) *cobra.Command {
 	var remove bool
 	cmd := &cobra.Command{
-		Use: name + " ID DAY", Short: short, Args: cobra.MinimumNArgs(1),
+		Use:     name + " ID DAY",
+		Short:   short,
+		Args:    cobra.MinimumNArgs(1),
 		Example: "  td " + name + " ID 2027-01-31     also tomorrow, friday, next-week, +3d, +2w, +1m",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) (err error) {
-			if remove == (len(args) > 1) {
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) (err error) {
+			if countTrue(remove, len(args) > 1) != 1 {
 				return fault.New(fault.Usage, "give either a day or --clear").WithHint("td %s %s +2w", name, args[0])
 			}
 			var day todo.Date
 			if !remove {
-				if day, err = todo.ParseDate(strings.Join(args[1:], " "), time.Now()); err != nil {
+				day, err = todo.ParseDate(strings.Join(args[1:], " "), time.Now())
+				if err != nil {
 					return err
 				}
 			}
-			results, err := p.Issues().Update(ctx, coord.Update{Move: coord.Move{Issues: args[:1]}, Fields: field(&day)})
+			update := coord.Update{Move: coord.Move{Issues: args[:1]}, Fields: set(&day)}
+			results, err := project.Issues().Update(ctx, update)
 			if err != nil {
 				return err
 			}

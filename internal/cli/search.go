@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -18,9 +19,11 @@ func (a *app) searchCommand() *cobra.Command {
 	var req coord.Search
 	var scores, everywhere bool
 	cmd := &cobra.Command{
-		Use: "search TEXT", Short: "Find issues by their text, timelines and comments", Args: cobra.MinimumNArgs(1),
+		Use:   "search TEXT",
+		Short: "Find issues by their text, timelines and comments",
+		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			scope, err := a.scope(everywhere)
+			scope, err := a.openSearchable(everywhere)
 			if err != nil {
 				return err
 			}
@@ -34,70 +37,69 @@ func (a *app) searchCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.VarP(parsedList(&req.Statuses, "list", todo.ParseStatus), "status", "s", "with any of these statuses")
-	flags.VarP(searchTypes(&req), "type", "t", "of these issue types; or only in entries of these types, such as decision")
+	flags.VarP(searchTypes(&req), "type", "t",
+		"of these issue types; or only in entries of these types, such as decision")
 	flags.VarP(parsedList(&req.Priorities, "list", todo.ParsePriority), "priority", "p", "with any of these priorities")
 	flags.VarP(parsedList(&req.Labels, "list", verbatim[string]), "labels", "l", "with all of these labels")
 	flags.BoolVar(&scores, "show-score", false, "show each issue's score")
 	limitFlag(cmd, &req.Limit)
 	allProjectsFlag(cmd, &everywhere)
-	spellings(cmd, map[string][]string{"labels": {"label", "tag", "tags"}, "type": {"event-type"}})
+	aliasFlags(cmd, map[string][]string{"labels": {"label", "tag", "tags"}, "type": {"event-type"}})
 	return cmd
 }
 
-// searchTypes takes the types of issues and of entries, which share no name.
-func searchTypes(req *coord.Search) value {
-	return parsedList(new([]string), "list", func(word string) (string, error) {
-		if kind, err := todo.ParseType(word); err == nil {
-			req.Types = append(req.Types, kind)
-		} else if kind, err := journal.ParseType(word); err == nil {
-			req.EntryTypes = append(req.EntryTypes, kind)
-		} else {
-			return "", fault.New(fault.InvalidInput, "unknown type %q", text.Clip(word, 40)).
-				WithHint("use an issue's type (%s) or an entry's, such as decision or comment", text.Join(todo.Types(), ", "))
+// searchTypes is the value of td search's --type. It takes types of issues and types of entries together,
+// since no name is in both.
+func searchTypes(req *coord.Search) flagValue {
+	return flagValue{"list", func(s string) error {
+		for _, word := range commaSeparated(s) {
+			if issueType, err := todo.ParseType(word); err == nil {
+				req.Types = append(req.Types, issueType)
+				continue
+			}
+			entryType, err := journal.ParseType(word)
+			if err != nil {
+				return fault.New(fault.InvalidInput, "unknown type %q", text.Clip(word, 40)).WithHint(
+					"use an issue's type (%s) or an entry's, such as decision or comment",
+					text.Join(todo.Types(), ", "))
+			}
+			req.EntryTypes = append(req.EntryTypes, entryType)
 		}
-		return word, nil
-	})
+		return nil
+	}}
 }
 
 func (a *app) emitHits(hits coord.Hits, scores bool) error {
-	const more = "and more (all of them: --limit 0)"
 	if hits.More && a.wantsJSON() {
-		a.warn(more)
+		a.warn(andMoreUncounted)
 	}
 	return emit(a, hits.Best, func(p *page) {
-		if p.hits(hits.Best, scores); len(hits.Best) == 0 {
+		p.hits(hits.Best, scores)
+		if len(hits.Best) == 0 {
 			p.line("No issues match")
 		} else if hits.More {
-			p.toned(faint, more)
+			p.styledLine(faint, andMoreUncounted)
 		}
 	})
 }
 
-// hits prints a row for each issue and under it, unless the row shows it, the match.
+// hits prints a row for each issue. Under it goes the text that matched, unless that is the title or the id.
 func (p *page) hits(hits []coord.Hit, scores bool) {
 	rows := make([][]cell, len(hits))
-	for n := range hits {
-		if rows[n] = issueRow(&hits[n].Issue); scores {
-			rows[n] = append([]cell{{strconv.Itoa(hits[n].Score), faint}}, rows[n]...)
+	for n, hit := range hits {
+		if scores {
+			rows[n] = []cell{{strconv.Itoa(hit.Score), faint}}
 		}
-		rows[n] = append(rows[n], cell{hits[n].Project, faint})
+		rows[n] = append(rows[n], issueRow(&hit.Issue)...)
+		rows[n] = append(rows[n], cell{hit.Project, faint})
 	}
 	for n, line := range p.tableLines("", rows) {
 		p.out.WriteString(line)
-		if hit := hits[n]; hit.MatchField != query.InTitle && hit.MatchField != query.InID {
-			where := string(hit.MatchField)
-			if hit.EntryType != "" {
-				where = string(hit.EntryType)
-			}
-			p.table("    ", [][]cell{{{where + ":", faint}, {hit.Snippet, plain}}})
+		hit := hits[n]
+		if hit.MatchField == query.InTitle || hit.MatchField == query.InID {
+			continue
 		}
+		where := cmp.Or(string(hit.EntryType), string(hit.MatchField))
+		p.table("    ", [][]cell{{{where + ":", faint}, {hit.Snippet, plain}}})
 	}
-}
-
-// tableLines is a table as lines, each with its line end, for callers that put
-// something between rows that are aligned with each other.
-func (p *page) tableLines(indent string, rows [][]cell) []string {
-	scratch := &page{width: p.width, colour: p.colour}
-	scratch.table(indent, rows)
-	return strings.SplitAfter(scratch.out.String(), "\n")[:len(rows)]
 }

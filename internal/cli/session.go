@@ -13,9 +13,10 @@ import (
 
 func (a *app) whoamiCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "whoami", Short: "Show the caller's session",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			me, err := p.Sessions().Current(ctx)
+		Use:   "whoami",
+		Short: "Show the caller's session",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			me, err := project.Sessions().Current(ctx)
 			return a.emitSession("whoami", me, err)
 		}),
 	}
@@ -31,13 +32,20 @@ func (a *app) emitSession(action string, me coord.SessionInfo, err error) error 
 		Touched []todo.ID `json:"issues_touched"`
 	}
 	return emit(a, answer{action, me, me.Issues}, func(p *page) {
-		for _, field := range [][2]string{
-			{"SESSION", string(me.ID)}, {"NAME", me.Name}, {"AGENT", string(me.Agent)}, {"BRANCH", me.Branch},
-			{"WORKTREE", me.Worktree}, {"STARTED", me.Started.Format(time.RFC3339)},
-			{"PREVIOUS SESSION", string(me.Previous)}, {"HOLDS", text.Join(me.Issues, " ")}, {"FOCUS", string(me.Focus)},
-		} {
-			if field[1] != "" {
-				p.line("%s: %s", field[0], text.Line(field[1]))
+		fields := []field{
+			{"SESSION", string(me.ID)},
+			{"NAME", me.Name},
+			{"AGENT", string(me.Agent)},
+			{"BRANCH", me.Branch},
+			{"WORKTREE", me.Worktree},
+			{"STARTED", me.Started.Format(time.RFC3339)},
+			{"PREVIOUS SESSION", string(me.Previous)},
+			{"HOLDS", text.Join(me.Issues, " ")},
+			{"FOCUS", string(me.Focus)},
+		}
+		for _, f := range fields {
+			if f.value != "" {
+				p.line("%s: %s", f.label, text.Line(f.value))
 			}
 		}
 	})
@@ -46,16 +54,19 @@ func (a *app) emitSession(action string, me coord.SessionInfo, err error) error 
 func (a *app) sessionCommand() *cobra.Command {
 	var change coord.SessionChange
 	cmd := &cobra.Command{
-		Use: "session [NAME]", Short: "Name the caller's session, or start its successor", Args: cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+		Use:   "session [NAME]",
+		Short: "Name the caller's session, or start its successor",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			action := "session"
 			if len(args) > 0 {
-				action, change.Name = "session_named", args[0]
+				action = "session_named"
+				change.Name = args[0]
 			}
 			if change.New {
 				action = "session_started"
 			}
-			me, err := p.Sessions().Change(ctx, change)
+			me, err := project.Sessions().Change(ctx, change)
 			return a.emitSession(action, me, err)
 		}),
 	}
@@ -66,9 +77,11 @@ func (a *app) sessionCommand() *cobra.Command {
 
 func (a *app) sessionListCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "list", Aliases: []string{"ls"}, Short: "List the sessions that have not ended",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			sessions, err := p.Sessions().List(ctx)
+		Use:     "list",
+		Aliases: []string{"ls"},
+		Short:   "List the sessions that have not ended",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			sessions, err := project.Sessions().List(ctx)
 			if err != nil {
 				return err
 			}
@@ -80,7 +93,7 @@ func (a *app) sessionListCommand() *cobra.Command {
 func (p *page) sessions(indent string, sessions []coord.SessionInfo) {
 	const shown = 50
 	var rows [][]cell
-	listed, rest := first(sessions, shown)
+	listed, rest := cutToLimit(sessions, shown)
 	for _, s := range listed {
 		state := cell{"alive", green}
 		if s.Current {
@@ -100,9 +113,10 @@ func (p *page) sessions(indent string, sessions []coord.SessionInfo) {
 func (a *app) sessionCleanupCommand() *cobra.Command {
 	var idle time.Duration
 	cmd := &cobra.Command{
-		Use: "cleanup", Short: "End the stale sessions, and open again what they had in progress",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			ended, err := p.Sessions().Cleanup(ctx, idle)
+		Use:   "cleanup",
+		Short: "End the stale sessions, and open again what they had in progress",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			ended, err := project.Sessions().Cleanup(ctx, idle)
 			if err != nil {
 				return err
 			}
@@ -112,7 +126,8 @@ func (a *app) sessionCleanupCommand() *cobra.Command {
 			})
 		}),
 	}
-	cmd.Flags().Var(parsed(&idle, "duration", text.ParseDuration), "older-than", "only those silent for this long, such as 7d")
-	tolerate(cmd, "force")
+	cmd.Flags().Var(parsed(&idle, "duration", text.ParseDuration), "older-than",
+		"only those silent for this long, such as 7d")
+	ignoreFlags(cmd, "force")
 	return cmd
 }

@@ -25,10 +25,12 @@ type wiring struct {
 func (a *app) setupCommand() *cobra.Command {
 	w := wiring{Request: setup.Request{Scope: setup.Project}}
 	cmd := a.wiringCommand(&w, &cobra.Command{
-		Use: "setup [AGENT...]", Short: "Connect your agents: hooks, MCP server and instructions",
+		Use:   "setup [AGENT...]",
+		Short: "Connect your agents: hooks, MCP server and instructions",
 		Long: "Connect your agents: hooks, MCP server, instructions and, for Claude Code, the status line.\n" +
 			"The agents are " + strings.Join(agent.Names(), ", ") + ". Name none to set up all that are found.",
-		Args: cobra.ArbitraryArgs, ValidArgs: agent.Names(),
+		Args:      cobra.ArbitraryArgs,
+		ValidArgs: agent.Names(),
 	})
 	cmd.Flags().BoolVar(&w.Permissions, "permissions", false,
 		"also let the agents claim, edit, commit, submit and review unprompted")
@@ -38,7 +40,8 @@ func (a *app) setupCommand() *cobra.Command {
 func (a *app) installHooksCommand() *cobra.Command {
 	w := wiring{Request: setup.Request{Hosts: []session.Kind{session.ClaudeCode}, Scope: setup.User, BriefingOnly: true}}
 	return a.wiringCommand(&w, &cobra.Command{
-		Use: "install-hooks", Short: "Give Claude Code only the briefing at the start of a session",
+		Use:   "install-hooks",
+		Short: "Give Claude Code only the briefing at the start of a session",
 	})
 }
 
@@ -85,8 +88,10 @@ func (a *app) completeWiring(w *wiring, place setup.Place, agents []string) erro
 		}
 	}
 	if len(w.Hosts) == 0 {
-		if w.Hosts = place.Found(); len(w.Hosts) == 0 && !w.Uninstall {
-			return fault.New(fault.NotFound, "no coding agent was found").WithHint("name one: td setup %s", strings.Join(agent.Names(), "|"))
+		w.Hosts = place.Found()
+		if len(w.Hosts) == 0 && !w.Uninstall {
+			return fault.New(fault.NotFound, "no coding agent was found").
+				WithHint("name one: td setup %s", strings.Join(agent.Names(), "|"))
 		}
 	}
 	if w.autoCapture {
@@ -150,8 +155,4 @@ func (p *page) changes(w *wiring, changes []*setup.Change) {
 	for _, change := range changes {
 		p.line("  %sd %s", change.Action, change.Path)
 	}
-}
-
-func backendFlag(cmd *cobra.Command, into *model.Backend, usage string) {
-	cmd.Flags().Var(parsed(into, "name", model.ParseBackend), "backend", usage)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
@@ -18,44 +19,50 @@ import (
 func (a *app) showCommand() *cobra.Command {
 	var asTree bool
 	cmd := &cobra.Command{
-		Use: "show [ID...]", Aliases: []string{"view", "get"}, Short: "Show issues in full, with their handoffs and timelines", Args: cobra.ArbitraryArgs,
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			details, err := p.Issues().Show(ctx, args...)
+		Use:     "show [ID...]",
+		Aliases: []string{"view", "get"},
+		Short:   "Show issues in full, with their handoffs and timelines",
+		Args:    cobra.ArbitraryArgs,
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			details, err := project.Issues().Show(ctx, args...)
 			if err != nil {
 				return err
 			}
 			if asTree {
-				return a.emitTrees(ctx, p, details)
+				return a.emitTrees(ctx, project, details)
 			}
 			shown := make([]shownIssue, len(details))
 			for i, d := range details {
-				shown[i] = shownIssue{d, d.Description, d.Acceptance, orEmpty(d.Labels), d.Parent, d.RequestedBy, d.ClosedBy}
+				shown[i] = shownIssueOf(d)
 			}
 			return emitEach(a, shown, func(p *page, s shownIssue) { p.detail(&s.Detail, a.format) })
 		}),
 	}
 	flags := cmd.Flags()
 	flags.VarP(a.formatValue(), "format", "f", "text or json")
-	choice(flags, &a.format, "long", "long", "", "show the whole timeline, however long")
-	choice(flags, &a.format, "short", "short", "", "show one line")
+	choiceFlag(flags, &a.format, "long", "long", "", "show the whole timeline, however long")
+	choiceFlag(flags, &a.format, "short", "short", "", "show one line")
 	flags.BoolP("render-markdown", "m", false, "")
-	hide(flags, "render-markdown")
+	hideFlags(flags, "render-markdown")
 	flags.BoolVar(&asTree, "tree", false, "show everything below it, as td tree does")
-	tolerate(cmd, "children") // they are always shown
+	ignoreFlags(cmd, "children") // The children are always shown.
 	return cmd
 }
 
-func (a *app) emitTrees(ctx context.Context, p *coord.Project, roots []coord.Detail) (err error) {
+func (a *app) emitTrees(ctx context.Context, project *coord.Project, roots []coord.Detail) error {
 	trees := make([]coord.Tree, len(roots))
-	for i := range roots {
-		if trees[i], err = p.Issues().Tree(ctx, string(roots[i].ID), 0); err != nil {
+	for i, root := range roots {
+		tree, err := project.Issues().Tree(ctx, string(root.ID), 0)
+		if err != nil {
 			return err
 		}
+		trees[i] = tree
 	}
 	return emitEach(a, trees, (*page).tree)
 }
 
-// shownIssue has, even when they are empty, the fields that lists leave out.
+// shownIssue is the JSON of td show. It repeats the fields that an issue's own JSON omits when they are empty, so
+// that they are always present.
 type shownIssue struct {
 	coord.Detail
 	Description string     `json:"description"`
@@ -66,37 +73,58 @@ type shownIssue struct {
 	ClosedBy    session.ID `json:"closed_by_session"`
 }
 
+func shownIssueOf(d coord.Detail) shownIssue {
+	return shownIssue{
+		Detail:      d,
+		Description: d.Description,
+		Acceptance:  d.Acceptance,
+		Labels:      lists.NonNil(d.Labels),
+		Parent:      d.Parent,
+		RequestedBy: d.RequestedBy,
+		ClosedBy:    d.ClosedBy,
+	}
+}
+
 // issue prints an issue's own fields.
 func (p *page) issue(i *todo.Issue) {
 	p.heading("%s", p.wrap(string(i.ID)+": "+text.Line(i.Title), 0))
 	p.put(plain, "Status: ")
-	p.put(statusTone(i.Status), string(i.Status))
+	p.put(statusStyle(i.Status), string(i.Status))
 	facts := fmt.Sprintf(" | Type: %s | Priority: %s", i.Type, i.Priority)
 	if i.Points > 0 {
 		facts += fmt.Sprintf(" | Points: %d", i.Points)
 	}
 	p.line("%s", facts)
-	for _, field := range [][2]string{
-		{"Labels", strings.Join(i.Labels, ", ")}, {"Parent", string(i.Parent)}, {"Sprint", i.Sprint},
-		{"Touches", strings.Join(i.Touches, " ")}, {"External", strings.Join(i.External, " ")},
-		{"Also known as", strings.Join(i.Aliases, " ")}, {"Redirected to", string(i.RedirectTo)},
-		{"Deferred until", string(i.DeferUntil)}, {"Due", string(i.Due)}, {"Workspace", string(i.Workspace)},
+	fields := []field{
+		{"Labels", strings.Join(i.Labels, ", ")},
+		{"Parent", string(i.Parent)},
+		{"Sprint", i.Sprint},
+		{"Touches", strings.Join(i.Touches, " ")},
+		{"External", strings.Join(i.External, " ")},
+		{"Also known as", strings.Join(i.Aliases, " ")},
+		{"Redirected to", string(i.RedirectTo)},
+		{"Deferred until", string(i.DeferUntil)},
+		{"Due", string(i.Due)},
+		{"Workspace", string(i.Workspace)},
 		{"Submitted", strings.TrimSpace(text.ShortCommit(i.Submission.Commit) + " " + i.Submission.Branch)},
-		{"Landing", string(i.Landing)}, {"Goal", i.Goal},
+		{"Landing", string(i.Landing)},
+		{"Goal", i.Goal},
 		{"Outcome", strings.TrimSuffix(string(i.OutcomeTag)+": "+i.Outcome, ": ")},
-	} {
-		if field[1] != "" {
-			p.indented(field[0]+": ", field[1])
+	}
+	for _, f := range fields {
+		if f.value != "" {
+			p.indented(f.label+": ", f.value)
 		}
 	}
-	for _, long := range [][2]string{{"DESCRIPTION", i.Description}, {"ACCEPTANCE", i.Acceptance}} {
-		if long[1] != "" {
-			p.heading("%s", long[0])
-			p.indented("  ", long[1])
+	for _, f := range []field{{"DESCRIPTION", i.Description}, {"ACCEPTANCE", i.Acceptance}} {
+		if f.value != "" {
+			p.heading("%s", f.label)
+			p.indented("  ", f.value)
 		}
 	}
 }
 
+// detail prints an issue with its holder, handoff, timeline, files and related issues.
 func (p *page) detail(d *coord.Detail, format string) {
 	if format == "short" {
 		p.issues("", []todo.Issue{d.Issue})
@@ -127,60 +155,62 @@ func (p *page) handoff(h *coord.HandoffRecord) {
 	if h.Note != "" {
 		p.indented("  ", h.Note)
 	}
-	for _, section := range []struct {
-		name  string
-		items []string
-	}{{"Done", h.Done}, {"Remaining", h.Remaining}, {"Decisions", h.Decisions}, {"Uncertain", h.Uncertain}} {
-		if len(section.items) > 0 {
-			p.line("  %s:", section.name)
-		}
-		for _, item := range section.items {
-			p.indented("    - ", item)
-		}
+	p.handoffSection("Done", h.Done)
+	p.handoffSection("Remaining", h.Remaining)
+	p.handoffSection("Decisions", h.Decisions)
+	p.handoffSection("Uncertain", h.Uncertain)
+}
+
+func (p *page) handoffSection(name string, items []string) {
+	if len(items) > 0 {
+		p.line("  %s:", name)
+	}
+	for _, item := range items {
+		p.indented("    - ", item)
 	}
 }
 
+// timeline prints an issue's entries. Unless whole is set, it prints only the latest, and leaves out handoffs
+// and entries that were withdrawn.
 func (p *page) timeline(entries []journal.Entry, whole bool) {
 	const latest = 30
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e journal.Entry) bool {
-		return e.Type == journal.Opened && e.Text == "" || !whole && (e.Type == journal.HandedOff || !e.Stands())
+		saysNothing := e.Type == journal.Opened && e.Text == ""
+		onlyInWhole := e.Type == journal.HandedOff || !e.Stands()
+		return saysNothing || (onlyInWhole && !whole)
 	})
 	if len(entries) == 0 {
 		return
 	}
 	p.heading("TIMELINE")
 	if earlier := len(entries) - latest; earlier > 0 && !whole {
-		p.toned(faint, "  %d earlier (all of them: --long)", earlier)
+		p.styledLine(faint, "  %d earlier (all of them: --long)", earlier)
 		entries = entries[earlier:]
 	}
 	for _, e := range entries {
-		said := e.Sentence()
-		if e.Type.Stated() && e.Type != journal.Progress || e.Type == journal.Comment || e.Type == journal.HandedOff {
-			said = "[" + string(e.Type) + "] " + said
-		}
-		if e.Verdict.Independence != "" {
-			said += fmt.Sprintf(" (%s)", strings.TrimSpace(string(e.Verdict.Independence)+" "+text.ShortCommit(e.Verdict.Commit)))
-		}
-		if !e.Stands() {
-			said = "(withdrawn) " + said
-		}
-		lead := fmt.Sprintf("  %s %s  ", e.At.Local().Format("Jan 02 15:04"), e.Session)
+		label := fmt.Sprintf("  %s %s  ", e.At.Local().Format("Jan 02 15:04"), e.Session)
 		if p.width > 0 {
-			p.indented(lead, said)
-		} else { // a program reads it, and pays for every space
-			p.line("%s%s", lead, strings.ReplaceAll(said, "\n", "\n      "))
+			p.indented(label, timelineText(e))
+		} else {
+			// Without a terminal the reader is probably an agent, which would pay in tokens for a deep indent.
+			p.line("%s%s", label, strings.ReplaceAll(timelineText(e), "\n", "\n      "))
 		}
 	}
 }
 
-func (p *page) briefs(heading string, briefs []coord.Brief) {
-	if len(briefs) == 0 {
-		return
+// timelineText is an entry's sentence, marked with its type where the sentence does not show it.
+func timelineText(e journal.Entry) string {
+	line := e.Sentence()
+	isReasoning := e.Type.Stated() && e.Type != journal.Progress
+	if isReasoning || e.Type == journal.Comment || e.Type == journal.HandedOff {
+		line = "[" + string(e.Type) + "] " + line
 	}
-	p.heading("%s", heading)
-	issues := make([]todo.Issue, len(briefs))
-	for i, b := range briefs {
-		issues[i] = todo.Issue{ID: b.ID, Title: b.Title, Status: b.Status, Type: b.Type, Priority: b.Priority}
+	if e.Verdict.Independence != "" {
+		verdict := string(e.Verdict.Independence) + " " + text.ShortCommit(e.Verdict.Commit)
+		line += " (" + strings.TrimSpace(verdict) + ")"
 	}
-	p.issues("  ", issues)
+	if !e.Stands() {
+		line = "(withdrawn) " + line
+	}
+	return line
 }

@@ -18,9 +18,11 @@ import (
 
 func (a *app) statsCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "stats", Aliases: []string{"info"}, Short: "Show counts, cycle time, review time and rework",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			stats, err := p.Issues().Stats(ctx)
+		Use:     "stats",
+		Aliases: []string{"info"},
+		Short:   "Show counts, cycle time, review time and rework",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			stats, err := project.Issues().Stats(ctx)
 			if err != nil {
 				return err
 			}
@@ -37,7 +39,8 @@ func (p *page) stats(s coord.Stats) {
 	p.indented("  type      ", tally(s.ByType, todo.Types()))
 	p.indented("  priority  ", tally(s.ByPriority, todo.Priorities()))
 	p.heading("REVIEW (median times)")
-	rows := [][]cell{{{"", faint}, {"reviewed", faint}, {"cycle time", faint}, {"review wait", faint}, {"rework", faint}}, flowRow("all", &s.Flow)}
+	header := []cell{{"", faint}, {"reviewed", faint}, {"cycle time", faint}, {"review wait", faint}, {"rework", faint}}
+	rows := [][]cell{header, flowRow("all", &s.Flow)}
 	for _, kind := range slices.Sorted(maps.Keys(s.ByAgent)) {
 		rows = append(rows, flowRow(string(kind), s.ByAgent[kind]))
 	}
@@ -62,6 +65,7 @@ func tally[K ~string](counts map[K]int, order []K) string {
 	return strings.Join(parts, ", ")
 }
 
+// flowRow is a row of the review table: how quickly the work of all agents, or of one kind, gets through review.
 func flowRow(name string, f *coord.Flow) []cell {
 	median := func(d coord.Durations) cell {
 		if d.Count == 0 {
@@ -78,33 +82,26 @@ func flowRow(name string, f *coord.Flow) []cell {
 func (a *app) analyticsCommand() *cobra.Command {
 	var forget bool
 	cmd := &cobra.Command{
-		Use: "analytics", Aliases: []string{"errors", "usage"}, Short: "Show which commands are used and which fail",
-		Long: "Show which commands are used and which fail. TD_ANALYTICS=false stops the count.",
-		RunE: a.inProject(func(_ context.Context, p *coord.Project, _ []string) error {
+		Use:     "analytics",
+		Aliases: []string{"errors", "usage"},
+		Short:   "Show which commands are used and which fail",
+		Long:    "Show which commands are used and which fail. TD_ANALYTICS=false stops the count.",
+		RunE: a.inProject(func(_ context.Context, project *coord.Project, _ []string) error {
 			if forget {
-				if err := p.Analytics().Clear(); err != nil {
+				if err := project.Analytics().Clear(); err != nil {
 					return err
 				}
 			}
-			uses, err := p.Analytics().Report()
+			uses, err := project.Analytics().Report()
 			if err != nil {
 				return err
 			}
 			return emitRows(a, uses, 0, "No commands are on record", func(u coord.CommandUse) []cell {
-				return []cell{{u.Command, blue}, {text.Count(u.Runs, "run"), plain}, {tally(u.Errors, slices.Sorted(maps.Keys(u.Errors))), red}}
+				failures := tally(u.Errors, slices.Sorted(maps.Keys(u.Errors)))
+				return []cell{{u.Command, blue}, {text.Count(u.Runs, "run"), plain}, {failures, red}}
 			})
 		}),
 	}
 	cmd.Flags().BoolVar(&forget, "clear", false, "forget what was counted")
 	return cmd
-}
-
-// count records a command that opened a project, or that was mistyped in one.
-func (a *app) count(cmd *cobra.Command, err error) {
-	if a.project == nil && !a.running && err != nil {
-		a.project, _ = coord.Open(a.options())
-	}
-	if a.project != nil {
-		a.project.Analytics().Record(strings.TrimPrefix(cmd.CommandPath(), "td "), err)
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
@@ -13,9 +14,11 @@ import (
 
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "status", Aliases: []string{"current"}, Short: "Show your work, what waits for review and what is ready",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			b, err := p.Sessions().Brief(ctx, false)
+		Use:     "status",
+		Aliases: []string{"current"},
+		Short:   "Show your work, what waits for review and what is ready",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			b, err := project.Sessions().Brief(ctx, false)
 			if err != nil {
 				return err
 			}
@@ -24,6 +27,7 @@ func (a *app) statusCommand() *cobra.Command {
 	}
 }
 
+// statusJSON is the JSON of td status.
 type statusJSON struct {
 	Session session.ID `json:"session"`
 	Focused struct {
@@ -43,11 +47,20 @@ type statusJSON struct {
 }
 
 func statusOf(b coord.Briefing) statusJSON {
-	u := usageOf(b)
-	s := statusJSON{Session: u.Session, InProgress: u.InProgress, Blocked: orEmpty(b.Blocked.Items), Ready: u.Ready, Totals: u.Totals}
-	s.Focused.Issue, s.ToLand = b.Focus, orEmpty(b.ToLand.Items)
-	s.InReview.Total, s.InReview.Yours = b.InReview, u.Submitted
-	s.InReview.Reviewable, s.InReview.ReadyToClose = u.Reviewable, u.ReadyToClose
+	usage := usageOf(b)
+	s := statusJSON{
+		Session:    usage.Session,
+		InProgress: usage.InProgress,
+		Blocked:    lists.NonNil(b.Blocked.Items),
+		Ready:      usage.Ready,
+		ToLand:     lists.NonNil(b.ToLand.Items),
+		Totals:     usage.Totals,
+	}
+	s.Focused.Issue = b.Focus
+	s.InReview.Total = b.InReview
+	s.InReview.Yours = usage.Submitted
+	s.InReview.Reviewable = usage.Reviewable
+	s.InReview.ReadyToClose = usage.ReadyToClose
 	return s
 }
 
@@ -64,7 +77,8 @@ func (p *page) status(b coord.Briefing) {
 	statusSection(p, "You may review", b.Reviewable, itself)
 	statusSection(p, "Approved, waiting for td land", b.ToLand, itself)
 	statusSection(p, "Blocked", b.Blocked, func(w coord.WaitingIssue) todo.Issue { return w.Issue })
-	if statusSection(p, "Ready", b.Ready, itself); b.Ready.Total == 0 {
+	statusSection(p, "Ready", b.Ready, itself)
+	if b.Ready.Total == 0 {
 		p.heading("No issue is ready to take")
 	}
 }

@@ -13,9 +13,11 @@ import (
 func (a *app) suggestionsCommand() *cobra.Command {
 	var limit uint
 	cmd := &cobra.Command{
-		Use: "suggestions [ID]", Short: "List captured entries that wait to be confirmed or dismissed", Args: cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			entries, err := p.Journal().Suggestions(ctx, firstArg(args))
+		Use:   "suggestions [ID]",
+		Short: "List captured entries that wait to be confirmed or dismissed",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			entries, err := project.Journal().Suggestions(ctx, firstArg(args))
 			if err != nil {
 				return err
 			}
@@ -28,7 +30,8 @@ func (a *app) suggestionsCommand() *cobra.Command {
 				for _, e := range entries {
 					rows = append(rows, []cell{{string(e.ID), blue}, {string(e.Type), faint}, {e.Text, plain}})
 				}
-				if p.table("", rows); len(rows) == 0 {
+				p.table("", rows)
+				if len(rows) == 0 {
 					p.line("No suggestions are waiting.")
 				}
 			})
@@ -46,15 +49,23 @@ func (a *app) dismissCommand() *cobra.Command {
 	return a.judgeCommand("dismiss", "Take suggested entries out of packs and searches", coord.Journal.Dismiss)
 }
 
-func (a *app) judgeCommand(verb, short string, judge func(coord.Journal, context.Context, []string) ([]journal.Entry, error)) *cobra.Command {
+// judgeCommand makes confirm or dismiss.
+func (a *app) judgeCommand(verb, short string, judge judgement) *cobra.Command {
 	return &cobra.Command{
-		Use: verb + " EVENT...", Short: short, Args: cobra.MinimumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
-			entries, err := judge(p.Journal(), ctx, args)
+		Use:   verb + " EVENT...",
+		Short: short,
+		Args:  cobra.MinimumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			entries, err := judge(project.Journal(), ctx, args)
 			if err != nil {
 				return err
 			}
-			return emitEach(a, entries, func(p *page, e journal.Entry) { p.line("%sED %s", strings.ToUpper(verb), e.ID) })
+			return emitEach(a, entries, func(p *page, e journal.Entry) {
+				p.line("%sED %s", strings.ToUpper(verb), e.ID)
+			})
 		}),
 	}
 }
+
+// judgement is coord.Journal.Confirm or coord.Journal.Dismiss.
+type judgement func(coord.Journal, context.Context, []string) ([]journal.Entry, error)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
@@ -14,21 +15,24 @@ import (
 func (a *app) usageCommand() *cobra.Command {
 	var newSession, quiet bool
 	cmd := &cobra.Command{
-		Use: "usage", Short: "Print the briefing that an agent reads first",
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, _ []string) error {
-			b, err := p.Sessions().Brief(ctx, newSession)
+		Use:   "usage",
+		Short: "Print the briefing that an agent reads first",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
+			b, err := project.Sessions().Brief(ctx, newSession)
 			if err != nil {
 				return err
 			}
 			return emit(a, usageOf(b), func(p *page) { p.put(plain, b.Text(!quiet)) })
 		}),
 	}
-	cmd.Flags().BoolVar(&newSession, "new-session", false, "start a successor session first, as at the start of a conversation")
+	cmd.Flags().BoolVar(&newSession, "new-session", false,
+		"start a successor session first, as at the start of a conversation")
 	cmd.Flags().BoolVarP(&quiet, "quiet", "q", false, "leave out the list of commands")
-	spellings(cmd, map[string][]string{"quiet": {"compact"}})
+	aliasFlags(cmd, map[string][]string{"quiet": {"compact"}})
 	return cmd
 }
 
+// usageJSON is the JSON of td usage.
 type usageJSON struct {
 	Session     session.ID         `json:"session"`
 	Agent       session.Kind       `json:"agent"`
@@ -39,7 +43,7 @@ type usageJSON struct {
 	Submitted   []coord.Assignment `json:"submitted"`
 	Ready       []todo.Issue       `json:"ready"`
 	Reviewable  []todo.Issue       `json:"reviewable"`
-	// ReadyToClose is always empty, since here an approval closes the issue.
+	// ReadyToClose is for scripts written for marcus/td. It is always empty, since here an approval closes the issue.
 	ReadyToClose []todo.Issue   `json:"ready_to_close"`
 	WSIssues     []todo.ID      `json:"ws_issues"`
 	Totals       map[string]int `json:"totals"`
@@ -47,14 +51,21 @@ type usageJSON struct {
 
 func usageOf(b coord.Briefing) usageJSON {
 	u := usageJSON{
-		Session: b.Me.ID, Agent: b.Me.Agent, Focused: b.Focus, WorkSession: b.WorkSession,
-		InProgress: orEmpty(slices.Concat(b.Rework.Items, b.InProgress.Items)),
-		Rework:     orEmpty(b.Rework.Items), Submitted: orEmpty(b.Submitted.Items),
-		Ready: orEmpty(b.Ready.Items), Reviewable: orEmpty(b.Reviewable.Items),
-		ReadyToClose: []todo.Issue{}, WSIssues: []todo.ID{}, Totals: totalsOf(b),
+		Session:      b.Me.ID,
+		Agent:        b.Me.Agent,
+		Focused:      b.Focus,
+		WorkSession:  b.WorkSession,
+		InProgress:   lists.NonNil(slices.Concat(b.Rework.Items, b.InProgress.Items)),
+		Rework:       lists.NonNil(b.Rework.Items),
+		Submitted:    lists.NonNil(b.Submitted.Items),
+		Ready:        lists.NonNil(b.Ready.Items),
+		Reviewable:   lists.NonNil(b.Reviewable.Items),
+		ReadyToClose: []todo.Issue{},
+		WSIssues:     []todo.ID{},
+		Totals:       totalsOf(b),
 	}
 	if b.WorkSession != nil {
-		u.WSIssues = orEmpty(b.WorkSession.Issues)
+		u.WSIssues = lists.NonNil(b.WorkSession.Issues)
 	}
 	return u
 }

@@ -9,7 +9,8 @@ import (
 func (a *app) versionCommand() *cobra.Command {
 	var short bool
 	cmd := &cobra.Command{
-		Use: "version", Short: "Print the version",
+		Use:   "version",
+		Short: "Print the version",
 		RunE: func(*cobra.Command, []string) error {
 			v := version.String()
 			return emit(a, map[string]string{"name": "tandem", "version": v}, func(p *page) {
@@ -22,6 +23,6 @@ func (a *app) versionCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&short, "short", false, "print the version alone")
-	tolerate(cmd, "check")
+	ignoreFlags(cmd, "check")
 	return cmd
 }

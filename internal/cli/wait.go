@@ -18,32 +18,35 @@ import (
 // defaultWait is the limit of a wait that was given none, so that no agent hangs for good.
 const defaultWait = 10 * time.Minute
 
-func parseLimit(s string) (time.Duration, error) {
+// parseWaitLimit reads how long to wait: a duration, or "forever".
+func parseWaitLimit(s string) (time.Duration, error) {
 	if s == "forever" {
 		return coord.Forever, nil
 	}
 	limit, err := text.ParseDuration(s)
-	// Even the shortest wait ends in a timeout, and not in what it waited out.
+	// A limit of zero would mean that --wait was not given. --wait=0s must still end in a timeout.
 	return max(limit, time.Nanosecond), err
 }
 
 // waitFlag declares --wait[=DURATION].
 func waitFlag(cmd *cobra.Command, limit *time.Duration, usage string) {
-	cmd.Flags().VarPF(parsed(limit, "duration", parseLimit), "wait", "", usage+", this long or forever").NoOptDefVal = text.Age(defaultWait)
+	flag := cmd.Flags().VarPF(parsed(limit, "duration", parseWaitLimit), "wait", "", usage+", this long or forever")
+	flag.NoOptDefVal = text.Age(defaultWait)
 }
 
-// strayDuration catches --wait 30s, which would otherwise lock a file named 30s.
-func strayDuration(wait time.Duration, args []string) error {
+// checkStrayDuration catches --wait 30s, which would otherwise lock a file named 30s.
+func checkStrayDuration(wait time.Duration, args []string) error {
 	for _, arg := range args {
 		if _, err := time.ParseDuration(arg); err == nil && wait == defaultWait {
-			return fault.New(fault.Usage, "is %s how long to wait, or a file?", arg).WithHint("write --wait=%s, or ./%[1]s", arg)
+			return fault.New(fault.Usage, "is %s how long to wait, or a file?", arg).
+				WithHint("write --wait=%s, or ./%[1]s", arg)
 		}
 	}
 	return nil
 }
 
-// whileParentLives ends a wait whose caller has gone. Nobody would hear of the
-// result, and a lock or a claim would be taken for nobody.
+// whileParentLives returns a context that ends when the process that started td does. If an agent dies while td
+// waits, td would otherwise go on to take a lock or an issue that nobody will use.
 func whileParentLives(ctx context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	parent := os.Getppid()
@@ -70,25 +73,30 @@ type awaited struct {
 func (a *app) waitCommand() *cobra.Command {
 	w := awaited{limit: defaultWait}
 	cmd := &cobra.Command{
-		Use: "wait [ID]", Short: "Wait for an issue's verdict or status, or for work", Args: cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *coord.Project, args []string) error {
+		Use:   "wait [ID]",
+		Short: "Wait for an issue's verdict or status, or for work",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			ctx, stop := whileParentLives(ctx)
 			defer stop()
-			return a.wait(ctx, p.Waits(), w, strings.Join(args, ""))
+			return a.wait(ctx, project.Waits(), w, firstArg(args))
 		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&w.status, "for", "", "wait for this `status`, or for landed, and not for the verdict")
 	flags.BoolVar(&w.ready, "ready", false, "wait until an issue is ready to take")
 	flags.BoolVar(&w.reviewable, "reviewable", false, "wait until there is an issue that you may review")
-	flags.Var(parsed(&w.limit, "duration", parseLimit), "timeout", "give up after this long, or forever (default "+text.Age(defaultWait)+")")
-	spellings(cmd, map[string][]string{"for": {"status", "until"}})
+	flags.Var(parsed(&w.limit, "duration", parseWaitLimit), "timeout",
+		"give up after this long, or forever (default "+text.Age(defaultWait)+")")
+	aliasFlags(cmd, map[string][]string{"for": {"status", "until"}})
 	return cmd
 }
 
-func (a *app) wait(ctx context.Context, waits coord.Waits, w awaited, ref string) error {
+// wait waits for the one thing that the flags or the issue name, and prints it.
+func (a *app) wait(ctx context.Context, waits coord.Waits, w awaited, issue string) error {
+	forIssue := issue != "" || w.status != ""
 	switch {
-	case w.ready && w.reviewable, (w.ready || w.reviewable) && ref+w.status != "":
+	case countTrue(forIssue, w.ready, w.reviewable) > 1:
 		return fault.New(fault.Usage, "wait for one thing: an issue, --ready or --reviewable")
 	case w.ready:
 		return a.emitNext(waits.Ready(ctx, coord.Pick{}, w.limit))
@@ -99,37 +107,27 @@ func (a *app) wait(ctx context.Context, waits coord.Waits, w awaited, ref string
 		}
 		return emit(a, issues, func(p *page) { p.issues("", issues) })
 	case w.status == "":
-		return a.emitNews(waits.Verdict(ctx, ref, w.limit))
+		return a.emitWaitResult(waits.Verdict(ctx, issue, w.limit))
 	case strings.EqualFold(w.status, string(todo.Landed)):
-		return a.emitNews(waits.Landing(ctx, ref, w.limit))
+		return a.emitWaitResult(waits.Landing(ctx, issue, w.limit))
 	}
 	status, err := todo.ParseStatus(w.status)
 	if err != nil {
 		return err
 	}
-	return a.emitNews(waits.Status(ctx, ref, status, w.limit))
+	return a.emitWaitResult(waits.Status(ctx, issue, status, w.limit))
 }
 
-func (a *app) emitNews(news coord.WaitResult, err error) error {
+func (a *app) emitWaitResult(news coord.WaitResult, err error) error {
 	if err != nil {
 		return err
 	}
 	return emit(a, news, func(p *page) {
-		line := strings.ToUpper(strings.ReplaceAll(news.Event, "_", " ")) + " " + string(news.ID)
+		line := strings.ToUpper(spaced(news.Event)) + " " + string(news.ID)
 		if news.Reason == "" {
 			p.line("%s", line)
 		} else {
 			p.indented(line+": ", news.Reason)
 		}
 	})
-}
-
-// awaitNext is td next --wait.
-func (a *app) awaitNext(ctx context.Context, waits coord.Waits, pick coord.Pick, claim bool, limit time.Duration) error {
-	ctx, stop := whileParentLives(ctx)
-	defer stop()
-	if claim {
-		return a.emitClaimed(waits.Claim(ctx, pick, limit))
-	}
-	return a.emitNext(waits.Ready(ctx, pick, limit))
 }

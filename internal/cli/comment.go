@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/todo"
+)
+
+func (a *app) commentCommand() *cobra.Command {
+	s := coord.Statement{Type: journal.Comment}
+	var file string
+	type answer struct {
+		Action  string              `json:"action"`
+		ID      todo.ID             `json:"id"`
+		Comment coord.CommentRecord `json:"comment"`
+	}
+	cmd := &cobra.Command{
+		Use:   "comment ID TEXT",
+		Short: "Comment on an issue",
+		Args:  cobra.MinimumNArgs(1),
+		Long:  "Comment on an issue.\nTEXT may be @FILE, or - for stdin.",
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			s.Issue = args[0]
+			if err := a.readStatement(ctx, &s, args[1:], file); err != nil {
+				return err
+			}
+			e, err := project.Journal().Log(ctx, s)
+			if err != nil {
+				return err
+			}
+			comment := coord.CommentRecord{ID: e.ID, Issue: e.Issue, Session: e.Session, Text: e.Text, At: e.At}
+			return emit(a, answer{"commented", e.Issue, comment}, func(p *page) { p.line("COMMENT ADDED %s", e.Issue) })
+		}),
+	}
+	cmd.Flags().StringVar(&file, "file", "", "read the text from a `file`")
+	return cmd
+}
+
+func (a *app) commentsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "comments ID",
+		Short: "List an issue's comments",
+		Args:  cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+			details, err := project.Issues().Show(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			comments := details[0].Comments
+			return emit(a, comments, func(p *page) {
+				for _, c := range comments {
+					p.heading("%s, %s", c.Session, ago(c.At))
+					p.indented("  ", c.Text)
+				}
+				if len(comments) == 0 {
+					p.line("No comments")
+				}
+			})
+		}),
+	}
+	add := a.commentCommand()
+	add.Use = "add ID TEXT"
+	cmd.AddCommand(add)
+	return cmd
+}
