@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
-	"github.com/tandem/tandem/internal/agent/caller"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lists"
+	"github.com/tandem/tandem/internal/sys/environ"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 )
@@ -111,7 +111,7 @@ type runFunc = func(cmd *cobra.Command, args []string) error
 
 func (a *app) wantsJSON() bool { return a.json || strings.EqualFold(a.format, "json") }
 
-func (a *app) getenv(name string) string { return caller.Env(a.Env).Get(name) }
+func (a *app) getenv(name string) string { return environ.Env(a.Env).Get(name) }
 
 // warn writes to stderr, which keeps stdout for the result.
 func (a *app) warn(message string) { fmt.Fprintln(a.Stderr, "note:", text.Safe(message)) }

@@ -2,17 +2,15 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"io"
-	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/sys/atomicfile"
 	"github.com/tandem/tandem/internal/text"
 )
 
@@ -40,7 +38,10 @@ func (a *app) exportCommand() *cobra.Command {
 				return a.exportTo(output, project.StoreDir(), len(archive.Issues), write)
 			case markdown && a.json:
 				var document strings.Builder
-				return errors.Join(write(&document), a.emitJSON(map[string]string{"markdown": document.String()}))
+				if err := write(&document); err != nil {
+					return err
+				}
+				return a.emitJSON(map[string]string{"markdown": document.String()})
 			default:
 				return write(a.Stdout)
 			}
@@ -66,6 +67,7 @@ func isMarkdown(format string) (bool, error) {
 	}
 }
 
+// exportTo writes an export to a file. An earlier export stays in place until the new one is whole.
 func (a *app) exportTo(path, storeDir string, issues int, write func(io.Writer) error) error {
 	type answer struct {
 		Action string `json:"action"`
@@ -74,36 +76,17 @@ func (a *app) exportTo(path, storeDir string, issues int, write func(io.Writer) 
 	}
 	target := path
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		// The file exists. An earlier export may be replaced, but not one of the store's own files, such as the log.
 		target, _ = filepath.Abs(resolved)
-		if filepath.Dir(target) == storeDir && filepath.Ext(target) != ".json" && filepath.Ext(target) != ".md" {
+		isExport := filepath.Ext(target) == ".json" || filepath.Ext(target) == ".md"
+		if filepath.Dir(target) == storeDir && !isExport {
 			return fault.New(fault.Forbidden, "%s is part of the store", path).WithHint("export to another file")
 		}
 	}
-	if err := replaceFile(target, write); err != nil {
+	if err := atomicfile.Rewrite(target, write); err != nil {
 		return fault.New(fault.Failed, "cannot write %s: %w", path, err)
 	}
 	return emit(a, answer{"exported", path, issues}, func(p *page) {
 		p.line("EXPORTED %s to %s", text.Count(issues, "issue"), path)
 	})
-}
-
-// replaceFile leaves an earlier export in place until the new one is whole.
-func replaceFile(path string, write func(io.Writer) error) error {
-	draft, mode := path+".part-"+strconv.Itoa(os.Getpid()), os.FileMode(0o666)
-	if old, err := os.Stat(path); err == nil && !old.Mode().IsRegular() {
-		draft = path // a device or a pipe
-	} else if err == nil {
-		mode = old.Mode()
-	}
-	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
-	if err != nil {
-		return err
-	}
-	if draft == path {
-		return errors.Join(write(f), f.Close())
-	}
-	if err := errors.Join(write(f), f.Sync(), f.Close()); err != nil {
-		return errors.Join(err, os.Remove(draft))
-	}
-	return os.Rename(draft, path)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/text"
 )
 
 func (a *app) workspaceListCommand() *cobra.Command {
@@ -46,7 +47,7 @@ func (p *page) workspaces(infos []coord.WorkspaceInfo) {
 		if len(work) > 0 {
 			p.table("    ", [][]cell{work})
 		}
-		p.styledLine(path.style, "    %s", path.text)
+		p.styledLine(path.style, "    %s", text.Line(path.text))
 	}
 }
 

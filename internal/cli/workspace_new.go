@@ -67,7 +67,8 @@ func (p *page) madeWorkspace(made coord.CreatedWorkspace) {
 	}
 }
 
-// startIn runs a command in a workspace, and makes td end as the command does.
+// startIn runs a command, usually an agent, in a workspace, and makes td exit with the command's status. Once the
+// command has ended, the sessions that it started count as stale.
 func (a *app) startIn(project *coord.Project, made coord.CreatedWorkspace, command []string) error {
 	tie, endSessions := project.Sessions().Tie()
 	defer endSessions()
