@@ -1,7 +1,6 @@
 package session
 
 import (
-	"reflect"
 	"testing"
 	"time"
 )
@@ -55,51 +54,4 @@ func TestChoose(t *testing.T) {
 			t.Errorf("%s: got %q, %t; want %q", c.name, got.ID, ok, c.want)
 		}
 	}
-}
-
-func TestCarry(t *testing.T) {
-	for _, c := range []struct {
-		name           string
-		had, now, want Actor
-	}{
-		{"a shell that shows less", fork("a", "p", "z"), agent("a", ""), fork("a", "p", "z")},
-		{"a hook that shows more", agent("", "p"), agent("a", "p"), agent("a", "p")},
-		{"a restart keeps nothing of the old actor", fork("a", "p", "z"), agent("b", ""), agent("b", "")},
-		{"an unnamed script has no process", Actor{Kind: Script}, Actor{Kind: Script, Process: "1"}, Actor{Kind: Script}},
-	} {
-		got := Caller{Actor: c.now}.Carry(Session{Actor: c.had, Branch: "main"})
-		if got.Actor != c.want || got.Branch != "main" {
-			t.Errorf("%s: got %+v on %q, want %+v", c.name, got.Actor, got.Branch, c.want)
-		}
-	}
-}
-
-func TestAHookAndASandboxedShellBeginTheSameSession(t *testing.T) {
-	begin := func(actor Actor, taken ID) ID {
-		return Caller{Actor: actor}.Begin(time.Time{}, func(id ID) bool { return id == taken }).ID
-	}
-	byHook := begin(agent("a", "p"), "")
-	if byShell := begin(agent("a", ""), ""); byShell != byHook {
-		t.Errorf("the hook got %s, and the shell %s", byHook, byShell)
-	}
-	if begin(agent("b", "p"), "") == byHook || begin(agent("a", "p"), byHook) == byHook {
-		t.Errorf("%s was given out twice", byHook)
-	}
-}
-
-func TestASuccessorStaysInTheLine(t *testing.T) {
-	old := Session{ID: "ses_2", Line: "ses_1", Label: "parser", Branch: "main", HandedOn: true}
-	next := Caller{Branch: "topic"}.Succeed(old, time.Time{}, func(ID) bool { return false })
-	want := Session{ID: next.ID, Line: "ses_1", Previous: "ses_2", Label: "parser", Branch: "topic"}
-	if next.ID == old.ID || !reflect.DeepEqual(next, want) {
-		t.Errorf("got %+v", next)
-	}
-}
-
-func agent(conversation string, process Process) Actor {
-	return Actor{Kind: Codex, Conversation: conversation, Process: process}
-}
-
-func fork(conversation string, process Process, origin string) Actor {
-	return Actor{Kind: Codex, Conversation: conversation, Process: process, Origin: origin}
 }

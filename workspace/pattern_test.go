@@ -74,6 +74,34 @@ func TestParsePattern(t *testing.T) {
 	}
 }
 
+func TestAPatternsLimitIsInCharacters(t *testing.T) {
+	if _, err := workspace.ParsePattern(strings.Repeat("é", 1024)); err != nil {
+		t.Error(err)
+	}
+	if _, err := workspace.ParsePattern(strings.Repeat("a", 1025)); !fault.Is(err, fault.InvalidInput) {
+		t.Errorf("got %v for 1,025 characters, want it refused", err)
+	}
+}
+
+func TestIncludes(t *testing.T) {
+	for _, c := range []struct {
+		whole, part workspace.Pattern
+		want        bool
+	}{
+		{"**", "src/*.go", true},
+		{"src/", "src/*.go", true},
+		{"src/**", "src/*.go", true},
+		{"src/*.go", "src/a.go", true},
+		{"src/a.go", "src/", false},
+		{"src/*.go", "src/a*", false},
+		{"src/", "src2/a.go", false},
+	} {
+		if got := c.whole.Includes(c.part, workspace.MatchCase); got != c.want {
+			t.Errorf("%s includes %s: got %t", c.whole, c.part, got)
+		}
+	}
+}
+
 // Every path of up to three short names is matched against random globs by
 // doublestar itself. Two globs that match one path must overlap.
 func TestOverlapAgainstBruteForce(t *testing.T) {

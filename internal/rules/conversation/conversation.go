@@ -31,7 +31,7 @@ type Conversation struct {
 	Launcher session.Process `json:"launcher,omitempty"`
 	// Hooked says that one of its hooks has run.
 	Hooked bool `json:"hooked,omitempty"`
-	// Cleared and Ended are the host's word that it is over. A later call takes that back.
+	// Cleared and Ended are the host's word that it is over. A later call unsets them.
 	Cleared bool `json:"cleared,omitempty"`
 	Ended   bool `json:"ended,omitempty"`
 }

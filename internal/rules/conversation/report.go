@@ -63,14 +63,14 @@ func (r Report) Identify(
 	}
 	j.mine.Hooked = j.mine.Hooked || r.FromHook
 	if r.SubAgent != "" {
-		j.standFor(r.SubAgent)
+		j.addAlias(r.SubAgent)
 	}
 	caller.Actor = j.mine.Actor
 	caller.Forced = j.forced()
 	return caller, append(j.others, j.mine)
 }
 
-// joining is the work of one call to Identify.
+// joining is the state of one call to Identify, which joins a report to the stored conversations.
 type joining struct {
 	Report
 	recall  func(session.Actor) Conversation
@@ -78,8 +78,9 @@ type joining struct {
 
 	// latest is the conversation that last called from the same process.
 	latest Conversation
-	mine   Conversation
-	isNew  bool
+	// mine is the caller's conversation, and isNew says that nothing was stored of it.
+	mine  Conversation
+	isNew bool
 	// others are the other conversations that this call changes.
 	others []Conversation
 }
@@ -88,6 +89,8 @@ func (j *joining) byID(id string) Conversation {
 	return j.recall(session.Actor{Kind: j.Actor.Kind, Conversation: id})
 }
 
+// latestIn is the conversation that last called from a process. Under a server,
+// a call that shows no process could be from any terminal, and so has none.
 func (j *joining) latestIn(process session.Process) Conversation {
 	if j.Server != "" && process == "" {
 		return Conversation{}
@@ -122,9 +125,9 @@ func (j *joining) findConversation() (guessed bool) {
 	}
 	besideLatest := latestGoesOn && (j.Milestone == "" || j.Milestone == session.Began)
 	if j.ShellsAnonymous && besideLatest {
-		// Its commands could not be told from those of the conversation beside it, so they are one.
+		// Shell commands of the two conversations in this process would look the same, so they count as one.
 		j.mine = j.latest
-		j.standFor(id)
+		j.addAlias(id)
 		return false
 	}
 	j.mine = Conversation{Actor: session.Actor{Kind: j.Actor.Kind, Conversation: id}}
@@ -132,12 +135,13 @@ func (j *joining) findConversation() (guessed bool) {
 	return false
 }
 
-// standFor records that calls under another id belong to this conversation.
-func (j *joining) standFor(id string) {
+// addAlias records that calls under another id belong to this conversation.
+func (j *joining) addAlias(id string) {
 	part := Conversation{Actor: session.Actor{Kind: j.Actor.Kind, Conversation: id}, PartOf: j.mine.Actor.Conversation}
 	j.others = append(j.others, part)
 }
 
+// noteEnd records the host's word that the conversation is over, unless it has been resumed in another process.
 func (j *joining) noteEnd() {
 	mine := &j.mine
 	mine.Actor.Process = cmp.Or(mine.Actor.Process, j.Actor.Process)
@@ -160,7 +164,8 @@ func (j *joining) noteLife() {
 		}
 	}
 
-	// A sandbox may number or name processes in its own way, so a shell is believed last.
+	// A sandbox may number or name processes in its own way, so the process
+	// that a shell reports is used only if no hook or MCP server reported one.
 	believed := j.FromHook || j.FromMCP || mine.Actor.Process == ""
 	switch {
 	case j.Server != "":
@@ -213,11 +218,10 @@ func (j *joining) noteFork() {
 	}
 
 	parent := j.Actor.Origin
-	switch {
-	case parent != "" && parent != self: // the host named it
-	case firstInProcess:
+	hostNamedIt := parent != "" && parent != self
+	if !hostNamedIt && firstInProcess {
 		parent = j.StartedFrom
-	case j.mine.Actor.Process != "":
+	} else if !hostNamedIt && j.mine.Actor.Process != "" {
 		parent = j.latest.Actor.Conversation
 	}
 	parent = cmp.Or(parent, self)
@@ -239,7 +243,8 @@ func (j *joining) noteClear() {
 	}
 }
 
-// forced is the name that the call goes by. One that was given for this very command always stands.
+// forced is the TD_SESSION_ID that the call goes by. That is the call's own, unless the call only
+// inherited it from a shared server, or is from an MCP server that was not passed the variable.
 func (j *joining) forced() string {
 	inheritedFromServer := j.mine.Server != "" && j.Forced == j.mine.ServerForced
 	keptFromMCP := j.FromMCP && j.Forced == ""

@@ -191,6 +191,8 @@ func TestWhetherAConversationRuns(t *testing.T) {
 			calls: []Report{hook(agent("a", ""), session.EndedByClear)}, want: session.PulseGone, cleared: true},
 		{name: "sandboxed, with no hook", calls: []Report{shell(agent("a", ""))}, want: session.PulseUnknown},
 		{name: "its launcher has gone", calls: []Report{{Actor: agent("a", ""), Launcher: "l"}}, gone: "l", want: session.PulseGone},
+		{name: "it outlived its launcher",
+			calls: []Report{{Actor: agent("a", "p"), Launcher: "l"}}, gone: "l", want: session.PulseRunning},
 		{name: "its terminal has closed", calls: []Report{inServer("a", session.Began, terminal)}, gone: "t1", want: session.PulseGone},
 		{name: "in a server, with hooks", calls: []Report{inServer("a", session.Began, nil)}, want: session.PulseRunning},
 		{name: "in a server, with none", calls: []Report{{Actor: agent("a", ""), Server: "server"}}, want: session.PulseUnknown},
