@@ -93,6 +93,7 @@ type Filter struct {
 	// Schedule chooses by due or deferred date.
 	Schedule Schedule
 	// Query is a further condition. Set All too for it to see every issue.
+	// A query on the closing time implies All.
 	Query *query.Query
 	// Text is words that must all occur in the issue, as in a [Search].
 	Text string

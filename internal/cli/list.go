@@ -120,10 +120,11 @@ func rangeFlag(cmd *cobra.Command, f *coord.Filter, field, usage string) {
 // narrowToRange adds to a filter the condition that a field lies in a range, such as points in 1-5.
 func narrowToRange(f *coord.Filter, field, bounds string) error {
 	q, err := query.Within(field, bounds)
-	if err == nil {
-		f.Query, f.All = f.Query.And(q), f.All || field == "closed"
+	if err != nil {
+		return err
 	}
-	return err
+	f.Query = f.Query.And(q)
+	return nil
 }
 
 // fixedListCommand makes a command that lists the issues of one fixed filter.

@@ -9,6 +9,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/submissions"
 	"github.com/tandem/tandem/internal/lists"
+	"github.com/tandem/tandem/internal/query/tdq"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -18,6 +19,10 @@ const dueSoonDays = 3
 // Matching yields the issues that match a filter, in no particular order. Each is overwritten by the next, so a
 // caller that keeps one must copy it.
 func Matching(t *engine.Txn, f api.Filter) (iter.Seq[*todo.Issue], error) {
+	// Asking for what was closed last week would find nothing if closed issues were left out as usual.
+	if f.Query != nil && (*tdq.Query)(f.Query).AsksWhenClosed() {
+		f.All = true
+	}
 	m, err := newMatcher(t, f)
 	if err != nil {
 		return nil, err

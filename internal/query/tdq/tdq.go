@@ -118,6 +118,11 @@ func (q *Query) AsksAboutStatus() bool {
 	return slices.ContainsFunc(fieldsIn(q.root), func(f *field) bool { return f.name == "status" || f.name == "closed" })
 }
 
+// AsksWhenClosed reports whether the query names the closing time.
+func (q *Query) AsksWhenClosed() bool {
+	return slices.ContainsFunc(fieldsIn(q.root), func(f *field) bool { return f.name == "closed" })
+}
+
 func fieldsIn(n node) []*field {
 	switch n := n.(type) {
 	case junction:
