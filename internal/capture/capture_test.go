@@ -46,7 +46,8 @@ func TestATranscriptReadsTheSameHoweverItWasSaved(t *testing.T) {
 		title, goal := transcript.Task()
 		got := fmt.Sprintf("%s|%s|%s|%d|", transcript.Conversation, title, goal, len(transcript.Tail()))
 		const want = "c1|Slow cart totals fixed|Make the cart fast.|1|PROMPT: Make the cart fast.\n\nTOOL_RESULT: `go test`: ok cart\n\nREPLY: Готово.\n\n"
-		if got += capture.Windows(transcript.Messages)[0].Text; got != want {
+		got += capture.Windows(transcript.Messages)[0].Text
+		if got != want {
 			t.Errorf("got %q", got)
 		}
 	}
@@ -90,7 +91,7 @@ func TestTheQueueKeepsTheNewestOnce(t *testing.T) {
 	queue := capture.Queue{Dir: t.TempDir()}
 	var chunks []capture.Chunk
 	for i := range capture.Capacity + 5 {
-		chunks = append(chunks, capture.Chunk{}.Sift(reply("We decided to use port %d.", i))...)
+		chunks = append(chunks, capture.ChunksOf(reply("We decided to use port %d.", i), capture.Chunk{})...)
 	}
 	must(t, queue.Push(t.Context(), chunks))
 	must(t, queue.Push(t.Context(), chunks[len(chunks)-1:]))
@@ -113,13 +114,14 @@ func TestRacingHooksLeaveNothingQueuedAndOneWorkerAtATime(t *testing.T) {
 	var hooks sync.WaitGroup
 	for i := range 16 {
 		hooks.Go(func() {
-			chunks := capture.Chunk{}.Sift(reply("We decided to use port %d.", i))
+			chunks := capture.ChunksOf(reply("We decided to use port %d.", i), capture.Chunk{})
 			if err := errors.Join(worker.Queue.Push(t.Context(), chunks), worker.Drain(t.Context(), model.Heuristic)); err != nil {
 				t.Error(err)
 			}
 		})
 	}
-	if hooks.Wait(); recorded.Load() != 16 || worker.Queue.Len() != 0 {
+	hooks.Wait()
+	if recorded.Load() != 16 || worker.Queue.Len() != 0 {
 		t.Errorf("%d recorded, %d left", recorded.Load(), worker.Queue.Len())
 	}
 }
@@ -128,7 +130,7 @@ func TestAFailingChunkBacksOffAndThenWaitsToBeRetried(t *testing.T) {
 	now := time.Now()
 	// Without a key the API back end fails before it connects to anything.
 	worker := capture.Worker{Queue: capture.Queue{Dir: t.TempDir()}, Env: func(string) string { return "" }, Now: func() time.Time { return now }}
-	must(t, worker.Queue.Push(t.Context(), capture.Chunk{Backend: model.API}.Sift(reply("The importer reads the whole file first."))))
+	must(t, worker.Queue.Push(t.Context(), capture.ChunksOf(reply("The importer reads the whole file first."), capture.Chunk{Backend: model.API})))
 	expect := func(attempts int) {
 		t.Helper()
 		if chunks, _ := worker.Queue.List(); chunks[0].Attempts != attempts {

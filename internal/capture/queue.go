@@ -11,59 +11,16 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
-
-	"github.com/tandem/tandem/internal/capture/classify"
-	"github.com/tandem/tandem/internal/capture/model"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/sys/atomicfile"
-	"github.com/tandem/tandem/session"
-	"github.com/tandem/tandem/todo"
+	"github.com/tandem/tandem/internal/sys/lockfile"
 )
 
-// Capacity is how many chunks the queue holds. Past it, the oldest go.
+// Capacity is how many chunks the queue holds. When it is full, the oldest are dropped.
 const Capacity = 200
 
-const (
-	lockPatience = 5 * time.Second
-	lockPoll     = 5 * time.Millisecond
-)
-
-// Chunk is a message that waits to become entries. All its text is masked.
-type Chunk struct {
-	ID           string       `json:"id"`
-	Issue        todo.ID      `json:"issue_id"`
-	Session      session.ID   `json:"session"`
-	Agent        session.Kind `json:"agent,omitempty"`
-	Conversation string       `json:"conversation"`
-	Kind         Kind         `json:"kind"`
-	Text         string       `json:"text"`
-	// Statements are what is to be recorded. With none, Backend is yet to find them in Text.
-	Statements []classify.Statement `json:"statements,omitempty"`
-	Backend    model.Backend        `json:"backend"`
-
-	QueuedAt time.Time `json:"queued_at"`
-	Attempts int       `json:"attempts"`
-	TriedAt  time.Time `json:"tried_at,omitzero"`
-	Error    string    `json:"error,omitempty"`
-}
-
-// Sift makes a chunk like c of each message that is worth one, and drops the noise.
-func (c Chunk) Sift(messages []Message) []Chunk {
-	var chunks []Chunk
-	for _, m := range messages {
-		if reading := m.Read(); len(reading.Statements) > 0 || reading.Unsure && c.Backend != model.Heuristic {
-			c.ID, c.Kind, c.Statements = m.ID(c.Conversation), m.Kind, reading.Statements
-			if reading.Unsure {
-				c.Text = m.excerpt()
-			} else {
-				c.Text = reading.Statements[0].Text
-			}
-			chunks = append(chunks, c)
-		}
-	}
-	return chunks
-}
+// updateWait is how long a change to the queue waits for another process to finish its own.
+const updateWait = 5 * time.Second
 
 // Queue is one project's chunks, in one file that is replaced whole, so that reading needs no lock.
 type Queue struct{ Dir string }
@@ -76,7 +33,7 @@ func (q Queue) Len() int {
 	return bytes.Count(data, []byte("\n"))
 }
 
-// List returns the chunks, oldest first. A damaged one is lost, as anything under run/ may be.
+// List returns the chunks, oldest first. It skips a damaged line, since nothing under run/ has to survive.
 func (q Queue) List() ([]Chunk, error) {
 	data, err := os.ReadFile(q.file())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -96,7 +53,7 @@ func (q Queue) List() ([]Chunk, error) {
 func (q Queue) Push(ctx context.Context, fresh []Chunk) error {
 	return q.update(ctx, func(chunks []Chunk) []Chunk {
 		for _, chunk := range fresh {
-			if !slices.ContainsFunc(chunks, chunk.is) {
+			if !slices.ContainsFunc(chunks, chunk.sameAs) {
 				chunks = append(chunks, chunk)
 			}
 		}
@@ -104,8 +61,8 @@ func (q Queue) Push(ctx context.Context, fresh []Chunk) error {
 	})
 }
 
-// Collect drops the chunks that were queued before a time, and counts them.
-func (q Queue) Collect(ctx context.Context, before time.Time) (dropped int, err error) {
+// DropOlder removes the chunks that were queued before a time, and counts them.
+func (q Queue) DropOlder(ctx context.Context, before time.Time) (dropped int, err error) {
 	q.forgetQueued(before)
 	return q.drop(ctx, func(chunk Chunk) bool { return chunk.QueuedAt.Before(before) })
 }
@@ -120,14 +77,13 @@ func (q Queue) drop(ctx context.Context, match func(Chunk) bool) (dropped int, e
 	return dropped, err
 }
 
-func (c Chunk) is(other Chunk) bool { return c.ID == other.ID }
-
+// update rewrites the queue's file under its lock.
 func (q Queue) update(ctx context.Context, change func([]Chunk) []Chunk) error {
-	lock, err := q.lock(ctx, "queue.lock", lockPatience)
+	lock, err := q.lock(ctx, "queue.lock", updateWait)
 	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer func() { _ = lock.Release() }()
 	chunks, err := q.List()
 	if err != nil {
 		return err
@@ -141,19 +97,21 @@ func (q Queue) update(ctx context.Context, change func([]Chunk) []Chunk) error {
 	return atomicfile.Write(q.file(), lines.Bytes(), 0o600)
 }
 
-// lock fails with fault.Timeout if the lock stays taken. The kernel frees it when its holder dies.
-func (q Queue) lock(ctx context.Context, name string, patience time.Duration) (*flock.Flock, error) {
+// lock takes one of the queue's lock files. It fails with fault.Timeout if the lock stays taken for the whole wait.
+func (q Queue) lock(ctx context.Context, name string, wait time.Duration) (*lockfile.Lock, error) {
 	if err := os.MkdirAll(q.Dir, 0o755); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(q.Dir, name))
-	if held, err := lock.TryLock(); held || err != nil {
+	path := filepath.Join(q.Dir, name)
+	// A free lock is taken even if ctx has ended, so that a hook that is out of time still queues what it heard.
+	lock, err := lockfile.TryTake(path)
+	if !errors.Is(err, lockfile.ErrHeld) {
 		return lock, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		return nil, fault.New(fault.Timeout, "another td is busy with the capture queue: %w", err).WithHint("try again in a minute")
+	lock, err = lockfile.TakeWithin(ctx, path, wait)
+	if err != nil {
+		return nil, fault.New(fault.Timeout, "another td is busy with the capture queue: %w", err).
+			WithHint("try again in a minute")
 	}
 	return lock, nil
 }

@@ -9,25 +9,25 @@ import (
 	"time"
 )
 
-// Seen remembers which of a conversation's messages were dealt with, so that
-// nobody pays to have one read twice. Losing it costs only that.
+// Seen is a file that lists which of a conversation's messages have been dealt with, so that the user does not pay a
+// model to read one twice. If the file is lost, they are read again, and no entry is doubled.
 type Seen struct {
 	file         string
 	conversation string
 }
 
-// Queued is the memory of what the hooks have queued.
+// Queued returns the list of the messages that the hooks have queued.
 func (q Queue) Queued(conversation string) Seen { return q.seen("queued", conversation) }
 
-// Dreamt is the memory of what dream has shown to a model.
+// Dreamt returns the list of the messages that td dream has shown to a model.
 func (q Queue) Dreamt(conversation string) Seen { return q.seen("dreamt", conversation) }
 
-func (q Queue) seen(by, conversation string) Seen {
-	return Seen{filepath.Join(q.Dir, by, digest(conversation)), conversation}
+func (q Queue) seen(dir, conversation string) Seen {
+	return Seen{file: filepath.Join(q.Dir, dir, digest(conversation)), conversation: conversation}
 }
 
-// Filter returns the messages that have not been marked.
-func (s Seen) Filter(messages []Message) []Message {
+// Unseen returns those of the messages that are not on the list.
+func (s Seen) Unseen(messages []Message) []Message {
 	marks, _ := os.ReadFile(s.file)
 	marked := map[string]bool{}
 	for id := range strings.FieldsSeq(string(marks)) {
@@ -36,7 +36,7 @@ func (s Seen) Filter(messages []Message) []Message {
 	return slices.DeleteFunc(slices.Clone(messages), func(m Message) bool { return marked[m.ID(s.conversation)] })
 }
 
-// Mark remembers the messages.
+// Mark adds the messages to the list.
 func (s Seen) Mark(messages []Message) error {
 	if len(messages) == 0 {
 		return nil
@@ -56,12 +56,13 @@ func (s Seen) Mark(messages []Message) error {
 	return errors.Join(err, file.Close())
 }
 
-// forgetQueued drops the memory of conversations that have been silent since before a time.
+// forgetQueued removes the lists of conversations in which nothing has been queued since a time.
 func (q Queue) forgetQueued(before time.Time) {
 	dir := filepath.Join(q.Dir, "queued")
 	files, _ := os.ReadDir(dir)
 	for _, file := range files {
-		if info, err := file.Info(); err == nil && info.ModTime().Before(before) {
+		info, err := file.Info()
+		if err == nil && info.ModTime().Before(before) {
 			_ = os.Remove(filepath.Join(dir, file.Name()))
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +17,7 @@ import (
 	"github.com/tandem/tandem/internal/text"
 )
 
-// Transcript is what matters of one Claude Code conversation.
+// Transcript is the part of one Claude Code conversation that capture uses.
 type Transcript struct {
 	Conversation string
 	// Summary is the title that Claude Code gave it, if any.
@@ -33,8 +32,8 @@ type Transcript struct {
 	commands map[string]string
 }
 
-// ReadTranscript reads a transcript. The format is Claude Code's own and drifts,
-// and the last line may be half written, so a line that is not understood is passed over.
+// ReadTranscript reads a transcript. It skips a line that it does not understand, since Claude Code changes the format
+// from one version to the next, and the last line may be half written.
 func ReadTranscript(path string) (*Transcript, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fault.New(fault.InvalidInput, "%s is not a file", path)
@@ -45,34 +44,46 @@ func ReadTranscript(path string) (*Transcript, error) {
 	}
 	defer file.Close()
 	t := &Transcript{commands: map[string]string{}}
-	lines, understood := bufio.NewReader(text.Decode(file)), false
-	for err == nil {
-		var line string
-		line, err = lines.ReadString('\n')
-		// gjson's own check would overflow the stack on a line that is nested deeply enough.
-		if json.Valid([]byte(line)) {
-			fields := gjson.Parse(line).Map()
-			understood = understood || fields["type"].Exists()
-			t.take(fields)
-		}
-	}
-	if !errors.Is(err, io.EOF) {
+	understood, err := t.readLines(bufio.NewReader(text.Decode(file)))
+	if err != nil {
 		return nil, fault.New(fault.InvalidInput, "cannot read the transcript: %w", err)
 	}
 	if !understood {
-		return nil, fault.New(fault.InvalidInput, "%s is not a Claude Code transcript, which has one JSON object on each line", path)
+		return nil, fault.New(fault.InvalidInput,
+			"%s is not a Claude Code transcript, which has one JSON object on each line", path)
 	}
 	t.Conversation = cmp.Or(t.Conversation, strings.TrimSuffix(filepath.Base(path), ".jsonl"))
 	return t, nil
 }
 
-// Tail is the messages since the last compaction.
+// readLines reads to the end, and reports whether any line looked like one of a transcript.
+func (t *Transcript) readLines(lines *bufio.Reader) (understood bool, err error) {
+	for {
+		line, err := lines.ReadString('\n')
+		// gjson's own check would overflow the stack on a line that is nested deeply enough.
+		if json.Valid([]byte(line)) {
+			fields := gjson.Parse(line).Map()
+			understood = understood || fields["type"].Exists()
+			t.addLine(fields)
+		}
+		if errors.Is(err, io.EOF) {
+			return understood, nil
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+}
+
+// Tail returns the messages since the last compaction.
 func (t *Transcript) Tail() []Message { return t.Messages[t.compacted:] }
 
-// Task words the conversation as an issue.
+// Task returns a title and a goal for an issue about the conversation. They come from the first prompt that describes
+// a task, but Claude Code's own summary makes the better title.
 func (t *Transcript) Task() (title, goal string) {
 	for _, m := range t.Messages {
-		if title, goal = m.Task(); title != "" {
+		title, goal = m.Task()
+		if title != "" {
 			break
 		}
 	}
@@ -80,8 +91,11 @@ func (t *Transcript) Task() (title, goal string) {
 	return cmp.Or(summary, title, "Conversation "+text.Clip(text.Line(t.Conversation), 40)), goal
 }
 
-func (t *Transcript) take(line map[string]gjson.Result) {
-	t.Conversation, t.Dir = cmp.Or(t.Conversation, line["sessionId"].Str), cmp.Or(t.Dir, line["cwd"].Str)
+// addLine takes in one line of the transcript.
+func (t *Transcript) addLine(line map[string]gjson.Result) {
+	t.Conversation = cmp.Or(t.Conversation, line["sessionId"].Str)
+	t.Dir = cmp.Or(t.Dir, line["cwd"].Str)
+	// These mark Claude Code's own notes, its summary after a compaction, and a subagent's turns.
 	if line["isMeta"].Bool() || line["isCompactSummary"].Bool() || line["isSidechain"].Bool() {
 		return
 	}
@@ -94,13 +108,14 @@ func (t *Transcript) take(line map[string]gjson.Result) {
 			t.compacted = len(t.Messages)
 		}
 	case "user":
-		t.takeContent(Prompt, line["message"].Get("content"), at)
+		t.addContent(Prompt, line["message"].Get("content"), at)
 	case "assistant":
-		t.takeContent(Reply, line["message"].Get("content"), at)
+		t.addContent(Reply, line["message"].Get("content"), at)
 	}
 }
 
-func (t *Transcript) takeContent(kind Kind, content gjson.Result, at time.Time) {
+// addContent takes in the text of one turn, and the output of any shell commands that end in it.
+func (t *Transcript) addContent(kind Kind, content gjson.Result, at time.Time) {
 	if words := textOf(content); words != "" {
 		t.Messages = append(t.Messages, Message{Kind: kind, Text: words, At: at})
 	}
@@ -108,8 +123,10 @@ func (t *Transcript) takeContent(kind Kind, content gjson.Result, at time.Time) 
 		if block.Get("type").Str == "tool_use" && block.Get("name").Str == "Bash" {
 			t.commands[block.Get("id").Str] = block.Get("input.command").Str
 		}
-		if call := block.Get("tool_use_id").Str; t.commands[call] != "" {
-			t.Messages = append(t.Messages, Message{Output, textOf(block.Get("content")), t.commands[call], at})
+		call := block.Get("tool_use_id").Str
+		if command := t.commands[call]; command != "" {
+			output := Message{Kind: Output, Text: textOf(block.Get("content")), Command: command, At: at}
+			t.Messages = append(t.Messages, output)
 			delete(t.commands, call)
 		}
 	}
@@ -125,7 +142,8 @@ func timeOf(stamp string) time.Time {
 	return at
 }
 
-// textOf reads content that is a string or a list of blocks. It copies, so that the line can be freed.
+// textOf reads content that is a string or a list of blocks. It returns a copy, so that keeping a short message does
+// not keep its whole line in memory.
 func textOf(content gjson.Result) string {
 	var words strings.Builder
 	words.WriteString(content.Str)
@@ -133,51 +151,4 @@ func textOf(content gjson.Result) string {
 		words.WriteString("\n" + block.Str)
 	}
 	return strings.TrimSpace(words.String())
-}
-
-// FindTranscripts lists the transcripts of conversations that may have begun in
-// one of the worktrees, or below it, newest first. [Transcript.BelongsTo] decides.
-func FindTranscripts(claudeDir string, worktrees []string) []string {
-	projects := filepath.Join(claudeDir, "projects")
-	dirs, _ := os.ReadDir(projects) // without it there are none
-	var paths []string
-	changed := map[string]time.Time{}
-	for _, dir := range dirs {
-		if !slices.ContainsFunc(worktrees, func(root string) bool { return strings.HasPrefix(dir.Name(), dirName(root)) }) {
-			continue
-		}
-		files, _ := os.ReadDir(filepath.Join(projects, dir.Name()))
-		for _, file := range files {
-			if info, err := file.Info(); err == nil && info.Size() > 0 && filepath.Ext(file.Name()) == ".jsonl" {
-				path := filepath.Join(projects, dir.Name(), file.Name())
-				paths, changed[path] = append(paths, path), info.ModTime()
-			}
-		}
-	}
-	slices.SortStableFunc(paths, func(a, b string) int { return changed[b].Compare(changed[a]) })
-	return paths
-}
-
-// BelongsTo reports whether the transcript found at path is of one of the
-// worktrees. Its directory's name cannot tell shop/api from shop-api, so the
-// directory that it records decides, unless the transcript was moved since.
-func (t *Transcript) BelongsTo(path string, worktrees []string) bool {
-	filedUnder := filepath.Base(filepath.Dir(path))
-	moved := t.Dir == "" || !strings.HasPrefix(filedUnder, dirName(t.Dir))
-	return slices.ContainsFunc(worktrees, func(root string) bool {
-		below, err := filepath.Rel(root, t.Dir)
-		return err == nil && filepath.IsLocal(below) || moved && filedUnder == dirName(root)
-	})
-}
-
-// dirName is how Claude Code names a project's directory, without the hash that follows a long one.
-func dirName(dir string) string {
-	const longest = 200
-	name := strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
-			return r
-		}
-		return '-'
-	}, dir)
-	return name[:min(len(name), longest)]
 }

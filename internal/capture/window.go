@@ -11,25 +11,33 @@ type Window struct {
 	Messages []Message
 }
 
-// Windows lays messages out for a model. Of what tools printed, only test verdicts are in them.
+// Windows splits a conversation into windows that a model can be shown one at a time.
 func Windows(messages []Message) []Window {
 	var windows []Window
 	for _, m := range messages {
-		var words string
-		if m.Kind != Output {
-			words = m.excerpt()
-		} else if verdicts := m.Read().Statements; len(verdicts) > 0 {
-			words = verdicts[0].Text
-		}
+		words := wordsForModel(m)
 		if words == "" {
 			continue
 		}
 		turn := strings.ToUpper(string(m.Kind)) + ": " + words + "\n\n"
-		if len(windows) == 0 || len(windows[len(windows)-1].Text)+len(turn) > maxWindow {
+		fits := len(windows) > 0 && len(windows[len(windows)-1].Text)+len(turn) <= maxWindow
+		if !fits {
 			windows = append(windows, Window{})
 		}
 		last := &windows[len(windows)-1]
-		last.Text, last.Messages = last.Text+turn, append(last.Messages, m)
+		last.Text += turn
+		last.Messages = append(last.Messages, m)
 	}
 	return windows
+}
+
+// wordsForModel returns what a model is shown of a message. Of a tool's output, that is only a test run's verdict.
+func wordsForModel(m Message) string {
+	if m.Kind != Output {
+		return m.excerpt()
+	}
+	if verdicts := m.Read().Statements; len(verdicts) > 0 {
+		return verdicts[0].Text
+	}
+	return ""
 }

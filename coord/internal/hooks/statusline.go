@@ -49,7 +49,7 @@ func Glance(ctx context.Context, p *engine.Project) (api.Glance, error) {
 	if err == nil && current != cached {
 		writeCache(path, current)
 	}
-	current.Status.Pending = capturing.CaptureQueue(p).Len()
+	current.Status.Pending = capturing.Queue(p).Len()
 	return current.Status, err
 }
 

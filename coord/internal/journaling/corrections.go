@@ -16,7 +16,7 @@ func findReplaceable(t *engine.Txn, ref string) (journal.Entry, error) {
 	if ref == "" {
 		return journal.Entry{}, nil
 	}
-	entry, err := t.FindEntry(ref)
+	entry, err := findEntry(t, ref)
 	if err != nil {
 		return entry, err
 	}

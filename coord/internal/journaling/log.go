@@ -8,6 +8,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )
@@ -39,4 +40,19 @@ func AddStatement(t *engine.Txn, issue *todo.Issue, entry journal.Entry) (journa
 	}
 	entry.Issue = issue.ID
 	return t.RecordEntry(entry), nil
+}
+
+// findEntry finds an entry by its id, or by the id that it had in the tool it was imported from.
+func findEntry(t *engine.Txn, ref string) (journal.Entry, error) {
+	ref = strings.TrimSpace(ref)
+	if entry, ok := t.Entries().Get(journal.EntryID(strings.ToLower(ref))); ok {
+		return entry, nil
+	}
+	for _, id := range t.Entries().From(ref) {
+		if entry, ok := t.Entries().Get(id); ok {
+			return entry, nil
+		}
+	}
+	return journal.Entry{}, fault.New(fault.NotFound, "entry not found: %s", text.Clip(ref, 60)).
+		WithHint("list an issue's entries with: td events list ID")
 }

@@ -30,7 +30,7 @@ func RedactWithReport(ctx context.Context, p *engine.Project, req api.Redaction)
 			WithHint("give it with some of the text beside it")
 	}
 	redact := func(t *engine.Txn) (api.RedactionReport, error) {
-		entry, err := t.FindEntry(req.Event)
+		entry, err := findEntry(t, req.Event)
 		if err != nil {
 			return api.RedactionReport{}, err
 		}

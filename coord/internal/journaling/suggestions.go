@@ -51,7 +51,7 @@ func judge(ctx context.Context, p *engine.Project, command string, refs []string
 	return engine.Write(ctx, p, command, func(t *engine.Txn) ([]journal.Entry, error) {
 		var judged []journal.Entry
 		for _, ref := range refs {
-			entry, err := t.FindEntry(ref)
+			entry, err := findEntry(t, ref)
 			if err != nil {
 				return nil, err
 			}

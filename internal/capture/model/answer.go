@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	maxAnswer     = 256 << 10
-	maxStatement  = 600
-	minConfidence = 0.5
+	maxAnswer         = 256 << 10
+	maxStatementBytes = 600
+	minConfidence     = 0.5
 )
 
 // These errors mean that a model was reached, and gave nothing for this text. It may well answer for the next.
@@ -50,7 +50,8 @@ func (r reply) cutOff() bool {
 	return r.stopReason == "max_tokens" || r.stopReason == "model_context_window_exceeded"
 }
 
-func (q question) read(r reply) (Answer, error) {
+// parseReply turns what a back end sent into an answer.
+func (q question) parseReply(r reply) (Answer, error) {
 	// A refusal can come after some text, which is then not to be used.
 	if r.stopReason == stopRefusal {
 		return Answer{}, ErrRefused
@@ -64,7 +65,8 @@ func (q question) read(r reply) (Answer, error) {
 	}
 	answer := Answer{CutOff: r.cutOff()}
 	for _, entry := range entries {
-		if statement, ok := q.statement(entry); ok && len(answer.Statements) < q.most {
+		statement, ok := q.statement(entry)
+		if ok && len(answer.Statements) < q.maxStatements {
 			answer.Statements = append(answer.Statements, statement)
 		}
 	}
@@ -89,18 +91,18 @@ func entriesIn(answer string) (entries []gjson.Result, found bool) {
 	return entries, found
 }
 
-// statement takes only the types that were asked for, so a model can never close or approve.
-// It also takes Task Journal's names for the fields.
+// statement reads one entry of an answer, and reports whether it can be used. Only the types that were asked for can,
+// so that a model can never close or approve an issue. Task Journal's names for the fields are understood too.
 func (q question) statement(entry gjson.Result) (classify.Statement, bool) {
 	words := cmp.Or(entry.Get("text").Str, entry.Get("suggested_text").Str)
-	if words == "" && !q.long {
-		words = q.text
+	if words == "" && !q.isWindow {
+		words = q.text // the model gave only a type, so the message itself is the statement
 	}
 	confidence := minConfidence
 	if given := entry.Get("confidence"); given.Exists() {
 		confidence = min(given.Float(), 1)
 	}
-	words = text.Clip(text.Line(secret.Mask(words)), maxStatement)
+	words = text.Clip(text.Line(secret.Mask(words)), maxStatementBytes)
 	statement := classify.Statement{Type: typeOf(entry), Text: words, Confidence: confidence}
 	wasAskedFor := slices.Contains(classify.Types(), statement.Type)
 	return statement, wasAskedFor && words != "" && confidence >= minConfidence
@@ -110,15 +112,23 @@ func typeOf(entry gjson.Result) journal.Type {
 	return journal.Type(strings.ToLower(cmp.Or(entry.Get("type").Str, entry.Get("event_type").Str)))
 }
 
-// jsonValues yields the objects and lists that stand in other text.
+// jsonValues yields the JSON objects and lists that are embedded in other text.
 func jsonValues(s string) iter.Seq[gjson.Result] {
 	return func(yield func(gjson.Result) bool) {
-		for start := strings.IndexAny(s, "{["); start >= 0; start = strings.IndexAny(s, "{[") {
-			var raw json.RawMessage
-			if json.NewDecoder(strings.NewReader(s[start:])).Decode(&raw) == nil && !yield(gjson.ParseBytes(raw)) {
+		for {
+			start := strings.IndexAny(s, "{[")
+			if start < 0 {
 				return
 			}
-			s = s[start+max(len(raw), 1):]
+			var raw json.RawMessage
+			if err := json.NewDecoder(strings.NewReader(s[start:])).Decode(&raw); err != nil {
+				s = s[start+1:] // this bracket opens no JSON
+				continue
+			}
+			if !yield(gjson.ParseBytes(raw)) {
+				return
+			}
+			s = s[start+len(raw):]
 		}
 	}
 }

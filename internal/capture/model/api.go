@@ -26,7 +26,8 @@ const (
 
 	defaultAPIModel = "claude-haiku-4-5"
 
-	// A model that thinks does so out of the same allowance as its answer. Only what is used is billed.
+	// The limit of tokens in a request covers the model's thinking as well as its answer, so it leaves room for both.
+	// Only the tokens that are used are billed.
 	thinkingTokens  = 4096
 	statementTokens = 256
 )
@@ -42,14 +43,14 @@ func apiHost(env Env) string {
 	return "ANTHROPIC_BASE_URL"
 }
 
-// askAPI tries again after a rate limit or a server's error, while its time lasts.
+// askAPI sends a question to the Messages API. After a rate limit or a server's error it tries again, if there is time.
 func askAPI(ctx context.Context, env Env, q question) (reply, error) {
 	key := env("ANTHROPIC_API_KEY")
 	if key == "" {
 		return reply{}, errors.New("ANTHROPIC_API_KEY is not set")
 	}
 	timeout := apiTimeout
-	if q.long {
+	if q.isWindow {
 		timeout = longAPITimeout
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
@@ -68,8 +69,8 @@ func askAPI(ctx context.Context, env Env, q question) (reply, error) {
 		if seconds, err := strconv.Atoi(response.retryAfter); err == nil {
 			pause = time.Duration(seconds) * time.Second
 		}
-		passing := response.status == http.StatusTooManyRequests || response.status >= http.StatusInternalServerError
-		if !passing || try == apiTries || pause >= time.Until(deadline) {
+		temporary := response.status == http.StatusTooManyRequests || response.status >= http.StatusInternalServerError
+		if !temporary || try == apiTries || pause >= time.Until(deadline) {
 			return reply{}, response.failure(key)
 		}
 		select {
@@ -94,6 +95,7 @@ type apiReply struct {
 	retryAfter, body string
 }
 
+// failure turns a reply that is not a success into an error. A proxy may echo the key, so that is masked.
 func (r apiReply) failure(key string) error {
 	why := cmp.Or(gjson.Get(r.body, "error.message").Str, r.body)
 	why = strings.ReplaceAll(why, key, secret.Placeholder)
@@ -103,6 +105,7 @@ func (r apiReply) failure(key string) error {
 	return fmt.Errorf("HTTP %d: %s", r.status, why)
 }
 
+// post makes one request.
 func post(ctx context.Context, env Env, q question) (apiReply, error) {
 	type message struct {
 		Role    string `json:"role"`
@@ -115,7 +118,7 @@ func post(ctx context.Context, env Env, q question) (apiReply, error) {
 		Messages  []message `json:"messages"`
 	}{
 		Model:     cmp.Or(q.model, env.Setting("CLASSIFIER_MODEL"), defaultAPIModel),
-		MaxTokens: thinkingTokens + statementTokens*q.most,
+		MaxTokens: thinkingTokens + statementTokens*q.maxStatements,
 		System:    q.instructions(),
 		Messages:  []message{{"user", q.excerpt()}},
 	})
@@ -137,5 +140,6 @@ func post(ctx context.Context, env Env, q question) (apiReply, error) {
 	}
 	defer func() { _ = response.Body.Close() }()
 	answer, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
-	return apiReply{response.StatusCode, response.Header.Get("Retry-After"), string(answer)}, err
+	retryAfter := response.Header.Get("Retry-After")
+	return apiReply{status: response.StatusCode, retryAfter: retryAfter, body: string(answer)}, err
 }

@@ -4,15 +4,9 @@ package model
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"strings"
 
-	"github.com/tandem/tandem/internal/capture/classify"
-	"github.com/tandem/tandem/internal/capture/secret"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/text"
 )
 
 // Backend says which model, if any, is asked.
@@ -28,7 +22,8 @@ const (
 
 // ParseBackend reads a back end's name.
 func ParseBackend(name string) (Backend, error) {
-	switch backend := Backend(strings.ToLower(strings.TrimSpace(name))); backend {
+	backend := Backend(strings.ToLower(strings.TrimSpace(name)))
+	switch backend {
 	case Heuristic, AgentSDK, API, Hybrid:
 		return backend, nil
 	}
@@ -69,11 +64,11 @@ func (b Backend) Destination(env Env) string {
 	}
 	var places []string
 	for _, backend := range order {
+		place := "Anthropic through `claude -p` (each call costs usage or money on your Claude account)"
 		if backend == API {
-			places = append(places, fmt.Sprintf("the Messages API at %s (each call costs money, billed to ANTHROPIC_API_KEY)", apiHost(env)))
-		} else {
-			places = append(places, "Anthropic through `claude -p` (each call costs usage or money on your Claude account)")
+			place = "the Messages API at " + apiHost(env) + " (each call costs money, billed to ANTHROPIC_API_KEY)"
 		}
+		places = append(places, place)
 	}
 	return strings.Join(places, ", or failing that to ")
 }
@@ -83,66 +78,6 @@ func (b Backend) Disclosure(env Env) string {
 	if b == Heuristic {
 		return "Auto-capture is on, with the heuristic alone: nothing is sent anywhere, and it costs nothing."
 	}
-	return "Auto-capture is on. Prompts and replies that the heuristic is unsure of are sent, with keys and tokens masked, to " +
-		b.Destination(env) + ". With --backend heuristic nothing is sent."
+	return "Auto-capture is on. Prompts and replies that the heuristic is unsure of are sent, " +
+		"with keys and tokens masked, to " + b.Destination(env) + ". With --backend heuristic nothing is sent."
 }
-
-// Client asks one back end.
-type Client struct {
-	Backend Backend
-	Env     Env
-}
-
-// Classify finds the statements in one prompt or reply.
-func (c Client) Classify(ctx context.Context, message string) ([]classify.Statement, error) {
-	answer, err := c.ask(ctx, question{text: message, most: 3})
-	return answer.Statements, err
-}
-
-// Dream finds the statements in a stretch of a past conversation.
-func (c Client) Dream(ctx context.Context, conversation string) (Answer, error) {
-	return c.ask(ctx, question{text: conversation, most: 12, model: c.Env.Setting("DREAM_MODEL"), long: true})
-}
-
-// ask takes the first usable answer. The error says why each model gave none.
-func (c Client) ask(ctx context.Context, q question) (Answer, error) {
-	order, err := c.Backend.order(c.Env)
-	if err != nil || len(order) == 0 {
-		return Answer{}, err
-	}
-	var all allFailedError
-	for _, backend := range order {
-		answer, err := c.askOne(ctx, backend, q)
-		if err == nil {
-			return answer, nil
-		}
-		if errors.Is(err, context.DeadlineExceeded) {
-			err = errors.New("no answer in time")
-		}
-		all.causes = append(all.causes, err)
-		all.messages = append(all.messages, fmt.Sprintf("%s: %s", backend, text.Clip(text.Line(secret.Mask(err.Error())), 300)))
-	}
-	return Answer{}, &all
-}
-
-func (c Client) askOne(ctx context.Context, backend Backend, q question) (Answer, error) {
-	send := askClaude
-	if backend == API {
-		send = askAPI
-	}
-	reply, err := send(ctx, c.Env, q)
-	if err != nil {
-		return Answer{}, err
-	}
-	return q.read(reply)
-}
-
-// allFailedError is why each back end gave no answer, in one line with no secret in it.
-type allFailedError struct {
-	messages []string
-	causes   []error
-}
-
-func (e *allFailedError) Error() string { return strings.Join(e.messages, "; ") }
-
-func (e *allFailedError) Unwrap() []error { return e.causes }

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tandem/tandem/internal/sys/environ"
 	"github.com/tandem/tandem/internal/sys/process"
 )
 
@@ -22,33 +22,36 @@ const ChildMarker = "TD_CAPTURE_CHILD"
 
 const (
 	claudeTimeout = 90 * time.Second
-	// An alias, which claude keeps pointed at a model that is in service.
+	// defaultClaudeModel is an alias, which claude keeps pointed at a model that is in service.
 	defaultClaudeModel = "haiku"
 )
 
+// askClaude runs the user's own claude program on a question.
 func askClaude(ctx context.Context, env Env, q question) (reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, claudeTimeout)
 	defer cancel()
 
 	// On Windows claude is a batch file, whose command line ends at the first newline. So no argument may
-	// have one: the instructions go in a file and the text on stdin. The flags that confine it come first.
+	// have one: the instructions go in a file and the text on stdin.
 	instructions, err := writeTemporary(q.instructions())
 	if err != nil {
 		return reply{}, err
 	}
 	defer func() { _ = os.Remove(instructions) }()
 
-	// Safe mode drops hooks, plugins and MCP servers but keeps the login, which --bare would not.
+	// Safe mode drops hooks, plugins and MCP servers but keeps the login, which --bare would not. The flags that
+	// confine claude come first, so that they would survive a command line that is cut short.
 	cmd := exec.CommandContext(ctx, "claude", "-p",
 		"--safe-mode", "--strict-mcp-config", "--no-session-persistence", "--tools", "",
 		"--settings", `{"disableAllHooks":true}`,
 		"--model", cmp.Or(q.model, env.Setting("AGENT_SDK_MODEL"), defaultClaudeModel),
 		"--output-format", "json", "--system-prompt-file", instructions)
 	// With CLAUDECODE set, claude would refuse to start inside another session.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "CLAUDECODE=") })
-	cmd.Env = append(cmd.Env, ChildMarker+"=1")
-	var stdout, stderr head
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = os.TempDir(), strings.NewReader(q.excerpt()), &stdout, &stderr
+	cmd.Env = append(environ.Env(os.Environ()).Without("CLAUDECODE"), ChildMarker+"=1")
+	cmd.Dir = os.TempDir()
+	cmd.Stdin = strings.NewReader(q.excerpt())
+	var stdout, stderr limitedBuffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	cmd.WaitDelay = time.Second
 	process.KillGroupOnCancel(cmd)
 
@@ -79,7 +82,8 @@ func resultIn(output string) (gjson.Result, bool) {
 
 func readResult(result gjson.Result) (reply, error) {
 	r := reply{text: result.Get("result").Str, stopReason: result.Get("stop_reason").Str}
-	// Claude may count these two as errors, but they are about the text and not about the back end.
+	// Claude may report a refusal or a cut-off answer as an error. The caller has to tell those from a back end that
+	// is down, since the next text may well get an answer.
 	stoppedEarly := r.stopReason == stopRefusal || r.cutOff()
 	if result.Get("is_error").Bool() && !stoppedEarly {
 		return reply{}, errors.New(cmp.Or(r.text, result.Get("subtype").Str, "claude reported an error"))
@@ -93,17 +97,19 @@ func writeTemporary(content string) (path string, err error) {
 		return "", err
 	}
 	_, err = file.WriteString(content)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		_ = os.Remove(file.Name())
 		return "", err
 	}
 	return file.Name(), nil
 }
 
-// head keeps the start of a stream and drains the rest.
-type head []byte
+// limitedBuffer keeps the first maxAnswer bytes that are written to it, and discards the rest.
+type limitedBuffer []byte
 
-func (h *head) Write(p []byte) (int, error) {
-	*h = append(*h, p[:min(len(p), maxAnswer-len(*h))]...)
+func (b *limitedBuffer) Write(p []byte) (int, error) {
+	room := maxAnswer - len(*b)
+	*b = append(*b, p[:min(len(p), room)]...)
 	return len(p), nil
 }

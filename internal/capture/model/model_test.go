@@ -174,7 +174,8 @@ func TestWhatTheAPIMayAnswer(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, "exit 1", test.handlers...)
-			if wantIn(t, r.classify(t.Context(), model.API), test.want); len(r.requests) != test.calls {
+			wantIn(t, r.classify(t.Context(), model.API), test.want)
+			if len(r.requests) != test.calls {
 				t.Fatalf("%d calls, want %d", len(r.requests), test.calls)
 			}
 			wantIn(t, r.requests[0], "/v1/messages "+apiKey+" claude-haiku-4-5", "password=[masked]")
@@ -203,7 +204,8 @@ func TestHybridFollowsTheOrderAndTheModelsThatAreSet(t *testing.T) {
 	r := newRig(t, "exit 1", says(answer))
 	r.env["TJ_AGENT_SDK_MODEL"], r.env["TJ_CLASSIFIER_MODEL"], r.env["TD_CLASSIFIER_MODEL"], r.env["TJ_DREAM_MODEL"] = "one", "loses", "two", "three"
 	r.env["TJ_HYBRID_LLM_ORDER"] = "API, agent-sdk"
-	if wantIn(t, r.classify(t.Context(), model.Hybrid), found); r.read("args") != "" {
+	wantIn(t, r.classify(t.Context(), model.Hybrid), found)
+	if r.read("args") != "" {
 		t.Error("claude ran although the API answered")
 	}
 	delete(r.env, "TJ_HYBRID_LLM_ORDER")

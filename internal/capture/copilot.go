@@ -22,8 +22,8 @@ func AwaitReply(path string, patience time.Duration) string {
 	}
 }
 
-// LastReply reads the agent's last words from a log of events, as Copilot keeps one.
-// It is empty if the log cannot be read, or if the agent has said nothing since the last prompt.
+// LastReply reads the agent's last words from the log of events that Copilot keeps. It returns "" if the log cannot be
+// read, or if the agent has said nothing since the last prompt.
 func LastReply(path string) string {
 	for _, line := range slices.Backward(strings.Split(endOfFile(path), "\n")) {
 		var event struct {
@@ -44,7 +44,7 @@ func LastReply(path string) string {
 	return ""
 }
 
-// endOfFile spares a hook that runs at every turn from reading the whole of a long conversation.
+// endOfFile reads the last megabyte of a file. The hook runs at every turn, and cannot afford a whole long log.
 func endOfFile(path string) string {
 	const enough = 1 << 20
 	info, err := os.Stat(path)
