@@ -40,12 +40,12 @@ func kinds() []Kind {
 	}
 }
 
-// Count says what became of the records of one kind. The other three add up to Read.
+// Count says what became of the records of one kind. Imported, Present and Skipped add up to Read.
 type Count struct {
 	Kind     Kind `json:"kind"`
 	Read     int  `json:"read"`
 	Imported int  `json:"imported"`
-	// Present were in the store already.
+	// Present counts those that were in the store already.
 	Present int `json:"present"`
 	Skipped int `json:"skipped"`
 }
@@ -64,59 +64,63 @@ type Account struct {
 	Adjusted []Remark `json:"adjusted"`
 }
 
-// ledger gathers an account.
-type ledger struct {
+// tally counts what becomes of each record, and notes the reasons. An [Account] is made from it.
+type tally struct {
 	counts            map[Kind]*Count
 	skipped, adjusted map[string][]string
 }
 
-func newLedger() *ledger {
-	return &ledger{counts: map[Kind]*Count{}, skipped: map[string][]string{}, adjusted: map[string][]string{}}
+func newTally() *tally {
+	return &tally{counts: map[Kind]*Count{}, skipped: map[string][]string{}, adjusted: map[string][]string{}}
 }
 
-func (l *ledger) clone() *ledger {
-	clone := &ledger{counts: map[Kind]*Count{}, skipped: maps.Clone(l.skipped), adjusted: maps.Clone(l.adjusted)}
-	for kind, count := range l.counts {
+// clone lets each plan start from what reading counted, since a transaction may plan more than once.
+func (t *tally) clone() *tally {
+	clone := &tally{counts: map[Kind]*Count{}, skipped: maps.Clone(t.skipped), adjusted: maps.Clone(t.adjusted)}
+	for kind, count := range t.counts {
 		*clone.count(kind) = *count
 	}
 	return clone
 }
 
-// uncounted is the kind of an entry made from a field of its issue.
+// uncounted is the kind of something that is no record of its own in the source, such as an entry that was made from
+// a field of its issue. An account leaves it out.
 const uncounted Kind = ""
 
-func (l *ledger) count(kind Kind) *Count {
-	if l.counts[kind] == nil {
-		l.counts[kind] = &Count{Kind: kind}
+func (t *tally) count(kind Kind) *Count {
+	if t.counts[kind] == nil {
+		t.counts[kind] = &Count{Kind: kind}
 	}
-	return l.counts[kind]
+	return t.counts[kind]
 }
 
-// take counts a record as imported if it is new, and as present if not.
-func (l *ledger) take(kind Kind, isNew bool) {
+// countKept counts a record that is not skipped: as imported if it is new, and otherwise as present.
+func (t *tally) countKept(kind Kind, isNew bool) {
 	if isNew {
-		l.count(kind).Imported++
+		t.count(kind).Imported++
 	} else {
-		l.count(kind).Present++
+		t.count(kind).Present++
 	}
 }
 
-func (l *ledger) skip(kind Kind, record, reason string) { l.skipMany(kind, 1, record, reason) }
+func (t *tally) skip(kind Kind, record, reason string) { t.skipMany(kind, 1, record, reason) }
 
-func (l *ledger) skipMany(kind Kind, n int, records, reason string) {
-	l.count(kind).Skipped += n
-	l.skipped[reason] = append(l.skipped[reason], records)
+func (t *tally) skipMany(kind Kind, n int, records, reason string) {
+	t.count(kind).Skipped += n
+	t.skipped[reason] = append(t.skipped[reason], records)
 }
 
-func (l *ledger) adjust(record, reason string) {
-	l.adjusted[reason] = append(l.adjusted[reason], record)
+// adjust notes that a record was imported, but not quite as it was written.
+func (t *tally) adjust(record, reason string) {
+	t.adjusted[reason] = append(t.adjusted[reason], record)
 }
 
-func (l *ledger) account() Account {
-	account := Account{Counts: []Count{}, Skipped: remarks(l.skipped), Adjusted: remarks(l.adjusted)}
+func (t *tally) account() Account {
+	account := Account{Counts: []Count{}, Skipped: remarks(t.skipped), Adjusted: remarks(t.adjusted)}
 	for _, kind := range kinds() {
-		count := *l.count(kind)
-		if count.Read = count.Imported + count.Present + count.Skipped; count.Read > 0 {
+		count := *t.count(kind)
+		count.Read = count.Imported + count.Present + count.Skipped
+		if count.Read > 0 {
 			account.Counts = append(account.Counts, count)
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// beadsFields are the fields that have a place here, or that only repeat others.
-// The rest are kept together in one entry.
+// beadsFields lists the fields that readBead has a use for, or that only repeat others. All other fields are kept
+// together in one entry.
 func beadsFields() []string {
 	return []string{
 		"type", "id", "title", "description", "body", "status", "priority", "issue_type", "original_type", "labels",
@@ -25,6 +25,7 @@ func beadsFields() []string {
 	}
 }
 
+// readBead reads one line of beads' export: an issue, or a memory, which becomes a note.
 func (s *Source) readBead(place string, r record) {
 	if r.keyword("type") == "memory" && !r.has("id") {
 		s.notes = append(s.notes, todo.Note{ID: noteID(r.word("key")), Title: r.word("key"), Content: r.text("value")})
@@ -32,10 +33,14 @@ func (s *Source) readBead(place string, r record) {
 	}
 	d := newDraft(r.word("id"))
 	name, issue := d.name(), &d.Issue
-	issue.Description, issue.Acceptance = r.text("description", "body"), r.text("acceptance_criteria")
-	issue.Labels, issue.Creator = r.words("labels"), session.ID(r.word("created_by", "owner"))
-	issue.CreatedAt, issue.UpdatedAt = s.time(name, r, "created_at"), s.time(name, r, "updated_at")
-	issue.Due, issue.DeferUntil = s.date(name, r, "due_at"), s.date(name, r, "defer_until")
+	issue.Description = r.text("description", "body")
+	issue.Acceptance = r.text("acceptance_criteria")
+	issue.Labels = r.words("labels")
+	issue.Creator = session.ID(r.word("created_by", "owner"))
+	issue.CreatedAt = s.time(name, r, "created_at")
+	issue.UpdatedAt = s.time(name, r, "updated_at")
+	issue.Due = s.date(name, r, "due_at")
+	issue.DeferUntil = s.date(name, r, "defer_until")
 	d.addReference(r.word("external_ref"))
 	d.addReference(r.word("spec_id"))
 	s.setTitle(d, r.text("title"))
@@ -47,13 +52,14 @@ func (s *Source) readBead(place string, r record) {
 	s.setBeadStatus(d, r)
 	s.setBeadType(d, r)
 	d.assign(r.texts("assignee"))
-	if started := s.time(name, r, "started_at"); issue.Claim.Held() && !started.IsZero() {
+	started := s.time(name, r, "started_at")
+	if issue.Claim.Held() && !started.IsZero() {
 		issue.Claim.At = started
 	}
 
 	d.addField("design", journal.Decision, r.text("design"))
 	d.addField("notes", journal.Progress, r.text("notes"))
-	d.addField("fields", journal.Audit, r.others(beadsFields()))
+	d.addField("fields", journal.Audit, r.describeOthers(beadsFields()))
 	for _, comment := range r.list("comments") {
 		s.addComment(d, comment)
 	}
@@ -67,17 +73,23 @@ func (s *Source) readBead(place string, r record) {
 
 func (s *Source) setBeadStatus(d *draft, r record) {
 	name, issue := d.name(), &d.Issue
-	switch status := r.keyword("status"); status {
+	status := r.keyword("status")
+	switch status {
 	case "hooked":
 		issue.Status = todo.InProgress
 	case "closed", "done", "completed", "resolved":
-		issue.Status, issue.ClosedAt, issue.Outcome = todo.Closed, s.time(name, r, "closed_at"), r.text("close_reason")
+		issue.Status = todo.Closed
+		issue.ClosedAt = s.time(name, r, "closed_at")
+		issue.Outcome = r.text("close_reason")
 	case "tombstone":
-		issue.Status, issue.DeletedAt = todo.Closed, firstTime(s.time(name, r, "deleted_at"), lastKnown(issue))
+		issue.Status = todo.Closed
+		issue.DeletedAt = firstKnown(s.time(name, r, "deleted_at"), latestKnownTime(issue))
 		return
 	case "pinned":
-		d.bead.unlisted, d.bead.neverBlocks = status, true
+		d.bead.unlisted = status
+		d.bead.neverBlocks = true
 	case "deferred":
+		// With a date, the issue is open and deferred until then. Without one, only blocking keeps it back.
 		if issue.DeferUntil == "" {
 			issue.Status = todo.Blocked
 			d.addLabel(status)
@@ -99,14 +111,15 @@ func (s *Source) setBeadStatus(d *draft, r record) {
 	}
 }
 
+// setBeadType sets the type or, for one of beads' own records, which have no type here, a label.
 func (s *Source) setBeadType(d *draft, r record) {
 	word := r.keyword("original_type", "issue_type", "type")
 	if word == "issue" { // the tag that newer exports put on every line
 		word = ""
 	}
-	isMachinery := slices.Contains([]string{"message", "event", "molecule", "gate", "agent", "role", "rig", "merge_request"}, word)
+	machineryTypes := []string{"message", "event", "molecule", "gate", "agent", "role", "rig", "merge_request"}
 	switch {
-	case isMachinery:
+	case slices.Contains(machineryTypes, word):
 		d.addLabel(r.word("original_type", "issue_type", "type"))
 	case r.flag("is_template"):
 		d.addLabel("template")
@@ -117,48 +130,18 @@ func (s *Source) setBeadType(d *draft, r record) {
 	d.bead.machinery = true
 }
 
-// lastKnown is a time for something that happened to the issue, nobody knows when.
-func lastKnown(issue *todo.Issue) time.Time {
-	return firstTime(issue.UpdatedAt, issue.CreatedAt, time.Unix(0, 0).UTC())
+// latestKnownTime stands in for a time that the source does not give, such as when an issue was deleted.
+func latestKnownTime(issue *todo.Issue) time.Time {
+	return firstKnown(issue.UpdatedAt, issue.CreatedAt, time.Unix(0, 0).UTC())
 }
 
-// assign makes the assignees of work that has begun its implementers. On other
-// issues they become labels, since nobody here holds what they have not started.
-func (d *draft) assign(assignees []string) {
-	for _, assignee := range assignees {
-		if d.Issue.Status == todo.Open || d.Issue.Status == todo.Blocked {
-			d.addLabel("assignee:" + assignee)
-		} else {
-			d.Issue.Implementer = session.ID(assignee)
-			d.addImplementer(d.Issue.Implementer)
-		}
-	}
-	d.hold()
-}
-
-// addComment reads a comment of beads or of GitHub.
-func (s *Source) addComment(d *draft, comment gjson.Result) {
-	r := newRecord(comment)
-	entry := journal.Entry{
-		Type: journal.Comment, Text: r.text("text", "body"), Session: session.ID(nameOf(r.get("author", "user"))),
-		At: s.time(d.name(), r, "created_at"),
-	}
-	if comment.Type == gjson.String {
-		entry.Text = comment.Str
-	}
-	if entry.Text == "" {
-		s.skip(Comments, "a comment on "+d.name(), "it has no text")
-		return
-	}
-	// beads numbers comments anew in each clone, so its ids cannot tell them apart.
-	entry.Origin = d.name() + ":comment:" + digest(fmt.Sprint(entry.At.Unix(), entry.Session, entry.Text))
-	d.addEntry(Comments, entry)
-}
-
+// addBeadDependency reads one link. Beads calls every link a dependency, but only some of them block, and those that
+// have no counterpart here become references.
 func (s *Source) addBeadDependency(d *draft, dependency gjson.Result) {
 	r := newRecord(dependency)
-	on, relation := r.word("depends_on_id", "id"), cmp.Or(r.keyword("type", "dependency_type"), "blocks")
-	if r == nil {
+	on := r.word("depends_on_id", "id")
+	relation := cmp.Or(r.keyword("type", "dependency_type"), "blocks")
+	if r == nil { // a bare id
 		on = dependency.String()
 	}
 	switch {
@@ -178,6 +161,6 @@ func (s *Source) addBeadDependency(d *draft, dependency gjson.Result) {
 			s.adjust(d.name(), "an issue has one parent here: the others became references")
 		}
 		d.addReference(r.word("type", "dependency_type") + " " + on)
-		d.absorbed = append(d.absorbed, Relations)
+		d.merged = append(d.merged, Relations)
 	}
 }

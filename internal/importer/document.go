@@ -21,6 +21,7 @@ type document struct {
 	whole bool
 }
 
+// parseDocument checks that a text is JSON or JSON Lines, and otherwise says on which line it goes wrong.
 func parseDocument(data []byte) (document, error) {
 	if !utf8.Valid(data) {
 		return document{}, fault.New(fault.InvalidInput, "line %d is not UTF-8 text", firstInvalidLine(data)).
@@ -30,7 +31,7 @@ func parseDocument(data []byte) (document, error) {
 	if len(data) == 0 {
 		return document{}, fault.New(fault.InvalidInput, "the file is empty").WithHint(formatsHint)
 	}
-	if !bytes.Contains(data, []byte("\n")) {
+	if !bytes.Contains(data, []byte("\n")) { // the lines may end in a bare CR
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
 	doc := document{text: string(data), whole: json.Valid(data)}
@@ -57,53 +58,58 @@ func firstInvalidLine(data []byte) int {
 	return number
 }
 
-// hasRecordLine tells JSON Lines with some damage from one broken value. The
-// first or second line must be a whole object, so that an array cut short is
-// refused and never taken for the few records in it that fill a line.
+// hasRecordLine reports whether a text that is not valid JSON as a whole is JSON Lines. One of its first two lines
+// must be a whole object. An array that was cut short is thus refused, and not mistaken for the few records in it that
+// happen to fill a line.
 func (d document) hasRecordLine() bool {
+	const linesTried = 2
 	tried := 0
-	for line := range strings.Lines(d.text) {
-		switch line = strings.TrimSpace(line); {
-		case line == "" || isComment(line):
-		case line[0] == '[' || tried == 2:
+	for _, line := range d.lines() {
+		if line[0] == '[' || tried == linesTried {
 			return false
-		case line[0] == '{' && isJSON(line):
-			return true
-		default:
-			tried++
 		}
+		if line[0] == '{' && isJSON(line) {
+			return true
+		}
+		tried++
 	}
 	return false
 }
 
-// isJSON, unlike gjson's own check, bounds how deeply values nest.
-func isJSON(s string) bool { return json.Valid([]byte(s)) }
-
-func isComment(line string) bool {
-	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//")
-}
-
-// records yields each record with its place in the file. One that is not a
-// JSON object is yielded as nil.
-func (d document) records() iter.Seq2[string, record] {
-	return func(yield func(string, record) bool) {
-		top := gjson.Parse(d.text)
-		if d.whole && top.IsArray() {
-			yieldItems(top, yield)
-			return
-		}
-		if d.whole {
-			yield("line 1", newRecord(top))
-			return
-		}
+// lines yields each line with its number, trimmed, and leaves out blank lines and comments.
+func (d document) lines() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
 		number := 0
 		for line := range strings.Lines(d.text) {
 			number++
-			if line = strings.TrimSpace(line); line == "" || isComment(line) {
+			line = strings.TrimSpace(line)
+			if line == "" || isComment(line) {
 				continue
 			}
+			if !yield(number, line) {
+				return
+			}
+		}
+	}
+}
+
+// records yields each record with its place in the file, such as "line 3". One that is not a JSON object is yielded
+// as nil.
+func (d document) records() iter.Seq2[string, record] {
+	return func(yield func(string, record) bool) {
+		if d.whole {
+			top := gjson.Parse(d.text)
+			if top.IsArray() {
+				yieldItems(top, yield)
+			} else {
+				yield("line 1", newRecord(top))
+			}
+			return
+		}
+		for number, line := range d.lines() {
+			line = strings.TrimSuffix(line, ",")
 			var parsed record
-			if line = strings.TrimSuffix(line, ","); isJSON(line) {
+			if isJSON(line) {
 				parsed = newRecord(gjson.Parse(line))
 			}
 			if !yield(fmt.Sprint("line ", number), parsed) {
@@ -111,6 +117,13 @@ func (d document) records() iter.Seq2[string, record] {
 			}
 		}
 	}
+}
+
+// isJSON is used in place of gjson's own check, which overflows the stack on a value that is nested deeply enough.
+func isJSON(s string) bool { return json.Valid([]byte(s)) }
+
+func isComment(line string) bool {
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//")
 }
 
 // yieldItems yields a list's items. A list of pages, as gh api --paginate --slurp prints it, is read as one list.

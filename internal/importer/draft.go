@@ -2,14 +2,9 @@ package importer
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/tandem/tandem/internal/importer/archive"
-	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
@@ -20,16 +15,16 @@ import (
 // entries' too, is still the source's.
 type draft struct {
 	archive.Record
-	// kinds says what each of the entries is counted as.
+	// kinds says, for each of Entries, what the account counts it as.
 	kinds []Kind
-	// absorbed are records that became part of the issue's own fields.
-	absorbed []Kind
+	// merged has the kind of each record that became part of the issue or of an entry, and is not stored by itself.
+	merged []Kind
 	// implied are dependencies that follow from the source's records, and are not counted among them.
 	implied []todo.ID
 	// openDependencies are those of its dependencies that the source says are unfinished.
 	openDependencies []todo.ID
 
-	bead beadHolds
+	bead beadReadiness
 	// blocking and subIssues are GitHub's links, as seen from their other end.
 	blocking, subIssues []todo.ID
 }
@@ -47,16 +42,16 @@ func (d *draft) dependencies() []todo.ID { return slices.Concat(d.Issue.DependsO
 func (d *draft) addEntry(kind Kind, entry journal.Entry) {
 	entry.Source = cmp.Or(entry.Source, journal.FromImport)
 	if entry.At.IsZero() && entry.Origin == "" {
-		// Nothing else would tell a second import that it has the entry.
+		// A second import knows an entry by its origin or its time. This one has neither, so its words stand in.
 		entry.Origin = d.name() + ":entry:" + digest(entry.Words())
 	}
-	entry.At = firstTime(entry.At, d.Issue.CreatedAt)
+	entry.At = firstKnown(entry.At, d.Issue.CreatedAt)
 	d.Entries = append(d.Entries, entry)
 	d.kinds = append(d.kinds, kind)
 }
 
-// addField keeps a field that issues here do not have as an entry. Its origin
-// follows its text, so that a later import brings an edited one.
+// addField turns a field that issues here do not have, such as beads' "design", into an entry. The entry's origin
+// depends on its text, so a later import adds the field again if it has been edited.
 func (d *draft) addField(name string, as journal.Type, value string) {
 	if value != "" {
 		d.addEntry(uncounted, journal.Entry{
@@ -84,14 +79,17 @@ func (d *draft) addImplementer(who session.ID) {
 	}
 }
 
-// hold gives work that is under way to its last implementer. No live session has
-// that name, so the claim is stale and anyone may take it over.
-func (d *draft) hold() {
+// claimForImplementer gives an issue that is in progress or in review the claim that its status needs. No live session
+// has the implementer's name, so the claim is stale and anyone may take it over.
+func (d *draft) claimForImplementer() {
 	issue := &d.Issue
 	d.addImplementer(issue.Implementer)
 	if issue.Status == todo.InProgress || issue.Status == todo.InReview {
 		issue.Claim = todo.Claim{
-			Session: cmp.Or(issue.Implementer, "unknown"), Worktree: session.MainWorktree, Phase: todo.Working, At: issue.UpdatedAt,
+			Session:  cmp.Or(issue.Implementer, "unknown"),
+			Worktree: session.MainWorktree,
+			Phase:    todo.Working,
+			At:       issue.UpdatedAt,
 		}
 		d.addImplementer(issue.Claim.Session)
 	}
@@ -105,96 +103,16 @@ func (d *draft) sortEntries() {
 	if slices.IsSortedFunc(d.Entries, func(a, b journal.Entry) int { return a.At.Compare(b.At) }) {
 		return
 	}
+	// Entries and kinds must stay in step, so it is their indexes that are sorted.
 	order := make([]int, len(d.Entries))
 	for n := range order {
 		order[n] = n
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return d.Entries[a].At.Compare(d.Entries[b].At) })
-	entries, kinds := make([]journal.Entry, len(order)), make([]Kind, len(order))
+	entries := make([]journal.Entry, len(order))
+	kinds := make([]Kind, len(order))
 	for to, from := range order {
 		entries[to], kinds[to] = d.Entries[from], d.kinds[from]
 	}
 	d.Entries, d.kinds = entries, kinds
-}
-
-// longestTitle is in bytes, and so within the limit in characters.
-const longestTitle = 1000
-
-func (s *Source) setTitle(d *draft, title string) {
-	issue := &d.Issue
-	issue.Title = strings.Join(strings.Fields(title), " ")
-	switch {
-	case issue.Title == "":
-		firstLine, _, _ := strings.Cut(strings.TrimSpace(issue.Description), "\n")
-		issue.Title = cmp.Or(text.Clip(firstLine, 100), text.Clip(d.name(), 100))
-		s.adjust(d.name(), "no title: the first line of the description, or the id, stands in")
-	case len(issue.Title) > longestTitle:
-		issue.Title = text.Clip(issue.Title, longestTitle)
-		issue.Description = strings.TrimSpace(title + "\n\n" + issue.Description)
-		s.adjust(d.name(), "the title is too long: it was cut, and is whole in the description")
-	}
-}
-
-func (s *Source) setStatus(d *draft, word string) {
-	if status, err := todo.ParseStatus(cmp.Or(word, string(todo.Open))); err == nil {
-		d.Issue.Status = status
-		return
-	}
-	d.addLabel(word)
-	s.adjust(d.name(), fmt.Sprintf("unknown status %q: open, with that label", text.Clip(word, 40)))
-}
-
-func (s *Source) setType(d *draft, word string) {
-	if known, err := todo.ParseType(cmp.Or(word, string(todo.Task))); err == nil {
-		d.Issue.Type = known
-		return
-	}
-	d.addLabel(word)
-	s.adjust(d.name(), fmt.Sprintf("unknown type %q: a task, with that label", text.Clip(word, 40)))
-}
-
-func (s *Source) setPriority(d *draft, word string) {
-	if known, err := todo.ParsePriority(cmp.Or(word, string(todo.P2))); err == nil {
-		d.Issue.Priority = known
-		return
-	}
-	d.addLabel("priority:" + word)
-	s.adjust(d.name(), fmt.Sprintf("unknown priority %q: P2, with a label", text.Clip(word, 40)))
-}
-
-// number reads a count, of which 0 means none.
-func (s *Source) number(name string, r record, key string) int {
-	written := cmp.Or(r.word(key), "0")
-	n, err := strconv.Atoi(written)
-	if err != nil || n < 0 {
-		s.adjust(fmt.Sprintf("%s (%s %s)", name, key, text.Clip(written, 40)), "a value that is not a whole number was left out")
-		return 0
-	}
-	return n
-}
-
-// localTime is in the zone it was written in, and zero if missing or unreadable.
-func (s *Source) localTime(name string, r record, keys ...string) time.Time {
-	written := r.word(keys...)
-	if written == "" {
-		return time.Time{}
-	}
-	t, ok := parseTime(written)
-	if !ok {
-		s.adjust(fmt.Sprintf("%s (%s %s)", name, keys[0], text.Clip(written, 40)),
-			"a time with no certain meaning was left out; write it as 2027-01-31T09:30:00Z")
-		return time.Time{}
-	}
-	return t
-}
-
-func (s *Source) time(name string, r record, keys ...string) time.Time {
-	return s.localTime(name, r, keys...).UTC()
-}
-
-func (s *Source) date(name string, r record, keys ...string) todo.Date {
-	if t := s.localTime(name, r, keys...); !t.IsZero() {
-		return todo.DateOf(t)
-	}
-	return ""
 }

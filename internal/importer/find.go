@@ -15,35 +15,46 @@ type Candidate struct {
 	Path   string `json:"path"`
 }
 
-// Find looks where each tool keeps its history of a project: td in storeDir,
-// beads in the first of the worktrees at roots that has it, and Task Journal in
-// a log for each of them. getenv reads the caller's environment.
+// Find looks where each tool keeps a project's history. marcus/td keeps it in storeDir. Beads keeps a copy in every
+// worktree, of which only the first is listed, and Task Journal keeps a separate log for each. The roots are the tops
+// of the worktrees, and getenv reads the caller's environment.
 func Find(storeDir string, roots []string, getenv func(string) string) []Candidate {
 	found := []Candidate{}
-	offer := func(format Format, path string) {
-		again := slices.ContainsFunc(found, func(c Candidate) bool { return c.Path == path || c.Format == Beads && format == Beads })
-		if !again && exists(path) {
-			found = append(found, Candidate{format, path})
+	offer := func(format Format, path string) bool {
+		candidate := Candidate{Format: format, Path: path}
+		if slices.Contains(found, candidate) || !isFile(path) {
+			return false
 		}
+		found = append(found, candidate)
+		return true
 	}
 	offer(TDDatabase, filepath.Join(storeDir, "issues.db"))
+	beadsFound := false
 	for _, root := range roots {
 		canonical, err := filepath.EvalSymlinks(root)
 		if root == "" || err != nil {
 			continue
 		}
-		offer(Beads, filepath.Join(root, ".beads", "issues.jsonl"))
-		offer(Beads, filepath.Join(root, ".beads", "beads.jsonl"))
-		sum := sha256.Sum256([]byte(canonical))
-		offer(TaskJournal, filepath.Join(taskJournalHome(getenv), "events", hex.EncodeToString(sum[:8])+".jsonl"))
+		for _, name := range []string{"issues.jsonl", "beads.jsonl"} {
+			if !beadsFound {
+				beadsFound = offer(Beads, filepath.Join(root, ".beads", name))
+			}
+		}
+		offer(TaskJournal, taskJournalLog(canonical, getenv))
 	}
 	return found
 }
 
-// hintWithin names the file that was meant by a tool's directory, or a project's.
-func hintWithin(dir string) string {
+// taskJournalLog returns the path of Task Journal's log for a directory, which it names by a hash of the directory.
+func taskJournalLog(dir string, getenv func(string) string) string {
+	sum := sha256.Sum256([]byte(dir))
+	return filepath.Join(taskJournalHome(getenv), "events", hex.EncodeToString(sum[:8])+".jsonl")
+}
+
+// directoryHint tells a user who gave a directory which file in it to import.
+func directoryHint(dir string) string {
 	for _, name := range []string{"issues.jsonl", "issues.db", ".beads/issues.jsonl", ".todos/issues.db"} {
-		if path := filepath.Join(dir, name); exists(path) {
+		if path := filepath.Join(dir, name); isFile(path) {
 			return "import the file in it: " + path
 		}
 	}
@@ -66,7 +77,7 @@ func taskJournalHome(getenv func(string) string) string {
 	}
 }
 
-func exists(path string) bool {
+func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.IsDir()
 }

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -26,7 +25,7 @@ func gitHubRepeats() []string {
 	}
 }
 
-// gitHubNumber is empty for a record that is not an issue on GitHub.
+// gitHubNumber returns an issue's number, from its field or its address. It is "" for any other record.
 func gitHubNumber(r record) string {
 	if number := r.word("number"); isNumber(number) {
 		return number
@@ -35,14 +34,6 @@ func gitHubNumber(r record) string {
 		return url.number
 	}
 	return ""
-}
-
-// nameOf reads a user, a label or a milestone, given as an object or by name alone.
-func nameOf(value gjson.Result) string {
-	if value.IsObject() {
-		return newRecord(value).word("login", "name", "title")
-	}
-	return strings.TrimSpace(value.String())
 }
 
 func (s *Source) readGitHubIssue(place string, r record) {
@@ -60,9 +51,11 @@ func (s *Source) readGitHubIssue(place string, r record) {
 		return
 	}
 	issue.Aliases = []string{"#" + number}
-	issue.Description, issue.Sprint = r.text("body"), nameOf(r.get("milestone"))
+	issue.Description = r.text("body")
+	issue.Sprint = nameOf(r.get("milestone"))
 	issue.Creator = session.ID(nameOf(r.get("author", "user")))
-	issue.CreatedAt, issue.UpdatedAt = s.time(name, r, "created_at"), s.time(name, r, "updated_at")
+	issue.CreatedAt = s.time(name, r, "created_at")
+	issue.UpdatedAt = s.time(name, r, "updated_at")
 	d.addReference(address)
 	s.setTitle(d, r.text("title"))
 	s.readGitHubLabels(d, r)
@@ -80,7 +73,7 @@ func (s *Source) readGitHubIssue(place string, r record) {
 	s.add(place, d)
 }
 
-// readGitHubLabels also sets the type and the priority, for which most projects use labels.
+// readGitHubLabels reads the labels, and from them the type and the priority, for which most projects use labels.
 func (s *Source) readGitHubLabels(d *draft, r record) {
 	for _, node := range nodesOf(r.get("labels")) {
 		label := nameOf(node)
@@ -96,11 +89,14 @@ func (s *Source) readGitHubLabels(d *draft, r record) {
 }
 
 func (s *Source) readGitHubState(d *draft, r record) {
-	onlyTheTimeTells := !r.has("state") && r.word("closed_at") != ""
-	if r.keyword("state") != "closed" && !r.flag("closed") && !onlyTheTimeTells {
+	// gh prints only the fields that it is asked for, so any one of three may be all that shows the issue is closed.
+	closedByTime := !r.has("state") && r.word("closed_at") != ""
+	closed := r.keyword("state") == "closed" || r.flag("closed") || closedByTime
+	if !closed {
 		return
 	}
-	d.Issue.Status, d.Issue.ClosedAt = todo.Closed, s.time(d.name(), r, "closed_at")
+	d.Issue.Status = todo.Closed
+	d.Issue.ClosedAt = s.time(d.name(), r, "closed_at")
 	switch r.keyword("state_reason") {
 	case "not_planned":
 		d.Issue.OutcomeTag = todo.Abandoned
@@ -123,7 +119,8 @@ func (s *Source) readGitHubComments(d *draft, comments gjson.Result) {
 		s.addComment(d, comment)
 	}
 	if len(nodes) == ghMostComments {
-		s.adjust(d.name(), fmt.Sprintf("it has exactly %d comments, where gh issue list stops, so later ones may be missing: "+
-			"import the output of gh issue view NUMBER --json number,title,createdAt,comments too", ghMostComments))
+		const remark = "it has exactly %d comments, where gh issue list stops, so later ones may be missing: " +
+			"import the output of gh issue view NUMBER --json number,title,createdAt,comments too"
+		s.adjust(d.name(), fmt.Sprintf(remark, ghMostComments))
 	}
 }

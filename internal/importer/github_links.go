@@ -27,7 +27,7 @@ func parseGitHubURL(url string) gitHubURL {
 	if !isNumber(parts[3]) {
 		return gitHubURL{}
 	}
-	return gitHubURL{strings.ToLower(path.Join(parts[0], parts[1])), parts[2], parts[3]}
+	return gitHubURL{repository: strings.ToLower(path.Join(parts[0], parts[1])), kind: parts[2], number: parts[3]}
 }
 
 func isNumber(word string) bool {
@@ -46,11 +46,18 @@ func nodesOf(value gjson.Result) []gjson.Result {
 // linkedID is the source's id for an issue that another links to. One in another repository goes by its address,
 // so that it is never taken for the issue with the same number in this one.
 func linkedID(link gjson.Result, repository string) todo.ID {
-	url, number := "", link.String()
-	if r := newRecord(link); r != nil {
-		url, number = r.word("html_url", "url"), gitHubNumber(r)
-	} else if !isNumber(number) {
-		url, number = link.String(), parseGitHubURL(link.String()).number
+	// A link is an object, a bare number or an address.
+	var url, number string
+	switch {
+	case link.IsObject():
+		r := newRecord(link)
+		url = r.word("html_url", "url")
+		number = gitHubNumber(r)
+	case isNumber(link.String()):
+		number = link.String()
+	default:
+		url = link.String()
+		number = parseGitHubURL(url).number
 	}
 	theirs := parseGitHubURL(url).repository
 	if repository != "" && theirs != "" && theirs != repository {

@@ -21,7 +21,8 @@ func (s *Source) setPriorityFromLabels(d *draft) {
 		if priority != "" {
 			named = append(named, priority)
 		} else if isAboutPriority {
-			s.adjust(d.name(), fmt.Sprintf("the label %q names no known priority, so it is only a label", text.Clip(label, 40)))
+			const remark = "the label %q names no known priority, so it is only a label"
+			s.adjust(d.name(), fmt.Sprintf(remark, text.Clip(label, 40)))
 		}
 	}
 	if len(named) > 0 {
@@ -33,7 +34,9 @@ var (
 	// leadingEmoji is an emoji that is spelt out, as in ":fire: P0".
 	leadingEmoji = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^:\w+:`) })
 	// numberedPriority is a word such as p1 or pri2.
-	numberedPriority = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:p|pri|prio|priority)(\d)$`) })
+	numberedPriority = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:p|pri|prio|priority)(\d)$`)
+	})
 )
 
 // priorityIn reads labels such as "P1", "prio:p1", "priority/high", "P-low", "p2-nice-to-have" and "high priority".
@@ -52,7 +55,7 @@ func priorityIn(label string) (priority todo.Priority, isAboutPriority bool) {
 	case meansPriority(words[0]):
 		return levelOf(words[1:]), true
 	case words[0] == "p":
-		// Some projects use the same prefix for platforms or packages.
+		// "P-linux" names a platform, so this counts as being about priority only if a known level follows.
 		priority = levelOf(words[1:])
 	case meansPriority(words[last]):
 		priority = levelOf(words[:last])
@@ -60,7 +63,8 @@ func priorityIn(label string) (priority todo.Priority, isAboutPriority bool) {
 	return priority, priority != ""
 }
 
-// levelOf reads the part of a label that says how urgent. It goes by the first word, where the first two say no more.
+// levelOf reads the words of a label that say how urgent it is. A level is one word, such as "high", or two, such as
+// "very high". Any words after it are ignored.
 func levelOf(words []string) todo.Priority {
 	if len(words) == 0 {
 		return ""

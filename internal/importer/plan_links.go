@@ -16,10 +16,9 @@ type edge struct {
 	kind Kind
 }
 
-// link turns the parents and dependencies of new issues into our ids, without
-// those that dangle or would close a cycle. Issues that are already here gain no
-// links, so no cycle can pass through them.
-func (p *planner) link(issues []*placed) {
+// planLinks turns the parents and dependencies of new issues into our ids, and drops those that lead nowhere or would
+// close a cycle. Issues that are already here gain no links, so no cycle can pass through them.
+func (p *planner) planLinks(issues []*placedDraft) {
 	parents, dependencies := map[todo.ID][]edge{}, map[todo.ID][]edge{}
 	for _, d := range issues {
 		var had todo.Issue
@@ -41,7 +40,8 @@ func (p *planner) link(issues []*placed) {
 	p.dropCycles(issues, dependencies)
 
 	for _, d := range issues {
-		d.Issue.Parent, d.Issue.DependsOn = "", nil
+		d.Issue.Parent = ""
+		d.Issue.DependsOn = nil
 		for _, e := range parents[d.id] {
 			d.Issue.Parent = e.to
 		}
@@ -51,30 +51,31 @@ func (p *planner) link(issues []*placed) {
 	}
 }
 
-// addEdge adds a link from d to the issue that the source calls old, or accounts for why not. had are the links
-// of that sort which d has in the store.
-func (p *planner) addEdge(edges map[todo.ID][]edge, d *placed, kind Kind, old todo.ID, had []todo.ID) {
+// addEdge adds a link from d to the issue that the source calls old, or notes in the account why it does not. had lists
+// the links of that sort which d has in the store.
+func (p *planner) addEdge(edges map[todo.ID][]edge, d *placedDraft, kind Kind, old todo.ID, had []todo.ID) {
 	to, found := p.resolve(old)
 	name := fmt.Sprintf("%s → %s", d.name, old)
 	switch {
 	case !found:
 		p.skip(kind, name, "the link leads to an issue that is neither in the file nor here")
 	case slices.Contains(had, to):
-		p.take(kind, false)
+		p.countKept(kind, false)
 	case d.existing != nil:
 		p.skip(kind, name, issueIsHere)
 	case slices.ContainsFunc(edges[d.id], func(e edge) bool { return e.to == to }):
 		p.skip(kind, name, "the link is in the file twice")
 	default:
-		edges[d.id] = append(edges[d.id], edge{to, name, kind})
+		edges[d.id] = append(edges[d.id], edge{to: to, name: name, kind: kind})
 	}
 }
 
 // blockIfWaitingForAbsent keeps an issue from being handed out while it waits for one that cannot be linked,
 // such as an open issue of another repository.
-func (p *planner) blockIfWaitingForAbsent(d *placed) {
+func (p *planner) blockIfWaitingForAbsent(d *placedDraft) {
 	for _, old := range d.openDependencies {
-		if _, found := p.resolve(old); found || d.Issue.Status != todo.Open {
+		_, found := p.resolve(old)
+		if found || d.Issue.Status != todo.Open {
 			continue
 		}
 		d.Issue.Status = todo.Blocked
@@ -85,43 +86,50 @@ func (p *planner) blockIfWaitingForAbsent(d *placed) {
 	}
 }
 
-// dropCycles keeps the edges that it can, in one depth-first walk: an edge back
-// to an issue on the walk's own path is one that closes a cycle.
-func (p *planner) dropCycles(issues []*placed, edges map[todo.ID][]edge) {
-	onPath := map[todo.ID]bool{} // false once the walk has left it
+// dropCycles removes the edges that would close a cycle, and counts the others as imported. It walks depth first, and
+// an edge closes a cycle if it leads back to an issue on the path that the walk is on.
+func (p *planner) dropCycles(issues []*placedDraft, edges map[todo.ID][]edge) {
+	visited := map[todo.ID]bool{}
+	onPath := map[todo.ID]bool{}
 	var walk func(from todo.ID)
 	walk = func(from todo.ID) {
-		if _, visited := onPath[from]; visited || len(edges[from]) == 0 {
+		if visited[from] || len(edges[from]) == 0 {
 			return
 		}
+		visited[from] = true
 		onPath[from] = true
-		edges[from] = slices.DeleteFunc(edges[from], func(e edge) bool {
+		var kept []edge
+		for _, e := range edges[from] {
 			if onPath[e.to] {
 				p.skip(e.kind, e.name, "the link would close a cycle")
-				return true
+				continue
 			}
-			p.take(e.kind, true)
+			p.countKept(e.kind, true)
+			kept = append(kept, e)
 			walk(e.to)
-			return false
-		})
-		onPath[from] = false
+		}
+		edges[from] = kept
+		delete(onPath, from)
 	}
 	for _, d := range issues {
 		walk(d.id)
 	}
 }
 
-func (p *planner) planFiles(d *placed) {
+// planFiles adds a new issue's linked files to the plan.
+func (p *planner) planFiles(d *placedDraft) {
 	seen := map[string]bool{}
 	for _, link := range d.Files {
-		switch name := link.Path + " of " + d.name; {
+		name := link.Path + " of " + d.name
+		switch {
 		case !filepath.IsLocal(link.Path):
 			p.skip(Files, name, "the linked path is not relative to the repository and inside it")
 		case seen[link.Path]:
 			p.skip(Files, name, "the link is in the file twice")
 		default:
-			p.take(Files, true)
-			link.Issue, seen[link.Path] = d.id, true
+			p.countKept(Files, true)
+			seen[link.Path] = true
+			link.Issue = d.id
 			p.plan.Files = append(p.plan.Files, link)
 		}
 	}

@@ -18,15 +18,16 @@ func (p *planner) planBoards() {
 			p.count(Positions).Skipped += len(board.Order)
 			continue
 		}
-		p.take(Boards, isNew)
+		p.countKept(Boards, isNew)
 		board.Order = p.resolveAll(Positions, board.Name, board.Order, isNew)
-		if isNew {
-			if _, err := query.Parse(board.Query); err != nil {
-				p.adjust(board.Name, "the board's query is not valid here: mend it with td board edit NAME --query QUERY")
-			}
-			boards = append(boards, board)
-			p.plan.Boards = append(p.plan.Boards, board)
+		if !isNew {
+			continue
 		}
+		if _, err := query.Parse(board.Query); err != nil {
+			p.adjust(board.Name, "the board's query is not valid here: mend it with td board edit NAME --query QUERY")
+		}
+		boards = append(boards, board)
+		p.plan.Boards = append(p.plan.Boards, board)
 	}
 }
 
@@ -36,7 +37,7 @@ func (p *planner) resolveAll(kind Kind, owner string, olds []todo.ID, isNew bool
 	for _, old := range olds {
 		if id, found := p.resolve(old); found {
 			ids = append(ids, id)
-			p.take(kind, isNew)
+			p.countKept(kind, isNew)
 		} else {
 			p.skip(kind, fmt.Sprintf("%s in %s", old, owner), missingIssue)
 		}
@@ -44,6 +45,7 @@ func (p *planner) resolveAll(kind Kind, owner string, olds []todo.ID, isNew bool
 	return ids
 }
 
+// noteID makes an id from a seed, so that every import gives a note the same one.
 func noteID(seed string) todo.NoteID { return todo.NoteID("nt-" + digest(seed)[:6]) }
 
 func (p *planner) planNotes() {
@@ -56,15 +58,27 @@ func (p *planner) planNotes() {
 			p.skip(Notes, string(note.ID), err.Error())
 			continue
 		}
-		other, taken := notes[note.ID]
-		for note.ID == "" || taken && !other.CreatedAt.Equal(note.CreatedAt) && other.Content != note.Content {
-			note.ID = noteID(string(note.ID))
-			other, taken = notes[note.ID]
+		note.ID = placeNote(note, notes)
+		_, present := notes[note.ID]
+		p.countKept(Notes, !present)
+		if present {
+			continue
 		}
-		if p.take(Notes, !taken); !taken {
-			note.CreatedAt, note.UpdatedAt = firstTime(note.CreatedAt, p.now), firstTime(note.UpdatedAt, note.CreatedAt, p.now)
-			notes[note.ID] = note
-			p.plan.Notes = append(p.plan.Notes, note)
+		note.UpdatedAt = firstKnown(note.UpdatedAt, note.CreatedAt, p.now)
+		note.CreatedAt = firstKnown(note.CreatedAt, p.now)
+		notes[note.ID] = note
+		p.plan.Notes = append(p.plan.Notes, note)
+	}
+}
+
+// placeNote returns the id that a note has here: its own, unless it has none or a different note has that id. Then it
+// tries hashes of the id in turn, as for an issue.
+func placeNote(note todo.Note, notes map[todo.NoteID]todo.Note) todo.NoteID {
+	for id := note.ID; ; id = noteID(string(id)) {
+		other, taken := notes[id]
+		takenByAnother := taken && !other.CreatedAt.Equal(note.CreatedAt) && other.Content != note.Content
+		if id != "" && !takenByAnother {
+			return id
 		}
 	}
 }
@@ -76,12 +90,14 @@ func (p *planner) planWorkSessions() {
 	}
 	for _, work := range p.source.workSessions {
 		other, taken := known[work.ID]
-		if work.ID == "" || taken && !other.StartedAt.Equal(work.StartedAt) {
-			p.skip(WorkSessions, string(work.ID)+" "+work.Name, "another work session has its id; its logs are on its issues")
+		takenByAnother := taken && !other.StartedAt.Equal(work.StartedAt)
+		if work.ID == "" || takenByAnother {
+			p.skip(WorkSessions, string(work.ID)+" "+work.Name,
+				"another work session has its id; its logs are on its issues")
 			p.count(Tags).Skipped += len(work.Issues)
 			continue
 		}
-		p.take(WorkSessions, !taken)
+		p.countKept(WorkSessions, !taken)
 		work.Issues = p.resolveAll(Tags, string(work.ID), work.Issues, !taken)
 		if !taken {
 			known[work.ID] = work

@@ -3,9 +3,7 @@ package importer
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -24,7 +22,7 @@ type field struct {
 	read bool
 }
 
-// newRecord is nil for anything but an object.
+// newRecord reads a JSON object. It returns nil, which reads as a record with no fields, for any other value.
 func newRecord(object gjson.Result) record {
 	if !object.IsObject() {
 		return nil
@@ -37,11 +35,12 @@ func newRecord(object gjson.Result) record {
 	return fields
 }
 
-// get finds the first of the keys that has a value.
+// get returns the value of the first of the keys that has one, and marks that field as read.
 func (r record) get(keys ...string) gjson.Result {
 	for _, key := range keys {
 		for n := range r {
-			if f := &r[n]; sameKey(f.key, key) && !isEmpty(f.value) {
+			f := &r[n]
+			if sameKey(f.key, key) && !isEmpty(f.value) {
 				f.read = true
 				return f.value
 			}
@@ -51,7 +50,8 @@ func (r record) get(keys ...string) gjson.Result {
 }
 
 func isEmpty(value gjson.Result) bool {
-	return value.Type == gjson.Null || value.Type == gjson.String && value.Str == ""
+	emptyString := value.Type == gjson.String && value.Str == ""
+	return value.Type == gjson.Null || emptyString
 }
 
 // has reports whether any of the keys is there, with a value or without.
@@ -63,7 +63,8 @@ func (f field) isOneOf(keys []string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool { return sameKey(f.key, key) })
 }
 
-// sameKey compares a key as it was written with one in snake case.
+// sameKey reports whether a key as it was written, such as "createdAt" or "Created At", is the one given in snake
+// case. It runs for every field of every record, so it compares in place and builds no string.
 func sameKey(written, snake string) bool {
 	at := 0
 	for n := range len(written) {
@@ -85,15 +86,15 @@ func sameKey(written, snake string) bool {
 	return at == len(snake)
 }
 
-// text is free text, with Unix line ends.
+// text reads free text, and gives it Unix line ends.
 func (r record) text(keys ...string) string {
 	return strings.ReplaceAll(r.get(keys...).String(), "\r\n", "\n")
 }
 
-// word is an id, a name or one of a set of values.
+// word reads an id, a name or one of a set of values, without the space around it.
 func (r record) word(keys ...string) string { return strings.TrimSpace(r.get(keys...).String()) }
 
-// keyword is a word whose letter case means nothing.
+// keyword reads a word in lower case and with "_" for "-", so that "In-Progress" is "in_progress".
 func (r record) keyword(keys ...string) string {
 	return strings.ReplaceAll(strings.ToLower(r.word(keys...)), "-", "_")
 }
@@ -104,6 +105,7 @@ func (r record) object(keys ...string) record { return newRecord(r.get(keys...))
 
 func (r record) list(keys ...string) []gjson.Result { return r.get(keys...).Array() }
 
+// texts reads a list of strings, and leaves out the empty ones.
 func (r record) texts(keys ...string) []string {
 	var texts []string
 	for _, item := range r.list(keys...) {
@@ -126,20 +128,20 @@ func (r record) words(keys ...string) []string {
 	return slices.DeleteFunc(items, func(item string) bool { return item == "" })
 }
 
-// saysSomething is false for the values that tools write for a field which is not in use.
-func (f field) saysSomething() bool {
+// isInUse is false for the values that tools write for a field which is not in use: "", false, 0, [] and {}.
+func (f field) isInUse() bool {
 	if f.value.Type == gjson.JSON {
 		return len(nodesOf(f.value)) > 0 && strings.Trim(f.value.Raw, "{} \t\r\n") != ""
 	}
 	return !slices.Contains([]string{"", "false", "0"}, f.value.String())
 }
 
-// others reads every field with a value but the known ones, as "key: value" lines.
-func (r record) others(known []string) string {
+// describeOthers lists every field that is in use, except the known ones, as "key: value" lines.
+func (r record) describeOthers(known []string) string {
 	var lines []string
 	for n := range r {
 		f := &r[n]
-		if f.isOneOf(known) || !f.saysSomething() {
+		if f.isOneOf(known) || !f.isInUse() {
 			continue
 		}
 		f.read = true
@@ -153,43 +155,12 @@ func (r record) others(known []string) string {
 	return strings.Join(lines, "\n")
 }
 
-// reportUnread names each field of a record that has a value which nothing asked for. repeats are fields that
-// only say again what others do.
+// reportUnread notes in the account each field of a record that is in use and that nothing has read. It leaves out
+// the fields named in repeats, which only say again what others do.
 func (s *Source) reportUnread(name string, r record, repeats ...string) {
 	for _, f := range r {
-		if !f.read && f.saysSomething() && !f.isOneOf(repeats) {
+		if !f.read && f.isInUse() && !f.isOneOf(repeats) {
 			s.adjust(name, fmt.Sprintf("the field %q was left out", text.Clip(f.key, 40)))
 		}
 	}
 }
-
-// parseTime reads every spelling of a time that has one meaning. One without a
-// zone is in UTC, as SQLite writes it.
-func parseTime(written string) (time.Time, bool) {
-	if t, err := time.Parse(time.RFC3339, written); err == nil {
-		return t, inRange(t)
-	}
-	if n, err := strconv.ParseFloat(written, 64); err == nil && n >= 1e8 && n < 1e14 {
-		if n < 1e11 {
-			n *= 1000 // seconds since 1970, not milliseconds
-		}
-		return time.UnixMilli(int64(n)).UTC(), true
-	}
-	// Old databases of td hold Go's own spelling, with a reading of the monotonic clock.
-	written, _, _ = strings.Cut(strings.ToUpper(written), " M=")
-	written = strings.TrimSuffix(strings.TrimSuffix(written, " UTC"), " GMT")
-	for _, day := range []string{"2006-1-2", "2006/1/2", "20060102", "2 Jan 2006", "2 January 2006", "2-Jan-2006",
-		"Jan 2, 2006", "January 2, 2006", "Mon, 2 Jan 2006"} {
-		for _, clock := range []string{" 15:04:05", "T15:04:05", " 15:04", "T15:04", "T150405", " 3:04:05 PM", " 3:04 PM", ""} {
-			for _, zone := range []string{"Z07:00", "", "Z0700", "Z07", " Z07:00", " -0700", " -0700 MST"} {
-				if t, err := time.Parse(day+clock+zone, written); err == nil {
-					return t, inRange(t)
-				}
-			}
-		}
-	}
-	return time.Time{}, false
-}
-
-// inRange reports whether JSON can hold t.
-func inRange(t time.Time) bool { return t.UTC().Year() >= 0 && t.UTC().Year() <= 9999 }

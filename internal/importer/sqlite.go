@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	_ "modernc.org/sqlite" // the driver
+	_ "modernc.org/sqlite"
 
 	"github.com/tandem/tandem/internal/fault"
 )
@@ -31,13 +31,15 @@ type database struct {
 	err    error
 }
 
+// withDatabase opens a SQLite file read-only, and calls read with one consistent view of it.
 func withDatabase(ctx context.Context, path string, read func(*database)) error {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return err
 	}
 	address := url.URL{
-		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
 		RawQuery: "mode=ro&_pragma=busy_timeout(5000)",
 	}
 	conn, err := sql.Open("sqlite", address.String())
@@ -45,27 +47,32 @@ func withDatabase(ctx context.Context, path string, read func(*database)) error 
 		return err
 	}
 	defer conn.Close()
-	db := &database{tables: []string{"sqlite_master"}}
-	if db.tx, db.err = conn.BeginTx(ctx, &sql.TxOptions{ReadOnly: true}); db.err == nil {
-		defer func() { _ = db.tx.Rollback() }() // nothing was written
-		db.each(ctx, "sqlite_master", func(r record) {
-			if r.word("type") == "table" {
-				db.tables = append(db.tables, r.word("name"))
-			}
-		})
-		read(db)
-	}
-	if db.err != nil {
-		return fault.New(fault.InvalidInput, "cannot read the database: %w", db.err).
+	if err := readInTransaction(ctx, conn, read); err != nil {
+		return fault.New(fault.InvalidInput, "cannot read the database: %w", err).
 			WithHint("check that its own tool can still open it")
 	}
 	return nil
 }
 
+func readInTransaction(ctx context.Context, conn *sql.DB, read func(*database)) error {
+	tx, err := conn.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // nothing was written
+	db := &database{tx: tx, tables: []string{"sqlite_master"}}
+	db.each(ctx, "sqlite_master", func(r record) {
+		if r.word("type") == "table" {
+			db.tables = append(db.tables, r.word("name"))
+		}
+	})
+	read(db)
+	return db.err
+}
+
 func (db *database) has(table string) bool { return slices.Contains(db.tables, table) }
 
-// each visits a table's rows with whatever columns this version of the schema
-// has. A table that it lacks has no rows.
+// each visits a table's rows, with whatever columns this version of the schema has. A missing table has no rows.
 func (db *database) each(ctx context.Context, table string, visit func(record)) {
 	if db.err == nil && db.has(table) {
 		db.err = db.scan(ctx, table, visit)
@@ -82,9 +89,12 @@ func (db *database) scan(ctx context.Context, table string, visit func(record)) 
 	if err != nil {
 		return err
 	}
-	row, cells := make(record, len(columns)), make([]any, len(columns))
+	// Each field is a sql.Scanner, so every row is scanned straight into this one record.
+	row := make(record, len(columns))
+	cells := make([]any, len(columns))
 	for n, column := range columns {
-		row[n].key, cells[n] = column, &row[n]
+		row[n].key = column
+		cells[n] = &row[n]
 	}
 	for rows.Next() {
 		if err := rows.Scan(cells...); err != nil {
@@ -100,6 +110,7 @@ func (f *field) Scan(cell any) error {
 	var written string
 	switch cell := cell.(type) {
 	case nil:
+		written = ""
 	case time.Time:
 		written = cell.Format(time.RFC3339Nano)
 	case []byte:
@@ -111,11 +122,13 @@ func (f *field) Scan(cell any) error {
 	return nil
 }
 
+// readDatabase reads marcus/td's database. For another tool's, it says which file to import in its place.
 func readDatabase(ctx context.Context, path string) (*Source, error) {
 	var source *Source
 	var isTaskJournal bool
 	err := withDatabase(ctx, path, func(db *database) {
-		if isTaskJournal = db.has("tasks"); db.has("issues") && db.has("handoffs") {
+		isTaskJournal = db.has("tasks")
+		if db.has("issues") && db.has("handoffs") {
 			source = readTDDatabase(ctx, db)
 		}
 	})
@@ -123,8 +136,9 @@ func readDatabase(ctx context.Context, path string) (*Source, error) {
 	case err != nil || source != nil:
 		return source, err
 	case isTaskJournal:
-		return nil, fault.New(fault.InvalidInput, "this is Task Journal's database, which is read along with its event log").
-			WithHint("td import %s", sibling(path, "events", ".jsonl"))
+		return nil, fault.New(fault.InvalidInput,
+			"this is Task Journal's database, which is read along with its event log").
+			WithHint("td import %s", taskJournalSibling(path, "events", ".jsonl"))
 	default:
 		return nil, fault.New(fault.InvalidInput, "the database is not marcus/td's").
 			WithHint("from beads, import what `bd export` writes")

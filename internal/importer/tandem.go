@@ -19,7 +19,8 @@ import (
 
 func checkVersion(export record) error {
 	if version := export.get("version").Int(); version > archive.Version {
-		return fault.New(fault.UpgradeRequired, "the export is of version %d, and this td reads up to %d", version, archive.Version).
+		return fault.New(fault.UpgradeRequired,
+			"the export is of version %d, and this td reads up to %d", version, archive.Version).
 			WithHint("upgrade td")
 	}
 	return nil
@@ -28,7 +29,7 @@ func checkVersion(export record) error {
 // readTandem takes our own export as it is, so that exporting it again gives the
 // same bytes.
 func (s *Source) readTandem(place string, export record) {
-	if recognise(export) != Tandem || checkVersion(export) != nil {
+	if formatOf(export) != Tandem || checkVersion(export) != nil {
 		s.skip(Issues, place, "not an export like the first in the file")
 		return
 	}
@@ -49,13 +50,14 @@ func isMalformed(entry journal.Entry) bool {
 	return entry.At.IsZero() || !slices.Contains(journal.Types(), entry.Type)
 }
 
-// decodeList reads the list that has the kind's name, skipping what does not fit.
+// decodeList reads the export's list of one kind of record. An item that cannot be decoded is counted as skipped.
 func decodeList[T any](s *Source, export record, kind Kind) []T {
 	var items []T
 	for n, raw := range export.list(string(kind)) {
 		item, err := decode[T](raw.Raw)
 		if err != nil {
-			item, err = decode[T](respell("", raw))
+			// The item may only have its times or numbers in another spelling.
+			item, err = decode[T](normalize("", raw))
 		}
 		if err != nil {
 			s.skip(kind, fmt.Sprintf("item %d of %s", n+1, kind), err.Error())
@@ -71,29 +73,30 @@ func decode[T any](raw string) (item T, err error) {
 	return item, err
 }
 
-// respell writes a value again with its times and numbers as we spell them, for
-// an export that has been through another program.
-func respell(key string, value gjson.Result) string {
+// normalize rewrites the value of a key with its times and numbers as Tandem spells them. It is for an export that has
+// been through another program, which may have turned 3 into "3" or a time into seconds since 1970.
+func normalize(key string, value gjson.Result) string {
+	isTime := key == "at" || key == "timestamp" || strings.HasSuffix(key, "_at")
+	isNumber := key == "points" || key == "defer_count" || key == "confidence"
 	switch {
-	case value.Type == gjson.JSON:
-		var parts []string
+	case value.IsObject():
+		var fields []string
 		value.ForEach(func(key, inner gjson.Result) bool {
-			part := respell(key.Str, inner)
-			if value.IsObject() {
-				part = key.Raw + ":" + part
-			}
-			parts = append(parts, part)
+			fields = append(fields, key.Raw+":"+normalize(key.Str, inner))
 			return true
 		})
-		if value.IsObject() {
-			return "{" + strings.Join(parts, ",") + "}"
+		return "{" + strings.Join(fields, ",") + "}"
+	case value.IsArray():
+		var items []string
+		for _, item := range value.Array() {
+			items = append(items, normalize("", item))
 		}
-		return "[" + strings.Join(parts, ",") + "]"
-	case key == "at" || key == "timestamp" || strings.HasSuffix(key, "_at"):
+		return "[" + strings.Join(items, ",") + "]"
+	case isTime:
 		if t, ok := parseTime(value.String()); ok {
 			return strconv.Quote(t.UTC().Format(time.RFC3339Nano))
 		}
-	case key == "points" || key == "defer_count" || key == "confidence":
+	case isNumber:
 		if n, err := strconv.ParseFloat(value.String(), 64); err == nil {
 			return strconv.FormatFloat(n, 'f', -1, 64)
 		}

@@ -2,9 +2,7 @@ package importer
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -14,26 +12,29 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// readTaskJournal replays an event log. Tasks are opened first, because lines
-// that were filled in afterwards may come before the line that opens theirs.
+// readTaskJournal replays an event log. It opens all tasks in a first pass, because a backfilled event may come before
+// the event that opens its task.
 func (s *Source) readTaskJournal(doc document) {
 	for place, event := range doc.records() {
-		if id := event.word("task_id"); id != "" && event.keyword("type") == "open" && s.byID[todo.ID(id)] == nil {
+		id := todo.ID(event.word("task_id"))
+		opens := id != "" && event.keyword("type") == "open"
+		if opens && s.byID[id] == nil {
 			s.add(place, s.openTask(event))
 		}
 	}
 	seen := map[string]bool{}
 	for place, event := range doc.records() {
 		id := event.word("event_id")
-		switch d := s.byID[todo.ID(event.word("task_id"))]; {
+		d := s.byID[todo.ID(event.word("task_id"))]
+		switch {
 		case event == nil:
 			s.skip(Events, place, notAnObject)
 		case d == nil:
 			s.skip(Events, fmt.Sprintf("%s (%s)", id, event.word("task_id")), "its task is never opened in the log")
-		case seen[id]:
+		case id != "" && seen[id]:
 			s.skip(Events, id, "the event is in the file twice")
 		default:
-			seen[id] = id != ""
+			seen[id] = true
 			s.replayEvent(d, event)
 		}
 	}
@@ -42,10 +43,13 @@ func (s *Source) readTaskJournal(doc document) {
 	}
 }
 
+// openTask drafts the issue for an event that opens a task.
 func (s *Source) openTask(event record) *draft {
-	d, meta := newDraft(event.word("task_id")), event.object("meta")
+	d := newDraft(event.word("task_id"))
 	issue := &d.Issue
-	issue.Parent, issue.AutoOpened = todo.ID(meta.word("parent_id")), meta.flag("auto_opened")
+	meta := event.object("meta")
+	issue.Parent = todo.ID(meta.word("parent_id"))
+	issue.AutoOpened = meta.flag("auto_opened")
 	issue.Creator = session.ID(event.word("author"))
 	if at, ok := parseTime(event.word("timestamp")); ok {
 		issue.CreatedAt = at.UTC()
@@ -58,54 +62,74 @@ func (s *Source) openTask(event record) *draft {
 	return d
 }
 
+// replayEvent adds an event to its task's timeline, and changes the task as the event did.
 func (s *Source) replayEvent(d *draft, event record) {
-	issue, meta, id := &d.Issue, event.object("meta"), event.word("event_id")
-	entry := journal.Entry{
-		ID: journal.EntryID(id), Origin: id, Type: journal.Type(event.keyword("type")), Text: eventText(event),
-		Session: session.ID(event.word("author")), At: s.time(id, event, "timestamp"), Source: eventSource(event),
-		Suggested: event.keyword("status") == "suggested",
-		Corrects:  journal.EntryID(event.word("corrects")), Supersedes: journal.EntryID(event.word("supersedes")),
-	}
-	if confidence := event.get("confidence").Float(); confidence > 0 && confidence <= 1 {
-		entry.Confidence = confidence
-	}
-	switch {
-	case entry.Type == journal.Opened:
-	case entry.Type == journal.Closed:
-		issue.Status, issue.ClosedAt, issue.ClosedBy = todo.Closed, entry.At, entry.Session
+	issue := &d.Issue
+	meta := event.object("meta")
+	entry := s.eventEntry(event)
+	switch entry.Type {
+	case journal.Closed:
+		issue.Status = todo.Closed
+		issue.ClosedAt, issue.ClosedBy = entry.At, entry.Session
 		issue.Outcome = meta.text("outcome")
 		issue.OutcomeTag, _ = todo.ParseOutcomeTag(meta.word("outcome_tag")) // any other word means done
-	case entry.Type == journal.Reopened:
-		issue.Status, issue.ClosedAt, issue.ClosedBy, issue.Outcome, issue.OutcomeTag = todo.Open, time.Time{}, "", "", ""
-	case entry.Type == "rename":
-		entry.Type, entry.Text = journal.Audit, "renamed from: "+issue.Title
+	case journal.Reopened:
+		issue.Status = todo.Open
+		issue.ClosedAt, issue.ClosedBy = time.Time{}, ""
+		issue.Outcome, issue.OutcomeTag = "", ""
+	case "rename":
+		entry.Type = journal.Audit
+		entry.Text = "renamed from: " + issue.Title
 		s.setTitle(d, cmp.Or(meta.text("title"), event.text("text")))
-	case entry.Type == journal.Decision && strings.HasPrefix(entry.Text, "Conversation compacted at"):
-		entry.Type = journal.Boundary
-	case entry.Type == journal.Redirect:
+	case journal.Decision:
+		// Task Journal has no type for a compaction, and records one as a decision in these words.
+		if strings.HasPrefix(entry.Text, "Conversation compacted at") {
+			entry.Type = journal.Boundary
+		}
+	case journal.Redirect:
 		entry.To = s.taskNamedIn(entry.Text, issue.ID)
-	case !entry.Type.Stated():
-		entry.Type, entry.Text = journal.Progress, "["+string(entry.Type)+"] "+entry.Text
-		s.adjust(id, "an event of an unknown type became progress, with the type in its text")
+	default:
+		if entry.Type != journal.Opened && !entry.Type.Stated() {
+			entry.Text = "[" + string(entry.Type) + "] " + entry.Text
+			entry.Type = journal.Progress
+			s.adjust(entry.Origin, "an event of an unknown type became progress, with the type in its text")
+		}
 	}
 	if entry.At.After(issue.UpdatedAt) {
 		issue.UpdatedAt = entry.At
 	}
 	d.addEntry(Events, entry)
-	s.reportUnread(id, event, "schema_version")
+	s.reportUnread(entry.Origin, event, "schema_version")
 }
 
-// eventText adds to an event's text what Task Journal keeps beside it. Artifacts
-// are found in text here, so that is where they go.
+// eventEntry reads an event as an entry, whose type may still be one that only Task Journal has.
+func (s *Source) eventEntry(event record) journal.Entry {
+	id := event.word("event_id")
+	entry := journal.Entry{
+		ID:         journal.EntryID(id),
+		Origin:     id,
+		Type:       journal.Type(event.keyword("type")),
+		Text:       eventText(event),
+		Session:    session.ID(event.word("author")),
+		At:         s.time(id, event, "timestamp"),
+		Source:     eventSource(event),
+		Suggested:  event.keyword("status") == "suggested",
+		Corrects:   journal.EntryID(event.word("corrects")),
+		Supersedes: journal.EntryID(event.word("supersedes")),
+	}
+	if confidence := event.get("confidence").Float(); confidence > 0 && confidence <= 1 {
+		entry.Confidence = confidence
+	}
+	return entry
+}
+
+// eventText returns an event's text, with a line added for each thing that Task Journal keeps in fields beside it.
 func eventText(event record) string {
-	meta, written := event.object("meta"), event.text("text")
+	meta := event.object("meta")
+	written := event.text("text")
 	lines := []string{written}
 	for _, alternative := range meta.list("alternatives") {
-		r, verdict := newRecord(alternative), "Not chosen"
-		if r.flag("chosen") {
-			verdict = "Chosen"
-		}
-		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%s: %s; %s", verdict, r.text("option"), r.text("rationale")), "; "))
+		lines = append(lines, describeAlternative(newRecord(alternative)))
 	}
 	if outcome := meta.text("outcome"); !strings.Contains(written, outcome) {
 		lines = append(lines, "Outcome: "+outcome)
@@ -113,28 +137,43 @@ func eventText(event record) string {
 	if strength := event.keyword("evidence_strength"); strength != "" {
 		lines = append(lines, "Strength: "+strength)
 	}
-	artifacts, refs := meta.object("artifacts"), event.object("refs")
-	var urls []string
-	for _, link := range artifacts.list("links") {
-		urls = append(urls, newRecord(link).word("url"))
-	}
-	for _, group := range []struct {
-		prefix string
-		items  []string
-	}{
-		{"commit ", slices.Concat(artifacts.texts("commit_hashes"), refs.texts("commits"))},
-		{"branch ", artifacts.texts("branch_names")},
-		{"", slices.Concat(artifacts.texts("pr_urls"), urls, artifacts.texts("linked_issues"), artifacts.texts("files"), refs.texts("files"))},
-	} {
-		for _, item := range slices.Compact(group.items) {
-			if !strings.Contains(written, item) {
-				lines = append(lines, "See "+group.prefix+item)
-			}
-		}
-	}
+	lines = append(lines, artifactLines(event, written)...)
 	return strings.Join(lines, "\n")
 }
 
+func describeAlternative(r record) string {
+	verdict := "Not chosen"
+	if r.flag("chosen") {
+		verdict = "Chosen"
+	}
+	line := fmt.Sprintf("%s: %s; %s", verdict, r.text("option"), r.text("rationale"))
+	return strings.TrimSuffix(line, "; ")
+}
+
+// artifactLines returns a line such as "See commit 1a2b3c4" for each of an event's artifacts that its text does not
+// name. Tandem finds artifacts by reading the text, so they have to be in it.
+func artifactLines(event record, written string) []string {
+	var lines []string
+	mention := func(prefix string, groups ...[]string) {
+		for _, item := range slices.Compact(slices.Concat(groups...)) {
+			if !strings.Contains(written, item) {
+				lines = append(lines, "See "+prefix+item)
+			}
+		}
+	}
+	artifacts := event.object("meta").object("artifacts")
+	refs := event.object("refs")
+	urls := artifacts.texts("pr_urls")
+	for _, link := range artifacts.list("links") {
+		urls = append(urls, newRecord(link).word("url"))
+	}
+	mention("commit ", artifacts.texts("commit_hashes"), refs.texts("commits"))
+	mention("branch ", artifacts.texts("branch_names"))
+	mention("", urls, artifacts.texts("linked_issues"), artifacts.texts("files"), refs.texts("files"))
+	return lines
+}
+
+// eventSource translates where an event came from. It returns "" for a source that has no counterpart here.
 func eventSource(event record) journal.Source {
 	source := event.keyword("source")
 	if event.object("meta").flag("backfill") {
@@ -146,7 +185,8 @@ func eventSource(event record) journal.Source {
 	}[source]
 }
 
-// taskNamedIn finds where a redirect points, which Task Journal has no field for.
+// taskNamedIn finds the task that a redirect leads to. Task Journal has no field for it, so it is the first other task
+// that the text names.
 func (s *Source) taskNamedIn(text string, from todo.ID) todo.ID {
 	for word := range strings.FieldsSeq(text) {
 		if id := todo.ID(strings.Trim(word, ".,;:!?()[]`'\"")); id != from && s.byID[id] != nil {
@@ -154,44 +194,4 @@ func (s *Source) taskNamedIn(text string, from todo.ID) todo.ID {
 		}
 	}
 	return ""
-}
-
-const noTaskJournalState = "no goals or external references: they are only in Task Journal's database, " +
-	"state/NAME.sqlite beside events/NAME.jsonl, which was not found"
-
-// sibling goes between events/NAME.jsonl and state/NAME.sqlite.
-func sibling(path, directory, extension string) string {
-	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	return filepath.Join(filepath.Dir(path), "..", directory, name+extension)
-}
-
-// readTaskJournalState adds what Task Journal writes to its database alone.
-func (s *Source) readTaskJournalState(ctx context.Context, logPath string) error {
-	paths := []string{sibling(logPath, "state", ".sqlite"), strings.TrimSuffix(logPath, filepath.Ext(logPath)) + ".sqlite"}
-	found := slices.IndexFunc(paths, exists)
-	if found < 0 {
-		s.adjust("every task", noTaskJournalState)
-		return nil
-	}
-	return withDatabase(ctx, paths[found], func(db *database) {
-		db.each(ctx, "tasks", func(task record) {
-			if d := s.byID[todo.ID(task.word("task_id"))]; d != nil {
-				addTaskState(d, task)
-			}
-		})
-	})
-}
-
-func addTaskState(d *draft, task record) {
-	issue := &d.Issue
-	issue.Goal = task.text("goal")
-	if issue.Status == todo.Closed {
-		issue.Outcome = cmp.Or(task.text("outcome"), issue.Outcome)
-		if tag, err := todo.ParseOutcomeTag(task.word("outcome_tag")); err == nil {
-			issue.OutcomeTag = tag
-		}
-	}
-	for _, reference := range task.words("external") {
-		d.addReference(reference)
-	}
 }

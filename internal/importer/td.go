@@ -7,7 +7,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tandem/tandem/journal"
-	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
@@ -58,28 +57,39 @@ func tdID(written string) todo.ID {
 	return todo.ID(strings.TrimSpace(written))
 }
 
+// tdIssue reads the fields of an issue.
 func (s *Source) tdIssue(r record) *draft {
 	d := newDraft(string(tdID(r.word("id"))))
 	name, issue := d.name(), &d.Issue
-	issue.Description, issue.Acceptance = r.text("description"), r.text("acceptance")
-	issue.Labels, issue.Sprint, issue.Minor = r.words("labels"), r.word("sprint"), r.flag("minor")
-	issue.Parent, issue.CreatedBranch = tdID(r.word("parent_id")), r.word("created_branch")
-	issue.Points, issue.DeferCount = s.number(name, r, "points"), s.number(name, r, "defer_count")
-	issue.DeferUntil, issue.Due = s.date(name, r, "defer_until"), s.date(name, r, "due_date")
-	for key, who := range map[string]*session.ID{
-		"implementer_session": &issue.Implementer, "creator_session": &issue.Creator, "reviewer_session": &issue.Reviewer,
-		"review_requested_by_session": &issue.RequestedBy, "closed_by_session": &issue.ClosedBy,
-	} {
-		*who = session.ID(r.word(key))
-	}
-	issue.CreatedAt, issue.UpdatedAt = s.time(name, r, "created_at"), s.time(name, r, "updated_at")
-	issue.ReviewedAt, issue.ClosedAt = s.time(name, r, "reviewed_at"), s.time(name, r, "closed_at")
+	issue.Description = r.text("description")
+	issue.Acceptance = r.text("acceptance")
+	issue.Labels = r.words("labels")
+	issue.Sprint = r.word("sprint")
+	issue.Minor = r.flag("minor")
+	issue.Parent = tdID(r.word("parent_id"))
+	issue.CreatedBranch = r.word("created_branch")
+	issue.Points = s.number(name, r, "points")
+	issue.DeferCount = s.number(name, r, "defer_count")
+	issue.DeferUntil = s.date(name, r, "defer_until")
+	issue.Due = s.date(name, r, "due_date")
+
+	issue.Creator = session.ID(r.word("creator_session"))
+	issue.Implementer = session.ID(r.word("implementer_session"))
+	issue.RequestedBy = session.ID(r.word("review_requested_by_session"))
+	issue.Reviewer = session.ID(r.word("reviewer_session"))
+	issue.ClosedBy = session.ID(r.word("closed_by_session"))
+
+	issue.CreatedAt = s.time(name, r, "created_at")
+	issue.UpdatedAt = s.time(name, r, "updated_at")
+	issue.ReviewedAt = s.time(name, r, "reviewed_at")
+	issue.ClosedAt = s.time(name, r, "closed_at")
 	issue.DeletedAt = s.time(name, r, "deleted_at")
+
 	s.setTitle(d, r.text("title"))
 	s.setStatus(d, r.word("status"))
 	s.setType(d, r.word("type"))
 	s.setPriority(d, r.word("priority"))
-	d.hold()
+	d.claimForImplementer()
 	d.addImplementer(issue.RequestedBy)
 	return d
 }
@@ -87,15 +97,19 @@ func (s *Source) tdIssue(r record) *draft {
 // tdEntry reads what logs, handoffs, comments and reviews have in common.
 func (s *Source) tdEntry(name string, as journal.Type, r record) journal.Entry {
 	return journal.Entry{
-		Type: as, Origin: r.word("id"), Text: r.text("message", "text", "summary"),
-		Session: session.ID(r.word("session_id", "reviewer_session")), At: s.time(name, r, "timestamp", "created_at"),
+		Type:    as,
+		Origin:  r.word("id"),
+		Text:    r.text("message", "text", "summary"),
+		Session: session.ID(r.word("session_id", "reviewer_session")),
+		At:      s.time(name, r, "timestamp", "created_at"),
 	}
 }
 
 func (s *Source) tdLog(name string, r record) journal.Entry {
 	entry := s.tdEntry(name, journal.Progress, r)
 	entry.WorkSession = todo.WorkSessionID(r.word("work_session_id"))
-	switch word := cmp.Or(r.keyword("type"), string(journal.Progress)); {
+	word := cmp.Or(r.keyword("type"), string(journal.Progress))
+	switch {
 	case journal.Type(word).Stated():
 		entry.Type = journal.Type(word)
 	case word == "security":
@@ -114,7 +128,8 @@ func (s *Source) addTDExportedLog(d *draft, r record) {
 		s.skip(Logs, "a log of "+d.name(), notAnObject)
 		return
 	}
-	entry, kind := s.tdLog(d.name(), r), Logs
+	entry := s.tdLog(d.name(), r)
+	kind := Logs
 	if entry.WorkSession != "" && entry.Origin != "" {
 		if s.sharedLogs[entry.Origin] {
 			kind = uncounted
@@ -131,14 +146,18 @@ func (s *Source) addTDHandoff(d *draft, r record) {
 	}
 	section := func(key string) []string {
 		// The database has each list as JSON inside a string.
-		if value := r.get(key); value.Type == gjson.String && isJSON(value.Str) {
+		value := r.get(key)
+		if value.Type == gjson.String && isJSON(value.Str) {
 			return record{{key: key, value: gjson.Parse(value.Str)}}.texts(key)
 		}
 		return r.texts(key)
 	}
 	entry := s.tdEntry(d.name(), journal.HandedOff, r)
 	entry.Handoff = journal.Handoff{
-		Done: section("done"), Remaining: section("remaining"), Decisions: section("decisions"), Uncertain: section("uncertain"),
+		Done:      section("done"),
+		Remaining: section("remaining"),
+		Decisions: section("decisions"),
+		Uncertain: section("uncertain"),
 	}
 	d.addEntry(Handoffs, entry)
 	d.addImplementer(entry.Session)
@@ -154,36 +173,4 @@ func (s *Source) addTDFile(d *draft, r record) {
 		Path: strings.ReplaceAll(r.word("file_path"), `\`, "/"), Role: role,
 		SHA: r.word("linked_sha"), At: s.time(d.name(), r, "linked_at"),
 	})
-}
-
-// echoed finds the reason in the log that td writes when it passes a verdict.
-func echoed(log *journal.Entry, decision review.Decision) (reason string, ok bool) {
-	verb := "Rejected"
-	if decision == review.Approved {
-		verb = "Approved"
-	}
-	for _, opening := range []string{verb, "Review recorded (" + string(decision) + ")"} {
-		if rest, found := strings.CutPrefix(log.Text, opening); found && (rest == "" || strings.HasPrefix(rest, ": ")) {
-			return strings.TrimPrefix(rest, ": "), log.Type == journal.Progress
-		}
-	}
-	return "", false
-}
-
-func (d *draft) markRejected() {
-	d.Issue.Rework = d.Issue.Status != todo.InReview && d.Issue.Status != todo.Closed
-}
-
-// recoverFromLogs finds what the export leaves out in the logs that td writes as
-// an issue moves.
-func (d *draft) recoverFromLogs() {
-	for n := range d.Entries {
-		log := &d.Entries[n]
-		if reason, rejected := echoed(log, review.Rejected); rejected {
-			log.Type, log.Text, log.Verdict.Decision = journal.Reviewed, reason, review.Rejected
-			d.markRejected()
-		} else if log.Text == "Started work" || log.Text == "Submitted for review" {
-			d.addImplementer(log.Session)
-		}
-	}
 }

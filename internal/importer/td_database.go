@@ -20,17 +20,22 @@ import (
 // tdDatabase reads marcus/td's issues.db.
 type tdDatabase struct {
 	*Source
+	// workSessionAt gives a work session's index in workSessions.
 	workSessionAt map[todo.WorkSessionID]int
 	positions     map[query.BoardID][]position
 	sessions      map[session.ID]review.Party
-	otherActions  int
+	// otherActions counts the rows of action_log that are not rejections.
+	otherActions int
 }
 
+// position is an issue's place on a board.
 type position struct {
 	issue todo.ID
 	rank  int64
 }
 
+// readTDDatabase reads each table with a method of its own. A table must be read after those that it refers to. The
+// rows of any table that is not read are counted as skipped.
 func readTDDatabase(ctx context.Context, db *database) *Source {
 	t := &tdDatabase{
 		Source:        newSource(TDDatabase),
@@ -64,15 +69,16 @@ func readTDDatabase(ctx context.Context, db *database) *Source {
 	read("action_log", t.action)
 	for _, d := range t.drafts {
 		d.sortEntries()
-		t.nameAuthors(d)
+		t.identifyAuthors(d)
 	}
 	read("git_snapshots", t.ofIssue(Snapshots, t.snapshot))
 	t.skipRows("action_log", t.otherActions)
 	for _, table := range unread {
-		rows := 0
-		if table != "schema_info" && !strings.HasPrefix(table, "sqlite_") {
-			db.each(ctx, table, func(record) { rows++ })
+		if table == "schema_info" || strings.HasPrefix(table, "sqlite_") {
+			continue
 		}
+		rows := 0
+		db.each(ctx, table, func(record) { rows++ })
 		t.skipRows(table, rows)
 	}
 	return t.Source
@@ -80,7 +86,8 @@ func readTDDatabase(ctx context.Context, db *database) *Source {
 
 func (t *tdDatabase) skipRows(table string, rows int) {
 	if rows > 0 {
-		t.skipMany(Other, rows, text.Count(rows, "row")+" of "+table, "td's undo history, focus and sync state mean nothing outside td")
+		t.skipMany(Other, rows, text.Count(rows, "row")+" of "+table,
+			"td's undo history, focus and sync state mean nothing outside td")
 	}
 }
 
@@ -97,23 +104,26 @@ func (t *tdDatabase) ofIssue(kind Kind, visit func(*draft, record)) func(record)
 	}
 }
 
-// session keeps what the review rule can use: a worker named by TD_SESSION_ID
-// is the same worker under that name here.
+// session reads what the review rule can use of a session: its agent, and its name if TD_SESSION_ID gave it one. A
+// worker that uses the same name here still cannot approve what it implemented there.
 func (t *tdDatabase) session(r record) {
 	party := review.Party{Session: session.ID(r.word("id"))}
 	if name, forced := strings.CutPrefix(r.word("context_id"), "explicit:"); forced {
 		party.Forced = name
 	}
-	if kind, _, _ := strings.Cut(r.word("agent_type"), "_"); slices.Contains([]session.Kind{
+	knownKinds := []session.Kind{
 		session.ClaudeCode, session.Codex, session.Cursor, session.Copilot, session.Gemini, session.Terminal,
-	}, session.Kind(kind)) {
+	}
+	kind, _, _ := strings.Cut(r.word("agent_type"), "_")
+	if slices.Contains(knownKinds, session.Kind(kind)) {
 		party.Actor = session.Actor{Kind: session.Kind(kind), Conversation: string(party.Session)}
 	}
 	t.sessions[party.Session] = party
 	t.shared = append(t.shared, Sessions)
 }
 
-func (t *tdDatabase) nameAuthors(d *draft) {
+// identifyAuthors adds what the table of sessions says to an issue's implementers and entries.
+func (t *tdDatabase) identifyAuthors(d *draft) {
 	for n, implementer := range d.Implementers {
 		d.Implementers[n] = cmp.Or(t.sessions[implementer.Session], implementer)
 	}
@@ -132,6 +142,7 @@ func (t *tdDatabase) workSession(r record) {
 	})
 }
 
+// tag reads a row that puts an issue in a work session.
 func (t *tdDatabase) tag(r record) {
 	at, known := t.workSessionAt[todo.WorkSessionID(r.word("work_session_id"))]
 	if !known {
@@ -141,22 +152,31 @@ func (t *tdDatabase) tag(r record) {
 	t.workSessions[at].Issues = append(t.workSessions[at].Issues, tdID(r.word("issue_id")))
 }
 
-// log gives a work session's log to each of its issues. With none, a note keeps it.
+// log reads a log. One that was written to a work session goes to each of that work session's issues, and is counted
+// once. If the work session has no issues, the log becomes a note.
 func (t *tdDatabase) log(r record) {
 	at, inWorkSession := t.workSessionAt[todo.WorkSessionID(r.word("work_session_id"))]
 	if r.word("issue_id") != "" || !inWorkSession {
-		t.ofIssue(Logs, func(d *draft, r record) { d.addEntry(Logs, t.tdLog(d.name(), r)) })(r)
+		addToIssue := t.ofIssue(Logs, func(d *draft, r record) { d.addEntry(Logs, t.tdLog(d.name(), r)) })
+		addToIssue(r)
 		return
 	}
-	work, kind := t.workSessions[at], Logs
+	work := t.workSessions[at]
 	entry := t.tdLog(string(work.ID), r)
+	copies := 0
 	for _, id := range work.Issues {
-		if d := t.byID[id]; d != nil {
-			d.addEntry(kind, entry)
-			kind = uncounted
+		d := t.byID[id]
+		if d == nil {
+			continue
 		}
+		if copies == 0 {
+			d.addEntry(Logs, entry)
+		} else {
+			d.addEntry(uncounted, entry)
+		}
+		copies++
 	}
-	if kind == Logs {
+	if copies == 0 {
 		t.adjust(entry.Origin, "a log of a work session with no issues became a note")
 		t.notes = append(t.notes, todo.Note{
 			ID: noteID(entry.Origin), Title: fmt.Sprintf("%s: %s", work.Name, entry.Type), Content: entry.Text,
@@ -173,14 +193,15 @@ func (t *tdDatabase) dependency(d *draft, r record) {
 	d.Issue.DependsOn = append(d.Issue.DependsOn, tdID(r.word("depends_on_id")))
 }
 
+// history reads a row of who did what to an issue. Only those who started it matter here, as its implementers.
 func (t *tdDatabase) history(d *draft, r record) {
 	if r.keyword("action") == "started" {
 		d.addImplementer(session.ID(r.word("session_id")))
 	}
-	d.absorbed = append(d.absorbed, History)
+	d.merged = append(d.merged, History)
 }
 
-// snapshot puts git's state on the entry that td wrote just before it.
+// snapshot puts a recorded state of git on the log or handoff that td wrote just before it.
 func (t *tdDatabase) snapshot(d *draft, r record) {
 	state := journal.Snapshot{Branch: r.word("branch"), Commit: r.word("commit_sha")}
 	if r.keyword("event") == "start" && d.Issue.Claim.Held() {
@@ -189,7 +210,7 @@ func (t *tdDatabase) snapshot(d *draft, r record) {
 	at := t.time(d.name(), r, "timestamp")
 	if n := entriesUpTo(d.Entries, at); n > 0 {
 		d.Entries[n-1].Git = state
-		d.absorbed = append(d.absorbed, Snapshots)
+		d.merged = append(d.merged, Snapshots)
 	} else {
 		t.skip(Snapshots, r.word("id"), "no log or handoff goes with it")
 	}
@@ -206,7 +227,8 @@ func (t *tdDatabase) position(r record) {
 		return
 	}
 	board := query.BoardID(r.word("board_id"))
-	t.positions[board] = append(t.positions[board], position{tdID(r.word("issue_id")), r.get("position").Int()})
+	place := position{issue: tdID(r.word("issue_id")), rank: r.get("position").Int()}
+	t.positions[board] = append(t.positions[board], place)
 }
 
 func (t *tdDatabase) board(r record) {
@@ -229,7 +251,13 @@ func (t *tdDatabase) board(r record) {
 func (t *tdDatabase) note(r record) {
 	id := r.word("id")
 	t.notes = append(t.notes, todo.Note{
-		ID: todo.NoteID(id), Title: r.text("title"), Content: r.text("content"), Pinned: r.flag("pinned"), Archived: r.flag("archived"),
-		CreatedAt: t.time(id, r, "created_at"), UpdatedAt: t.time(id, r, "updated_at"), DeletedAt: t.time(id, r, "deleted_at"),
+		ID:        todo.NoteID(id),
+		Title:     r.text("title"),
+		Content:   r.text("content"),
+		Pinned:    r.flag("pinned"),
+		Archived:  r.flag("archived"),
+		CreatedAt: t.time(id, r, "created_at"),
+		UpdatedAt: t.time(id, r, "updated_at"),
+		DeletedAt: t.time(id, r, "deleted_at"),
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
 )
 
 func (t *tdDatabase) review(d *draft, r record) {
@@ -29,7 +30,7 @@ func (t *tdDatabase) review(d *draft, r record) {
 	d.addVerdict(Reviews, entry)
 }
 
-// action takes rejections from the undo history, the only table that has them all.
+// action reads a row of td's undo history, which is the only table that has every rejection. Other rows are skipped.
 func (t *tdDatabase) action(r record) {
 	d := t.byID[tdID(r.word("entity_id"))]
 	if d == nil || r.keyword("action_type") != "reject" || r.flag("undone") {
@@ -42,7 +43,8 @@ func (t *tdDatabase) action(r record) {
 	d.markRejected()
 }
 
-// addVerdict makes one entry of a verdict and the log that td wrote along with it.
+// addVerdict adds a verdict to the timeline. If td wrote a log along with it, that log becomes the verdict, so that
+// the timeline does not say the same thing twice.
 func (d *draft) addVerdict(kind Kind, verdict journal.Entry) {
 	const together = 5 * time.Second
 	for n := range d.Entries {
@@ -50,11 +52,57 @@ func (d *draft) addVerdict(kind Kind, verdict journal.Entry) {
 		if log.Session != verdict.Session || log.At.Sub(verdict.At).Abs() > together {
 			continue
 		}
-		if reason, ok := echoed(log, verdict.Verdict.Decision); ok && (verdict.Text == "" || strings.HasPrefix(verdict.Text, reason)) {
-			log.Type, log.Text, log.Verdict = journal.Reviewed, cmp.Or(verdict.Text, reason), verdict.Verdict
-			d.absorbed = append(d.absorbed, kind)
+		reason, isVerdictLog := reasonInVerdictLog(log, verdict.Verdict.Decision)
+		sameReason := verdict.Text == "" || strings.HasPrefix(verdict.Text, reason)
+		if isVerdictLog && sameReason {
+			log.Type = journal.Reviewed
+			log.Text = cmp.Or(verdict.Text, reason)
+			log.Verdict = verdict.Verdict
+			d.merged = append(d.merged, kind)
 			return
 		}
 	}
 	d.addEntry(kind, verdict)
+}
+
+// reasonInVerdictLog reports whether a log is the one that marcus/td writes along with a verdict, such as
+// "Rejected: no tests", and returns the reason in it.
+func reasonInVerdictLog(log *journal.Entry, decision review.Decision) (reason string, ok bool) {
+	if log.Type != journal.Progress {
+		return "", false
+	}
+	verb := "Rejected"
+	if decision == review.Approved {
+		verb = "Approved"
+	}
+	for _, opening := range []string{verb, "Review recorded (" + string(decision) + ")"} {
+		if log.Text == opening {
+			return "", true
+		}
+		if reason, found := strings.CutPrefix(log.Text, opening+": "); found {
+			return reason, true
+		}
+	}
+	return "", false
+}
+
+// markRejected marks an issue that was once rejected as rework, unless it has been submitted again or closed since.
+func (d *draft) markRejected() {
+	d.Issue.Rework = d.Issue.Status != todo.InReview && d.Issue.Status != todo.Closed
+}
+
+// recoverFromLogs finds an issue's rejections and implementers in its logs. marcus/td's export has no field for them,
+// but td writes a log in set words whenever an issue is started, submitted or rejected.
+func (d *draft) recoverFromLogs() {
+	for n := range d.Entries {
+		log := &d.Entries[n]
+		if reason, rejected := reasonInVerdictLog(log, review.Rejected); rejected {
+			log.Type = journal.Reviewed
+			log.Text = reason
+			log.Verdict.Decision = review.Rejected
+			d.markRejected()
+		} else if log.Text == "Started work" || log.Text == "Submitted for review" {
+			d.addImplementer(log.Session)
+		}
+	}
 }

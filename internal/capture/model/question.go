@@ -32,7 +32,8 @@ Pick out at most %d statements that someone resuming the work would need, each w
 Requests, questions, bug reports, plans to look at something and narration are none of these. `+
 		`Most excerpts hold nothing.
 Write each as one self-contained sentence in the excerpt's language, keeping names, numbers and reasons.
-Answer with JSON only: {"entries":[{"type":"decision","text":"...","confidence":0.9}]}, or {"entries":[]}.`, q.maxStatements)
+Answer with JSON only: {"entries":[{"type":"decision","text":"...","confidence":0.9}]}, or {"entries":[]}.`,
+		q.maxStatements)
 }
 
 // excerpt returns the text as it is sent. Callers mask secrets already, but this is the last step before the text

@@ -1,4 +1,4 @@
-// Package archive is a project's history apart from any store: what an export
+// Package archive holds a project's history outside any store. It is what an export
 // writes, and what every import is turned into.
 package archive
 
@@ -42,15 +42,17 @@ func (a *Archive) WriteJSON(w io.Writer) error {
 	// A bufio.Writer keeps its first error for Flush to return.
 	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, `{"format":%q,"version":%d`, Format, Version)
-	for _, err := range []error{
-		writeList(out, "issues", a.Issues),
-		writeList(out, "boards", a.Boards),
-		writeList(out, "notes", a.Notes),
-		writeList(out, "work_sessions", a.WorkSessions),
-	} {
-		if err != nil {
-			return err
-		}
+	if err := writeList(out, "issues", a.Issues); err != nil {
+		return err
+	}
+	if err := writeList(out, "boards", a.Boards); err != nil {
+		return err
+	}
+	if err := writeList(out, "notes", a.Notes); err != nil {
+		return err
+	}
+	if err := writeList(out, "work_sessions", a.WorkSessions); err != nil {
+		return err
 	}
 	fmt.Fprintln(out, "}")
 	return out.Flush()

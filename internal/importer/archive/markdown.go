@@ -34,27 +34,24 @@ func (a *Archive) WriteMarkdown(w io.Writer) error {
 func (r *Record) writeMarkdown(out io.Writer) {
 	issue := &r.Issue
 	fmt.Fprintf(out, "\n## %s: %s\n\n", issue.ID, text.Line(issue.Title))
-	points := ""
+	writeField(out, "Status", string(issue.Status))
+	writeField(out, "Type", string(issue.Type))
+	writeField(out, "Priority", string(issue.Priority))
 	if issue.Points > 0 {
-		points = strconv.Itoa(issue.Points)
+		writeField(out, "Points", strconv.Itoa(issue.Points))
 	}
-	for _, field := range [][2]string{
-		{"Status", string(issue.Status)}, {"Type", string(issue.Type)}, {"Priority", string(issue.Priority)},
-		{"Points", points}, {"Labels", text.Join(issue.Labels, ", ")}, {"Parent", string(issue.Parent)},
-		{"Depends on", text.Join(issue.DependsOn, ", ")}, {"Due", string(issue.Due)},
-		{"Also known as", text.Join(issue.Aliases, ", ")}, {"References", text.Join(issue.External, ", ")},
-	} {
-		if field[1] != "" {
-			fmt.Fprintf(out, "- %s: %s\n", field[0], text.Line(field[1]))
-		}
-	}
-	for _, section := range [][2]string{
-		{"Goal", issue.Goal}, {"Description", issue.Description}, {"Acceptance", issue.Acceptance}, {"Outcome", issue.Outcome},
-	} {
-		if section[1] != "" {
-			fmt.Fprintf(out, "\n### %s\n\n%s\n", section[0], quoted(section[1]))
-		}
-	}
+	writeField(out, "Labels", text.Join(issue.Labels, ", "))
+	writeField(out, "Parent", string(issue.Parent))
+	writeField(out, "Depends on", text.Join(issue.DependsOn, ", "))
+	writeField(out, "Due", string(issue.Due))
+	writeField(out, "Also known as", text.Join(issue.Aliases, ", "))
+	writeField(out, "References", text.Join(issue.External, ", "))
+
+	writeSection(out, "Goal", issue.Goal)
+	writeSection(out, "Description", issue.Description)
+	writeSection(out, "Acceptance", issue.Acceptance)
+	writeSection(out, "Outcome", issue.Outcome)
+
 	if len(r.Files) > 0 {
 		fmt.Fprint(out, "\n### Files\n\n")
 	}
@@ -69,29 +66,49 @@ func (r *Record) writeMarkdown(out io.Writer) {
 	}
 }
 
+func writeField(out io.Writer, name, value string) {
+	if value != "" {
+		fmt.Fprintf(out, "- %s: %s\n", name, text.Line(value))
+	}
+}
+
+func writeSection(out io.Writer, heading, body string) {
+	if body != "" {
+		fmt.Fprintf(out, "\n### %s\n\n%s\n", heading, quoted(body))
+	}
+}
+
 func writeEntry(out io.Writer, entry *journal.Entry) {
+	when := entry.At.UTC().Format("2006-01-02 15:04Z")
+	words := strings.ReplaceAll(text.Safe(entry.Text), "\n", "\n  ")
+	line := fmt.Sprintf("- %s %s [%s] %s", when, text.Line(string(entry.Session)), text.Line(entryLabel(entry)), words)
+	fmt.Fprintln(out, strings.TrimSpace(line))
+	writeItems(out, "Done", entry.Handoff.Done)
+	writeItems(out, "Remaining", entry.Handoff.Remaining)
+	writeItems(out, "Decision", entry.Handoff.Decisions)
+	writeItems(out, "Uncertain", entry.Handoff.Uncertain)
+}
+
+// entryLabel says what sort of entry this is, and whether it still stands.
+func entryLabel(entry *journal.Entry) string {
 	kind := string(entry.Type)
 	switch {
 	case entry.ReplacedBy != "":
-		kind += ", replaced by " + string(entry.ReplacedBy)
+		return kind + ", replaced by " + string(entry.ReplacedBy)
 	case entry.Dismissed:
-		kind += ", dismissed"
+		return kind + ", dismissed"
 	case entry.Suggested:
-		kind += ", unconfirmed"
+		return kind + ", unconfirmed"
 	case entry.Verdict.Decision != "":
-		kind = string(entry.Verdict.Decision)
+		return string(entry.Verdict.Decision)
+	default:
+		return kind
 	}
-	line := fmt.Sprintf("- %s %s [%s] %s", entry.At.UTC().Format("2006-01-02 15:04Z"), text.Line(string(entry.Session)),
-		text.Line(kind), strings.ReplaceAll(text.Safe(entry.Text), "\n", "\n  "))
-	fmt.Fprintln(out, strings.TrimSpace(line))
-	handoff := entry.Handoff
-	for _, section := range []struct {
-		name  string
-		items []string
-	}{{"Done", handoff.Done}, {"Remaining", handoff.Remaining}, {"Decision", handoff.Decisions}, {"Uncertain", handoff.Uncertain}} {
-		for _, item := range section.items {
-			fmt.Fprintf(out, "  - %s: %s\n", section.name, text.Line(item))
-		}
+}
+
+func writeItems(out io.Writer, name string, items []string) {
+	for _, item := range items {
+		fmt.Fprintf(out, "  - %s: %s\n", name, text.Line(item))
 	}
 }
 

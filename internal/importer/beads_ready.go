@@ -6,9 +6,9 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// beadHolds is what beads says of an issue that bears on what is ready, and that can be put into our terms only
-// once the whole file is read.
-type beadHolds struct {
+// beadReadiness is what decides, in beads, whether an issue is ready. It depends on other issues, so it can be put into
+// our terms only once the whole file is read.
+type beadReadiness struct {
 	// machinery marks beads' own records, such as gates and messages, which are not work.
 	machinery bool
 	// unlisted is the word, pinned or ephemeral, for which bd ready leaves the issue out.
@@ -25,8 +25,8 @@ type fanOut struct {
 	anyChild bool
 }
 
-// keepWhatBeadsHeld makes sure that nothing is handed out here which bd ready would leave out.
-func (s *Source) keepWhatBeadsHeld() {
+// holdBackLikeBeads makes sure that td next hands out nothing that bd ready would leave out.
+func (s *Source) holdBackLikeBeads() {
 	children := map[todo.ID][]*draft{}
 	for _, d := range s.drafts {
 		children[d.Issue.Parent] = append(children[d.Issue.Parent], d)
@@ -38,13 +38,13 @@ func (s *Source) keepWhatBeadsHeld() {
 		}
 	}
 
-	holding := s.whatHoldsWork()
+	holding := s.awaitedByWork()
 	isOpen := func(d *draft) bool { return !d.Issue.Settled() }
 	for _, d := range s.drafts {
 		hasOpenChildren := slices.ContainsFunc(children[d.Issue.ID], isOpen)
 		switch {
 		case d.bead.machinery && !holding[d]:
-			d.Issue.DeletedAt = firstTime(d.Issue.DeletedAt, lastKnown(&d.Issue))
+			d.Issue.DeletedAt = firstKnown(d.Issue.DeletedAt, latestKnownTime(&d.Issue))
 			s.adjust(d.name(), "beads' own machinery, not work: imported as deleted, with its type as a label "+
 				"(td restore ID brings one back)")
 		case d.bead.machinery:
@@ -70,6 +70,8 @@ func (d *draft) keepFromAgents(isParent bool) (became string) {
 	return "blocked"
 }
 
+// dropDependenciesOnPinned turns an issue's dependencies on pinned issues into references, since beads takes them as
+// met.
 func (s *Source) dropDependenciesOnPinned(d *draft) {
 	var kept []todo.ID
 	for _, id := range d.Issue.DependsOn {
@@ -78,12 +80,13 @@ func (s *Source) dropDependenciesOnPinned(d *draft) {
 			continue
 		}
 		d.addReference("blocked-by " + string(id))
-		d.absorbed = append(d.absorbed, Relations)
+		d.merged = append(d.merged, Relations)
 		s.adjust(d.name(), "a dependency on a pinned issue holds nothing back in beads: it became a reference")
 	}
 	d.Issue.DependsOn = kept
 }
 
+// awaitFanOuts turns an issue's waits-for links into a dependency on each open child of the issue that it waits for.
 func (s *Source) awaitFanOuts(d *draft, children map[todo.ID][]*draft) {
 	isClosed := func(child *draft) bool { return child.Issue.Status == todo.Closed && !child.Issue.Deleted() }
 	for _, link := range d.bead.fanOuts {
@@ -104,10 +107,11 @@ func (s *Source) awaitFanOuts(d *draft, children map[todo.ID][]*draft) {
 	}
 }
 
-// whatHoldsWork finds the unfinished issues that unfinished work waits for, or is held back by. Machinery among
+// awaitedByWork finds the unfinished issues that unfinished work waits for, or is held back by. Machinery among
 // them cannot be imported as deleted, since a dependency on a deleted issue is met.
-func (s *Source) whatHoldsWork() map[*draft]bool {
-	holding, visited := map[*draft]bool{}, map[*draft]bool{}
+func (s *Source) awaitedByWork() map[*draft]bool {
+	holding := map[*draft]bool{}
+	visited := map[*draft]bool{}
 	var visit func(d *draft)
 	visit = func(d *draft) {
 		if visited[d] {
@@ -115,7 +119,8 @@ func (s *Source) whatHoldsWork() map[*draft]bool {
 		}
 		visited[d] = true
 		for _, id := range d.dependencies() {
-			if dependency := s.byID[id]; dependency != nil && !dependency.Issue.Settled() {
+			dependency := s.byID[id]
+			if dependency != nil && !dependency.Issue.Settled() {
 				holding[dependency] = true
 				visit(dependency)
 			}
@@ -124,7 +129,8 @@ func (s *Source) whatHoldsWork() map[*draft]bool {
 		if parent == nil || parent.Issue.Settled() {
 			return
 		}
-		if parent.Issue.Status == todo.Blocked || parent.Issue.DeferUntil != "" || len(parent.dependencies()) > 0 {
+		parentWaits := parent.Issue.Status == todo.Blocked || parent.Issue.DeferUntil != ""
+		if parentWaits || len(parent.dependencies()) > 0 {
 			holding[parent] = true
 		}
 		visit(parent)
