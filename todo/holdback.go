@@ -42,7 +42,8 @@ type Relations interface {
 	Issue(id ID) *Issue
 	// Unfinished reports whether an issue exists and is not settled.
 	Unfinished(id ID) bool
-	// Children lists the issues directly below one. It may leave out those that are settled.
+	// Children lists the issues directly below one. To save time, it may leave out those
+	// that are settled, and those that are not epics and have no dependencies of their own.
 	Children(id ID) []ID
 }
 
@@ -55,12 +56,14 @@ type Holdbacks struct {
 	today     Date
 	// below has, for each parent met so far, what holds back its children, nearest ancestor first.
 	below map[ID][]Holdback
+	// epics has the parents met so far that are epics.
+	epics map[ID]bool
 	loops loops
 }
 
 // NewHoldbacks makes the rule for a project on one day. It asks nothing of relations until an issue has a parent.
 func NewHoldbacks(relations Relations, today Date) *Holdbacks {
-	h := &Holdbacks{relations: relations, today: today, below: map[ID][]Holdback{}}
+	h := &Holdbacks{relations: relations, today: today, below: map[ID][]Holdback{}, epics: map[ID]bool{}}
 	h.loops = newLoops(h.needs)
 	return h
 }
@@ -70,13 +73,22 @@ func (h *Holdbacks) Of(issue *Issue) []Holdback {
 	var holdbacks []Holdback
 	for _, holdback := range h.onChildrenOf(issue.Parent) {
 		// If what the ancestor waits for needs this issue in turn, to hold it back would stop both for ever.
-		needsIssue := func(dependency ID) bool { return h.loops.together(dependency, issue.ID) }
+		needsIssue := func(dependency ID) bool { return h.needsInTurn(dependency, issue) }
 		holdback.WaitsFor = slices.DeleteFunc(slices.Clone(holdback.WaitsFor), needsIssue)
 		if holdback.hasReason() {
 			holdbacks = append(holdbacks, holdback)
 		}
 	}
 	return holdbacks
+}
+
+// needsInTurn reports whether a dependency of one of an issue's ancestors cannot be finished before the issue is.
+func (h *Holdbacks) needsInTurn(dependency ID, issue *Issue) bool {
+	if h.loops.together(dependency, issue.ID) {
+		return true
+	}
+	// Relations.Children may have left the issue out. What needs an epic needs its unfinished children too.
+	return h.epics[issue.Parent] && !issue.Settled() && h.loops.together(dependency, issue.Parent)
 }
 
 // onChildrenOf lists what holds back the children of an issue, nearest ancestor first.
@@ -92,6 +104,7 @@ func (h *Holdbacks) onChildrenOf(id ID) []Holdback {
 	if parent == nil {
 		return nil
 	}
+	h.epics[id] = parent.Type == Epic
 	holdbacks := h.onChildrenOf(parent.Parent)
 	own := h.imposedBy(parent)
 	if own.hasReason() {

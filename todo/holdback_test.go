@@ -1,7 +1,9 @@
 package todo_test
 
 import (
+	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -48,6 +50,46 @@ func (p plan) Unfinished(id todo.ID) bool { return p[id] != nil && !p[id].Settle
 
 func (p plan) Children(id todo.ID) []todo.ID {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(p)), func(child todo.ID) bool { return p[child].Parent != id })
+}
+
+// sparsePlan leaves out every child that Relations.Children is allowed to.
+type sparsePlan struct{ plan }
+
+func (p sparsePlan) Children(id todo.ID) []todo.ID {
+	return slices.DeleteFunc(p.plan.Children(id), func(id todo.ID) bool {
+		child := p.plan[id]
+		hasNeeds := child.Type == todo.Epic || len(child.DependsOn) > 0
+		return child.Settled() || !hasNeeds
+	})
+}
+
+func TestLeavingOutSimpleChildrenChangesNoHoldback(t *testing.T) {
+	states := []string{"open", "open", "epic", "epic", "epic blocked", "closed", "epic unlanded"}
+	for seed := range uint64(3000) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		const size = 9
+		// Parents go by one order and dependencies by another, so that only the two together make loops.
+		ids := random.Perm(size)
+		var lines []string
+		for n, id := range ids {
+			line := fmt.Sprint(id, " ", states[random.IntN(len(states))])
+			if id > 0 && random.IntN(4) > 0 {
+				line += fmt.Sprint(" in:", random.IntN(id))
+			}
+			if n > 0 && random.IntN(2) == 0 {
+				line += fmt.Sprint(" after:", ids[random.IntN(n)])
+			}
+			lines = append(lines, line)
+		}
+		p := planOf(lines...)
+		whole, sparse := todo.NewHoldbacks(p, "2027-01-10"), todo.NewHoldbacks(sparsePlan{p}, "2027-01-10")
+		for _, id := range slices.Sorted(maps.Keys(p)) {
+			got, want := fmt.Sprint(sparse.Of(p[id])), fmt.Sprint(whole.Of(p[id]))
+			if got != want {
+				t.Fatalf("%s in %q: got %s, want %s", id, lines, got, want)
+			}
+		}
+	}
 }
 
 func TestWhatHoldsBackTheIssuesBelowIt(t *testing.T) {

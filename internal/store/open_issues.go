@@ -40,13 +40,18 @@ func (o OpenIssues) Get(id todo.ID) (issue todo.Issue, found bool) {
 	return issue, found
 }
 
-// ByParent lists the unsettled children of each issue that has any.
-func (o OpenIssues) ByParent() map[todo.ID][]todo.ID {
+// ByParent lists, for each parent, those of its unsettled children that keep accepts.
+// Keep is handed the same pointer every time, as in [Issues.Scan].
+func (o OpenIssues) ByParent(keep func(*todo.Issue) bool) map[todo.ID][]todo.ID {
 	children := map[todo.ID][]todo.ID{}
+	var issue todo.Issue
 	for _, row := range o.rows {
-		id, parent := index.DecodeRowIDs(row)
-		if parent != "" {
-			children[parent] = append(children[parent], id)
+		if _, parent := index.DecodeRowIDs(row); parent == "" {
+			continue
+		}
+		index.DecodeRow(row, &issue)
+		if keep(&issue) {
+			children[issue.Parent] = append(children[issue.Parent], issue.ID)
 		}
 	}
 	return children

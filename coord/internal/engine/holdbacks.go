@@ -7,18 +7,26 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// HoldbacksOf says what holds back one issue. It looks up that issue's relatives, and reads no list.
+// This file gives [todo.Holdbacks] its facts, in the way that is cheapest for the number of issues asked about.
+
+// HoldbacksOf says what holds back one issue. It looks up only that issue's relatives.
 func (t *Txn) HoldbacksOf(issue *todo.Issue) []todo.Holdback {
 	return todo.NewHoldbacks(lookedUpRelations{t.Issues()}, t.Today()).Of(issue)
 }
 
-// Holdbacks is the rule for asking about many issues.
+// Holdbacks returns the rule, for asking about many issues. It reads the unsettled issues when it first needs them.
 func (t *Txn) Holdbacks() *todo.Holdbacks { return t.HoldbacksAmong(sync.OnceValue(t.Issues().Open)) }
 
-// HoldbacksAmong is holdbacks for a caller that reads the unsettled issues anyway.
+// HoldbacksAmong is like Holdbacks, for a caller that has read the unsettled issues already.
 func (t *Txn) HoldbacksAmong(open func() store.OpenIssues) *todo.Holdbacks {
-	children := sync.OnceValue(func() map[todo.ID][]todo.ID { return open().ByParent() })
+	children := sync.OnceValue(func() map[todo.ID][]todo.ID { return open().ByParent(hasNeedsOfItsOwn) })
 	return todo.NewHoldbacks(openRelations{lookedUpRelations{t.Issues()}, open, children}, t.Today())
+}
+
+// hasNeedsOfItsOwn picks the children that [todo.Relations] must list. Most children of
+// an epic are not among them, and to look each one up would triple the time of "td next".
+func hasNeedsOfItsOwn(child *todo.Issue) bool {
+	return child.Type == todo.Epic || len(child.DependsOn) > 0
 }
 
 // lookedUpRelations answers each question from the part of the index that has the issue.
