@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	maxLine   = 1000 // characters of a title, a label or any other one-line value
+	maxLine   = 1000 // characters of a title, a sprint, a label or a reference
 	maxItems  = 1000 // labels, dependencies, patterns or references on one issue
 	maxPoints = 1000
 )
@@ -33,23 +33,23 @@ func (i *Issue) Validate() error {
 	}
 	// The first of these checks to fail is the one reported.
 	return cmp.Or(
-		checkLines("the title", i.Title),
-		checkLines("the sprint", i.Sprint),
-		checkLines("a label", i.Labels...),
-		checkLines("a pattern", i.Touches...),
-		checkLines("a reference", i.External...),
+		checkLines("the title", maxLine, i.Title),
+		checkLines("the sprint", maxLine, i.Sprint),
+		checkLines("a label", maxLine, i.Labels...),
+		checkLines("a pattern", text.MaxPattern, i.Touches...),
+		checkLines("a reference", maxLine, i.External...),
 		text.Check("the description", i.Description),
 		text.Check("the acceptance criteria", i.Acceptance),
 		text.Check("the goal", i.Goal),
 	)
 }
 
-// checkLines checks one-line values. An error calls them by name.
-func checkLines(name string, values ...string) error {
+// checkLines checks one-line values, which may have at most limit characters. An error calls them by name.
+func checkLines(name string, limit int, values ...string) error {
 	for _, value := range values {
 		length := utf8.RuneCountInString(value)
-		if length > maxLine {
-			return fault.New(fault.InvalidInput, "%s has %d characters; the limit is %d", name, length, maxLine).
+		if length > limit {
+			return fault.New(fault.InvalidInput, "%s has %d characters; the limit is %d", name, length, limit).
 				WithHint("put the detail in the description")
 		}
 		if err := text.Check(name, value); err != nil {
