@@ -27,9 +27,7 @@ func mendLog(ctx context.Context, p *engine.Project) api.Finding {
 	}
 	f := logCheck.fixed("saved %s; the damaged original is %s",
 		text.Count(int(salvaged.Kept), "transaction"), salvaged.Original)
-	for _, loss := range salvaged.Lost {
-		f.Lost = append(f.Lost, fmt.Sprintf("line %d: %s", loss.Line, loss.What))
-	}
+	f.Lost = describeLosses(salvaged.Lost)
 	f.Restored, err = engine.Write(ctx, p, "doctor", func(t *engine.Txn) ([]string, error) {
 		restored := restoreFrom(t, indexed)
 		restoreImplementers(t)
@@ -40,6 +38,15 @@ func mendLog(ctx context.Context, p *engine.Project) api.Finding {
 		f.Hint = "what the index knew could not be restored: " + err.Error()
 	}
 	return f
+}
+
+// describeLosses words the lines of a log that could not be kept.
+func describeLosses(losses []store.Loss) []string {
+	var lines []string
+	for _, loss := range losses {
+		lines = append(lines, fmt.Sprintf("line %d: %s", loss.Line, loss.What))
+	}
+	return lines
 }
 
 // exportIndex returns the history that the index has, or an empty archive if the index cannot be read either. It uses

@@ -62,9 +62,7 @@ func checkDiverged(ctx context.Context, p *engine.Project, fix bool) []api.Findi
 		}
 		f := check.fixed("joined %s from a diverged copy of the log, which is kept as %s",
 			text.Count(joined.Added, "transaction"), joined.Original)
-		for _, loss := range joined.Lost {
-			f.Lost = append(f.Lost, fmt.Sprintf("line %d: %s", loss.Line, loss.What))
-		}
+		f.Lost = describeLosses(joined.Lost)
 		findings = append(findings, f)
 	}
 	return findings

@@ -18,20 +18,22 @@ import (
 // that a build directory is not ignored, and would only bloat the log.
 const maxDirtyRecorded = 200
 
-// Handoff records where the work on one issue stands. See [HandOff].
+// Handoff records where the work on one issue stands. See [RecordHandoff].
 func Handoff(ctx context.Context, p *engine.Project, req api.Handoff) (journal.Entry, error) {
 	return engine.Write(ctx, p, "handoff", func(t *engine.Txn) (journal.Entry, error) {
 		issue, err := t.FindIssueOrFocus(req.Issue)
 		if err != nil {
 			return journal.Entry{}, err
 		}
-		return HandOff(t, &issue, req, "")
+		return RecordHandoff(t, &issue, req, "")
 	})
 }
 
-// HandOff records a handoff, as part of a work session if one is given. If the caller holds the issue, the next new
-// session in this worktree is offered it.
-func HandOff(t *engine.Txn, issue *todo.Issue, req api.Handoff, work todo.WorkSessionID) (journal.Entry, error) {
+// RecordHandoff records a handoff, as part of a work session if one is given. If the caller holds the issue, the next
+// new session in this worktree is offered it.
+func RecordHandoff(
+	t *engine.Txn, issue *todo.Issue, req api.Handoff, work todo.WorkSessionID,
+) (journal.Entry, error) {
 	entry, err := handoffEntry(t, req)
 	if err != nil {
 		return entry, err

@@ -52,7 +52,8 @@ func Handoff(ctx context.Context, p *engine.Project, req api.WorkHandoff) (api.W
 			return err
 		}
 		for _, issue := range unfinished {
-			if _, err := journaling.HandOff(t, &issue, handoffFor(t, issue.ID, work.ID, req), work.ID); err != nil {
+			_, err := journaling.RecordHandoff(t, &issue, handoffFor(t, issue.ID, work.ID, req), work.ID)
+			if err != nil {
 				return fmt.Errorf("%s: %w", issue.ID, err)
 			}
 			result.Issues = append(result.Issues, issue.ID)
