@@ -20,7 +20,7 @@ type Agent struct {
 	// Title is the name that its makers use, for messages.
 	Title string
 	// Wire says what `td setup` keeps in its settings.
-	Wire func(Site) Wiring
+	Wire func(Location) Wiring
 	// Launch returns the arguments to put in front of the user's own, when the agent is started in a
 	// workspace. It is nil for an agent that needs none.
 	Launch func(args []string, place Workplace) []string

@@ -36,38 +36,38 @@ func claudeCode() Agent {
 	}
 }
 
-func wireClaudeCode(site Site) Wiring {
-	userDir := site.UserDir("CLAUDE_CONFIG_DIR", ".claude")
-	dir := site.pick(".claude", userDir)
+func wireClaudeCode(loc Location) Wiring {
+	userDir := loc.UserDir("CLAUDE_CONFIG_DIR", ".claude")
+	dir := loc.pick(".claude", userDir)
 	wiring := Wiring{
 		Dir:   dir,
 		Hooks: HookFile{Path: filepath.Join(dir, "settings.json"), FailOpen: true},
 		Server: Server{
-			Path:    site.pick(".mcp.json", filepath.Join(site.UserDir("CLAUDE_CONFIG_DIR", ""), ".claude.json")),
+			Path:    loc.pick(".mcp.json", filepath.Join(loc.UserDir("CLAUDE_CONFIG_DIR", ""), ".claude.json")),
 			Section: "mcpServers",
 			Members: serverCommand(session.ClaudeCode),
 		},
-		Instructions: Instructions{Path: site.pick("CLAUDE.md", filepath.Join(userDir, "CLAUDE.md")), Imports: true},
+		Instructions: Instructions{Path: loc.pick("CLAUDE.md", filepath.Join(userDir, "CLAUDE.md")), Imports: true},
 		StatusLine:   true,
 		PluginList:   "enabledPlugins",
 	}
 	wiring.Rights.Grants = []Grant{claudeCodeRules(wiring.Hooks.Path)}
-	if !site.ForUser {
+	if !loc.ForUser {
 		wiring.Hooks.LocalPath = filepath.Join(dir, "settings.local.json")
-		wiring.Instructions.Fallback = filepath.Join(site.Root, "AGENTS.md")
+		wiring.Instructions.Fallback = filepath.Join(loc.Root, "AGENTS.md")
 		wiring.Trust = []string{
 			"Start `claude` here once. Trust the folder, and choose to use the MCP server \"tandem\": " +
 				"both questions default to no.",
 		}
 	}
 
-	// The store's path holds on this machine only, so it goes in the user's settings at either site.
+	// The store's path holds on this machine only, so it goes in the user's settings in either scope.
 	// The final slash tells it from the same path added by hand.
-	if site.Exists(site.Store) || !site.ForUser {
-		store := listed([]string{"sandbox", "filesystem", "allowWrite"}, jsonOf(filepath.ToSlash(site.Store)+"/"))
+	if loc.Exists(loc.Store) || !loc.ForUser {
+		store := listed([]string{"sandbox", "filesystem", "allowWrite"}, jsonOf(filepath.ToSlash(loc.Store)+"/"))
 		wiring.Rights.Grants = append(wiring.Rights.Grants, Grant{filepath.Join(userDir, "settings.json"), store})
 	}
-	if site.ForUser {
+	if loc.ForUser {
 		wiring.Rights.Notes = []string{
 			"Its sandbox is opened to one store at a time. If you use the sandbox, repeat this command in each project.",
 		}

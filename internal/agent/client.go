@@ -13,11 +13,11 @@ const ConversationArgument = "_conversation"
 type Client struct {
 	// Names are what it calls itself in the protocol.
 	Names []string
-	// Conversation are the places of the conversation's id, the best first. For a
-	// sub-agent's call, the best has the id of the conversation at the top.
+	// Conversation lists the paths at which the conversation's id may be, in order of preference.
+	// In a sub-agent's call, the first has the id of the top-level conversation.
 	Conversation []string
-	// Thread has the id of the very conversation or sub-agent that calls, and
-	// ForkedFrom has the id of the one whose context that began with.
+	// Thread is the path of the id of whichever conversation or sub-agent makes the call.
+	// ForkedFrom is the path of the id of the conversation that the caller was forked from.
 	Thread, ForkedFrom string
 }
 
@@ -39,7 +39,8 @@ func (c Client) Caller(lookUp func(path string) string) (conversation, forkedFro
 			break
 		}
 	}
-	// A sub-agent is forked from its own conversation, which does not make that a fork.
+	// Codex also reports a sub-agent as forked, from its conversation. That counts only if the caller is the
+	// conversation itself.
 	if c.ForkedFrom != "" && lookUp(c.Thread) == conversation {
 		forkedFrom = lookUp(c.ForkedFrom)
 	}

@@ -50,21 +50,21 @@ func copilot() Agent {
 			{Moment: SessionEnd, Name: "SessionEnd"},
 			{Moment: Prompt, Name: "UserPromptSubmit"},
 			{Moment: Reply, Name: "Stop"},
-			{Moment: ToolResult, Name: "PostToolUse", Tools: []string{"Bash", "bash"}, Helpful: true},
+			{Moment: ToolResult, Name: "PostToolUse", Tools: []string{"Bash", "bash"}, Extra: true},
 		},
 	}
 }
 
-func wireCopilot(site Site) Wiring {
-	userDir := site.UserDir("COPILOT_HOME", ".copilot")
-	dir := site.pick(".github", userDir)
+func wireCopilot(loc Location) Wiring {
+	userDir := loc.UserDir("COPILOT_HOME", ".copilot")
+	dir := loc.pick(".github", userDir)
 	wiring := Wiring{
-		Dir: site.pick(filepath.Join(".github", "copilot"), userDir),
+		Dir: loc.pick(filepath.Join(".github", "copilot"), userDir),
 		Hooks: HookFile{
 			Path: filepath.Join(dir, "hooks", "tandem.json"), Flat: true, TimeoutKey: "timeoutSec", FailOpen: true,
 		},
 		Server: Server{
-			Path:    site.pick(filepath.Join(".github", "mcp.json"), filepath.Join(userDir, "mcp-config.json")),
+			Path:    loc.pick(filepath.Join(".github", "mcp.json"), filepath.Join(userDir, "mcp-config.json")),
 			Section: "mcpServers",
 			Members: slices.Concat(
 				[]Member{{Key: "type", Value: `"local"`}},
@@ -73,9 +73,9 @@ func wireCopilot(site Site) Wiring {
 			),
 		},
 		Instructions: Instructions{Path: filepath.Join(dir, "copilot-instructions.md")},
-		Rights:       copilotRights(site, userDir),
+		Rights:       copilotRights(loc, userDir),
 	}
-	if !site.ForUser {
+	if !loc.ForUser {
 		wiring.Trust = []string{
 			"Start `copilot` here once and trust the folder for future sessions, or pass --trust-folder. " +
 				"Until then it runs silently without the hooks and the MCP server, even under --allow-all-tools.",
@@ -86,14 +86,14 @@ func wireCopilot(site Site) Wiring {
 
 // copilotRights allows no td command in the shell. Copilot knows the subcommands of git and gh only, so
 // it could allow td only as a whole, and with it any command at all. The MCP tools do the same job.
-func copilotRights(site Site, userDir string) Rights {
+func copilotRights(loc Location, userDir string) Rights {
 	rights := Rights{Notes: []string{
 		"Its MCP tools are allowed, but td in the shell is not: it can allow only all of td, which can run any " +
 			"command. To accept that, start it with --allow-tool='shell(td:*)'.",
 	}}
-	if site.ForUser {
+	if loc.ForUser {
 		rights.Notes = append(rights.Notes, "It keeps permissions by repository, so repeat this command in each project.")
-		if !site.Exists(site.Store) {
+		if !loc.Exists(loc.Store) {
 			return rights
 		}
 	}
@@ -102,7 +102,7 @@ func copilotRights(site Site, userDir string) Rights {
 		return `{"kind":"commands","commandIdentifiers":` + jsonOf(prefixes) + `}`
 	}
 	// The approvals of the main worktree hold in every other.
-	approvals := listed([]string{"locations", filepath.Dir(site.Store), "tool_approvals"},
+	approvals := listed([]string{"locations", filepath.Dir(loc.Store), "tool_approvals"},
 		commands(signature),
 		commands("git add", "git commit"),
 		`{"kind":"write"}`,

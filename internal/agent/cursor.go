@@ -30,7 +30,7 @@ func cursor() Agent {
 			{Moment: SessionStart, Name: "sessionStart"},
 			{Moment: BeforeEdit, Name: "preToolUse", Tools: editTools},
 			{Moment: AfterEdit, Name: "postToolUse", Tools: editTools},
-			{Moment: BeforeServerCall, Name: "beforeMCPExecution", Helpful: true},
+			{Moment: BeforeServerCall, Name: "beforeMCPExecution", Extra: true},
 			{Moment: BeforeCompact, Name: "preCompact"},
 			{Moment: SessionEnd, Name: "sessionEnd"},
 			{Moment: Prompt, Name: "beforeSubmitPrompt"},
@@ -43,8 +43,8 @@ func cursor() Agent {
 // CursorFolder is the word in a server's arguments that Cursor replaces with the open project's path.
 const CursorFolder = "${workspaceFolder}"
 
-func wireCursor(site Site) Wiring {
-	dir := site.pick(".cursor", filepath.Join(site.Home(), ".cursor"))
+func wireCursor(loc Location) Wiring {
+	dir := loc.pick(".cursor", filepath.Join(loc.Home(), ".cursor"))
 	wiring := Wiring{
 		Dir:    dir,
 		Hooks:  HookFile{Path: filepath.Join(dir, "hooks.json"), Flat: true},
@@ -52,17 +52,17 @@ func wireCursor(site Site) Wiring {
 		Rights: Rights{Notes: []string{
 			"Nothing was allowed, because a permissions.json would replace the allow-lists in its settings. " +
 				"Allow the MCP server \"tandem\" there, and these commands: " + strings.Join(jobPrefixes(), ", ") + ".",
-			"For its sandbox, add " + jsonOf(filepath.ToSlash(site.Store)) +
+			"For its sandbox, add " + jsonOf(filepath.ToSlash(loc.Store)) +
 				" to additionalReadwritePaths in ~/.cursor/sandbox.json.",
 		}},
 	}
-	if site.ForUser {
+	if loc.ForUser {
 		// Cursor starts the user's servers in the home directory, where there is no project.
 		wiring.Server.Members = serverCommand(session.Cursor, "--work-dir", CursorFolder)
 		return wiring
 	}
 	wiring.Server.Members = serverCommand(session.Cursor)
-	wiring.Instructions.Path = filepath.Join(site.Root, "AGENTS.md")
+	wiring.Instructions.Path = filepath.Join(loc.Root, "AGENTS.md")
 	wiring.Trust = []string{"Trust the workspace, and switch the MCP server \"tandem\" on when it asks."}
 	return wiring
 }

@@ -9,7 +9,8 @@ type Dialect struct {
 	// OwnMember is a member of its payloads that the other agent's lack.
 	RunsHooksOf session.Kind
 	OwnMember   string
-	// ParentMember holds the parent's id in a sub-agent's payloads, if their session id is the sub-agent's own.
+	// ParentMember is the member of a sub-agent's payloads that has its parent's id. It is needed for an agent
+	// that puts the sub-agent's own id where the conversation's belongs.
 	ParentMember string
 	// Unnamed tells apart the payloads that do not name their event. The first that fits decides.
 	Unnamed []UnnamedEvent
@@ -69,7 +70,8 @@ func (d Dialect) NameOfEvent(has func(member string) bool) string {
 	return ""
 }
 
-// Sender is the agent that sent a payload to the hook which was set up for another, or else that other.
+// Sender is the agent that sent a payload. That is usually the one which the hook was configured for, but
+// Cursor and Copilot also run Claude Code's hooks, and are recognised by a member of their own.
 func Sender(configured session.Kind, has func(member string) bool) Agent {
 	for _, a := range All() {
 		if a.Dialect.RunsHooksOf == configured && has(a.Dialect.OwnMember) {

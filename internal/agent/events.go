@@ -47,8 +47,9 @@ type Event struct {
 	Tools []string
 	// Limit is the longest that the agent will wait for this hook, where that is less than [Timeout].
 	Limit time.Duration
-	// Helpful marks an event that is subscribed to along with all of [Coordination], which works without it.
-	Helpful bool
+	// Extra marks an event that improves [Coordination] but is not required for it. It is subscribed to
+	// whenever all of those moments are.
+	Extra bool
 }
 
 // Hook is one entry in an agent's settings. It can serve several moments.
@@ -70,8 +71,8 @@ func (a Agent) Hooks(moments ...Moment) []Hook {
 	leftOut := func(moment Moment) bool { return !slices.Contains(moments, moment) }
 	coordinates := !slices.ContainsFunc(Coordination(), leftOut)
 	for _, event := range a.Events {
-		helps := event.Helpful && coordinates
-		if leftOut(event.Moment) && !helps {
+		comesAlong := event.Extra && coordinates
+		if leftOut(event.Moment) && !comesAlong {
 			continue
 		}
 		shared := slices.IndexFunc(hooks, func(hook Hook) bool { return hook.Event == event.Name })
@@ -99,7 +100,7 @@ func (a Agent) Timeout(moment Moment) time.Duration {
 	return Timeout
 }
 
-// Moment is the reverse of Hooks. Letter case is ignored, because an agent that
+// Moment finds the moment that an event announces for a tool. Letter case is ignored, because an agent that
 // runs another's hooks may spell their events its own way.
 func (a Agent) Moment(name, tool string) (Moment, bool) {
 	for _, event := range a.Events {

@@ -34,27 +34,27 @@ func gemini() Agent {
 	}
 }
 
-func wireGemini(site Site) Wiring {
-	userDir := filepath.Join(site.UserDir("GEMINI_CLI_HOME", ""), ".gemini")
-	dir := site.pick(".gemini", userDir)
+func wireGemini(loc Location) Wiring {
+	userDir := filepath.Join(loc.UserDir("GEMINI_CLI_HOME", ""), ".gemini")
+	dir := loc.pick(".gemini", userDir)
 	settings := filepath.Join(dir, "settings.json")
 	return Wiring{
 		Dir:          dir,
 		Hooks:        HookFile{Path: settings, TimeoutUnit: time.Millisecond},
 		Server:       Server{Path: settings, Section: "mcpServers", Members: serverCommand(session.Gemini)},
-		Instructions: Instructions{Path: site.pick("GEMINI.md", filepath.Join(userDir, "GEMINI.md")), Imports: true},
+		Instructions: Instructions{Path: loc.pick("GEMINI.md", filepath.Join(userDir, "GEMINI.md")), Imports: true},
 		Trust: []string{
 			"Start `gemini` here once and trust the folder. That does not reach a workspace: trust each one too, " +
 				"or the parent folder, or set GEMINI_CLI_TRUST_WORKSPACE=true. " +
 				"Under --skip-trust it runs without the project's hooks.",
 		},
-		Rights: geminiRights(site, settings, userDir),
+		Rights: geminiRights(loc, settings, userDir),
 	}
 }
 
 // geminiRights puts the commands in a policy of the user's, because Gemini CLI reads none from a project.
 // Its setting tools.allowed will not do: naming one shell command there denies all the others.
-func geminiRights(site Site, settings, userDir string) Rights {
+func geminiRights(loc Location, settings, userDir string) Rights {
 	rights := Rights{
 		Grants: []Grant{{settings, []Setting{
 			{Keys: []string{"mcpServers", ServerName, "trust"}, Value: "true"},
@@ -62,10 +62,10 @@ func geminiRights(site Site, settings, userDir string) Rights {
 		}}},
 	}
 	name := "tandem.toml"
-	if !site.ForUser {
+	if !loc.ForUser {
 		// Each project has its own copy, so that uninstalling in one leaves the others working.
 		hash := fnv.New32a()
-		hash.Write([]byte(site.Store))
+		hash.Write([]byte(loc.Store))
 		name = fmt.Sprintf("tandem-%08x.toml", hash.Sum32())
 		rights.Notes = []string{"It reads no policy from a project, so the commands are allowed in all of yours."}
 	}
@@ -73,7 +73,7 @@ func geminiRights(site Site, settings, userDir string) Rights {
 		"commandPrefix = [\n" + quotedLines("  ", jobPrefixes()) + "]\n"
 	rights.Files = []RuleFile{{filepath.Join(userDir, "policies", name), policy}}
 
-	store := filepath.ToSlash(site.Store)
+	store := filepath.ToSlash(loc.Store)
 	rights.Notes = append(rights.Notes, fmt.Sprintf(
 		"If you switch its sandbox on, pass --include-directories %q under macOS's Seatbelt, "+
 			"or set SANDBOX_MOUNTS=%q for a container.", store, store+":"+store+":rw"))

@@ -3,11 +3,13 @@ package agent
 import (
 	"slices"
 	"strings"
+
+	"github.com/tandem/tandem/internal/sys/environ"
 )
 
 // Workplace is the workspace in which an agent is started, and what it has to write outside it.
 type Workplace struct {
-	Site
+	Location
 	// ReadFile returns a file's text, which is empty if it cannot be read.
 	ReadFile func(path string) string
 	// GitDirs are the directories that git writes in order to commit in the workspace.
@@ -25,10 +27,10 @@ type Command struct {
 // No command inherits TD_SESSION_ID, or all the agents that one named shell
 // starts would be one session and share its locks.
 //
-// A known agent also gets the arguments that it needs there, and loses the
-// variables of the agent that started it, which would make its commands pass
-// for that one's. Any other command keeps them: a script that an agent starts
-// is still that agent, and must not get to approve its work as a stranger.
+// A known agent also gets the arguments that it needs there, and loses the variables
+// of the agent that started it. If Claude Code starts Codex, say, Codex's commands must
+// not be taken for Claude Code's. Any other command keeps the variables: a script that an
+// agent starts is still that agent, and must not be able to approve that agent's work.
 func (c Command) ForWorkspace(place Workplace) Command {
 	dropped := []string{"TD_SESSION_ID"}
 	args := c.Args
@@ -42,11 +44,7 @@ func (c Command) ForWorkspace(place Workplace) Command {
 		}
 	}
 
-	env := slices.DeleteFunc(slices.Clone(c.Env), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(dropped, name)
-	})
-	return Command{Args: args, Env: env}
+	return Command{Args: args, Env: environ.Env(c.Env).Without(dropped...)}
 }
 
 // programIndex finds the program in a command line, looking through `env` and its settings.
@@ -66,6 +64,7 @@ func programIndex(args []string) int {
 	return 0
 }
 
+// startedBy finds the agent that a program starts.
 func startedBy(program string) (Agent, bool) {
 	for _, a := range All() {
 		if slices.Contains(a.Signs.Programs, ProgramName(program)) {
@@ -76,7 +75,7 @@ func startedBy(program string) (Agent, bool) {
 }
 
 func everyAgentsVariables() []string {
-	// Several agents set these two, so they are no one agent's signs.
+	// Several agents set these two, so they are not in any one agent's Signs.
 	names := []string{"AI_AGENT", "CLAUDECODE"}
 	for _, a := range All() {
 		names = append(names, a.Signs.Variables()...)

@@ -39,10 +39,10 @@ func openCode() Agent {
 //go:embed opencode.js
 var openCodePlugin string
 
-func wireOpenCode(site Site) Wiring {
-	userDir := filepath.Join(site.UserDir("XDG_CONFIG_HOME", ".config"), "opencode")
-	dir := site.pick(".opencode", userDir)
-	top := site.pick("", userDir)
+func wireOpenCode(loc Location) Wiring {
+	userDir := filepath.Join(loc.UserDir("XDG_CONFIG_HOME", ".config"), "opencode")
+	dir := loc.pick(".opencode", userDir)
+	top := loc.pick("", userDir)
 	return Wiring{
 		Dir: dir,
 		Hooks: HookFile{
@@ -51,7 +51,7 @@ func wireOpenCode(site Site) Wiring {
 			ReleasedScript: "626e2748fa192887816f9dce",
 		},
 		Server: Server{
-			Path:    site.existingOr(filepath.Join(top, "opencode.jsonc"), filepath.Join(top, "opencode.json")),
+			Path:    loc.existingOr(filepath.Join(top, "opencode.jsonc"), filepath.Join(top, "opencode.json")),
 			Section: "mcp",
 			Members: []Member{
 				{Key: "type", Value: `"local"`},
@@ -62,7 +62,7 @@ func wireOpenCode(site Site) Wiring {
 		},
 		Instructions: Instructions{
 			Path:     filepath.Join(top, "AGENTS.md"),
-			Fallback: site.pick("CLAUDE.md", filepath.Join(site.UserDir("CLAUDE_CONFIG_DIR", ".claude"), "CLAUDE.md")),
+			Fallback: loc.pick("CLAUDE.md", filepath.Join(loc.UserDir("CLAUDE_CONFIG_DIR", ".claude"), "CLAUDE.md")),
 		},
 		Rights: Rights{Notes: []string{"It asks about no command, edit or MCP tool by default, so nothing was added."}},
 	}

@@ -34,7 +34,7 @@ type RuleFile struct {
 	Path, Text string
 }
 
-// signature is a harmless command that nobody would allow by hand, and so marks a [Grant] as set-up's.
+// signature is a harmless command that nobody would allow by hand, so a [Grant] that allows it was written by set-up.
 const signature = "td setup --permissions --check"
 
 // JobCommands lists the td commands that an agent may run unprompted: those that its instructions,

@@ -17,8 +17,8 @@ type Signs struct {
 	InstallDir string
 	// Editor starts the name of each process of its editor, whose terminals people use too.
 	Editor string
-	// SandboxProgram is what it calls itself when it runs its own program again to confine one
-	// command. That process ends with the command, and says nothing of whether the agent lives.
+	// SandboxProgram is the name under which it runs its own program again, to confine one command.
+	// That process ends with the command, so it must not be taken for the agent's.
 	SandboxProgram string
 	// ServerFlag marks the background process that runs the conversations of all its terminals.
 	ServerFlag string
@@ -30,9 +30,10 @@ type Signs struct {
 	ForkFlag    string
 	ResumeFlags []string
 
-	// Markers are variables that it sets for its commands, and whose values say nothing more.
+	// Markers are variables that it sets for its commands. Their values do not matter.
 	Markers []string
-	// WeakMarker is a variable that editors also set in the terminals of people.
+	// WeakMarker is a variable that its editor extension also sets in people's terminals, so it counts only
+	// for a command that has no terminal.
 	WeakMarker string
 	// Conversation is the variable that holds the conversation's id, if it has one.
 	Conversation string
@@ -41,7 +42,8 @@ type Signs struct {
 	FromPlugin bool
 	// Root is the variable that holds, for a sub-agent too, the id of the conversation at the top.
 	Root string
-	// SubAgentsAnonymous says that a sub-agent's shell has an id in Conversation that leads nowhere.
+	// SubAgentsAnonymous says that in a sub-agent's shell, Conversation has the sub-agent's own id, and no
+	// variable names its parent.
 	SubAgentsAnonymous bool
 	// PID is the variable that holds the id of its process, if it has one.
 	PID string
@@ -55,7 +57,8 @@ func (s Signs) Variables() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-// ForkedFrom reads a command line. The parent is empty if the line does not name it.
+// ForkedFrom reports whether a command line starts the agent as a fork of another conversation, and of which.
+// The parent is empty if the line does not name it.
 func (s Signs) ForkedFrom(arguments []string) (parent string, forked bool) {
 	if s.ForkFlag == "" || !slices.Contains(arguments, s.ForkFlag) {
 		return "", false

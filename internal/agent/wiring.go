@@ -13,8 +13,8 @@ import (
 // It has no underscore, which Gemini CLI would take for the end of the name.
 const ServerName = "tandem"
 
-// Site is whose settings are meant, and where they are.
-type Site struct {
+// Location says whose settings are meant, the user's or the project's, and has what is needed to find them.
+type Location struct {
 	// ForUser picks the user's settings, which serve every project, over this project's.
 	ForUser bool
 	// Root is the top of the current worktree.
@@ -26,29 +26,30 @@ type Site struct {
 }
 
 // Home is the user's home directory. It is empty if the environment names none.
-func (s Site) Home() string { return cmp.Or(s.Getenv("HOME"), s.Getenv("USERPROFILE")) }
+func (l Location) Home() string { return cmp.Or(l.Getenv("HOME"), l.Getenv("USERPROFILE")) }
 
 // UserDir is the directory that the variable names, or else the given one under the user's home.
-func (s Site) UserDir(variable, underHome string) string {
-	return cmp.Or(s.Getenv(variable), filepath.Join(s.Home(), underHome))
+func (l Location) UserDir(variable, underHome string) string {
+	return cmp.Or(l.Getenv(variable), filepath.Join(l.Home(), underHome))
 }
 
 // pick chooses between a path in the project, relative to its root, and a path of the user's.
-func (s Site) pick(project, user string) string {
-	if s.ForUser {
+func (l Location) pick(project, user string) string {
+	if l.ForUser {
 		return user
 	}
-	return filepath.Join(s.Root, project)
+	return filepath.Join(l.Root, project)
 }
 
-func (s Site) existingOr(preferred, otherwise string) string {
-	if s.Exists(preferred) {
+// existingOr returns the preferred path if there is a file there, and otherwise the other.
+func (l Location) existingOr(preferred, otherwise string) string {
+	if l.Exists(preferred) {
 		return preferred
 	}
 	return otherwise
 }
 
-// Wiring is what `td setup` keeps in one agent's settings at one site. Its paths are absolute.
+// Wiring is what `td setup` keeps in one agent's settings at one location. Its paths are absolute.
 type Wiring struct {
 	// Dir is a directory that only this agent uses. If it exists, the agent is taken to be in use.
 	Dir          string
@@ -107,7 +108,7 @@ type Member struct {
 
 // Instructions is the file that an agent reads at the start of every conversation.
 type Instructions struct {
-	// Path is empty if the agent reads none at this site.
+	// Path is empty if the agent reads none at this location.
 	Path string
 	// Imports says that a line "@AGENTS.md" in the file makes the agent read that one too.
 	Imports bool

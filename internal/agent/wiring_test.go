@@ -11,7 +11,7 @@ import (
 
 func TestEveryAgentCanBeWiredInAtBothSites(t *testing.T) {
 	root, home := t.TempDir(), t.TempDir()
-	site := agent.Site{
+	location := agent.Location{
 		Root:   root,
 		Store:  filepath.Join(root, ".todos"),
 		Getenv: func(name string) string { return map[string]string{"HOME": home}[name] },
@@ -19,8 +19,8 @@ func TestEveryAgentCanBeWiredInAtBothSites(t *testing.T) {
 	}
 	for _, a := range agent.All() {
 		for forUser, top := range map[bool]string{false: root, true: home} {
-			site.ForUser = forUser
-			wiring := a.Wire(site)
+			location.ForUser = forUser
+			wiring := a.Wire(location)
 			for _, path := range []string{wiring.Dir, wiring.Hooks.Path, wiring.Server.Path} {
 				if !strings.HasPrefix(path, top+string(filepath.Separator)) {
 					t.Errorf("%s: %q is not under %s", a.Kind, path, top)

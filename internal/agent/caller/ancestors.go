@@ -17,6 +17,7 @@ type namedProcess struct {
 	script string
 }
 
+// named finds the names of a process. For `node /usr/lib/gemini.js` they include "gemini".
 func named(p process) namedProcess {
 	n := namedProcess{process: p, names: []string{agent.ProgramName(p.name)}}
 	if !mayBeInterpreter(p.name) {
@@ -85,7 +86,8 @@ type agentProcess struct {
 	agent agent.Agent
 }
 
-// nearestAgent passes over an editor if the caller has a terminal, since it may be a person's.
+// nearestAgent finds the closest ancestor that is an agent. It passes over an editor such as Cursor if the
+// caller has a terminal, since a person may be typing in that.
 func (line ancestors) nearestAgent(inTerminal bool) agentProcess {
 	known := agent.ByEvidence()
 	for i, p := range line {

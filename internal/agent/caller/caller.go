@@ -25,12 +25,12 @@ func Detect(env Env, told session.Actor) conversation.Report {
 		who = agent.Of(told.Kind)
 	}
 	if who.Kind == "" {
-		return conversation.Report{Actor: notAnAgent(env, self), Forced: env.forcedName()}
+		return conversation.Report{Actor: notAnAgent(env, self), Forced: forcedName(env)}
 	}
 
 	report := conversationOf(who.Signs, env, told)
 	report.Actor.Kind = who.Kind
-	report.Forced = env.forcedName()
+	report.Forced = forcedName(env)
 	report.Launcher = session.Process(env.Get(LauncherVariable))
 
 	host, found := line.processOf(who, env, nearest)
@@ -40,7 +40,7 @@ func Detect(env Env, told session.Actor) conversation.Report {
 	arguments := argumentsOf(host.pid)
 	if isServer(who.Signs, arguments) {
 		report.Server = host.identity()
-		report.ServerForced = environOf(host.pid).forcedName()
+		report.ServerForced = forcedName(environOf(host.pid))
 		return report
 	}
 	report.Actor.Process = host.identity()
@@ -48,6 +48,7 @@ func Detect(env Env, told session.Actor) conversation.Report {
 	return report
 }
 
+// conversationOf reads the ids of the conversation and of any sub-agent, unless a hook or a server was told them.
 func conversationOf(signs agent.Signs, env Env, told session.Actor) conversation.Report {
 	own := env.Get(signs.Conversation)
 	oldPlugin := signs.FromPlugin && own == ""
@@ -66,15 +67,15 @@ func conversationOf(signs agent.Signs, env Env, told session.Actor) conversation
 	return report
 }
 
-// innermost picks among agents that launched one another, whose variables all reach
-// us. Variables that the nearest agent's process already had came from further out.
+// innermost picks the calling agent when one agent has started another, so that the variables of both reach us.
+// Variables that the nearest agent's process was itself started with belong to an outer agent, and do not count.
 func innermost(env Env, nearest agentProcess) agent.Agent {
 	for _, a := range agent.ByEvidence() {
-		marks := env.marksOf(a)
+		marks := variablesOf(a, env)
 		if marks == "" || a.Kind == nearest.agent.Kind {
 			continue
 		}
-		inherited := nearest.agent.Kind != "" && environOf(nearest.pid).marksOf(a) == marks
+		inherited := nearest.agent.Kind != "" && variablesOf(a, environOf(nearest.pid)) == marks
 		if !inherited {
 			return a
 		}
@@ -98,12 +99,14 @@ func (line ancestors) processOf(who agent.Agent, env Env, nearest agentProcess) 
 			return p.process, true
 		}
 		if p.pid == nearest.pid {
-			break // whatever is above started that other agent
+			break // The nearest agent is another one, so nothing above it can be the caller.
 		}
 	}
 	return process{}, false
 }
 
+// notAnAgent describes a caller that showed no firm sign of an agent: a person's terminal or a script, unless a
+// weak marker says otherwise. The leader of its process session, usually a shell, stands for it.
 func notAnAgent(env Env, self process) session.Actor {
 	actor := session.Actor{Kind: session.Script}
 	if self.terminal {

@@ -20,7 +20,7 @@ type process struct {
 	started int64
 }
 
-// place is where process ids mean what they mean here.
+// place is a machine and one boot of it, as checksums. A process id means nothing in another place.
 type place struct{ machine, boot uint32 }
 
 var here = sync.OnceValue(func() place {
@@ -30,6 +30,7 @@ var here = sync.OnceValue(func() place {
 
 const identityFormat = "%d.%d@%08x.%08x"
 
+// identity names the process in a form that can be stored, and that PulseOf reads.
 func (p process) identity() session.Process {
 	return session.Process(fmt.Sprintf(identityFormat, p.pid, p.started, here().machine, here().boot))
 }

@@ -51,15 +51,15 @@ func environOf(pid int) Env {
 	return env
 }
 
-// The kernel's id only keeps the names of processes as they are in stores already. It is not
-// relied on, because it changes with each system update and a sandbox may refuse to give it.
+// machineAndBoot returns the kernel's id, because existing stores have it in the names of their processes.
+// onThisMachine ignores it, because it changes with each system update and a sandbox may refuse to give it.
 func machineAndBoot() (machine, boot string) {
 	machine, _ = unix.Sysctl("kern.uuid")
 	return machine, ""
 }
 
-// Start times are absolute here, so they alone tell processes apart. A process of a Linux
-// container that shares the store is known by having a boot id.
+// onThisMachine only rules out a Linux container that shares the store, whose processes have a boot id.
+// Start times on macOS are absolute, so they are enough to tell any other two processes apart.
 func onThisMachine(at place) bool { return at.boot == here().boot }
 
 func processIDs() []int {
@@ -71,5 +71,5 @@ func processIDs() []int {
 	return ids
 }
 
-// directoryOf is where the process was started. Without cgo, that is known only from its shell's word.
+// directoryOf is where the process was started. Without cgo, only the PWD that its shell gave it says so.
 func directoryOf(pid int) string { return environOf(pid).Get("PWD") }

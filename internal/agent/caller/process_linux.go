@@ -16,19 +16,28 @@ func readProc(pid int, file string) string {
 // inspect reads /proc/PID/stat, whose fields are numbered in proc(5).
 func inspect(pid int) (process, bool) {
 	stat := readProc(pid, "stat")
-	open, end := strings.IndexByte(stat, '('), strings.LastIndexByte(stat, ')')
-	fields := strings.Fields(stat[end+1:])
-	const first = 3
-	if open < 0 || len(fields) <= 22-first || fields[0] == "Z" {
+	// The name is in brackets, and may itself hold spaces and brackets.
+	nameStart := strings.IndexByte(stat, '(')
+	nameEnd := strings.LastIndexByte(stat, ')')
+	fields := strings.Fields(stat[nameEnd+1:])
+	const state, parent, session, tty, startTime = 3, 4, 6, 7, 22
+	if nameStart < 0 || len(fields) <= startTime-state {
 		return process{}, false
 	}
-	field := func(n int) int64 {
-		value, _ := strconv.ParseInt(fields[n-first], 10, 64)
+	if fields[0] == "Z" { // A zombie has ended, though its parent has not collected it.
+		return process{}, false
+	}
+	field := func(number int) int64 {
+		value, _ := strconv.ParseInt(fields[number-state], 10, 64)
 		return value
 	}
 	return process{
-		pid: pid, name: stat[open+1 : end],
-		parent: int(field(4)), leader: int(field(6)), terminal: field(7) != 0, started: field(22),
+		pid:      pid,
+		name:     stat[nameStart+1 : nameEnd],
+		parent:   int(field(parent)),
+		leader:   int(field(session)),
+		terminal: field(tty) != 0,
+		started:  field(startTime),
 	}, true
 }
 
@@ -41,7 +50,7 @@ func argumentsOf(pid int) []string { return strings.Split(readProc(pid, "cmdline
 
 func environOf(pid int) Env { return strings.Split(readProc(pid, "environ"), "\x00") }
 
-// A container or a sandbox numbers its processes apart, so it is another machine.
+// machineAndBoot counts a container or a sandbox as another machine, because it has process ids of its own.
 func machineAndBoot() (machine, boot string) {
 	host, _ := os.Hostname()
 	namespace, _ := os.Readlink("/proc/self/ns/pid")

@@ -7,8 +7,8 @@ import (
 	"runtime"
 )
 
-// Elsewhere other processes are not inspected. Agents are known by their variables
-// and their hooks, all terminals are one, and a session with no word of its end lives by its lease.
+// inspect finds no process on these systems. So an agent is recognised by its variables and its hooks alone,
+// all terminals share one session, and a session that does not report its end lasts until its lease runs out.
 func inspect(pid int) (process, bool) {
 	return process{pid: pid, terminal: hasConsole()}, false
 }

@@ -1,10 +1,10 @@
 package caller
 
 import (
-	"os"
 	"slices"
 
 	"github.com/tandem/tandem/internal/agent"
+	"github.com/tandem/tandem/internal/sys/disk"
 	"github.com/tandem/tandem/session"
 )
 
@@ -15,7 +15,10 @@ func Terminals(kind session.Kind, dir string) map[session.Process]string {
 	var found []process
 	for _, pid := range processIDs() {
 		p, ok := inspect(pid)
-		if ok && p.terminal && named(p).runs(signs) && usesServer(signs, argumentsOf(pid)) {
+		if !ok || !p.terminal {
+			continue
+		}
+		if named(p).runs(signs) && usesServer(signs, argumentsOf(pid)) {
 			found = append(found, p)
 		}
 	}
@@ -25,8 +28,8 @@ func Terminals(kind session.Kind, dir string) map[session.Process]string {
 		// A package manager's script starts the real program, and both go by the agent's name.
 		isWrapper := slices.ContainsFunc(found, func(child process) bool { return child.parent == p.pid })
 		workDir := signs.WorkDir(directoryOf(p.pid), argumentsOf(p.pid))
-		if !isWrapper && sameDirectory(workDir, dir) {
-			terminals[p.identity()] = environOf(p.pid).forcedName()
+		if !isWrapper && disk.SameFile(workDir, dir) {
+			terminals[p.identity()] = forcedName(environOf(p.pid))
 		}
 	}
 	return terminals
@@ -34,10 +37,4 @@ func Terminals(kind session.Kind, dir string) map[session.Process]string {
 
 func usesServer(signs agent.Signs, arguments []string) bool {
 	return !slices.ContainsFunc(arguments, func(word string) bool { return slices.Contains(signs.NotTerminal, word) })
-}
-
-func sameDirectory(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }

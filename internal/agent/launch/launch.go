@@ -48,13 +48,14 @@ func Run(req Request) (status int, err error) {
 		return 0, err
 	}
 	command := req.ForWorkspace(agent.Workplace{
-		Site:     agent.Site{Root: req.Dir, Store: req.Store, Getenv: environ.Env(req.Env).Get},
+		Location: agent.Location{Root: req.Dir, Store: req.Store, Getenv: environ.Env(req.Env).Get},
 		ReadFile: readFile,
 		GitDirs:  commitDirs(repo),
 	})
 
 	child := exec.Command(command.Args[0], command.Args[1:]...)
-	child.Dir, child.Env = req.Dir, command.Env
+	child.Dir = req.Dir
+	child.Env = command.Env
 	child.Stdin, child.Stdout, child.Stderr = req.Stdin, req.Stdout, req.Stderr
 	return process.RunInForeground(child)
 }

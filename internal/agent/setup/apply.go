@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/sys/atomicfile"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // Apply makes all of the changes, or none. Every new content is on the disk before
@@ -22,17 +23,19 @@ func (plan *Plan) Apply() error {
 	for i, change := range plan.Changes {
 		draft, err := p.prepare(change.file, change.after)
 		if err != nil {
-			return p.takeBack(nil, change, err)
+			return p.rollBack(nil, change, err)
 		}
 		drafts[i] = draft
 	}
 	for i, change := range plan.Changes {
 		if err := commit(change, drafts[i]); err != nil {
-			return p.takeBack(plan.Changes[:i], change, err)
+			return p.rollBack(plan.Changes[:i], change, err)
 		}
 	}
 	for _, change := range plan.Changes {
-		p.keepReceipt(change.file, change.receipt)
+		if change.receipt != nil {
+			p.saveReceipt(change.file, *change.receipt)
+		}
 	}
 	return nil
 }
@@ -42,7 +45,7 @@ func (p Place) prepare(path string, next content) (*atomicfile.Draft, error) {
 	mode := fs.FileMode(0o644)
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()
-	} else if !isUnder(resolve(p.Root), path) {
+	} else if !p.holds(path) {
 		mode = 0o600 // Agents keep credentials in the user's settings.
 	}
 	if mode&0o200 == 0 {
@@ -70,19 +73,11 @@ func commit(change *Change, draft *atomicfile.Draft) error {
 	return draft.Commit()
 }
 
-// takeBack undoes the changes that were made before one failed, and reports what state the files are in.
-func (p Place) takeBack(made []*Change, failed *Change, cause error) error {
+// rollBack undoes the changes that were made before one failed, and reports what state the files are in.
+func (p Place) rollBack(made []*Change, failed *Change, cause error) error {
 	var stuck []string
 	for _, change := range made {
-		reverse := &Change{file: change.file, before: change.after, after: change.before}
-		draft, err := p.prepare(reverse.file, reverse.after)
-		if err == nil {
-			err = commit(reverse, draft)
-		}
-		if draft != nil {
-			draft.Discard()
-		}
-		if err != nil {
+		if err := p.revert(change); err != nil {
 			stuck = append(stuck, change.Path)
 		}
 	}
@@ -91,6 +86,18 @@ func (p Place) takeBack(made []*Change, failed *Change, cause error) error {
 			failed.Path, strings.Join(stuck, ", "), cause).WithHint("mend the cause, and run the same command again")
 	}
 	return fault.New(fault.Failed, "cannot change %s, so no file was changed: %w", failed.Path, cause)
+}
+
+// revert gives a file the content that it had before the change.
+func (p Place) revert(change *Change) error {
+	draft, err := p.prepare(change.file, change.before)
+	if err != nil {
+		return err
+	}
+	if draft != nil {
+		defer draft.Discard()
+	}
+	return commit(&Change{file: change.file, before: change.after, after: change.before}, draft)
 }
 
 // tidy removes the drafts that were not used, and the directories that are left with nothing in them.
@@ -108,10 +115,10 @@ func (plan *Plan) tidy(drafts []*atomicfile.Draft) {
 // removeEmptyDirs removes the directories that existed only to hold a file, up to the worktree or the home.
 func (p Place) removeEmptyDirs(file string) {
 	base := resolve(p.Root)
-	if !isUnder(base, file) {
+	if !p.holds(file) {
 		base = resolve(p.home())
 	}
-	for dir := filepath.Dir(file); isUnder(base, dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(file); disk.IsUnder(dir, base); dir = filepath.Dir(dir) {
 		if info, err := os.Lstat(dir); err == nil && !info.IsDir() {
 			return
 		}

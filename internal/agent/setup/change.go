@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // Action is what a change does to its file.
@@ -52,6 +54,9 @@ func (p Place) newChange(path string, before, after content, keep *receipt) *Cha
 	return change
 }
 
+// contentOrNone takes an empty text to mean that there is no file.
+func contentOrNone(text string) content { return content{text: text, exists: text != ""} }
+
 func load(path string) (content, error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -81,8 +86,10 @@ func resolve(path string) string {
 	return filepath.Join(dir, target)
 }
 
-func isUnder(dir, path string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }
+// holds reports whether a resolved path is inside the worktree.
+func (p Place) holds(path string) bool { return disk.IsUnder(path, resolve(p.Root)) }
 
+// show shortens a path in the worktree, for a message.
 func (p Place) show(path string) string {
 	return strings.TrimPrefix(path, resolve(p.Root)+string(filepath.Separator))
 }

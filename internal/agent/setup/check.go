@@ -2,8 +2,10 @@ package setup
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/agent/setup/edit"
@@ -53,10 +55,7 @@ func (p Place) check(a agent.Agent) Status {
 			continue
 		}
 		plan, err := p.Plan(Request{Hosts: []session.Kind{a.Kind}, Scope: scope, KeepCapture: true})
-		fix := fmt.Sprintf("td setup %s --scope %s", a.Kind, scope)
-		if backend := p.captureIn(a.Kind, scope); backend != "" {
-			fix += " --auto-capture --backend " + string(backend)
-		}
+		fix := p.repeatCommand(a.Kind, scope)
 		switch {
 		case err != nil:
 			return Status{a.Kind, Broken, err.Error(), fix}
@@ -72,6 +71,15 @@ func (p Place) check(a agent.Agent) Status {
 	return status
 }
 
+// repeatCommand is the command that sets an agent up again, and leaves auto-capture as it is.
+func (p Place) repeatCommand(kind session.Kind, scope Scope) string {
+	command := fmt.Sprintf("td setup %s --scope %s", kind, scope)
+	if backend := p.captureIn(kind, scope); backend != "" {
+		command += " --auto-capture --backend " + string(backend)
+	}
+	return command
+}
+
 // hasEveryPart reports whether the hooks, the server and the instructions are all there, in whatever version.
 func hasEveryPart(a agent.Agent, wiring agent.Wiring, subscribed []agent.Moment) bool {
 	for _, moment := range agent.Coordination() {
@@ -79,13 +87,15 @@ func hasEveryPart(a agent.Agent, wiring agent.Wiring, subscribed []agent.Moment)
 			return false
 		}
 	}
-	return hasServer(wiring.Server) && (wiring.Instructions.Path == "" || hasInstructions(wiring.Instructions))
+	lacksInstructions := wiring.Instructions.Path != "" && !hasInstructions(wiring.Instructions)
+	return hasServer(wiring.Server) && !lacksInstructions
 }
 
 func hasInstructions(file agent.Instructions) bool {
 	return edit.HasBlock(readText(file.Path)) || edit.HasBlock(readText(blockFile(file)))
 }
 
+// usesPlugin reports whether Tandem's plugin is switched on. It brings its own hooks and server.
 func usesPlugin(wiring agent.Wiring) bool {
 	if wiring.PluginList == "" {
 		return false
@@ -93,6 +103,20 @@ func usesPlugin(wiring agent.Wiring) bool {
 	for plugin, enabled := range readJSON(wiring.Hooks.Path).Get(wiring.PluginList).Map() {
 		if strings.HasPrefix(plugin, agent.ServerName+"@") && enabled.Bool() {
 			return true
+		}
+	}
+	return false
+}
+
+// HookedBefore reports whether an agent's hooks were in place before a time, going by when their file last changed.
+func (p Place) HookedBefore(kind session.Kind, when time.Time) bool {
+	for _, scope := range []Scope{Project, User} {
+		shared := p.hookFile(agent.Of(kind), scope)
+		for _, file := range []hookFile{shared, shared.local()} {
+			info, err := os.Stat(file.Path)
+			if err == nil && !info.ModTime().After(when) && len(file.subscribed()) > 0 {
+				return true
+			}
 		}
 	}
 	return false

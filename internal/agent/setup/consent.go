@@ -16,23 +16,26 @@ import (
 
 // Capture returns the back end that the user chose for an agent in this
 // project. It is empty where auto-capture is off.
-func (p Place) Capture(h session.Kind) model.Backend {
-	if backend := p.captureIn(h, Project); backend != "" {
+func (p Place) Capture(kind session.Kind) model.Backend {
+	if backend := p.captureIn(kind, Project); backend != "" {
 		return backend
 	}
-	return p.captureIn(h, User)
+	return p.captureIn(kind, User)
 }
 
-func (p Place) captureIn(h session.Kind, scope Scope) model.Backend {
+func (p Place) captureIn(kind session.Kind, scope Scope) model.Backend {
 	if p.home() == "" {
-		return "" // the path would be relative, and so the project's to fill
+		// The file's path would be relative, so a cloned project could bring the file and consent for the user.
+		return ""
 	}
-	backend, _ := model.ParseBackend(readJSON(p.consentFile()).Map()[p.consentKey(scope)].Get(string(h)).Str)
+	chosen := readJSON(p.consentFile()).Map()[p.consentKey(scope)]
+	backend, _ := model.ParseBackend(chosen.Get(string(kind)).Str)
 	return backend
 }
 
-func (p Place) consentPart(h session.Kind, scope Scope, backend model.Backend) part {
-	keys := []string{p.consentKey(scope), string(h)}
+// consentPart records the user's choice of a back end, or removes it if that is empty.
+func (p Place) consentPart(kind session.Kind, scope Scope, backend model.Backend) part {
+	keys := []string{p.consentKey(scope), string(kind)}
 	consent := jsonPart(p.consentFile(),
 		func(doc *edit.JSON) error {
 			doc.Remove(keys, func(chosen gjson.Result) bool { return chosen.Str != string(backend) })
@@ -46,7 +49,7 @@ func (p Place) consentPart(h session.Kind, scope Scope, backend model.Backend) p
 }
 
 func (p Place) consentFile() string {
-	return filepath.Join(p.site(User).UserDir("XDG_CONFIG_HOME", ".config"), "tandem", "capture.json")
+	return filepath.Join(p.location(User).UserDir("XDG_CONFIG_HOME", ".config"), "tandem", "capture.json")
 }
 
 func (p Place) consentKey(scope Scope) string {

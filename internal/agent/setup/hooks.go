@@ -14,7 +14,7 @@ import (
 	"github.com/tandem/tandem/internal/agent/setup/edit"
 )
 
-// failOpen ends the edit hook where [agent.HookFile] asks for it.
+// failOpen is appended to the edit hook's command for an agent whose [agent.HookFile] has FailOpen set.
 const failOpen = " || exit 0"
 
 // hookFile is one agent's file of hooks.
@@ -69,12 +69,14 @@ func (f hookFile) subscribed() []agent.Moment {
 	return moments
 }
 
-// matchesAny asks for only one of the tools, because an earlier set-up may have known fewer of them.
+// matchesAny reports whether a matcher names any of the tools. One is enough,
+// because an earlier set-up may have known fewer of them.
 func matchesAny(matcher string, tools []string) bool {
 	matched := strings.Split(matcher, "|")
 	return len(tools) == 0 || slices.ContainsFunc(tools, func(tool string) bool { return slices.Contains(matched, tool) })
 }
 
+// subscribe makes the settings call Tandem for these hooks, and for no others.
 func (f hookFile) subscribe(doc *edit.JSON, hooks []agent.Hook) error {
 	if f.Flat {
 		if err := doc.Add([]string{"version"}, "1"); err != nil {
@@ -105,8 +107,8 @@ func (f hookFile) isCurrent(entries gjson.Result, hook agent.Hook) bool {
 	if !slices.Equal(ourMatchers(entries), []string{hook.Matcher()}) {
 		return false
 	}
-	if limited := hook.Timeout < agent.Timeout; !limited {
-		return true
+	if hook.Timeout >= agent.Timeout {
+		return true // The agent sets no limit for this event.
 	}
 	for _, entry := range entries.Array() {
 		for _, handler := range handlers(entry) {
@@ -178,6 +180,9 @@ func isOurHook(handler gjson.Result) bool {
 // runsTD reports whether a shell command runs one of td's subcommands, and nothing besides.
 func runsTD(command string, subcommands ...string) bool {
 	words := strings.Fields(command)
-	return len(words) > 1 && !strings.ContainsAny(command, ";&|\n") &&
-		strings.TrimSuffix(filepath.Base(words[0]), ".exe") == "td" && slices.Contains(subcommands, words[1])
+	if len(words) < 2 || strings.ContainsAny(command, ";&|\n") {
+		return false
+	}
+	program := strings.TrimSuffix(filepath.Base(words[0]), ".exe")
+	return program == "td" && slices.Contains(subcommands, words[1])
 }

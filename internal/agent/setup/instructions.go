@@ -41,8 +41,9 @@ func importPart(file agent.Instructions) part {
 	return part{path: file.Path, add: add, remove: block().Remove}
 }
 
-// blockFile is the file in which the agent is to find the block. That is AGENTS.md if its own file imports
-// it, since a block in both would be read twice. Its own file has to import it if it would otherwise hide it.
+// blockFile is the file in which the agent is to find the block. That is usually its own, such as CLAUDE.md.
+// It is AGENTS.md if CLAUDE.md imports that, since a block in both would be read twice, and also if a new
+// CLAUDE.md would keep the agent from reading AGENTS.md. In that case importPart adds the import.
 func blockFile(file agent.Instructions) string {
 	shared := filepath.Join(filepath.Dir(file.Path), sharedFile)
 	if !file.Imports || resolve(shared) == resolve(file.Path) {
@@ -66,13 +67,15 @@ func importsShared(text string) bool {
 		if strings.HasPrefix(words, "```") {
 			inCode = !inCode
 		}
-		if !inCode && (words == sharedImport || words == "@./"+sharedFile) {
+		isImport := words == sharedImport || words == "@./"+sharedFile
+		if isImport && !inCode {
 			return true
 		}
 	}
 	return false
 }
 
+// hasOwnWords reports whether the text has anything that the user wrote.
 func hasOwnWords(text string) bool {
 	rest, _ := block().Remove(text)
 	return edit.Normalize(rest) != ""

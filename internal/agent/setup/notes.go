@@ -5,17 +5,16 @@ import (
 	"slices"
 
 	"github.com/tandem/tandem/internal/agent"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // notes says what set-up cannot do for the user. It never trusts a folder or a hook on their behalf.
 func (p Place) notes(req Request, plan *Plan) []string {
 	var notes []string
-	if req.Scope == Project && !exists(p.Store) {
+	if req.Scope == Project && !disk.Exists(p.Store) {
 		notes = append(notes, "This project has no store yet, and the hooks stay silent until it does: run `td init`.")
 	}
-	changesProject := slices.ContainsFunc(plan.Changes, func(change *Change) bool {
-		return isUnder(resolve(p.Root), change.file)
-	})
+	changesProject := slices.ContainsFunc(plan.Changes, func(change *Change) bool { return p.holds(change.file) })
 	if req.Scope == Project && changesProject {
 		notes = append(notes, "Commit the project's files, so that every worktree and clone has them. "+
 			"Until then `td workspace new` copies what it can.")
@@ -29,7 +28,8 @@ func (p Place) notes(req Request, plan *Plan) []string {
 			notes = append(notes, p.agentNotes(a.Title, wiring, req)...)
 			lacksRights = lacksRights || len(grantedParts(wiring)) < len(rightsParts(wiring))
 		}
-		if req.Capture == "" && !req.KeepCapture && p.captureIn(kind, req.Scope) != "" {
+		switchesCaptureOff := req.Capture == "" && !req.KeepCapture
+		if switchesCaptureOff && p.captureIn(kind, req.Scope) != "" {
 			notes = append(notes, fmt.Sprintf("Auto-capture was on for %s, and goes off without --auto-capture.", kind))
 		}
 	}
@@ -49,7 +49,7 @@ func (p Place) agentNotes(title string, wiring agent.Wiring, req Request) []stri
 		notes = append(notes, wiring.Rights.Notes...)
 	}
 	instructions := wiring.Instructions
-	if !instructions.Imports && !exists(instructions.Path) && hidesFallback(instructions) {
+	if !instructions.Imports && !disk.Exists(instructions.Path) && hidesFallback(instructions) {
 		notes = append(notes, fmt.Sprintf(
 			`It reads %s only where there is no %s. To keep it, list it under "instructions" in %s.`,
 			p.show(instructions.Fallback), p.show(instructions.Path), p.show(wiring.Server.Path)))

@@ -18,7 +18,7 @@ type ownFile struct {
 	body    string
 	// unsigned is the checksum of a version that carried none of its own.
 	unsigned string
-	// events is a script's list of events. It is left out of the checksum, and kept up in an edited script too.
+	// events is a script's list of events. It is left out of the checksum, and updated in an edited script too.
 	events string
 }
 

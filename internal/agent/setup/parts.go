@@ -5,7 +5,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/agent/setup/edit"
 )
 
@@ -24,7 +23,7 @@ type part struct {
 	edited func(text string) bool
 }
 
-// absent turns a part into the demand that it not be there.
+// absent turns a part into one whose add removes it.
 func (p part) absent() part {
 	p.add = p.remove
 	return p
@@ -32,7 +31,8 @@ func (p part) absent() part {
 
 // asItIs turns a part into one that is neither added nor upgraded.
 func (p part) asItIs() part {
-	p.add, p.edited = unchanged, nil
+	p.add = unchanged
+	p.edited = nil
 	return p
 }
 
@@ -63,8 +63,11 @@ func jsonEditor(change func(*edit.JSON) error) editor {
 		if err != nil {
 			return "", err
 		}
-		if err := change(doc); err != nil || !doc.Changed() {
-			return text, err
+		if err := change(doc); err != nil {
+			return "", err
+		}
+		if !doc.Changed() {
+			return text, nil
 		}
 		return doc.String(), nil
 	}
@@ -72,27 +75,7 @@ func jsonEditor(change func(*edit.JSON) error) editor {
 
 func anything(gjson.Result) bool { return true }
 
-// statusLinePart yields to a status line in any of the user's settings, which one in the project would hide.
-func (p Place) statusLinePart(a agent.Agent, scope Scope) part {
-	keys := []string{"statusLine"}
-	hooks := p.wiring(a, scope).Hooks
-	line := jsonPart(hooks.Path,
-		func(doc *edit.JSON) error { return doc.Add(keys, `{"type":"command","command":"td statusline"}`) },
-		func(doc *edit.JSON) {
-			doc.Remove(keys, func(line gjson.Result) bool { return runsTD(line.Get("command").Str, "statusline") })
-		})
-	if scope == User {
-		return line
-	}
-	for _, path := range []string{p.wiring(a, User).Hooks.Path, hooks.LocalPath} {
-		if readJSON(path).Get("statusLine").Exists() {
-			return line.asItIs()
-		}
-	}
-	return line
-}
-
-// readText is for looking at a file that is not being changed. One that cannot be read says nothing.
+// readText is for looking at a file that is not being changed. One that cannot be read counts as empty.
 func readText(path string) string {
 	data, _ := os.ReadFile(path)
 	return string(data)

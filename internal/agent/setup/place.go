@@ -4,13 +4,13 @@
 package setup
 
 import (
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/sys/disk"
 	"github.com/tandem/tandem/session"
 )
 
@@ -25,7 +25,8 @@ const (
 
 // ParseScope reads a scope's name.
 func ParseScope(name string) (Scope, error) {
-	if scope := Scope(strings.ToLower(name)); scope == Project || scope == User {
+	scope := Scope(strings.ToLower(name))
+	if scope == Project || scope == User {
 		return scope, nil
 	}
 	return "", fault.New(fault.Usage, "unknown scope %q", name).WithHint("use --scope project or --scope user")
@@ -45,26 +46,26 @@ func (p Place) Found() []session.Kind {
 	var found []session.Kind
 	for _, a := range agent.All() {
 		project, user := p.wiring(a, Project), p.wiring(a, User)
-		hasSettings := slices.ContainsFunc([]string{project.Dir, user.Dir, project.Hooks.Path, project.Server.Path}, exists)
-		if _, err := exec.LookPath(a.Signs.Programs[0]); err == nil || hasSettings {
+		settings := []string{project.Dir, user.Dir, project.Hooks.Path, project.Server.Path}
+		if slices.ContainsFunc(settings, disk.Exists) || isInstalled(a) {
 			found = append(found, a.Kind)
 		}
 	}
 	return found
 }
 
+func isInstalled(a agent.Agent) bool {
+	_, err := exec.LookPath(a.Signs.Programs[0])
+	return err == nil
+}
+
 // ClaudeDir is where Claude Code keeps the user's settings and transcripts.
 func (p Place) ClaudeDir() string { return p.wiring(agent.Of(session.ClaudeCode), User).Dir }
 
-func (p Place) wiring(a agent.Agent, scope Scope) agent.Wiring { return a.Wire(p.site(scope)) }
+func (p Place) wiring(a agent.Agent, scope Scope) agent.Wiring { return a.Wire(p.location(scope)) }
 
-func (p Place) site(scope Scope) agent.Site {
-	return agent.Site{ForUser: scope == User, Root: p.Root, Store: p.Store, Getenv: p.Getenv, Exists: exists}
+func (p Place) location(scope Scope) agent.Location {
+	return agent.Location{ForUser: scope == User, Root: p.Root, Store: p.Store, Getenv: p.Getenv, Exists: disk.Exists}
 }
 
-func (p Place) home() string { return p.site(User).Home() }
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
+func (p Place) home() string { return p.location(User).Home() }

@@ -64,89 +64,7 @@ func (p Place) Plan(req Request) (*Plan, error) {
 	return plan, nil
 }
 
-// wantedParts lists an agent's parts, each with an add that brings it to the state that the request asks for.
-func (p Place) wantedParts(a agent.Agent, req Request) []part {
-	basics := p.basicParts(a, req)
-	wiring := p.wiring(a, req.Scope)
-	switch {
-	case req.BriefingOnly && req.Uninstall:
-		return each(basics, part.absent)
-	case req.BriefingOnly:
-		return basics
-	case req.Uninstall && req.Permissions:
-		return append(each(basics, part.asItIs), each(grantedParts(wiring), part.absent)...)
-	case req.Uninstall:
-		return each(append(basics, grantedParts(wiring)...), part.absent)
-	case req.Permissions:
-		return append(basics, rightsParts(wiring)...)
-	}
-	return append(basics, each(grantedParts(wiring), part.asItIs)...)
-}
-
-func each(parts []part, change func(part) part) []part {
-	changed := make([]part, len(parts))
-	for i, one := range parts {
-		changed[i] = change(one)
-	}
-	return changed
-}
-
-// basicParts lists everything but the rights.
-func (p Place) basicParts(a agent.Agent, req Request) []part {
-	hooks := p.hookFile(a, req.Scope)
-	parts := []part{hooks.part(wantedMoments(req, hooks.subscribed()))}
-	if !req.KeepCapture {
-		parts = append(parts, p.consentPart(a.Kind, req.Scope, req.Capture))
-	}
-	if req.BriefingOnly {
-		return parts
-	}
-
-	wiring := p.wiring(a, req.Scope)
-	parts = append(parts, serverPart(wiring.Server))
-	if wiring.StatusLine {
-		parts = append(parts, p.statusLinePart(a, req.Scope))
-	}
-	if wiring.Instructions.Path == "" {
-		return parts
-	}
-	instructions := instructionsPart(wiring.Instructions)
-	if instructions.path != wiring.Instructions.Path {
-		parts = append(parts, importPart(wiring.Instructions))
-	}
-	if req.Uninstall && p.readByAnother(instructions.path, req) {
-		return parts
-	}
-	return append(parts, instructions)
-}
-
-func wantedMoments(req Request, present []agent.Moment) []agent.Moment {
-	moments := agent.Coordination()
-	if req.BriefingOnly && !slices.Contains(present, agent.BeforeEdit) {
-		moments = []agent.Moment{agent.SessionStart}
-	}
-	keepsCapture := req.KeepCapture && slices.Contains(present, agent.Prompt)
-	if req.Capture != "" || keepsCapture {
-		moments = append(moments, agent.Capture()...)
-	}
-	return moments
-}
-
-// readByAnother reports whether an agent that stays wired in finds its block in the file.
-func (p Place) readByAnother(path string, req Request) bool {
-	for _, other := range agent.All() {
-		instructions := p.wiring(other, req.Scope).Instructions
-		if slices.Contains(req.Hosts, other.Kind) || instructions.Path == "" {
-			continue
-		}
-		wiredIn := slices.Contains(p.hookFile(other, req.Scope).subscribed(), agent.BeforeEdit)
-		if wiredIn && resolve(blockFile(instructions)) == resolve(path) {
-			return true
-		}
-	}
-	return false
-}
-
+// planParts groups the parts by file, and works out one change for each file that needs any.
 func (p Place) planParts(parts []part) (*Plan, error) {
 	var paths []string
 	byFile := map[string][]part{}
@@ -192,17 +110,19 @@ func (p Place) planFile(path string, parts []part) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	hadParts := before.text != bareBefore
+	hasParts := after != bareAfter
+	next := content{text: after, exists: true}
 	switch {
-	case after == bareAfter && before.text == bareBefore: // An edited script: the user's, but for its list of events.
-		return p.newChange(path, before, content{after, true}, nil), nil
-	case after == bareAfter: // Nothing of Tandem's is left, so the file goes back to what it was.
+	case hadParts && !hasParts: // Nothing of Tandem's is left, so the file goes back to what it was.
 		return p.newChange(path, before, p.restore(path, bareBefore), &receipt{}), nil
-	case before.text == bareBefore: // The file was all the user's.
-		return p.newChange(path, before, content{after, true}, newReceipt(bareAfter, before)), nil
-	case bareAfter != bareBefore: // This change too leaves a trace, so the receipt has to undo both.
-		return p.newChange(path, before, content{after, true}, newReceipt(bareAfter, p.restore(path, bareBefore))), nil
+	case !hadParts && hasParts: // The file was all the user's.
+		return p.newChange(path, before, next, newReceipt(bareAfter, before)), nil
+	case hasParts && bareAfter != bareBefore: // This change too leaves a trace, so the receipt has to undo both.
+		return p.newChange(path, before, next, newReceipt(bareAfter, p.restore(path, bareBefore))), nil
+	default: // An upgrade, or a new list of events in a script that the user has edited. The receipt still fits.
+		return p.newChange(path, before, next, nil), nil
 	}
-	return p.newChange(path, before, content{after, true}, nil), nil
 }
 
 func addAll(text string, parts []part) (_ string, err error) {

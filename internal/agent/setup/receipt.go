@@ -12,10 +12,9 @@ import (
 	"github.com/tandem/tandem/internal/sys/atomicfile"
 )
 
-// A receipt lets uninstalling restore a file to the byte where removing
-// Tandem's parts would not: they leave no sign of whether an empty "hooks": {}
-// was there before. It holds only that difference, never the user's settings.
-// Most files need none, which is the zero value.
+// A receipt lets uninstalling restore a file byte for byte. Taking Tandem's parts out gives the "bare" text,
+// which may differ from the original: it has lost an empty "hooks": {} that the user had, for instance.
+// The receipt holds only that difference, never the user's settings. Most files need none, which is the zero value.
 type receipt struct {
 	// Bare is the checksum of the text that Edits apply to.
 	Bare  string       `json:"bare"`
@@ -23,7 +22,7 @@ type receipt struct {
 }
 
 func newReceipt(bare string, original content) *receipt {
-	if original == (content{bare, bare != ""}) {
+	if original == contentOrNone(bare) {
 		return &receipt{}
 	}
 	return &receipt{Bare: checksum(bare), Edits: udiff.Strings(bare, original.text)}
@@ -32,31 +31,33 @@ func newReceipt(bare string, original content) *receipt {
 // restore gives the file as it was before set-up, if nobody has changed it since.
 func (p Place) restore(path, bare string) content {
 	var kept receipt
-	if json.Unmarshal([]byte(readText(p.receiptFile(path))), &kept) == nil && kept.Bare == checksum(bare) {
-		if original, err := udiff.Apply(bare, kept.Edits); err == nil {
-			return content{original, true}
-		}
+	err := json.Unmarshal([]byte(readText(p.receiptFile(path))), &kept)
+	if err != nil || kept.Bare != checksum(bare) {
+		return contentOrNone(bare)
 	}
-	return content{bare, bare != ""}
+	original, err := udiff.Apply(bare, kept.Edits)
+	if err != nil {
+		return contentOrNone(bare)
+	}
+	return content{text: original, exists: true}
 }
 
-// keepReceipt may fail quietly: without a receipt, uninstalling still removes all that is Tandem's.
-func (p Place) keepReceipt(path string, keep *receipt) {
+// saveReceipt stores a file's receipt, or deletes the stored one if this is the zero receipt.
+// It may fail quietly: without a receipt, uninstalling still removes all that is Tandem's.
+func (p Place) saveReceipt(path string, r receipt) {
 	file := p.receiptFile(path)
-	switch {
-	case keep == nil:
-	case keep.Bare != "":
-		encoded, _ := json.Marshal(keep)
+	if r.Bare != "" {
+		encoded, _ := json.Marshal(r)
 		_ = atomicfile.Write(file, encoded, 0o600)
-	default:
-		if err := os.Remove(file); err == nil {
-			p.removeEmptyDirs(resolve(file))
-		}
+		return
+	}
+	if err := os.Remove(file); err == nil {
+		p.removeEmptyDirs(resolve(file))
 	}
 }
 
 func (p Place) receiptFile(path string) string {
-	state := p.site(User).UserDir("XDG_STATE_HOME", filepath.Join(".local", "state"))
+	state := p.location(User).UserDir("XDG_STATE_HOME", filepath.Join(".local", "state"))
 	return filepath.Join(state, "tandem", "setup", checksum(path)+".json")
 }
 

@@ -37,7 +37,8 @@ func grantedParts(wiring agent.Wiring) []part {
 	return slices.DeleteFunc(rightsParts(wiring), func(right part) bool { return !right.isPresent() })
 }
 
-// addGrant adds a rule a second time if the user had it first, so that removing one copy leaves theirs.
+// addGrant adds a grant's settings. A list element that the user already had is added a second time,
+// so that removeGrant, which takes out one copy, leaves theirs.
 func addGrant(doc *edit.JSON, grant agent.Grant) error {
 	grantedBefore := hasSetting(doc, grant.Settings[0])
 	for _, setting := range grant.Settings {
@@ -55,6 +56,7 @@ func addGrant(doc *edit.JSON, grant agent.Grant) error {
 	return nil
 }
 
+// removeGrant takes out one copy of each setting, if the first setting shows that set-up made the grant.
 func removeGrant(doc *edit.JSON, grant agent.Grant) {
 	if !hasSetting(doc, grant.Settings[0]) {
 		return

@@ -69,7 +69,7 @@ func addTOMLServer(text string, server agent.Server) (string, error) {
 	return upgraded, nil
 }
 
-// spaced sets a compact list of strings as people write it in TOML.
+// spaced puts a space after each comma of a list of strings, as people write it in TOML.
 func spaced(value string) string { return strings.ReplaceAll(value, `","`, `", "`) }
 
 func addJSONServer(doc *edit.JSON, server agent.Server) error {
@@ -111,7 +111,13 @@ func removeJSONServer(doc *edit.JSON, server agent.Server) {
 // isOurServer reports whether an entry's command is one that set-up writes, or wrote.
 func isOurServer(entry gjson.Result, server agent.Server) bool {
 	command := entry.Get("command")
-	return command.Exists() && slices.ContainsFunc(server.Members, func(member agent.Member) bool {
-		return member.Key == "command" && (command.Raw == member.Value || command.Raw == member.Former)
-	})
+	if !command.Exists() {
+		return false
+	}
+	for _, member := range server.Members {
+		if member.Key == "command" {
+			return command.Raw == member.Value || command.Raw == member.Former
+		}
+	}
+	return false
 }

@@ -68,7 +68,8 @@ func (m machine) get(name, path string) string { return gjson.Get(m.files()[name
 
 func (m machine) run(req setup.Request, hosts ...session.Kind) *setup.Plan {
 	m.t.Helper()
-	if req.Hosts = hosts; req.Scope == "" {
+	req.Hosts = hosts
+	if req.Scope == "" {
 		req.Scope = setup.Project
 	}
 	plan, err := m.Plan(req)
@@ -183,7 +184,8 @@ func TestASharedInstructionFileStaysWhileAnAgentNeedsIt(t *testing.T) {
 
 func TestANewClaudeFileImportsTheAgentsFileThatItWouldHide(t *testing.T) {
 	m := newMachine(t, map[string]string{"repo/AGENTS.md": "mine\n"})
-	if m.run(setup.Request{}, session.ClaudeCode); !strings.Contains(m.files()["repo/CLAUDE.md"], "\n@AGENTS.md\n") {
+	m.run(setup.Request{}, session.ClaudeCode)
+	if !strings.Contains(m.files()["repo/CLAUDE.md"], "\n@AGENTS.md\n") {
 		t.Errorf("got %q", m.files()["repo/CLAUDE.md"])
 	}
 }
@@ -206,7 +208,8 @@ func TestCaptureIsOneUsersChoiceForOneAgentAndProject(t *testing.T) {
 	if m.Capture(session.ClaudeCode) != model.API || m.Capture(session.Codex)+teammate.Capture(session.ClaudeCode)+elsewhere.Capture(session.ClaudeCode) != "" {
 		t.Errorf("got %q", m.files()["home/.config/tandem/capture.json"])
 	}
-	if m.run(setup.Request{}, session.ClaudeCode); m.Capture(session.ClaudeCode) != "" || m.get("repo/.claude/settings.json", "hooks.Stop") != "" {
+	m.run(setup.Request{}, session.ClaudeCode)
+	if m.Capture(session.ClaudeCode) != "" || m.get("repo/.claude/settings.json", "hooks.Stop") != "" {
 		t.Error("capture stayed on without being asked for")
 	}
 }
@@ -234,7 +237,7 @@ func TestCheckTellsAChoiceFromAFault(t *testing.T) {
 func TestThePluginHasTheHooksThatTheInstallerWrites(t *testing.T) {
 	m := newMachine(t, map[string]string{"home/.claude/settings.json": `{"statusLine":{}}`})
 	m.run(setup.Request{}, session.ClaudeCode)
-	want, path := m.files()["repo/.claude/settings.json"], filepath.Join("..", "..", "plugin", "hooks", "hooks.json")
+	want, path := m.files()["repo/.claude/settings.json"], "../../../plugin/hooks/hooks.json"
 	if os.Getenv("TDTEST_UPDATE") != "" {
 		m.must(os.WriteFile(path, []byte(want), 0o644))
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/agent"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // CopyHooks gives a fresh worktree the project's set-up that is not committed yet: the hooks, and as much
@@ -34,10 +35,11 @@ func (p Place) CopyHooks(worktree string) error {
 	}
 
 	plan, err := fresh.planParts(append(copies, ignoreParts(copies)...))
-	if err == nil {
-		err = plan.Apply()
+	if err != nil {
+		return errors.Join(append(failures, err)...)
 	}
-	return errors.Join(append(failures, err)...)
+	failures = append(failures, plan.Apply())
+	return errors.Join(failures...)
 }
 
 // A missingPart is a part that this worktree has and a fresh one lacks.
@@ -47,6 +49,7 @@ type missingPart struct {
 	name, source string
 }
 
+// missingIn lists the parts of an agent's set-up that this worktree has and the fresh one lacks.
 func (p Place) missingIn(fresh Place, a agent.Agent) []missingPart {
 	ourHooks, theirHooks := p.hookFile(a, Project), fresh.hookFile(a, Project)
 	moments := append(ourHooks.subscribed(), ourHooks.local().subscribed()...)
@@ -58,8 +61,10 @@ func (p Place) missingIn(fresh Place, a agent.Agent) []missingPart {
 	var missing []missingPart
 	add := func(name string, wanted part) {
 		source := fresh.show(resolve(wanted.path))
-		if wanted.path == theirHooks.Path && exists(wanted.path) && theirHooks.LocalPath != "" {
-			wanted.path = theirHooks.LocalPath // The usual file is tracked, but the agent reads this one too.
+		// A file that a fresh worktree has is tracked, and must not change. The agent reads the local one too.
+		inTrackedSettings := wanted.path == theirHooks.Path && disk.Exists(wanted.path)
+		if inTrackedSettings && theirHooks.LocalPath != "" {
+			wanted.path = theirHooks.LocalPath
 		}
 		missing = append(missing, missingPart{wanted, name, source})
 	}
@@ -85,7 +90,7 @@ func (p Place) missingIn(fresh Place, a agent.Agent) []missingPart {
 // the worktree it cannot, since a .gitignore that ignores itself there would swallow one that the agent adds.
 func (p Place) canHide(path string) bool {
 	dir := filepath.Dir(resolve(path))
-	return isUnder(resolve(p.Root), dir) && !exists(path) && !exists(filepath.Join(dir, ".gitignore"))
+	return p.holds(dir) && !disk.Exists(path) && !disk.Exists(filepath.Join(dir, ".gitignore"))
 }
 
 // ignoreParts put a .gitignore beside the files, which hides them and itself.

@@ -28,8 +28,9 @@ func (b Block) Set(text, body string) (string, error) {
 	if start == end {
 		return appendParagraph(text, blockBegin+"\n"+body+blockEnd+"\n"), nil
 	}
-	ours, theirs := b.sort(text[start:end])
-	if wanted, _ := b.sort(body); slices.Equal(ours, wanted) {
+	ours, theirs := b.split(text[start:end])
+	wanted, _ := b.split(body)
+	if slices.Equal(ours, wanted) {
 		return text, nil
 	}
 	block := blockBegin + "\n" + body + theirs + blockEnd + "\n"
@@ -42,23 +43,25 @@ func (b Block) Remove(text string) (string, error) {
 	if err != nil || start == end {
 		return text, err
 	}
-	if _, theirs := b.sort(text[start:end]); theirs != "" {
+	_, theirs := b.split(text[start:end])
+	if theirs != "" {
 		return text[:start] + inStyleOf(text, theirs) + text[end:], nil
 	}
 	return cutParagraph(text, start, end), nil
 }
 
-// sort divides a block into Tandem's lines, less the blank ones and the marks, and the user's text.
-func (b Block) sort(block string) (ours []string, theirs string) {
+// split divides a block into Tandem's lines, less the blank ones and the marks, and the user's text.
+func (b Block) split(block string) (ours []string, theirs string) {
 	own := strings.Split(b.Own, "\n")
 	var kept strings.Builder
 	for line := range strings.Lines(strings.ReplaceAll(block, "\r\n", "\n")) {
 		words := strings.TrimSpace(line)
-		switch {
-		case words == blockBegin || words == blockEnd:
-		case words != "" && slices.Contains(own, words):
+		if words == blockBegin || words == blockEnd {
+			continue
+		}
+		if words != "" && slices.Contains(own, words) {
 			ours = append(ours, words)
-		default:
+		} else {
 			kept.WriteString(line)
 		}
 	}
@@ -80,7 +83,7 @@ func findBlock(text string) (start, end int, err error) {
 		return 0, 0, errors.New("it is not UTF-8 text")
 	}
 	var begins, ends []int
-	offset := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
+	offset := markLength(text)
 	for line := range strings.Lines(text[offset:]) {
 		switch strings.TrimSpace(line) {
 		case blockBegin:

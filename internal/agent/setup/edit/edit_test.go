@@ -33,7 +33,8 @@ func TestAppendFollowsTheFilesStyle(t *testing.T) {
 			if err := doc.Append([]string{"hooks"}, `{"command":"td"}`); err != nil || doc.String() != test.after {
 				t.Fatalf("got %q, %v; want %q", doc, err, test.after)
 			}
-			if doc.Remove([]string{"hooks", "*"}, ours); doc.String() != test.before {
+			doc.Remove([]string{"hooks", "*"}, ours)
+			if doc.String() != test.before {
 				t.Errorf("removal left %q", doc)
 			}
 		})
@@ -56,10 +57,12 @@ func TestRemoveUndoesAppendHoweverTheFileIsSpaced(t *testing.T) {
 		if err := doc.Append(keys, `{"command":"td"}`); err != nil {
 			t.Fatal(err)
 		}
-		if doc, err = edit.ParseJSON(doc.String()); err != nil || !doc.Get(keys...).Get(`#(command=="td")`).Exists() {
+		doc, err = edit.ParseJSON(doc.String())
+		if err != nil || !doc.Get(keys...).Get(`#(command=="td")`).Exists() {
 			t.Fatalf("not added: %v, %v", doc, err)
 		}
-		if doc.Remove(append(keys, "*"), ours); doc.String() != text.String() {
+		doc.Remove(append(keys, "*"), ours)
+		if doc.String() != text.String() {
 			t.Fatalf("got %q, want %q", doc, text.String())
 		}
 	})
@@ -72,10 +75,12 @@ func TestBlockAndTableComeOutAsTheyWentIn(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if with, _ = block.Set(with, "new\n"); strings.Contains(with, "old") || !strings.Contains(with, "new") {
+		with, _ = block.Set(with, "new\n")
+		if strings.Contains(with, "old") || !strings.Contains(with, "new") {
 			t.Errorf("block not replaced in %q", with)
 		}
-		if with, _ = block.Remove(with); strings.TrimRight(with, "\r\n") != strings.TrimRight(text, "\r\n") {
+		with, _ = block.Remove(with)
+		if strings.TrimRight(with, "\r\n") != strings.TrimRight(text, "\r\n") {
 			t.Errorf("block: got %q, want %q", with, text)
 		}
 		with, _ = table.Add(text, "a = 1\n")

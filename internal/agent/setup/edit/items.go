@@ -87,26 +87,37 @@ func (s items) append(lead hujson.Extra, key string, value hujson.Value) {
 
 // delete removes an item and keeps the comments above it.
 func (s items) delete(i int) {
-	comma, lead := s.trailingComma(), *s.lead(i)
+	hadTrailingComma := s.trailingComma()
+	lead := *s.lead(i)
 	if s.object != nil {
 		s.object.Members = slices.Delete(s.object.Members, i, i+1)
 	} else {
 		s.list.Elements = slices.Delete(s.list.Elements, i, i+1)
 	}
-	next := s.lead(i)
-	comments, _, ownLine := splitLastLine(lead)
-	switch _, _, nextOnOwnLine := splitLastLine(*next); {
-	case ownLine && nextOnOwnLine:
-		*next = append(hujson.Extra(comments), *next...)
-	case len(bytes.TrimSpace(lead)) > 0:
-		*next = slices.Concat(lead, *next)
-	}
-	if i == 0 || i < s.len() {
+	s.keepComments(lead, i)
+
+	wasLast := i == s.len()
+	if !wasLast || s.len() == 0 {
 		return
 	}
-	if last := s.value(i - 1); comma {
+	// The new last item gets a trailing comma if the old one had one. To hujson, any AfterExtra but nil means that.
+	last := s.value(i - 1)
+	if hadTrailingComma {
 		last.AfterExtra = append(hujson.Extra{}, last.AfterExtra...)
-	} else {
-		*next, last.AfterExtra = slices.Concat(last.AfterExtra, *next), nil
+		return
+	}
+	*s.tail() = slices.Concat(last.AfterExtra, *s.tail())
+	last.AfterExtra = nil
+}
+
+// keepComments moves the comments in a deleted item's lead to whatever is now at its index.
+func (s items) keepComments(lead hujson.Extra, i int) {
+	next := s.lead(i)
+	comments, _, hadOwnLine := splitLastLine(lead)
+	_, _, nextHasOwnLine := splitLastLine(*next)
+	if hadOwnLine && nextHasOwnLine {
+		*next = append(hujson.Extra(comments), *next...)
+	} else if len(bytes.TrimSpace(lead)) > 0 {
+		*next = slices.Concat(lead, *next)
 	}
 }

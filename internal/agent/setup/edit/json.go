@@ -2,7 +2,6 @@ package edit
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,7 +18,7 @@ type JSON struct {
 	mark    string // the byte order mark, if there was one
 	indent  string
 	newline string
-	parsed  string
+	parsed  string // the text before any edit
 }
 
 // A Match says whether a value is one that the caller is looking for.
@@ -28,7 +27,7 @@ type Match func(gjson.Result) bool
 // ParseJSON reads a settings file. A blank one is an empty object.
 func ParseJSON(text string) (*JSON, error) {
 	body := strings.TrimPrefix(text, byteOrderMark)
-	doc := &JSON{mark: text[:len(text)-len(body)], indent: "  ", newline: newlineOf(text)}
+	doc := &JSON{mark: text[:markLength(text)], indent: "  ", newline: newlineOf(text)}
 	if strings.ContainsRune(body, 0) {
 		return nil, errors.New("it is not UTF-8 text")
 	}
@@ -37,7 +36,8 @@ func ParseJSON(text string) (*JSON, error) {
 	}
 	doc.parsed = body
 	var err error
-	if doc.root, err = hujson.Parse([]byte(body)); err != nil {
+	doc.root, err = hujson.Parse([]byte(body))
+	if err != nil {
 		return nil, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	object, ok := doc.root.Value.(*hujson.Object)
@@ -79,12 +79,12 @@ func (d *JSON) Get(keys ...string) gjson.Result {
 
 // Add puts the JSON text under the keys, unless they hold a value already.
 func (d *JSON) Add(keys []string, text string) error {
-	return d.grow(keys, text, func(*hujson.Value, layout) error { return nil })
+	return d.insertOr(keys, text, func(*hujson.Value, layout) error { return nil })
 }
 
 // Append adds the JSON text to the list under the keys.
 func (d *JSON) Append(keys []string, text string) error {
-	return d.grow(keys, "["+text+"]", func(list *hujson.Value, at layout) error {
+	return d.insertOr(keys, "["+text+"]", func(list *hujson.Value, at layout) error {
 		if _, ok := list.Value.(*hujson.Array); !ok {
 			return fmt.Errorf("%q is not a list", strings.Join(keys, "."))
 		}
@@ -94,25 +94,24 @@ func (d *JSON) Append(keys []string, text string) error {
 
 // Replace swaps the value under the keys for the JSON text, or adds it if there is none.
 func (d *JSON) Replace(keys []string, text string) error {
-	return d.grow(keys, text, func(old *hujson.Value, at layout) error {
-		set := bytes.NewBufferString(text)
-		if bytes.ContainsRune(hujson.Value{Value: old.Value}.Pack(), '\n') {
-			set.Reset()
-			if err := json.Indent(set, []byte(text), at.margin, d.indent); err != nil {
-				return err
-			}
+	return d.insertOr(keys, text, func(old *hujson.Value, at layout) error {
+		multiline := bytes.ContainsRune(hujson.Value{Value: old.Value}.Pack(), '\n')
+		formatted, err := d.format(text, layout{multiline: multiline, margin: at.margin})
+		if err != nil {
+			return err
 		}
-		value, err := hujson.Parse([]byte(strings.ReplaceAll(set.String(), "\n", d.newline)))
-		if err == nil {
-			old.Value = value.Value
+		value, err := hujson.Parse([]byte(formatted))
+		if err != nil {
+			return err
 		}
-		return err
+		old.Value = value.Value
+		return nil
 	})
 }
 
-// grow follows the keys. Where they run out it inserts what is missing, with
-// leaf innermost; if they all exist it hands their value to found.
-func (d *JSON) grow(keys []string, leaf string, found func(*hujson.Value, layout) error) error {
+// insertOr follows the keys. If one is missing, it inserts leaf under that key and those after it.
+// If they all exist, it hands their value to found.
+func (d *JSON) insertOr(keys []string, leaf string, found func(*hujson.Value, layout) error) error {
 	value, at := &d.root, layout{multiline: true}
 	for depth, key := range keys {
 		if _, ok := value.Value.(*hujson.Object); !ok {
@@ -126,7 +125,8 @@ func (d *JSON) grow(keys []string, leaf string, found func(*hujson.Value, layout
 			return d.insert(value, at, key, leaf)
 		}
 		items := itemsOf(value)
-		value, at = items.value(index), layoutOf(*items.lead(index), at)
+		value = items.value(index)
+		at = layoutOf(*items.lead(index), at)
 	}
 	return found(value, at)
 }
@@ -144,75 +144,20 @@ func remove(container *hujson.Value, keys []string, match Match) (removed bool) 
 			continue
 		}
 		value := items.value(i)
-		var spent bool
+		var unwanted bool
 		if len(keys) == 1 {
-			spent = match(plain(value))
-		} else if remove(value, keys[1:], match) {
-			removed, spent = true, itemsOf(value).blank()
+			unwanted = match(plain(value))
+		} else {
+			removedInside := remove(value, keys[1:], match)
+			removed = removed || removedInside
+			unwanted = removedInside && itemsOf(value).blank()
 		}
-		if spent {
+		if unwanted {
 			items.delete(i)
 			removed = true
 		}
 	}
 	return removed
-}
-
-// layout is how the line on which a value starts is set.
-type layout struct {
-	multiline bool
-	margin    string
-}
-
-func layoutOf(lead hujson.Extra, parent layout) layout {
-	if _, margin, ok := splitLastLine(lead); ok {
-		return layout{multiline: true, margin: margin}
-	}
-	return layout{margin: parent.margin}
-}
-
-// insert adds a last item to a container, set like the item before it.
-func (d *JSON) insert(container *hujson.Value, outer layout, key, text string) error {
-	items := itemsOf(container)
-	inner := layout{multiline: outer.multiline, margin: outer.margin + d.indent}
-	if items.len() > 0 {
-		inner = layoutOf(*items.lead(items.len() - 1), outer)
-	}
-	var set bytes.Buffer
-	if err := json.Compact(&set, []byte(text)); err != nil {
-		return err
-	}
-	var lead, gap string
-	if inner.multiline {
-		set.Reset()
-		if err := json.Indent(&set, []byte(text), inner.margin, d.indent); err != nil {
-			return err
-		}
-		// A comment after the last item stays on that item's line.
-		tail := items.tail()
-		comments, _, broken := splitLastLine(*tail)
-		lead, gap = comments+d.newline+inner.margin, " "
-		*tail = (*tail)[len(comments):]
-		if !broken && items.len() == 0 {
-			*tail = append(hujson.Extra(d.newline+outer.margin), *tail...)
-		}
-	}
-	value, err := hujson.Parse([]byte(gap + strings.ReplaceAll(set.String(), "\n", d.newline)))
-	if err != nil {
-		return err
-	}
-	items.append(hujson.Extra(lead), key, value)
-	return nil
-}
-
-// splitLastLine cuts white space and comments at their last line break, if only
-// a margin follows it.
-func splitLastLine(extra hujson.Extra) (before, margin string, ok bool) {
-	at := bytes.LastIndexByte(extra, '\n')
-	if at < 0 || len(bytes.TrimSpace(extra[at:])) > 0 {
-		return "", "", false
-	}
-	return strings.TrimSuffix(string(extra[:at]), "\r"), string(extra[at+1:]), true
 }
 
 // indexOf finds a member of an object. Of duplicates the last counts, as it does for the agents.
@@ -226,6 +171,7 @@ func indexOf(object *hujson.Value, key string) int {
 	return -1
 }
 
+// plain drops a value's comments and trailing commas, so that gjson can read it.
 func plain(value *hujson.Value) gjson.Result {
 	standard := value.Clone()
 	standard.Minimize()

@@ -1,5 +1,5 @@
 // Package edit changes people's settings files in place. Every edit keeps the
-// bytes it has no business with, and has an inverse that takes it out again.
+// rest of the file byte for byte, and has an inverse that takes it out again.
 package edit
 
 import "strings"
@@ -19,6 +19,10 @@ func newlineOf(text string) string {
 	return "\n"
 }
 
+// markLength is the length of the text's byte order mark, or 0 if it has none.
+func markLength(text string) int { return len(text) - len(strings.TrimPrefix(text, byteOrderMark)) }
+
+// inStyleOf gives an addition the line endings that the text has.
 func inStyleOf(text, addition string) string {
 	return strings.ReplaceAll(addition, "\n", newlineOf(text))
 }

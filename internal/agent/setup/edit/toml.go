@@ -32,15 +32,13 @@ func (t Table) Add(text, body string) (string, error) {
 
 // Remove takes out the table, and the tables inside it, if Add wrote it.
 func (t Table) Remove(text string) (string, error) {
-	if _, err := t.settings(text); err != nil || !t.isOwn(text) {
+	_, err := t.settings(text)
+	if err != nil || !t.isOwn(text) {
 		return text, err
 	}
-	for _, prefix := range []string{t.header(), strings.TrimSuffix(t.header(), "]") + "."} {
-		for start, end := findTable(text, prefix); start != end; start, end = findTable(text, prefix) {
-			text = cutParagraph(text, start, end)
-		}
-	}
-	_, err := t.settings(text)
+	text = cutTables(text, t.header())
+	text = cutTables(text, "["+t.Parent+"."+t.Name+".")
+	_, err = t.settings(text)
 	return text, err
 }
 
@@ -55,8 +53,9 @@ func (t Table) Upgrade(text, key, former, value string) string {
 	if !t.isOwn(text) {
 		return text
 	}
+	old := key + " = " + former
 	return t.editLines(text, func(line string) string {
-		if old := key + " = " + former; strings.TrimSpace(line) == old {
+		if strings.TrimSpace(line) == old {
 			return strings.Replace(line, old, key+" = "+value, 1)
 		}
 		return line
@@ -75,7 +74,8 @@ func (t Table) AddSetting(text, key, value string) (string, error) {
 		line = "\n" + strings.TrimSuffix(line, "\n")
 	}
 	added := text[:end] + inStyleOf(text, line) + text[end:]
-	if settings, _ := t.settings(added); start == end || settings[key] == nil {
+	settings, _ = t.settings(added)
+	if start == end || settings[key] == nil {
 		return "", fmt.Errorf("%s is not written as a plain table, so %s cannot be added to it", t.header(), key)
 	}
 	return added, nil
@@ -107,11 +107,23 @@ func (t Table) editLines(text string, change func(line string) string) string {
 	return text[:start] + table.String() + text[end:]
 }
 
+// cutTables removes every table whose header has the prefix.
+func cutTables(text, prefix string) string {
+	for {
+		start, end := findTable(text, prefix)
+		if start == end {
+			return text
+		}
+		text = cutParagraph(text, start, end)
+	}
+}
+
 // findTable returns the span from the first header with the prefix to its last setting.
 func findTable(text, prefix string) (start, end int) {
-	offset := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
+	offset := markLength(text)
 	for line := range strings.Lines(text[offset:]) {
-		content, inside := strings.TrimSpace(line), start != end
+		content := strings.TrimSpace(line)
+		inside := start != end
 		switch {
 		case !inside && strings.HasPrefix(content, prefix):
 			start, end = offset, offset+len(line)
