@@ -62,8 +62,10 @@ func (e *Error) WithHint(format string, args ...any) *Error {
 	return e
 }
 
+// Error returns the message, without the hint.
 func (e *Error) Error() string { return e.Message }
 
+// Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.cause }
 
 // From presents any error as an Error, keeping what was wrapped around it.

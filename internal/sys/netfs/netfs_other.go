@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Kind names the network file system that holds path. It is empty for a local
-// one, and here for any that the path itself does not give away.
+// Kind names the network file system that holds path. On these systems only a path such as
+// \\server\share is recognised, so it is empty for a mapped drive as well as for a local one.
 func Kind(path string) (string, error) {
 	if strings.HasPrefix(filepath.VolumeName(path), `\\`) {
 		return "a network share", nil

@@ -9,7 +9,8 @@ import (
 // New draws an id, the prefix and six hex digits, that is not taken.
 func New[ID ~string](prefix string, taken func(ID) bool) ID {
 	for {
-		if id := ID(fmt.Sprintf("%s%06x", prefix, rand.N(1<<24))); !taken(id) {
+		id := ID(fmt.Sprintf("%s%06x", prefix, rand.N(1<<24)))
+		if !taken(id) {
 			return id
 		}
 	}

@@ -1,4 +1,4 @@
-// Package watch tells of changes to a file from the system's file events.
+// Package watch reports changes to a file, from the system's file events.
 package watch
 
 import (
@@ -10,8 +10,8 @@ import (
 )
 
 // File signals after the file is written, replaced or removed, until ctx ends,
-// when the channel is closed. Signals that nobody has taken merge into one. The
-// file's directory may be removed and made again, as git clean does to a store.
+// when the channel is closed. Signals that have not been received yet merge into one.
+// The file's directory may be removed and made again, as git clean does to a store.
 func File(ctx context.Context, file string) (<-chan struct{}, error) {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
@@ -39,6 +39,7 @@ func File(ctx context.Context, file string) (<-chan struct{}, error) {
 	return changes, nil
 }
 
+// awaitChange returns true when the file may have changed, and false when ctx ends.
 func awaitChange(ctx context.Context, watcher *fsnotify.Watcher, file string) bool {
 	for {
 		select {
@@ -49,7 +50,8 @@ func awaitChange(ctx context.Context, watcher *fsnotify.Watcher, file string) bo
 			return true
 		case event := <-watcher.Events:
 			if event.Name == filepath.Dir(file) && event.Has(fsnotify.Create) {
-				// If it has gone again, its next return is seen the same way.
+				// The directory is back, and needs a new watch. That fails only if it has gone
+				// again, and then its next return is seen in the same way.
 				_ = watcher.Add(event.Name)
 				return true
 			}
