@@ -68,7 +68,8 @@ type actor struct {
 	kind    Kind
 	process *exec.Cmd
 	envFile string
-	held    []io.Closer
+	// held is what must stay open for as long as it runs, such as its terminal.
+	held []io.Closer
 	// conversation is the one that its commands and hooks belong to.
 	conversation string
 }
@@ -136,7 +137,9 @@ func (w *world) start(name string, kind Kind, launch func(*exec.Cmd) error) (*ac
 	defer socket.Close()
 
 	cmd := exec.Command(filepath.Join(w.programs, "actors", string(kind)))
-	cmd.Env, cmd.Dir, cmd.ExtraFiles = w.env, w.sockets, []*os.File{socket}
+	cmd.Env = w.env
+	cmd.Dir = w.sockets
+	cmd.ExtraFiles = []*os.File{socket}
 	if _, err := cmd.StdinPipe(); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@
 package tdtest
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,7 +14,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/gofrs/flock"
+	"github.com/tandem/tandem/internal/sys/disk"
+	"github.com/tandem/tandem/internal/sys/lockfile"
 )
 
 // Binary is the path of td, built from this checkout.
@@ -45,14 +47,16 @@ var buildOnce = sync.OnceValues(func() (string, error) {
 	if err := os.MkdirAll(filepath.Join(dir, "actors"), 0o755); err != nil {
 		return "", err
 	}
-	lock := flock.New(filepath.Join(dir, "lock"))
-	if err := lock.Lock(); err != nil {
+	// go test runs several packages at once, and each of them builds here.
+	lock, err := lockfile.Take(context.Background(), filepath.Join(dir, "lock"))
+	if err != nil {
 		return "", err
 	}
-	defer lock.Close()
+	defer func() { _ = lock.Release() }()
 
 	build := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "./cmd/td", "./internal/tdtest/mock")
-	build.Dir, build.Env = root, append(os.Environ(), "CGO_ENABLED=0")
+	build.Dir = root
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building td: %w\n%s", err, out)
 	}
@@ -69,10 +73,6 @@ var buildOnce = sync.OnceValues(func() (string, error) {
 // actors stay off PATH, where td would take them for installed agents.
 func nameMocks(dir string) error {
 	mock := filepath.Join(dir, "mock")
-	built, err := os.Stat(mock)
-	if err != nil {
-		return err
-	}
 	names := []string{"run-as", "unprivileged", "sandboxed", filepath.Join("actors", terminal)}
 	for _, kind := range Kinds() {
 		names = append(names, filepath.Join("actors", string(kind)))
@@ -84,7 +84,7 @@ func nameMocks(dir string) error {
 	}
 	for _, name := range names {
 		path := filepath.Join(dir, name)
-		if linked, err := os.Stat(path); err == nil && os.SameFile(built, linked) {
+		if disk.SameFile(mock, path) {
 			continue
 		}
 		if err := errors.Join(os.RemoveAll(path), os.Link(mock, path)); err != nil {

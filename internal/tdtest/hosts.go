@@ -11,8 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-
-	"github.com/rogpeppe/go-internal/testscript"
 )
 
 // This file has what real agents do around their commands: hooks, sandboxes and helper processes.
@@ -84,35 +82,6 @@ func (w *world) launch(name string, how launching) (*actor, error) {
 		return nil, err
 	}
 	return a, writeFile(a.envFile, strings.Join(how.env, "\n"))
-}
-
-func launch(ts *testscript.TestScript, args []string) {
-	name, args := args[0], args[1:]
-	how := launching{dir: ts.MkAbs(".")}
-	if args[0] == "-terminal" {
-		how.terminal, args = true, args[1:]
-	}
-	for strings.Contains(args[0], "=") {
-		how.env, args = append(how.env, args[0]), args[1:]
-	}
-	how.program, how.args = args[0], args[1:]
-	_, err := worldOf(ts).launch(name, how)
-	ts.Check(err)
-}
-
-func hook(ts *testscript.TestScript, args []string) {
-	a := actorOf(ts, args[0])
-	send := `printf %s "$1" | run-as "$2" td hook "$3"`
-	ts.Check(ts.Exec("sh", "-c", send, "sh", a.hookPayload(args[1], args[2:]...), a.name, a.kind.hookName()))
-}
-
-func converse(ts *testscript.TestScript, args []string) {
-	ts.Check(actorOf(ts, args[0]).converse(args[1]))
-}
-
-func clearConversation(ts *testscript.TestScript, args []string) {
-	converse(ts, args)
-	hook(ts, []string{args[0], "SessionStart", "source=clear"})
 }
 
 // canSandbox reports whether this user may make the namespaces that the program `sandboxed` needs.

@@ -13,7 +13,8 @@ import (
 	"testing"
 )
 
-// stageVar tells the test binary which of its three incarnations it is.
+// stageVar tells the test binary which of three processes it is. go test starts the first, in which it is unset.
+// That one starts the middle one and waits for the orphan's exit status.
 const stageVar = "TDTEST_STAGE"
 
 const (
@@ -38,19 +39,20 @@ func Main(m *testing.M) {
 	case stageOrphan:
 		runOrphaned(m)
 	case stageMiddle:
-		must(again(stageOrphan, inherited(statusFD), inherited(lifelineFD)).Start())
+		must(stageCommand(stageOrphan, inherited(statusFD), inherited(lifelineFD)).Start())
 	default:
 		os.Exit(awaitOrphan())
 	}
 }
 
+// awaitOrphan has the tests run in an orphan, and returns their exit status.
 func awaitOrphan() int {
 	status, statusEnd, err := os.Pipe()
 	must(err)
 	lifelineEnd, lifeline, err := os.Pipe()
 	must(err)
 	defer lifeline.Close()
-	must(again(stageMiddle, statusEnd, lifelineEnd).Run())
+	must(stageCommand(stageMiddle, statusEnd, lifelineEnd).Run())
 	must(statusEnd.Close())
 
 	reported, err := io.ReadAll(status)
@@ -83,7 +85,8 @@ func runOrphaned(m *testing.M) {
 // our stdin, has exited.
 func awaitAdoption() { _, _ = io.Copy(io.Discard, os.Stdin) }
 
-func again(stage string, status, lifeline *os.File) *exec.Cmd {
+// stageCommand runs this test binary again, as another stage.
+func stageCommand(stage string, status, lifeline *os.File) *exec.Cmd {
 	self, err := os.Executable()
 	must(err)
 	cmd := exec.Command(self, os.Args[1:]...)

@@ -25,7 +25,7 @@ type Terminal struct {
 
 // A Screen is td on a pseudo-terminal of its own, as a person would see it.
 type Screen struct {
-	// Started is when td was.
+	// Started is when the program was started.
 	Started time.Time
 
 	tb      testing.TB
@@ -48,7 +48,8 @@ func (s Shell) Open(terminal Terminal, args ...string) *Screen {
 // OpenProgram is [Shell.Open] for any program.
 func (s Shell) OpenProgram(terminal Terminal, program string, args ...string) *Screen {
 	s.tb.Helper()
-	s.actor, s.env = nil, append([]string{"TERM=xterm-256color", "COLORTERM=truecolor"}, s.env...)
+	s.actor = nil
+	s.env = append([]string{"TERM=xterm-256color", "COLORTERM=truecolor"}, s.env...)
 	screen := &Screen{
 		tb: s.tb, process: s.Command(program, args...), drawn: make(chan struct{}, 1),
 		emulator: vt.NewEmulator(terminal.Width, terminal.Height),
@@ -58,7 +59,7 @@ func (s Shell) OpenProgram(terminal Terminal, program string, args ...string) *S
 	}
 	var err error
 	screen.Started = time.Now()
-	screen.control, err = pty.StartWithSize(screen.process, &pty.Winsize{Cols: uint16(terminal.Width), Rows: uint16(terminal.Height)})
+	screen.control, err = pty.StartWithSize(screen.process, windowSize(terminal.Width, terminal.Height))
 	check(s.tb, err)
 	go screen.answer()
 	go screen.display()
@@ -73,10 +74,12 @@ func (s *Screen) answer() {
 	_, _ = io.Copy(io.Discard, s.emulator)
 }
 
+// display feeds the program's output to the emulator, until the program ends.
 func (s *Screen) display() {
 	defer close(s.drawn)
 	defer s.emulator.InputPipe().(io.Closer).Close()
-	for chunk := make([]byte, 1<<16); ; {
+	chunk := make([]byte, 1<<16)
+	for {
 		n, err := s.control.Read(chunk)
 		s.mu.Lock()
 		s.written.Write(chunk[:n])
@@ -103,7 +106,11 @@ func (s *Screen) Type(keys string) {
 func (s *Screen) Resize(width, height int) {
 	s.tb.Helper()
 	s.Inspect(func(e *vt.Emulator) { e.Resize(width, height) })
-	check(s.tb, pty.Setsize(s.control, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)}))
+	check(s.tb, pty.Setsize(s.control, windowSize(width, height)))
+}
+
+func windowSize(width, height int) *pty.Winsize {
+	return &pty.Winsize{Cols: uint16(width), Rows: uint16(height)}
 }
 
 // Inspect gives access to the cells, while the screen stands still.
@@ -132,7 +139,8 @@ const screenPatience = time.Minute
 func (s *Screen) Until(what string, holds func(screen string) bool) {
 	s.tb.Helper()
 	timeout := time.After(screenPatience)
-	for running := true; !holds(s.String()); {
+	running := true
+	for !holds(s.String()) {
 		if !running {
 			s.tb.Fatalf("td ended without %s:\n%s", what, s)
 		}

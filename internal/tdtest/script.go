@@ -6,14 +6,10 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-	"github.com/tidwall/gjson"
 )
 
 // RunScripts runs the .txtar scripts in dir, in parallel, each in a world of
@@ -78,7 +74,8 @@ func action(usage string, minArgs int, do func(*testscript.TestScript, []string)
 func program(name string) command {
 	return func(ts *testscript.TestScript, negated bool, args []string) {
 		status := execute(ts, append([]string{name}, args...))
-		if (status != 0) != negated || status == mockFailed {
+		failed := status != 0
+		if failed != negated || status == mockFailed {
 			ts.Fatalf("unexpected exit status %d", status)
 		}
 	}
@@ -90,7 +87,7 @@ const mockFailed = 125
 func execute(ts *testscript.TestScript, args []string) (status int) {
 	name := args[0]
 	if name == "as" {
-		name = "run-as" // on PATH, as is the assembler
+		name = "run-as" // On the PATH, "as" is the assembler.
 	}
 	err := ts.Exec(name, args[1:]...)
 	if strings.Contains(ts.ReadFile("stderr"), "\ngoroutine ") {
@@ -101,109 +98,4 @@ func execute(ts *testscript.TestScript, args []string) (status int) {
 	}
 	ts.Check(err)
 	return 0
-}
-
-func exits(ts *testscript.TestScript, args []string) {
-	if status := execute(ts, args[1:]); strconv.Itoa(status) != args[0] {
-		ts.Fatalf("exit status %d, want %s", status, args[0])
-	}
-}
-
-func refused(ts *testscript.TestScript, args []string) {
-	code, status := args[0], "1"
-	if code == "usage" {
-		status = "2"
-	}
-	exits(ts, slices.Concat([]string{status}, args[1:], []string{"--json"}))
-	assertJSON(ts, false, []string{"error.code", code})
-}
-
-func repo(ts *testscript.TestScript, args []string) {
-	dir := ts.MkAbs(append(args, "repo")[0])
-	ts.Check(os.MkdirAll(dir, 0o755))
-	ts.Check(ts.Chdir(dir))
-	ts.Check(ts.Exec("sh", "-ec", repoSetup))
-}
-
-func issue(ts *testscript.TestScript, args []string) {
-	ts.Check(ts.Exec("td", append([]string{"create"}, args[1:]...)...))
-	capture(ts, args[:1])
-}
-
-func commit(ts *testscript.TestScript, args []string) {
-	ts.Check(writeFile(ts.MkAbs(args[0]), strings.Join(args[1:], "\n")+"\n"))
-	ts.Check(ts.Exec("git", "add", "--", args[0]))
-	ts.Check(ts.Exec("git", "commit", "-q", "-m", "Change "+args[0]))
-}
-
-func worldOf(ts *testscript.TestScript) *world { return ts.Value(worldKey{}).(*world) }
-
-func actorOf(ts *testscript.TestScript, name string) *actor {
-	a := worldOf(ts).actors[name]
-	if a == nil {
-		ts.Fatalf("no actor is named %q", name)
-	}
-	return a
-}
-
-func agent(ts *testscript.TestScript, args []string) {
-	if !slices.Contains(Kinds(), Kind(args[1])) {
-		ts.Fatalf("the kinds of agent are %v", Kinds())
-	}
-	_, err := worldOf(ts).startAgent(args[0], Kind(args[1]), append(args, "")[2])
-	ts.Check(err)
-}
-
-func person(ts *testscript.TestScript, args []string) {
-	_, err := worldOf(ts).startPerson(args[0])
-	ts.Check(err)
-}
-
-func quit(ts *testscript.TestScript, args []string) { actorOf(ts, args[0]).quit() }
-
-func capture(ts *testscript.TestScript, args []string) {
-	var value string
-	if len(args) > 1 {
-		value = lookUp(ts, args[1]).String()
-	} else {
-		value = regexp.MustCompile(`td-[0-9a-f]{6}`).FindString(ts.ReadFile("stdout"))
-	}
-	if value == "" {
-		ts.Fatalf("nothing to capture in stdout")
-	}
-	ts.Setenv(args[0], value)
-}
-
-func lookUp(ts *testscript.TestScript, path string) gjson.Result {
-	stdout := ts.ReadFile("stdout")
-	if !gjson.Valid(stdout) {
-		ts.Fatalf("stdout is not one JSON value")
-	}
-	return gjson.Get(stdout, path)
-}
-
-func assertJSON(ts *testscript.TestScript, negated bool, args []string) {
-	if len(args) == 0 || len(args) > 3 || len(args) == 3 && args[1] != "~" {
-		ts.Fatalf("usage: json PATH [VALUE | ~ REGEXP]")
-	}
-	found := lookUp(ts, args[0])
-	if len(args) > 1 && !found.Exists() {
-		ts.Fatalf("stdout has no %s", args[0])
-	}
-	text := found.String()
-	if found.Type == gjson.JSON {
-		text = found.Get("@ugly").Raw
-	}
-	holds := found.Exists()
-	switch len(args) {
-	case 2:
-		holds = text == args[1]
-	case 3:
-		pattern, err := regexp.Compile(args[2])
-		ts.Check(err)
-		holds = pattern.MatchString(text)
-	}
-	if holds == negated {
-		ts.Fatalf("%s is %q (present: %t)", args[0], text, found.Exists())
-	}
 }

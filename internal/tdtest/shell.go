@@ -104,16 +104,18 @@ func (s Shell) Clear(conversation string) {
 func (s Shell) Quit() { s.actor.quit() }
 
 // Command prepares a program, for callers that need its pipes or its process.
-// As an actor, that process is a stand-in which shares the program's fate.
+// For an actor, the process is run-as, which passes signals on to the program and exits as it does.
 func (s Shell) Command(program string, args ...string) *exec.Cmd {
 	if s.actor != nil {
-		program, args = "run-as", slices.Concat([]string{s.actor.name}, s.env, []string{program}, args)
+		args = slices.Concat([]string{s.actor.name}, s.env, []string{program}, args)
+		program = "run-as"
 	}
 	if ours, err := exec.LookPath(filepath.Join(s.world.programs, program)); err == nil {
 		program = ours
 	}
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = s.Dir, slices.Concat(s.world.env, s.env, []string{"PWD=" + s.Dir})
+	cmd.Dir = s.Dir
+	cmd.Env = slices.Concat(s.world.env, s.env, []string{"PWD=" + s.Dir})
 	if s.stdin != "" {
 		cmd.Stdin = strings.NewReader(s.stdin)
 	}
@@ -126,7 +128,8 @@ func (s Shell) Run(program string, args ...string) Result {
 	var stdout, stderr strings.Builder
 	cmd := s.Command(program, args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
+	err := cmd.Run()
+	if err != nil && !errors.As(err, new(*exec.ExitError)) {
 		s.tb.Errorf("%s: %v", program, err)
 	}
 	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}

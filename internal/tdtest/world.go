@@ -3,7 +3,6 @@
 package tdtest
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"sync"
@@ -25,7 +24,7 @@ const gitConfig = `[user]
 // A world is one test's environment and the actors that live in it.
 type world struct {
 	programs string // where td and the mocks are
-	sockets  string // one for each actor; apart from the root, as their paths must be short
+	sockets  string // a directory with a socket for each actor; outside the root, because a socket's path must be short
 	env      []string
 
 	mu     sync.Mutex
@@ -64,5 +63,8 @@ func (w *world) close() {
 }
 
 func writeFile(path, content string) error {
-	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644))
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(content), 0o644)
 }

@@ -36,8 +36,9 @@ func runAs(actor string, args []string) (int, error) {
 		return 0, fmt.Errorf("no actor is named %q", actor)
 	}
 	env := append(os.Environ(), strings.Fields(string(own))...)
-	for ; strings.Contains(args[0], "="); args = args[1:] {
+	for strings.Contains(args[0], "=") {
 		env = append(env, args[0])
+		args = args[1:]
 	}
 	path, err := exec.LookPath(args[0])
 	if err != nil {

@@ -18,7 +18,7 @@ func shapes() []shape {
 	}
 }
 
-// The ratios are taken at these two of the shapes.
+// usual and huge are the indexes of the two shapes that the ratios are taken at.
 const usual, huge = 1, 2
 
 // everyday is one timed command.
@@ -30,8 +30,8 @@ type everyday struct {
 }
 
 func everydayCommands(s shape, dir string) []everyday {
-	payload := fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"bench","cwd":%q,"tool_name":"Edit","tool_input":{"file_path":%q}}`,
-		dir, filepath.Join(dir, "src", "free.go"))
+	payload := fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"bench","cwd":%q,`+
+		`"tool_name":"Edit","tool_input":{"file_path":%q}}`, dir, filepath.Join(dir, "src", "free.go"))
 	return []everyday{
 		{"version", "", []string{"version", "--check=false"}, true},
 		{"whoami", "", []string{"whoami"}, true},
@@ -58,14 +58,15 @@ func (b *bench) prepare(s shape, program string) ([]call, error) {
 	steps := []call{b.in(dir, program, "start", issueID(s.issues-1))}
 	if program == b.td {
 		lock := b.in(dir, program, "lock").as("locker")
-		for n := range locksHeld {
-			lock.args = append(lock.args, fmt.Sprintf([]string{"src/part%d/file.go", "lib/part%d/*.go"}[n%2], n))
+		for n := 0; n < locksHeld; n += 2 {
+			lock.args = append(lock.args, fmt.Sprintf("src/part%d/file.go", n), fmt.Sprintf("lib/part%d/*.go", n+1))
 		}
 		steps = append(steps, lock)
 	}
 	var calls []call
 	for _, command := range everydayCommands(s, dir) {
-		if c := b.in(dir, append([]string{program}, command.args...)...); program == b.td || command.shared {
+		if program == b.td || command.shared {
+			c := b.in(dir, append([]string{program}, command.args...)...)
 			c.stdin = command.stdin
 			calls = append(calls, c)
 		}
@@ -95,7 +96,8 @@ func (b *bench) commands() error {
 	}
 	commands := everydayCommands(shapes()[usual], "")
 	byShape := slices.Collect(slices.Chunk(results[1:], len(commands)))
-	fmt.Fprintf(b.out, "An empty Go program takes %s ms, and `td version` %s times that.\n\n", results[0].ms(), byShape[usual][0].over(results[0]))
+	fmt.Fprintf(b.out, "An empty Go program takes %s ms, and `td version` %s times that.\n\n",
+		results[0].ms(), byShape[usual][0].over(results[0]))
 	b.reportCommands(commands, byShape)
 	return nil
 }
@@ -106,19 +108,24 @@ func (b *bench) reportCommands(commands []everyday, byShape [][]sample) {
 	for _, s := range shapes() {
 		times[0] = append(times[0], s.name)
 	}
-	ratios := [][]string{{"at 10,000 issues", "÷ `td version`", "marcus/td, ms", "marcus/td ÷ Tandem", "100,000 ÷ 10,000", "MB at 100,000"}}
+	ratios := [][]string{{
+		"at 10,000 issues", "÷ `td version`", "marcus/td, ms", "marcus/td ÷ Tandem", "100,000 ÷ 10,000", "MB at 100,000",
+	}}
 	for i, command := range commands {
 		row := []string{command.name}
 		for n := range shapes() {
 			row = append(row, byShape[n][i].ms())
 		}
-		ours, peer, lead := byShape[usual][i], "", ""
+		ours, oursWhenHuge := byShape[usual][i], byShape[huge][i]
+		var peer, lead string
 		if b.peer != "" && command.shared {
 			theirs := byShape[len(shapes())][i]
 			peer, lead = theirs.ms(), theirs.over(ours)
 		}
 		times = append(times, row)
-		ratios = append(ratios, []string{command.name, ours.over(byShape[usual][0]), peer, lead, byShape[huge][i].over(ours), byShape[huge][i].mb()})
+		ratios = append(ratios, []string{
+			command.name, ours.over(byShape[usual][0]), peer, lead, oursWhenHuge.over(ours), oursWhenHuge.mb(),
+		})
 	}
 	b.table(times)
 	b.table(ratios)

@@ -37,22 +37,30 @@ func main() {
 
 func (b *bench) run(parts []string) (err error) {
 	if b.dir == "" {
-		if b.dir, err = os.MkdirTemp("", "td-bench-"); err != nil {
+		b.dir, err = os.MkdirTemp("", "td-bench-")
+		if err != nil {
 			return err
 		}
 		defer func() { _ = os.RemoveAll(b.dir) }()
 	}
 	for _, path := range []*string{&b.dir, &b.td, &b.peer} {
-		if *path != "" {
-			if *path, err = filepath.Abs(*path); err != nil {
-				return err
-			}
+		if *path == "" {
+			continue
+		}
+		*path, err = filepath.Abs(*path)
+		if err != nil {
+			return err
 		}
 	}
 	if err := b.buildEmptyProgram(); err != nil {
 		return err
 	}
-	known := map[string]func() error{"commands": b.commands, "writers": b.writers, "bulk": b.bulk, "conflicts": b.conflicts}
+	known := map[string]func() error{
+		"commands":  b.commands,
+		"writers":   b.writers,
+		"bulk":      b.bulk,
+		"conflicts": b.conflicts,
+	}
 	for _, name := range parts {
 		part, ok := known[name]
 		if !ok {

@@ -5,14 +5,17 @@ package main
 import (
 	"bufio"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"io"
 	"log"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/tandem/tandem/internal/sys/atomicfile"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // shape is the size of a generated project.
@@ -49,7 +52,8 @@ func (p prose) pick(options ...string) string { return options[p.IntN(len(option
 func (p prose) sentence(length int) string {
 	words := make([]string, length)
 	for i := range words {
-		if words[i] = p.pick(p.words...); p.IntN(15_000) == 0 {
+		words[i] = p.pick(p.words...)
+		if p.IntN(15_000) == 0 {
 			words[i] = rareWord
 		}
 	}
@@ -118,33 +122,42 @@ func (s shape) issue(p prose, n int) exported {
 	return e
 }
 
-// export writes the project's issues, one at a time: a child's peak memory is never
-// reported as less than ours.
+// export writes the project's issues to a file, and returns its path. It makes them one at a time to keep this
+// process small, because the system never reports a child's peak memory as less than its parent's.
 func (b *bench) export(s shape) (string, error) {
 	path := filepath.Join(b.dir, fmt.Sprintf("export-%d-%d.json", s.issues, s.open))
-	if _, err := os.Stat(path); err == nil {
+	if disk.Exists(path) {
 		return path, nil
 	}
-	f, err := os.Create(path)
-	if err != nil {
-		return "", err
-	}
-	out, p, separator := bufio.NewWriter(f), newProse(), "["
-	for n := 0; n < s.issues && err == nil; n++ {
-		fmt.Fprint(out, separator)
-		separator, err = ",", json.NewEncoder(out).Encode(s.issue(p, n))
+	return path, atomicfile.Rewrite(path, s.writeIssues)
+}
+
+func (s shape) writeIssues(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	p := newProse()
+	fmt.Fprint(out, "[")
+	for n := range s.issues {
+		if n > 0 {
+			fmt.Fprint(out, ",")
+		}
+		if err := json.NewEncoder(out).Encode(s.issue(p, n)); err != nil {
+			return err
+		}
 	}
 	fmt.Fprint(out, "]")
-	return path, errors.Join(err, out.Flush(), f.Close())
+	return out.Flush()
 }
 
 // repository makes a git repository with a commit, and a program's store in it.
 func (b *bench) repository(name, program string) (string, error) {
 	dir := filepath.Join(b.dir, name)
-	return dir, errors.Join(os.RemoveAll(dir), runAll(
+	if err := os.RemoveAll(dir); err != nil {
+		return "", err
+	}
+	return dir, runAll(
 		b.in(b.dir, "git", "init", "-q", "-b", "main", name),
 		b.in(dir, "git", "commit", "-q", "--allow-empty", "-m", "Begin"),
-		b.in(dir, program, "init")))
+		b.in(dir, program, "init"))
 }
 
 // project returns the directory of a project of that shape for a program.
@@ -154,20 +167,20 @@ func (b *bench) project(s shape, program string) (string, error) {
 		name += "-peer"
 	}
 	dir := filepath.Join(b.dir, name)
-	if _, err := os.Stat(dir + ".ready"); err == nil {
+	if disk.Exists(dir + ".ready") {
 		return dir, nil
 	}
 	log.Printf("generating %s", name)
 	export, err := b.export(s)
-	if err == nil {
-		_, err = b.repository(name, program)
-	}
 	if err != nil {
+		return "", err
+	}
+	if _, err := b.repository(name, program); err != nil {
 		return "", err
 	}
 	steps := []call{b.in(dir, program, "import", export)}
 	for n := range s.sessions / 2 {
-		// Half were succeeded, and half had names that were never used again.
+		// Half of the old sessions were replaced by a newer one, and half had a name that was used once.
 		steps = append(steps, b.in(dir, program, "session", "--new"), b.in(dir, program, "whoami").as(fmt.Sprint("past-", n)))
 	}
 	if err := runAll(steps...); err != nil {

@@ -25,8 +25,10 @@ type call struct {
 // HOME, and with the peer's update check and sync switched off.
 func (b *bench) in(dir string, args ...string) call {
 	env := []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + b.dir, "CLAUDE_CODE_SESSION_ID=bench", fmt.Sprint("CLAUDE_PID=", os.Getpid()),
-		"GIT_AUTHOR_NAME=bench", "GIT_AUTHOR_EMAIL=bench@example.com", "GIT_COMMITTER_NAME=bench", "GIT_COMMITTER_EMAIL=bench@example.com",
+		"PATH=" + os.Getenv("PATH"), "HOME=" + b.dir,
+		"CLAUDE_CODE_SESSION_ID=bench", fmt.Sprint("CLAUDE_PID=", os.Getpid()),
+		"GIT_AUTHOR_NAME=bench", "GIT_AUTHOR_EMAIL=bench@example.com",
+		"GIT_COMMITTER_NAME=bench", "GIT_COMMITTER_EMAIL=bench@example.com",
 	}
 	if args[0] == b.peer {
 		// A forced session spares it from running ps, so it is measured at its best.
@@ -35,6 +37,7 @@ func (b *bench) in(dir string, args ...string) call {
 	return call{dir: dir, env: env, args: args}
 }
 
+// as makes the call in the session of that name.
 func (c call) as(name string) call {
 	c.env = append(slices.Clip(c.env), "TD_SESSION_ID="+name)
 	return c
@@ -59,8 +62,9 @@ func (c call) run() (sample, error) {
 	}
 	s := sample{wall: time.Since(start)}
 	if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
-		if s.peakBytes = usage.Maxrss; runtime.GOOS != "darwin" {
-			s.peakBytes *= 1024
+		s.peakBytes = usage.Maxrss
+		if runtime.GOOS != "darwin" {
+			s.peakBytes *= 1024 // Other systems count in kilobytes.
 		}
 	}
 	return s, nil
@@ -81,20 +85,32 @@ func inTurn(rounds int, calls []call) ([]sample, error) {
 	if err := runAll(calls...); err != nil { // to warm the caches
 		return nil, err
 	}
-	walls, results := make([][]time.Duration, len(calls)), make([]sample, len(calls))
+	samples := make([][]sample, len(calls))
 	for range rounds {
 		for i, c := range calls {
 			s, err := c.run()
 			if err != nil {
 				return nil, err
 			}
-			walls[i], results[i].peakBytes = append(walls[i], s.wall), max(results[i].peakBytes, s.peakBytes)
+			samples[i] = append(samples[i], s)
 		}
 	}
+	results := make([]sample, len(calls))
 	for i := range results {
-		results[i].wall = median(walls[i])
+		results[i] = summarize(samples[i])
 	}
 	return results, nil
+}
+
+// summarize returns the median time and the greatest peak of several samples.
+func summarize(samples []sample) sample {
+	var walls []time.Duration
+	var peak int64
+	for _, s := range samples {
+		walls = append(walls, s.wall)
+		peak = max(peak, s.peakBytes)
+	}
+	return sample{wall: median(walls), peakBytes: peak}
 }
 
 func median(times []time.Duration) time.Duration {
@@ -111,22 +127,4 @@ func (b *bench) buildEmptyProgram() error {
 		return err
 	}
 	return runAll(call{args: []string{"go", "build", "-o", b.empty, source}})
-}
-
-// table prints Markdown, ready for the docs.
-func (b *bench) table(rows [][]string) {
-	for i, row := range rows {
-		if fmt.Fprintf(b.out, "| %s |\n", strings.Join(row, " | ")); i == 0 {
-			fmt.Fprintf(b.out, "|---|%s\n", strings.Repeat("--:|", len(row)-1))
-		}
-	}
-	fmt.Fprintln(b.out)
-}
-
-func (s sample) ms() string { return fmt.Sprintf("%.1f", s.wall.Seconds()*1000) }
-
-func (s sample) mb() string { return fmt.Sprintf("%.0f", float64(s.peakBytes)/1e6) }
-
-func (s sample) over(base sample) string {
-	return fmt.Sprintf("%.2f", s.wall.Seconds()/base.wall.Seconds())
 }

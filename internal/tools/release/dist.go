@@ -61,7 +61,10 @@ func pack(target, version string) (name string, archive []byte, err error) {
 		return "", nil, err
 	}
 	name = fmt.Sprintf("tandem_%s_%s_%s", version, system, architecture)
-	if err := errors.Join(writeExtras(content, cli.Tree(), version), os.Rename(content, filepath.Join(stage, name))); err != nil {
+	if err := writeExtras(content, cli.Tree(), version); err != nil {
+		return "", nil, err
+	}
+	if err := os.Rename(content, filepath.Join(stage, name)); err != nil {
 		return "", nil, err
 	}
 	var packed bytes.Buffer
@@ -70,7 +73,8 @@ func pack(target, version string) (name string, archive []byte, err error) {
 }
 
 func build(path, system, architecture, version string) error {
-	cmd := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X "+versionVariable+"="+version, "-o", path, "./cmd/td")
+	linkerFlags := "-s -w -X " + versionVariable + "=" + version
+	cmd := exec.Command("go", "build", "-trimpath", "-ldflags", linkerFlags, "-o", path, "./cmd/td")
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+architecture)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, output)

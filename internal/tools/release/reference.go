@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,7 +22,8 @@ func reference(root *cobra.Command) string {
 		}
 		fmt.Fprintf(&page, "| %s | %s |\n", group.ID, strings.Join(links, ", "))
 	}
-	fmt.Fprint(&page, "\nExit status is 0 when done, 1 when failed or refused, and 2 for wrong usage. Every command takes these flags:\n")
+	fmt.Fprint(&page, "\nExit status is 0 when done, 1 when failed or refused, and 2 for wrong usage. "+
+		"Every command takes these flags:\n")
 	writeFlags(&page, root.PersistentFlags())
 	for _, group := range root.Groups() {
 		fmt.Fprintf(&page, "\n## %s\n", group.ID)
@@ -68,9 +70,7 @@ func writeFlags(page *strings.Builder, flags *pflag.FlagSet) {
 		if flag.Shorthand != "" {
 			name = "-" + flag.Shorthand + ", " + name
 		}
-		switch flag.DefValue {
-		case "", "false", "0", "0s", "[]":
-		default:
+		if !slices.Contains([]string{"", "false", "0", "0s", "[]"}, flag.DefValue) {
 			usage += " (default " + flag.DefValue + ")"
 		}
 		inCell := strings.NewReplacer("|", `\|`, "\n", " ")
