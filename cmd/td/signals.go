@@ -12,7 +12,7 @@ import (
 // to catch those signals only when some code first calls Done.
 //
 // Code that watches Done, such as td wait or a landing's check, has something to stop or clean up first. Code
-// that never does, such as a read of stdin or a write to a full pipe, would not notice the context ending, and
+// that never does, such as `td import -` while it reads stdin, would not notice the context ending, and
 // Ctrl-C would seem to do nothing. There the signal keeps its default, and kills td at once. That is safe,
 // since a transaction is stored whole or not at all.
 type interruptible struct {

@@ -49,6 +49,7 @@ func (a *app) classifyCommand() *cobra.Command {
 	}
 }
 
+// pendingCommand lists the queue when it is given no subcommand.
 func (a *app) pendingCommand() *cobra.Command {
 	list := a.inProject(func(_ context.Context, project *coord.Project, _ []string) error {
 		chunks, err := project.Capture().Pending()

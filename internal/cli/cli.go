@@ -21,7 +21,7 @@ import (
 	"github.com/tandem/tandem/journal"
 )
 
-// System is all that a command may use of its process.
+// System is everything that a command may use of its process: the arguments, the environment and the streams.
 type System struct {
 	Args, Env      []string
 	Stdin          io.Reader
@@ -113,7 +113,7 @@ func (a *app) wantsJSON() bool { return a.json || strings.EqualFold(a.format, "j
 
 func (a *app) getenv(name string) string { return environ.Env(a.Env).Get(name) }
 
-// warn writes to stderr, which keeps stdout for the result.
+// warn prints a note on stderr, so that stdout has only the result.
 func (a *app) warn(message string) { fmt.Fprintln(a.Stderr, "note:", text.Safe(message)) }
 
 // options says how to open the project for this run of td.

@@ -24,7 +24,7 @@ func (a *app) conflictsCommand() *cobra.Command {
 	}
 }
 
-// collisions prints the conflicts first, and keeps the list short.
+// collisions prints the real conflicts, and then the files that two worktrees change but that merge cleanly.
 func (p *page) collisions(collisions []workspace.Collision) {
 	const shown = 50
 	var conflicts, overlaps [][]cell

@@ -120,8 +120,8 @@ func drawMermaid(o coord.Outlook) string {
 	return "graph TD\n" + nodes.String() + arrows.String() + "  classDef critical stroke-width:3px\n"
 }
 
-// mermaidText writes as character codes whatever Mermaid could read as syntax,
-// HTML or Markdown.
+// mermaidText escapes a title, replacing with its character code anything that Mermaid could read as syntax, HTML
+// or Markdown.
 func mermaidText(title string) string {
 	var label strings.Builder
 	for _, r := range text.Clip(text.Line(title), 80) {

@@ -58,6 +58,7 @@ func (f *fieldFlags) declare(cmd *cobra.Command) {
 	})
 }
 
+// parseDateOrNone reads a day. An empty text, as in `--due ""`, removes the date.
 func parseDateOrNone(s string) (todo.Date, error) {
 	if s == "" {
 		return "", nil

@@ -129,7 +129,7 @@ func (a *app) readStdin(ctx context.Context, giveUp <-chan time.Time) (string, e
 	}
 }
 
-// descriptor is the file descriptor behind a stream, or -1.
+// descriptor returns the file descriptor behind a stream, or -1 if the stream is not a file.
 func descriptor[S any](stream S) int {
 	if f, ok := any(stream).(*os.File); ok {
 		return int(f.Fd())

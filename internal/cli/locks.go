@@ -59,6 +59,7 @@ func (a *app) unlockCommand() *cobra.Command {
 // locksShown is how many lines a list of locks takes before it is cut.
 const locksShown = 50
 
+// emitLockChange prints the locks that were taken or released, each after the word did.
 func (a *app) emitLockChange(did string, locks []coord.LockInfo, err error) error {
 	if err != nil {
 		return err

@@ -24,6 +24,7 @@ func (a *app) noteCommand() *cobra.Command {
 	)
 }
 
+// emitNote prints a note that was changed. did is the past tense of the change, such as "pinned".
 func (a *app) emitNote(did string, note todo.Note, err error) error {
 	if err != nil {
 		return err

@@ -78,7 +78,7 @@ func (p *page) indented(label, body string) {
 	p.line("%s", strings.ReplaceAll(wrapped, "\n", "\n"+strings.Repeat(" ", indent)))
 }
 
-// wrap breaks a text between words, in a terminal only.
+// wrap breaks a text between words to fit the terminal. Without a terminal it leaves the text as it is.
 func (p *page) wrap(s string, indent int) string {
 	const narrowest = 20
 	if p.width-indent < narrowest {

@@ -65,6 +65,7 @@ func (a *app) rejectedCommand() *cobra.Command {
 	return cmd
 }
 
+// emitReasons prints entries under the headings of their issues, or the message none if there are none.
 func (a *app) emitReasons(found coord.Reasons, none string) error {
 	if found.More && a.wantsJSON() {
 		a.warn(andMoreUncounted)

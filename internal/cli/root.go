@@ -103,7 +103,7 @@ func (a *app) runGroup(cmd *cobra.Command, args []string) error {
 	}
 }
 
-// group makes a command that only holds others.
+// group makes a command, such as td board, that does nothing but hold subcommands.
 func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   use,

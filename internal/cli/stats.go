@@ -54,7 +54,7 @@ func (p *page) stats(s coord.Stats) {
 	}
 }
 
-// tally gives "3 open, 1 closed", leaving out what there is none of.
+// tally formats counts as "3 open, 1 closed", in the given order and without the zeros.
 func tally[K ~string](counts map[K]int, order []K) string {
 	var parts []string
 	for _, key := range order {
@@ -77,31 +77,4 @@ func flowRow(name string, f *coord.Flow) []cell {
 		{name, blue}, {strconv.Itoa(f.Reviewed), plain}, median(f.CycleTime), median(f.ReviewWait),
 		{fmt.Sprintf("%.0f%%", 100*f.ReworkRate), plain},
 	}
-}
-
-func (a *app) analyticsCommand() *cobra.Command {
-	var forget bool
-	cmd := &cobra.Command{
-		Use:     "analytics",
-		Aliases: []string{"errors", "usage"},
-		Short:   "Show which commands are used and which fail",
-		Long:    "Show which commands are used and which fail. TD_ANALYTICS=false stops the count.",
-		RunE: a.inProject(func(_ context.Context, project *coord.Project, _ []string) error {
-			if forget {
-				if err := project.Analytics().Clear(); err != nil {
-					return err
-				}
-			}
-			uses, err := project.Analytics().Report()
-			if err != nil {
-				return err
-			}
-			return emitRows(a, uses, 0, "No commands are on record", func(u coord.CommandUse) []cell {
-				failures := tally(u.Errors, slices.Sorted(maps.Keys(u.Errors)))
-				return []cell{{u.Command, blue}, {text.Count(u.Runs, "run"), plain}, {failures, red}}
-			})
-		}),
-	}
-	cmd.Flags().BoolVar(&forget, "clear", false, "forget what was counted")
-	return cmd
 }

@@ -25,7 +25,7 @@ func (a *app) statuslineCommand() *cobra.Command {
 			case a.wantsJSON():
 				return err
 			case !fault.Is(err, fault.NotInitialized):
-				// The bar shows only the stdout of a command that succeeded.
+				// The status bar shows only the stdout of a command that exits 0, so the error goes there.
 				fmt.Fprintf(a.Stdout, "[td: %s]\n", text.Clip(text.Line(err.Error()), 100))
 			}
 			return nil

@@ -15,7 +15,7 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// defaultWait is the limit of a wait that was given none, so that no agent hangs for good.
+// defaultWait is how long a wait lasts if the user gives no limit, so that an agent never hangs for ever.
 const defaultWait = 10 * time.Minute
 
 // parseWaitLimit reads how long to wait: a duration, or "forever".
