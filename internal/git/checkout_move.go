@@ -23,9 +23,9 @@ import (
 // an alias, in the POSIX shell that git has on every system. If it fails after
 // taking the lock, it leaves the lock for Lander.settle, which puts the files back.
 const moveScript = `!move() {
-	branch=$1 from=$2 to=$3 index=$4 copy=$5 mark=$6
-	(set -C && : >"$index.lock") || exit 75
-	echo "$mark" >>"$index.lock" || { rm -f "$index.lock"; exit 1; }
+	branch=$1 from=$2 to=$3 index=$4 copy=$5 mark=$6 paused=$7
+	(set -C && : >"$index.lock") || [ "$(cat "$index.lock")" = "$paused" ] || exit 75
+	echo "$mark" >"$index.lock" || { rm -f "$index.lock"; exit 1; }
 	if [ "$(git rev-parse HEAD --symbolic-full-name HEAD)" != "$(printf '%s\n' "$from" "$branch")" ]; then
 		rm -f "$index.lock"
 		exit 76
@@ -92,7 +92,8 @@ func (c *checkoutMove) run(ctx context.Context, git command) error {
 	const attempts, pause = 20, 100 * time.Millisecond
 	var err error
 	for range attempts {
-		err = git.run(ctx, "fast-forward", branchPrefix+c.Branch, c.From, c.To, c.index(), c.newIndex(), lockMark)
+		err = git.run(ctx, "fast-forward",
+			branchPrefix+c.Branch, c.From, c.To, c.index(), c.newIndex(), lockMark, pauseMark)
 		if exitStatus(err) == exitHeadMoved {
 			return ErrBranchMoved
 		}

@@ -113,18 +113,44 @@ const maxLandingAttempts = 20
 
 // land lands one issue, after those below it in its stack.
 func (turn *landingTurn) land(ctx context.Context, ref string) (api.Landing, error) {
-	for range maxLandingAttempts {
-		job, err := turn.planAfterLowerIssues(ctx, ref)
+	result, err := turn.landOnce(ctx, ref)
+	for range maxLandingAttempts - 1 {
+		if !errors.Is(err, git.ErrBranchMoved) {
+			break
+		}
+		result, err = turn.landAgain(ctx, ref, result.Base)
+	}
+	if errors.Is(err, git.ErrBranchMoved) {
+		return api.Landing{}, fault.New(fault.Conflict, "the base of %s kept moving while it was being landed", ref).
+			WithHint("land it again")
+	}
+	return result, err
+}
+
+func (turn *landingTurn) landOnce(ctx context.Context, ref string) (api.Landing, error) {
+	job, err := turn.planAfterLowerIssues(ctx, ref)
+	if err != nil {
+		return api.Landing{}, err
+	}
+	return turn.attempt(ctx, job)
+}
+
+// landAgain follows a race that was lost to a person's commit. It keeps further commits
+// off the base for the moment that the merge takes, unless there is a check: that may
+// run for minutes, which is too long to make anyone wait.
+func (turn *landingTurn) landAgain(ctx context.Context, ref, base string) (api.Landing, error) {
+	check, err := engine.Read(ctx, turn.p, func(t *engine.Txn) (string, error) { return t.Setting(engine.CheckKey), nil })
+	if err != nil {
+		return api.Landing{}, err
+	}
+	if check == "" {
+		resume, err := turn.PauseCommits(ctx, base)
 		if err != nil {
 			return api.Landing{}, err
 		}
-		result, err := turn.attempt(ctx, job)
-		if !errors.Is(err, git.ErrBranchMoved) {
-			return result, err
-		}
+		defer resume()
 	}
-	return api.Landing{}, fault.New(fault.Conflict, "the base of %s kept moving while it was being landed", ref).
-		WithHint("land it again")
+	return turn.landOnce(ctx, ref)
 }
 
 // plan finds the issue that ref names, and what the rule says about landing it now.
