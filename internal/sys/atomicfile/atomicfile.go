@@ -61,7 +61,8 @@ func Rewrite(path string, write func(io.Writer) error) error {
 			return err
 		}
 		disk.GiveOwner(file.Name(), old)
-		return setModeAndSync(file, old.Mode().Perm())
+		_ = file.Chmod(old.Mode().Perm()) // A file system without modes, such as a USB stick's, may refuse.
+		return file.Sync()
 	})
 }
 
@@ -78,7 +79,10 @@ func Prepare(path string, data []byte, mode fs.FileMode) (*Draft, error) {
 		if _, err := file.Write(data); err != nil {
 			return err
 		}
-		return setModeAndSync(file, mode)
+		if err := file.Chmod(mode); err != nil {
+			return err
+		}
+		return file.Sync()
 	})
 }
 
@@ -123,12 +127,6 @@ func newDraft(path string, mode fs.FileMode, fill func(*os.File) error) (*Draft,
 	return draft, nil
 }
 
-func setModeAndSync(file *os.File, mode fs.FileMode) error {
-	if err := file.Chmod(mode); err != nil {
-		return err
-	}
-	return file.Sync()
-}
 
 func writeInPlace(path string, write func(io.Writer) error) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_TRUNC, 0)
