@@ -22,12 +22,17 @@ func upheavals() map[string][]string {
 		backUp  = `rm -rf ../backup; cp -R .todos ../backup`
 		restore = `mv ../backup/log.jsonl .todos/log.jsonl`
 		putBack = `tar -C ../backup -cf - . | tar -C .todos -xf -`
+		// Unlike mv and tar, cp writes into the files that are there, and so through the log's link as well.
+		copyLog = `cp ../backup/log.jsonl .todos/log.jsonl`
+		copyAll = `cp -R ../backup/. .todos`
 	)
 	return map[string][]string{
 		"git clean":            {clean},
 		"git stash and pop":    {stash, pop},
 		"a restored log":       {backUp, restore},
 		"a restored directory": {backUp, putBack},
+		"cp of the log":        {backUp, copyLog},
+		"cp of the directory":  {backUp, copyAll},
 	}
 }
 

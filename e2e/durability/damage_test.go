@@ -36,6 +36,8 @@ func TestLogCutInItsLastLine(t *testing.T) {
 
 	length := len(whole) - earlier
 	for n, kept := range append(sample(t, length, 30), 0, 1, length-2, length-1) {
+		// A line that a crash cut short never reached the mirror.
+		check(t, os.Remove(repo.Path(".git/tandem/mirror.jsonl")))
 		// The index has seen the whole line or, every other time, none of it.
 		check(t, os.WriteFile(path, whole[:earlier+n%2*length], 0o644))
 		_, err := storeOf(repo).Rebuild(t.Context())

@@ -32,6 +32,7 @@ func scenarios() map[string]scenario {
 		"after git clean":            after(`git clean -fdxq`),
 		"in a copy":                  after(`cp -p .todos/log.jsonl copy; mv copy .todos/log.jsonl`),
 		"after an old log came back": after(`head -n 1 .todos/log.jsonl >old; mv old .todos/log.jsonl`),
+		"after the log was emptied":  after(`: >.todos/log.jsonl`),
 		"with a shared log":          after(`ln .todos/log.jsonl ../elsewhere`),
 		"rebuild-state":              func(tdtest.Shell, string, string) []string { return []string{"rebuild-state"} },
 		"approve": func(repo tdtest.Shell, a, b string) []string {

@@ -77,6 +77,10 @@ func TestSalvageSavesAllThatIsIntact(t *testing.T) {
 			if err := os.WriteFile(s.LogPath(), damaged, 0o600); err != nil {
 				t.Fatal(err)
 			}
+			// With its mirror, the log would be mended whole.
+			if err := os.Remove(filepath.Join(s.Backup, "mirror.jsonl")); err != nil {
+				t.Fatal(err)
+			}
 			if err := s.Verify(t.Context()); !fault.Is(err, fault.DamagedLog) {
 				t.Fatalf("Verify before = %v, want a damaged log", err)
 			}

@@ -3,6 +3,7 @@ package log
 import (
 	"bytes"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -16,12 +17,21 @@ func (f *File) Append(after Position, record Record) (Position, error) {
 		return after, err
 	}
 	line, err := f.lineAfter(after, record)
-	if err != nil {
+	if errors.Is(err, io.EOF) {
+		return after, ErrConflict
+	} else if err != nil {
 		return after, f.home.Explain(err)
 	}
 	if err := f.writeSynced(line); err != nil {
 		errUndo := f.cutAt(after.Offset)
 		return after, f.home.Explain(errors.Join(err, errUndo))
+	}
+	if !f.hasAt(after.Offset, line) {
+		f.takeBack(line)
+		return after, ErrConflict
+	}
+	if err := f.extendMirror(after.Offset, line); err != nil {
+		f.home.Trace("left the mirror of the log behind", "err", err)
 	}
 	end := after.after(line)
 	end.Seq++
@@ -29,6 +39,27 @@ func (f *File) Append(after Position, record Record) (Position, error) {
 		end.Modified = info.ModTime().UnixNano()
 	}
 	return end, nil
+}
+
+// hasAt reports whether a line that was just written is at an offset. It is not if cp emptied the file at that moment.
+func (f *File) hasAt(offset int64, line []byte) bool {
+	found, err := readRange(f.file, offset, offset+int64(len(line)))
+	if err != nil && !errors.Is(err, io.EOF) {
+		return true // the write and the sync succeeded, and trying again could store the record twice
+	}
+	return bytes.Equal(found, line)
+}
+
+// takeBack removes a line that was appended to an older log than was meant, where it would count as damage.
+func (f *File) takeBack(line []byte) {
+	info, err := f.Stat()
+	if err != nil {
+		return
+	}
+	start := info.Size() - int64(len(line))
+	if start >= 0 && f.hasAt(start, line) {
+		_ = f.cutAt(start) // if it stays, td doctor --fix mends the log from the mirror
+	}
 }
 
 // lineAfter encodes a record. It starts with a newline if the last line lacks one, as an editor may leave it.

@@ -44,6 +44,13 @@ func (h *Home) reconcile() (keptInPlace *Copy, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if chosen.Path == h.mirrorPath() {
+		// The mirror must stay a file of its own. The log is now a copy of it, which the next attempt links.
+		return nil, nil
+	}
+	if !chosen.damaged() {
+		h.rewriteMirror(chosen.wholeLines(), chosen.info)
+	}
 	if err := h.makeLink(chosen, link); err != nil {
 		// A sandbox may keep the git directory read-only. The log is right, and doctor tells of the link.
 		h.Trace("could not link the log into the git directory", "err", err)
@@ -57,8 +64,8 @@ func (h *Home) reconcile() (keptInPlace *Copy, err error) {
 	return keptInPlace, nil
 }
 
-// readCopies reads the copies in order of preference. The link comes first: it is what this repository's commands have
-// been writing to, while anything may have been put in the log's place.
+// readCopies reads the copies in order of preference. The link comes before the log: it is what this repository's
+// commands have been writing to, while anything may have been put in the log's place.
 func (h *Home) readCopies() ([]*Copy, error) {
 	beside := h.asides()
 	paths := append([]string{h.linkPath(), h.Path()}, beside[kindReplaced]...)
@@ -75,6 +82,11 @@ func (h *Home) readCopies() ([]*Copy, error) {
 		}
 		copies = append(copies, c)
 	}
+	mirror, err := h.readMirror()
+	if err != nil {
+		return nil, err
+	}
+	copies = withMirror(copies, mirror)
 	if len(copies) == 0 {
 		return nil, h.errMissing()
 	}
@@ -133,6 +145,13 @@ func (h *Home) makeLog(chosen, log *Copy) (keptInPlace *Copy, err error) {
 		return nil, err
 	}
 	identical := log != nil && bytes.Equal(log.data, chosen.data)
+	if chosen.Path == h.mirrorPath() {
+		if err := replaceFile(h.Path(), chosen.data, chosen.info); err != nil {
+			return nil, err
+		}
+		h.warnOfRestoring(chosen, log)
+		return nil, nil
+	}
 	err = linkExactly(chosen, h.Path())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		// A sandbox that mounts the git directory apart allows no link out of it, so a copy has to do.
@@ -144,12 +163,19 @@ func (h *Home) makeLog(chosen, log *Copy) (keptInPlace *Copy, err error) {
 	if err != nil || identical {
 		return nil, err
 	}
-	if log == nil {
-		h.Warn("restored " + h.Dir + " from its link in the git directory")
-	} else {
-		h.Warn(fmt.Sprintf("%s lacked some of the history in %s, which has taken its place", log.Path, chosen.Path))
-	}
+	h.warnOfRestoring(chosen, log)
 	return nil, nil
+}
+
+func (h *Home) warnOfRestoring(chosen, log *Copy) {
+	switch {
+	case log != nil:
+		h.Warn(fmt.Sprintf("%s lacked some of the history in %s, which has taken its place", log.Path, chosen.Path))
+	case chosen.Path == h.mirrorPath():
+		h.Warn("restored " + h.Dir + " from its mirror in the git directory")
+	default:
+		h.Warn("restored " + h.Dir + " from its link in the git directory")
+	}
 }
 
 // makeLink gives the chosen copy the link's name.

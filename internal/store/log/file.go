@@ -22,6 +22,10 @@ type File struct {
 	file *os.File
 	// unlocked says that the file was opened by OpenUnlocked.
 	unlocked bool
+	// continuesMirror says that the file began with the mirror when it was opened. Mirrored is then the length of the
+	// mirror's whole lines.
+	continuesMirror bool
+	mirrored        int64
 }
 
 var _ Log = (*File)(nil)
@@ -42,6 +46,14 @@ func (f *File) Watch(ctx context.Context) (<-chan struct{}, error) { return f.ho
 // Since implements [Log]. It reads nothing if the file has the size and modification time that it had at from, which
 // is the everyday case.
 func (f *File) Since(from Position, apply func(Record) error) (Position, error) {
+	end, err := f.readSince(from, apply)
+	if err == nil && end.Offset < f.mirrored {
+		return from, ErrConflict // an older log was copied over the file after it was opened
+	}
+	return end, err
+}
+
+func (f *File) readSince(from Position, apply func(Record) error) (Position, error) {
 	info, err := f.Stat()
 	if err != nil {
 		return from, f.home.Explain(err)

@@ -97,6 +97,10 @@ func (l fileLog) add(texts ...string) log.Position {
 // overwrite writes into the log's file, as cp does.
 func (l fileLog) overwrite(data []byte) { must(l.t, os.WriteFile(l.Path(), data, 0o600)) }
 
+func (l fileLog) mirrorPath() string { return filepath.Join(l.Backup, "mirror.jsonl") }
+
+func (l fileLog) loseMirror() { must(l.t, os.Remove(l.mirrorPath())) }
+
 func (l fileLog) content() []byte { return read(l.t, l.Path()) }
 
 func TestTornLineIsSetAsideByTheNextAppend(t *testing.T) {
@@ -123,6 +127,7 @@ func TestLastLineWithoutItsNewlineIsNotTorn(t *testing.T) {
 	l := newLog(t)
 	first := l.add("first")
 	l.add("second")
+	l.loseMirror()
 	l.overwrite(bytes.TrimSpace(l.content()))
 	if _, err := l.Append(first, logtest.Record(2, "rival")); !errors.Is(err, log.ErrConflict) {
 		t.Errorf("appending in its place gave %v, want a conflict", err)

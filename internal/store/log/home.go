@@ -17,7 +17,7 @@ import (
 const fileName = "log.jsonl"
 
 // Home is where a project's log lives: the file in .todos, and a hard link to it in the git directory, which outlives
-// git clean. This package calls them the log and the link.
+// git clean. This package calls them the log and the link. A third file, the mirror, is explained in mirror.go.
 type Home struct{ *storedir.Dirs }
 
 // Path is the log's file.
@@ -46,6 +46,9 @@ func (h *Home) Watch(ctx context.Context) (<-chan struct{}, error) { return watc
 // the next command brings it back.
 func (h *Home) Exists() bool {
 	if disk.Exists(h.Path()) || disk.Exists(h.linkPath()) {
+		return true
+	}
+	if mirror, err := h.readMirror(); mirror != nil || err != nil {
 		return true
 	}
 	beside := h.asides()

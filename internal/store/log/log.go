@@ -16,6 +16,7 @@ import (
 type Log interface {
 	// Since hands apply each record after a position, in order, and returns the position after the last. The zero
 	// Position is the start. It fails with [ErrRewritten] if the log no longer begins as it did up to that position.
+	// It fails with [ErrConflict] if the log was changed in a way that calls for opening it again.
 	// An error from apply ends the reading and is returned, with the place of the record if it is [Unfit].
 	Since(from Position, apply func(Record) error) (Position, error)
 

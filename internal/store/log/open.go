@@ -98,8 +98,9 @@ func (h *Home) reconcileAndOpen(flag int) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Where the link could not be made, the log is trusted once a comparison has left it in its place.
-	if !file.isLinked() && !file.isUnchanged(keptInPlace) {
+	// Where the link or the mirror could not be mended, the log is trusted once a comparison has left it in its place.
+	allAgree := file.checkMirror() && file.isLinked()
+	if !allAgree && !file.isUnchanged(keptInPlace) {
 		file.Close()
 		return nil, ErrNeedsLock
 	}
@@ -114,7 +115,9 @@ func (h *Home) openIf(flag int, trust func(*File) bool) (*File, error) {
 		return nil, err
 	}
 	beside := h.asides()
-	if len(beside[kindReplaced]) > 0 || !trust(file) {
+	continuesMirror := file.checkMirror()
+	trusted := continuesMirror && len(beside[kindReplaced]) == 0 && trust(file)
+	if !trusted {
 		file.Close()
 		return nil, ErrNeedsLock
 	}
@@ -187,8 +190,8 @@ func (f *File) isAheadOfLink() bool {
 
 // continues reports whether the copy at path is missing, or ends in bytes that the file has in the same place. Those
 // bytes hold a line's number, time and checksum. That is evidence enough to carry on with the file, though not to drop
-// the copy. It also returns the copy's size.
-func (f *File) continues(path string) (size int64, continues bool) {
+// the copy. If so, it also returns how much of the file is known to be whole lines of the copy.
+func (f *File) continues(path string) (wholeLines int64, continues bool) {
 	other, err := os.Open(path)
 	if err != nil {
 		return 0, errors.Is(err, fs.ErrNotExist)
@@ -198,11 +201,16 @@ func (f *File) continues(path string) (size int64, continues bool) {
 	if err != nil {
 		return 0, false
 	}
-	size = info.Size()
+	size := info.Size()
 	start := max(0, size-4<<10)
 	ours, errOurs := readRange(f.file, start, size)
 	theirs, errTheirs := readRange(other, start, size)
-	return size, errOurs == nil && errTheirs == nil && bytes.Equal(ours, theirs)
+	same := errOurs == nil && errTheirs == nil && bytes.Equal(ours, theirs)
+	lastNewline := bytes.LastIndexByte(theirs, '\n')
+	if !same || lastNewline < 0 {
+		return 0, same
+	}
+	return start + int64(lastNewline) + 1, true
 }
 
 // isShared reports whether the file has more names than this store gave it, as after cp -al of the repository.

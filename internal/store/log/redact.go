@@ -191,6 +191,10 @@ func (f *File) replaceScrubbed(data []byte, files []cleanFile) error {
 			return err
 		}
 	}
+	// The same goes for the mirror, which is written again with the new log.
+	if err := f.home.dropMirror(); err != nil {
+		return err
+	}
 	// The other files go first: once the log is clean, nothing says what to look for.
 	for _, file := range files {
 		if err := file.write(); err != nil {

@@ -55,7 +55,7 @@ func (p *RedactionPlan) addFiles(h *Home) (found bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	cleaned := map[string]bool{h.Path(): true, h.linkPath(): true}
+	cleaned := map[string]bool{h.Path(): true, h.linkPath(): true, h.mirrorPath(): true}
 	for _, file := range files {
 		cleaned[file.path] = true
 		p.Changed = append(p.Changed, Place{File: file.path})

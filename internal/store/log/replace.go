@@ -29,6 +29,10 @@ func (f *File) replace(data []byte) error {
 		return err
 	}
 	defer func() { _ = os.Remove(draft) }()
+	// The old mirror may have a secret, or would make the new log look diverged.
+	if err := h.dropMirror(); err != nil {
+		return err
+	}
 	// The link goes first. If we are killed between the two, it is the one that the next command prefers.
 	if disk.Exists(h.linkPath()) {
 		if err := storedir.Relink(draft, h.linkPath()); err != nil {
@@ -36,7 +40,11 @@ func (f *File) replace(data []byte) error {
 		}
 		syncDir(h.Backup)
 	}
-	return renameSynced(draft, h.Path())
+	if err := renameSynced(draft, h.Path()); err != nil {
+		return err
+	}
+	h.rewriteMirror(data, like)
+	return nil
 }
 
 // replaceFile makes or replaces a file in one step, with the mode and owner of like. The lock must be held.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 )
@@ -33,7 +32,7 @@ func (f *File) Salvage(apply func(Change) error) (Salvaged, error) {
 	if err := s.keepIntact(damaged.data); err != nil {
 		return Salvaged{}, err
 	}
-	if err := s.preferLink(h, damaged); err != nil {
+	if err := s.preferSoundCopy(h, damaged); err != nil {
 		return Salvaged{}, h.Explain(err)
 	}
 	s.Original = filepath.Join(h.Dir, asideName(kindDamaged))
@@ -148,32 +147,51 @@ func (s *salvage) keep(line Line) (err error) {
 	return err
 }
 
-// preferLink is for a damaged file that an editor or a merge has put in the log's place, which leaves the link as it
-// was. The link then becomes the new log, and whatever only the damaged file has is set aside to be joined.
-func (s *salvage) preferLink(h *Home, damaged *Copy) error {
-	link, err := readCopy(h.linkPath())
-	if errors.Is(err, fs.ErrNotExist) {
+// preferSoundCopy looks for a copy that escaped the damage: the mirror, or the link if an editor or a merge put another
+// file in the log's place. That copy becomes the new log, and whatever only the damaged file has is set aside to
+// be joined.
+func (s *salvage) preferSoundCopy(h *Home, damaged *Copy) error {
+	others, err := h.copiesBeyond(damaged)
+	if err != nil || len(others) == 0 {
+		return err
+	}
+	var sound *Copy
+	for i, fate := range fatesOf(others) {
+		c := others[i]
+		if fate == carriedOn && !c.damaged() {
+			sound = c
+		} else if fate != superseded {
+			if _, err := h.setAside(kindDiverged, c.data, c.info); err != nil {
+				return err
+			}
+		}
+	}
+	if sound == nil {
 		return nil
-	} else if err != nil {
+	}
+	if err := damaged.learnRedactions(sound); err != nil {
 		return err
 	}
-	addsNothing := os.SameFile(link.info, damaged.info) || bytes.HasPrefix(damaged.data, link.data)
-	if addsNothing {
-		return nil
-	}
-	if link.damaged() {
-		_, err := h.setAside(kindDiverged, link.data, link.info)
-		return err
-	}
-	if err := damaged.learnRedactions(link); err != nil {
-		return err
-	}
-	if len(link.Lacking(damaged)) > 0 {
+	if len(sound.Lacking(damaged)) > 0 {
 		if _, err := h.setAside(kindDiverged, damaged.data, damaged.info); err != nil {
 			return err
 		}
 	}
-	s.Salvaged = Salvaged{Kept: int64(len(link.Lines))}
-	s.mended = link.data
+	s.Salvaged = Salvaged{Kept: int64(len(sound.Lines))}
+	s.mended = sound.data
 	return nil
+}
+
+// copiesBeyond reads the link and the mirror, and returns those that are more than the start of a damaged log.
+func (h *Home) copiesBeyond(damaged *Copy) ([]*Copy, error) {
+	link, err := readCopy(h.linkPath())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	mirror, err := h.readMirror()
+	if err != nil {
+		return nil, err
+	}
+	addsNothing := func(c *Copy) bool { return c == nil || bytes.HasPrefix(damaged.data, c.data) }
+	return slices.DeleteFunc([]*Copy{link, mirror}, addsNothing), nil
 }
