@@ -17,7 +17,7 @@ import (
 
 // Event is a host's payload, in terms that are the same for every host.
 type Event struct {
-	// Host is who sent it, which is not always the host that the hook was set up for.
+	// Host is who sent it. Cursor also runs Claude Code's hooks, so it is not always the host that was set up.
 	Host session.Kind
 	// Moment is empty for an event that Tandem has no use for.
 	Moment agent.Moment
@@ -41,8 +41,8 @@ type Event struct {
 	Tentative bool
 }
 
-// Parse reads a payload. Formats drift, so a field that is missing or has
-// another type is empty, and only what is not a JSON object is an error.
+// Parse reads a payload for a hook that is in the settings of the configured host. Hosts change their formats,
+// so a field that is missing or has another type is left empty. Only input that is not a JSON object is an error.
 func Parse(configured session.Kind, data string) (Event, error) {
 	if !isJSON(data) || !gjson.Parse(data).IsObject() {
 		return Event{}, errors.New("the hook's input is not a JSON object")
@@ -50,12 +50,14 @@ func Parse(configured session.Kind, data string) (Event, error) {
 	payload := fields(gjson.Parse(data).Map())
 	host := agent.Sender(configured, payload.has)
 	roots := workspaceRoots(payload)
+	// Hosts give the directory in one of three ways.
+	dir := cmp.Or(nativePath(payload.text("cwd")), payload["workspace"].Get("current_dir").Str, cmp.Or(roots...))
 	event := Event{
 		Host:         host.Kind,
 		Name:         cmp.Or(payload.text("hook_event_name"), host.Dialect.NameOfEvent(payload.has)),
 		Conversation: payload.text(host.Dialect.ParentMember, "conversation_id", "session_id", "sessionId"),
 		Transcript:   payload.text("transcript_path", "transcriptPath"),
-		Dir:          cmp.Or(nativePath(payload.text("cwd")), payload["workspace"].Get("current_dir").Str, cmp.Or(roots...)),
+		Dir:          dir,
 	}
 	event.Moment, _ = host.Moment(event.Name, payload.text("tool_name", "toolName"))
 	input := unquoted(payload.first("tool_input", "toolArgs"))
@@ -68,7 +70,7 @@ func Parse(configured session.Kind, data string) (Event, error) {
 	case agent.BeforeEdit, agent.AfterEdit:
 		event.Files = editedFiles(input)
 		if payload.text("cwd") == "" {
-			event.Dir = rootOf(event.Files, roots, event.Dir)
+			event.Dir = cmp.Or(rootBeingEdited(roots, event.Files), dir)
 		}
 	case agent.BeforeCompact:
 		event.Tentative = host.Dialect.CompactsTentatively && payload.text("trigger") == "auto"
@@ -86,6 +88,7 @@ func Parse(configured session.Kind, data string) (Event, error) {
 // fields is a JSON object whose members go by different names on different hosts.
 type fields map[string]gjson.Result
 
+// first returns the value of the first of the names that the object has.
 func (f fields) first(names ...string) gjson.Result {
 	for _, name := range names {
 		if value := f[name]; value.Type != gjson.Null {
@@ -103,7 +106,7 @@ func (f fields) has(name string) bool { return f[name].Exists() }
 // recurses once for each level, and would overflow the stack on a few megabytes of "[".
 func isJSON(data string) bool { return json.Valid([]byte(data)) }
 
-// workspaceRoots lists the folders of an editor's window.
+// workspaceRoots lists the folders that an editor has open in its window.
 func workspaceRoots(payload fields) []string {
 	var roots []string
 	for _, root := range payload["workspace_roots"].Array() {
@@ -112,7 +115,7 @@ func workspaceRoots(payload fields) []string {
 	return roots
 }
 
-// nativePath mends the path of a URI, as editors send it on Windows: /c:/Users is c:\Users.
+// nativePath turns /c:/Users, which is how editors send a path on Windows, into c:\Users.
 func nativePath(path string) string {
 	startsWithDrive := len(path) >= 3 && path[0] == '/' && unicode.IsLetter(rune(path[1])) && path[2] == ':'
 	if startsWithDrive {
@@ -121,10 +124,10 @@ func nativePath(path string) string {
 	return path
 }
 
-// rootOf picks, from a window with several folders, the one that is being edited.
-func rootOf(files, roots []string, otherwise string) string {
+// rootBeingEdited picks, from an editor's open folders, the one that has the first of the files. It may be empty.
+func rootBeingEdited(roots, files []string) string {
 	if len(files) == 0 {
-		return otherwise
+		return ""
 	}
 	for _, root := range roots {
 		relative, err := filepath.Rel(root, files[0])
@@ -132,10 +135,10 @@ func rootOf(files, roots []string, otherwise string) string {
 			return root
 		}
 	}
-	return otherwise
+	return ""
 }
 
-// unquoted opens an object that was sent as a string of JSON.
+// unquoted parses an object that was sent as a string of JSON. Any other value is returned as it is.
 func unquoted(value gjson.Result) gjson.Result {
 	if strings.HasPrefix(value.Str, "{") && isJSON(value.Str) {
 		return gjson.Parse(value.Str)
@@ -143,41 +146,55 @@ func unquoted(value gjson.Result) gjson.Result {
 	return value
 }
 
+// editedFiles finds the files in an editing tool's input, which either names one file or holds a patch.
 func editedFiles(input gjson.Result) []string {
 	if input.Type == gjson.String {
 		return patchedFiles(input.Str)
 	}
 	args := fields(input.Map())
 	if args.text("command") == "view" {
-		return nil // Copilot's str_replace_editor also reads
+		return nil // Copilot's str_replace_editor is only reading the file
 	}
-	if file := args.text("file_path", "notebook_path", "path", "filePath", "target_file"); file != "" {
+	file := args.text("file_path", "notebook_path", "path", "filePath", "target_file")
+	if file != "" {
 		return []string{nativePath(file)}
 	}
 	patch := args.first("command", "input", "patch", "patchText")
-	if words := patch.Array(); patch.IsArray() && len(words) > 0 {
+	// Codex may send a command line: ["apply_patch", PATCH].
+	words := patch.Array()
+	if patch.IsArray() && len(words) > 0 {
 		patch = words[len(words)-1]
 	}
 	return patchedFiles(patch.Str)
 }
 
-// patchedFiles reads the headers of an apply_patch envelope. A line of content
-// starts with a space, + or -, so it cannot be taken for one.
+// patchedFiles lists the files that a patch for the apply_patch tool names, each once.
 func patchedFiles(patch string) []string {
 	var files []string
 	for line := range strings.Lines(patch) {
-		for _, header := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
-			rest, found := strings.CutPrefix(line, header)
-			if file := strings.TrimSpace(rest); found && file != "" && !slices.Contains(files, file) {
-				files = append(files, file)
-			}
+		file := fileInPatchHeader(line)
+		if file != "" && !slices.Contains(files, file) {
+			files = append(files, file)
 		}
 	}
 	return files
 }
 
+// fileInPatchHeader is empty for a line that is not a header. A line of a file's content
+// starts with a space, + or -, so it cannot be taken for one.
+func fileInPatchHeader(line string) string {
+	for _, header := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
+		if file, found := strings.CutPrefix(line, header); found {
+			return strings.TrimSpace(file)
+		}
+	}
+	return ""
+}
+
+// toolOutput finds what a shell command printed in its tool's result, which is a string or an object.
 func toolOutput(result gjson.Result) string {
-	if result = unquoted(result); !result.IsObject() {
+	result = unquoted(result)
+	if !result.IsObject() {
 		return result.Str
 	}
 	parts := fields(result.Map())
