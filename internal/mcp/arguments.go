@@ -14,7 +14,8 @@ import (
 	"github.com/tandem/tandem/internal/text"
 )
 
-// schemaOf gives lists the plain type "array", since some hosts refuse a union with null.
+// schemaOf derives the schema of a tool's arguments from their type. The library would give
+// a slice the type ["null", "array"], which some hosts refuse, so it gets plain "array".
 func schemaOf[In any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[In](nil)
 	if err != nil {
@@ -22,18 +23,22 @@ func schemaOf[In any]() *jsonschema.Schema {
 	}
 	for _, property := range schema.Properties {
 		if property.Items != nil {
-			property.Type, property.Types = "array", nil
+			property.Type = "array"
+			property.Types = nil
 		}
 	}
 	return schema
 }
 
-// nullMeansAbsent is middleware that drops null arguments before they are checked against the schema.
+// dropNullArguments is middleware that drops null arguments before they are checked against the schema.
 // Models in a strict mode must give every argument, and give null for those that they mean to leave out.
-func nullMeansAbsent(next sdk.MethodHandler) sdk.MethodHandler {
+func dropNullArguments(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		call, ok := request.(*sdk.CallToolRequest)
-		if ok && call.Params != nil && bytes.Contains(call.Params.Arguments, []byte("null")) {
+		if !ok || call.Params == nil {
+			return next(ctx, method, request)
+		}
+		if bytes.Contains(call.Params.Arguments, []byte("null")) {
 			arguments, err := withoutNulls(call.Params.Arguments)
 			if err != nil {
 				return nil, err
@@ -71,27 +76,48 @@ func dropNullMembers(value any) {
 	}
 }
 
-// codeBadArguments is middleware that gives the SDK's own refusals the same shape as ours.
-func codeBadArguments(next sdk.MethodHandler) sdk.MethodHandler {
+// refuseBadArguments is middleware for a call whose arguments do not fit the schema. The SDK answers
+// that with a bare message, and this gives the answer a code and a hint, as every other refusal has.
+func refuseBadArguments(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		result, err := next(ctx, method, request)
 		call, ok := result.(*sdk.CallToolResult)
 		if !ok || call == nil || call.GetError() == nil {
 			return result, err
 		}
-		// This is how the validator prints a null, as in the list [null].
+		// The validator prints a null, such as the one in the list [null], in Go's terms.
 		reason := strings.ReplaceAll(call.GetError().Error(), "<invalid reflect.Value>", "null")
 		failure := fault.New(fault.Usage, "%s", text.Clip(reason, 500)).WithHint("see the tool's input schema")
-		coded, err := refusal(failure, nil)
-		call.Content, call.StructuredContent = coded.Content, coded.StructuredContent
+		refusal, err := errorResult(failure, nil)
+		call.Content = refusal.Content
+		call.StructuredContent = refusal.StructuredContent
 		return call, err
 	}
 }
 
-// optional parses a word that may be left out.
-func optional[T any](word string, parse func(string) (T, error)) (value T, err error) {
-	if word == "" {
-		return value, nil
+// toolArgs are the arguments of any tool.
+type toolArgs interface {
+	// dir is the directory that the call is about, or empty for the server's own.
+	dir() string
+}
+
+// cwdArg is the argument that every tool takes.
+type cwdArg struct {
+	Cwd string `json:"cwd,omitempty" jsonschema:"your worktree, if you moved"`
+}
+
+func (a cwdArg) dir() string { return a.Cwd }
+
+// taskArgs are the arguments of a tool that acts on one issue, by default the one in focus.
+type taskArgs struct {
+	Task string `json:"task_id,omitempty" jsonschema:"default: your focus"`
+	cwdArg
+}
+
+// issues names the issue for a request that takes several. An empty list means the one in focus.
+func (a taskArgs) issues() []string {
+	if a.Task == "" {
+		return nil
 	}
-	return parse(word)
+	return []string{a.Task}
 }

@@ -7,7 +7,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
 	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/session"
@@ -23,20 +22,22 @@ func callerOf(call *sdk.CallToolRequest, host session.Kind) session.Actor {
 	}
 	meta, _ := json.Marshal(call.Params.Meta) // it was decoded from JSON
 	lookUp := func(path string) string { return gjson.GetBytes(meta, path).Str }
+	// Each agent puts its conversation's id in its own place in the metadata. If the agent is unknown, try them all.
 	for _, a := range agent.All() {
 		if host != "" && host != a.Kind {
 			continue
 		}
-		if conversation, forkedFrom := a.Client.Caller(lookUp); conversation != "" {
+		conversation, forkedFrom := a.Client.Caller(lookUp)
+		if conversation != "" {
 			return session.Actor{Kind: a.Kind, Conversation: conversation, Origin: forkedFrom}
 		}
 	}
 	return session.Actor{Kind: host}
 }
 
-// conversationIsMetadata is middleware that moves a plugin's word on who is calling out
-// of a call's arguments, before they are checked against the schema, and into its metadata.
-func conversationIsMetadata(next sdk.MethodHandler) sdk.MethodHandler {
+// moveConversationToMetadata is middleware for an agent's plugin that cannot set a call's metadata, and so
+// passes its conversation's id as an extra argument. No tool's schema has that argument, so it is moved out first.
+func moveConversationToMetadata(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		call, ok := request.(*sdk.CallToolRequest)
 		if !ok || call.Params == nil {
@@ -46,7 +47,7 @@ func conversationIsMetadata(next sdk.MethodHandler) sdk.MethodHandler {
 		if !conversation.Exists() {
 			return next(ctx, method, request)
 		}
-		arguments, err := sjson.DeleteBytes(call.Params.Arguments, agent.ConversationArgument)
+		arguments, err := withoutMember(call.Params.Arguments, agent.ConversationArgument)
 		if err != nil {
 			return nil, err
 		}
@@ -57,4 +58,13 @@ func conversationIsMetadata(next sdk.MethodHandler) sdk.MethodHandler {
 		call.Params.Meta[agent.ConversationArgument] = conversation.Str
 		return next(ctx, method, request)
 	}
+}
+
+func withoutMember(object json.RawMessage, name string) (json.RawMessage, error) {
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal(object, &members); err != nil {
+		return nil, err
+	}
+	delete(members, name)
+	return json.Marshal(members)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // rootsTimeout is how long a client has to say which folders it has open.
@@ -23,33 +24,34 @@ const rootsTimeout = 5 * time.Second
 type invocation struct {
 	request *sdk.CallToolRequest
 	opts    coord.Options
-	// adrift is set by open when nothing says which project the call is meant for.
-	adrift bool
+	// noProjectNamed is set by openProject when nothing says which project the call is meant for.
+	noProjectNamed bool
 }
 
-// open finds the project that the call is meant for. That is normally the one around the server's working
+// openProject finds the project that the call is meant for. That is normally the one around the server's working
 // directory. But Cursor starts a user's servers in the home directory, so where nobody named a directory and
 // there is no project here, the client is asked which folders it has open.
-func (c *invocation) open(ctx context.Context) (*coord.Project, error) {
+func (c *invocation) openProject(ctx context.Context) (*coord.Project, error) {
 	project, err := coord.Open(c.opts)
-	named := c.opts.Dir != "" || os.Getenv("TD_WORK_DIR") != ""
-	if named || !fault.Is(err, fault.NotInitialized) {
+	dirWasNamed := c.opts.Dir != "" || os.Getenv("TD_WORK_DIR") != ""
+	if dirWasNamed || !fault.Is(err, fault.NotInitialized) {
 		return project, err
 	}
-	if roots := c.clientRoots(ctx); len(roots) > 0 {
-		return c.openRoots(roots)
+	roots := c.clientRoots(ctx)
+	if len(roots) > 0 {
+		return c.openOneOf(roots)
 	}
 	here, _ := os.Getwd()
 	if !isHomeOrTop(here) {
 		return nil, err
 	}
-	c.adrift = true
+	c.noProjectNamed = true
 	return nil, fault.New(fault.NotInitialized, "this server was started in %s, outside any project", here).
 		WithHint("pass the project's directory as cwd to every tool")
 }
 
-// openRoots opens the one worktree with a store that the client has open.
-func (c *invocation) openRoots(roots []string) (*coord.Project, error) {
+// openOneOf opens the project in the client's folders. It refuses to guess if they are in several worktrees.
+func (c *invocation) openOneOf(roots []string) (*coord.Project, error) {
 	var found *coord.Project
 	var worktrees []string
 	var firstErr error
@@ -59,7 +61,9 @@ func (c *invocation) openRoots(roots []string) (*coord.Project, error) {
 		project, err := coord.Open(opts)
 		if err != nil {
 			firstErr = cmp.Or(firstErr, err)
-		} else if !slices.Contains(worktrees, project.Root()) {
+			continue
+		}
+		if !slices.Contains(worktrees, project.Root()) {
 			found = project
 			worktrees = append(worktrees, project.Root())
 		}
@@ -109,7 +113,8 @@ func pathOfRoot(uri string) string {
 		return uri
 	}
 	// On Windows, file:///c:/work means c:\work.
-	if rest := strings.TrimPrefix(parsed.Path, "/"); filepath.VolumeName(rest) != "" {
+	rest := strings.TrimPrefix(parsed.Path, "/")
+	if filepath.VolumeName(rest) != "" {
 		return filepath.FromSlash(rest)
 	}
 	return filepath.FromSlash(parsed.Path)
@@ -122,7 +127,5 @@ func isHomeOrTop(dir string) bool {
 		return true
 	}
 	home, _ := os.UserHomeDir()
-	homeInfo, errHome := os.Stat(home)
-	dirInfo, errDir := os.Stat(dir)
-	return errHome == nil && errDir == nil && os.SameFile(homeInfo, dirInfo)
+	return disk.SameFile(home, dir)
 }

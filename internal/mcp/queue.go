@@ -65,13 +65,14 @@ func (q *queue) Connect(context.Context) (sdk.Connection, error) {
 	return q, nil
 }
 
+// readInput runs in its own goroutine, and fills the queue until the input ends or the queue is closed.
 func (q *queue) readInput() {
 	for {
 		messages, err := q.client.read()
 
 		q.mu.Lock()
-		for i := 0; i < len(messages) && err == nil; i++ {
-			err = q.receive(messages[i])
+		if err == nil {
+			err = q.receiveAll(messages)
 		}
 		q.inputErr = err
 		q.changed.Broadcast()
@@ -87,11 +88,21 @@ func (q *queue) readInput() {
 	}
 }
 
+func (q *queue) receiveAll(messages []jsonrpc.Message) error {
+	for _, message := range messages {
+		if err := q.receive(message); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// receive deals with a message at once if it cannot wait for the running call, and otherwise queues it.
 func (q *queue) receive(message jsonrpc.Message) error {
 	request, isRequest := message.(*jsonrpc.Request)
 	switch {
 	case !isRequest:
-		// It answers a question of the running call's, such as what the client's roots are.
+		// The running call is waiting for this answer, having asked the client for its roots.
 		q.urgent = append(q.urgent, message)
 		return nil
 	case request.Method == methodCancelled && !request.IsCall():
@@ -118,8 +129,9 @@ func (q *queue) cancel(notification *jsonrpc.Request) error {
 		}
 		return nil
 	}
-	if at := slices.IndexFunc(q.waiting, func(r *jsonrpc.Request) bool { return r.ID == id }); at >= 0 {
-		q.take(at)
+	at := slices.IndexFunc(q.waiting, func(r *jsonrpc.Request) bool { return r.ID == id })
+	if at >= 0 {
+		q.removeWaiting(at)
 		return q.client.forget(id)
 	}
 	// It names a subscription, which is the SDK's to end, or a call that is already answered.
@@ -148,13 +160,13 @@ func (q *queue) cancellable(next sdk.MethodHandler) sdk.MethodHandler {
 		defer stop()
 
 		q.mu.Lock()
-		wanted := q.running != nil && !q.running.cancelled
-		if wanted {
+		stillWanted := q.running != nil && !q.running.cancelled
+		if stillWanted {
 			q.running.stop = stop
 		}
 		q.mu.Unlock()
 
-		if !wanted {
+		if !stillWanted {
 			return nil, context.Canceled
 		}
 		return next(ctx, method, request)
@@ -182,18 +194,21 @@ func (q *queue) Read(context.Context) (jsonrpc.Message, error) {
 	}
 }
 
+// beginNext takes the oldest waiting request, and makes it the running call if it needs an answer.
 func (q *queue) beginNext() (jsonrpc.Message, error) {
-	request := q.take(0)
-	// A subscription is answered only when it is over, so nothing may wait for it.
+	request := q.removeWaiting(0)
+	// A subscription is answered only when it is over, so later calls must not wait for it.
 	if request.IsCall() && request.Method != methodListen {
 		q.running = &runningCall{Request: request}
 	}
+	// The pings that were queued behind this call must not wait for it either.
 	for q.toolIsRunning() {
 		at := slices.IndexFunc(q.waiting, isPing)
 		if at < 0 {
 			break
 		}
-		if err := q.answerPing(q.take(at)); err != nil {
+		ping := q.removeWaiting(at)
+		if err := q.answerPing(ping); err != nil {
 			return nil, err
 		}
 	}
@@ -218,7 +233,7 @@ func (q *queue) Write(_ context.Context, message jsonrpc.Message) error {
 	return q.client.write(message)
 }
 
-// Close leaves the streams to their owner.
+// Close stops the queue. It does not close the streams, which belong to the caller of [Serve].
 func (q *queue) Close() error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -230,8 +245,8 @@ func (q *queue) Close() error {
 // SessionID is empty, since only HTTP has such ids.
 func (*queue) SessionID() string { return "" }
 
-// take removes a request from those waiting.
-func (q *queue) take(at int) *jsonrpc.Request {
+// removeWaiting removes a request from those waiting, and returns it.
+func (q *queue) removeWaiting(at int) *jsonrpc.Request {
 	request := q.waiting[at]
 	q.waiting = slices.Delete(q.waiting, at, at+1)
 	q.waitingBytes -= sizeOf(request)

@@ -61,6 +61,7 @@ func (s *stdio) read() ([]jsonrpc.Message, error) {
 	return []jsonrpc.Message{message}, nil
 }
 
+// readBatch decodes a line that is an array of messages, and notes which answers must go back together.
 func (s *stdio) readBatch(line []byte) ([]jsonrpc.Message, error) {
 	var members []json.RawMessage
 	if err := json.Unmarshal(line, &members); err != nil || len(members) == 0 {
@@ -102,7 +103,8 @@ func (s *stdio) write(message jsonrpc.Message) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if response, ok := message.(*jsonrpc.Response); ok {
-		if b := s.strikeOff(response.ID); b != nil {
+		b := s.markAnswered(response.ID)
+		if b != nil {
 			b.answers = append(b.answers, encoded)
 			return s.writeIfComplete(b)
 		}
@@ -114,14 +116,15 @@ func (s *stdio) write(message jsonrpc.Message) error {
 func (s *stdio) forget(call jsonrpc.ID) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if b := s.strikeOff(call); b != nil {
-		return s.writeIfComplete(b)
+	b := s.markAnswered(call)
+	if b == nil {
+		return nil
 	}
-	return nil
+	return s.writeIfComplete(b)
 }
 
-// strikeOff removes a call from the batch that it came in, and returns that batch. It returns nil if there is none.
-func (s *stdio) strikeOff(call jsonrpc.ID) *batch {
+// markAnswered stops a call's batch from waiting for it, and returns that batch. It returns nil if there is none.
+func (s *stdio) markAnswered(call jsonrpc.ID) *batch {
 	for _, b := range s.batches {
 		if at := slices.Index(b.unanswered, call); at >= 0 {
 			b.unanswered = slices.Delete(b.unanswered, at, at+1)
@@ -131,6 +134,7 @@ func (s *stdio) strikeOff(call jsonrpc.ID) *batch {
 	return nil
 }
 
+// writeIfComplete sends a batch's answers once it has them all.
 func (s *stdio) writeIfComplete(b *batch) error {
 	if len(b.unanswered) > 0 {
 		return nil

@@ -8,10 +8,16 @@ import (
 )
 
 func (s *server) addLockTools() {
-	add(s, tool{name: "file_lock", idempotent: true,
-		description: "Keep other agents, in every worktree, off files that you will edit. All are granted or none."}, lock)
-	add(s, tool{name: "file_unlock", idempotent: true,
-		description: "Release your locks; with no patterns, all of them."}, unlock)
+	addProjectTool(s, tool{
+		name:        "file_lock",
+		description: "Keep other agents, in every worktree, off files that you will edit. All are granted or none.",
+		idempotent:  true,
+	}, lock)
+	addProjectTool(s, tool{
+		name:        "file_unlock",
+		description: "Release your locks; with no patterns, all of them.",
+		idempotent:  true,
+	}, unlock)
 }
 
 type lockArgs struct {
@@ -20,27 +26,27 @@ type lockArgs struct {
 	taskArgs
 }
 
-type locked struct {
+type lockResult struct {
 	Patterns []workspace.Pattern `json:"locked"`
 }
 
-func lock(ctx context.Context, p *coord.Project, in lockArgs) (locked, error) {
+func lock(ctx context.Context, p *coord.Project, in lockArgs) (lockResult, error) {
 	locks, err := p.Locks().Lock(ctx, coord.Lock{Patterns: in.Patterns, Issue: in.Task, Shared: in.Shared})
-	return locked{patternsOf(locks)}, err
+	return lockResult{patternsOf(locks)}, err
 }
 
 type unlockArgs struct {
 	Patterns []string `json:"patterns,omitempty"`
-	place
+	cwdArg
 }
 
-type unlocked struct {
+type unlockResult struct {
 	Patterns []workspace.Pattern `json:"unlocked"`
 }
 
-func unlock(ctx context.Context, p *coord.Project, in unlockArgs) (unlocked, error) {
+func unlock(ctx context.Context, p *coord.Project, in unlockArgs) (unlockResult, error) {
 	locks, err := p.Locks().Unlock(ctx, coord.Unlock{Patterns: in.Patterns})
-	return unlocked{patternsOf(locks)}, err
+	return unlockResult{patternsOf(locks)}, err
 }
 
 func patternsOf(locks []coord.LockInfo) []workspace.Pattern {
