@@ -8,81 +8,94 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// then is a message that carries its own handling back to the loop.
-type then func() tea.Cmd
+// callback is a message that asks the event loop to run it. It is how background work changes the model.
+type callback func() tea.Cmd
 
-// background runs work beside the loop, and then done on it.
-func background[T any](m *model, work func(context.Context) (T, error), done func(T, error) tea.Cmd) tea.Cmd {
+// after runs a callback on the event loop once some time has passed.
+func after(delay time.Duration, do callback) tea.Cmd {
+	return tea.Tick(delay, func(time.Time) tea.Msg { return do })
+}
+
+// inBackground runs work in a goroutine, and then hands its result to done on the event loop.
+func inBackground[T any](m *model, work func(context.Context) (T, error), done func(T, error) tea.Cmd) tea.Cmd {
 	finished := make(chan tea.Msg, 1)
 	m.running.Go(func() {
 		value, err := work(m.ctx)
-		finished <- then(func() tea.Cmd { return done(value, err) })
+		finished <- callback(func() tea.Cmd { return done(value, err) })
 	})
 	return func() tea.Msg { return <-finished }
 }
 
-// feed is one kind of read. One runs at a time, and of those asked for meanwhile
-// only the last, so answers come in order and a burst of writes costs two reads.
-type feed struct {
+// loader runs one kind of read, one at a time. Of the reads that are asked for meanwhile it keeps
+// only the last, so answers arrive in order and a burst of writes to the store costs two reads.
+type loader struct {
 	busy bool
-	next func() tea.Cmd
-	// rest is how many times as long as a read took the feed waits, until rested,
-	// before another.
-	rest   int
-	rested time.Time
+	// queued is the read to run next, or nil.
+	queued func() tea.Cmd
+	// pauseFactor limits the share of time spent reading. At 9, a read of 10 ms is followed by a pause of 90 ms.
+	pauseFactor int
+	pausedUntil time.Time
 	// err is why the last read failed.
 	err error
 }
 
-// fetch reads through a feed, and hands what it read to show.
-func fetch[T any](m *model, f *feed, read func(context.Context) (T, error), show func(T) tea.Cmd) tea.Cmd {
-	if wait := time.Until(f.rested); f.busy || wait > 0 {
-		alreadyWaiting := f.busy || f.next != nil
-		if f.next = func() tea.Cmd { return fetch(m, f, read, show) }; alreadyWaiting {
+// load runs read in the background as soon as the loader is free, and hands what it read to show.
+func load[T any](m *model, l *loader, read func(context.Context) (T, error), show func(T) tea.Cmd) tea.Cmd {
+	pause := time.Until(l.pausedUntil)
+	if l.busy || pause > 0 {
+		// The end of the running read, or the timer of an earlier queued one, will start this one.
+		willBeStarted := l.busy || l.queued != nil
+		l.queued = func() tea.Cmd { return load(m, l, read, show) }
+		if willBeStarted {
 			return nil
 		}
-		return after(wait, f.resume)
+		return after(pause, l.startQueued)
 	}
-	f.busy, f.next = true, nil
+
+	l.busy = true
+	l.queued = nil
 	began := time.Now()
-	return background(m, read, func(value T, err error) (cmd tea.Cmd) {
-		if f.busy, f.err, f.rested = false, err, time.Now().Add(time.Duration(f.rest)*time.Since(began)); err == nil {
-			cmd = show(value)
+	return inBackground(m, read, func(value T, err error) tea.Cmd {
+		l.busy = false
+		l.err = err
+		l.pausedUntil = time.Now().Add(time.Duration(l.pauseFactor) * time.Since(began))
+		if err != nil {
+			return l.startQueued()
 		}
-		return tea.Batch(cmd, f.resume())
+		shown := show(value)
+		return tea.Batch(shown, l.startQueued())
 	})
 }
 
-func (f *feed) resume() tea.Cmd {
-	next := f.next
-	if f.next = nil; next == nil {
+func (l *loader) startQueued() tea.Cmd {
+	read := l.queued
+	if read == nil {
 		return nil
 	}
-	return next()
+	l.queued = nil
+	return read()
 }
 
-// hurry ends the rest, for a read that the user is waiting for.
-func (f *feed) hurry() { f.rested = time.Time{} }
+// endPause lets the next read start at once, for when the user is waiting for it.
+func (l *loader) endPause() { l.pausedUntil = time.Time{} }
 
-func after(d time.Duration, do then) tea.Cmd {
-	return tea.Tick(d, func(time.Time) tea.Msg { return do })
+// noticeBox collects coord's notices, which arrive on any goroutine, until the event loop shows them.
+type noticeBox struct {
+	mu      sync.Mutex
+	notices []string
 }
 
-// notes collects what coord has to say beside its results, from any goroutine.
-type notes struct {
-	mu    sync.Mutex
-	texts []string
+func (b *noticeBox) add(notice string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.notices = append(b.notices, notice)
 }
 
-func (n *notes) add(text string) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.texts = append(n.texts, text)
-}
-
-func (n *notes) take() (texts []string) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	texts, n.texts = n.texts, nil
-	return texts
+// drain returns the notices and empties the box.
+func (b *noticeBox) drain() []string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	notices := b.notices
+	b.notices = nil
+	return notices
 }

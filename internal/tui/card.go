@@ -8,31 +8,50 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// card is an issue on a few lines, so many of them for its title.
-func (w *world) card(i *todo.Issue, width, titleLines int) []line {
-	width-- // the highlight looks better with a cell to spare
-	title := wrap(nil, titleOf(i), width)
-	if end := titleLines - 1; len(title) > titleLines {
-		title = append(title[:end], slices.Concat(title[end], line{gap(1)}, title[end+1]).fit(width))
+// card shows an issue on a few lines: its id and age, at most titleLines of its title, and who holds it.
+func (p *projectState) card(issue *todo.Issue, width, titleLines int) []line {
+	width-- // the highlight looks better with a blank cell at the end
+
+	identity := line{prioritySpan(issue.Priority), spaces(1), idSpan(issue.ID), faint.textf(" %s", issue.Type)}
+	head := atBothEnds(identity, line{p.timeInStatus(issue)}, width)
+
+	title := wrap(nil, titleSpan(issue), width)
+	if len(title) > titleLines {
+		// Joining the next line to the last makes that too long, so fit ends it with an ellipsis.
+		last := titleLines - 1
+		title[last] = slices.Concat(title[last], line{spaces(1)}, title[last+1]).fit(width)
+		title = title[:titleLines]
 	}
-	head := line{priorityInk(i.Priority).on(string(i.Priority)), gap(1), blue.on(string(i.ID)), faint.f(" %s", i.Type)}
-	foot := joined(" · ", w.holder(i), w.remark(i))
+
+	foot := dotted(p.holder(issue), p.badge(issue))
 	if len(foot) == 0 {
-		foot = line{faint.on(strings.Join(i.Labels, ", "))}
+		foot = line{faint.text(strings.Join(issue.Labels, ", "))}
 	}
-	return slices.Concat([]line{spread(head, line{w.age(i)}, width)}, title, []line{foot})
+	return slices.Concat([]line{head}, title, []line{foot})
 }
 
-// row is an issue on one line.
-func (w *world) row(i *todo.Issue, withStatus bool, width int) line {
-	start := line{priorityInk(i.Priority).on(string(i.Priority)), gap(1), blue.on(string(i.ID)), gap(1)}
+// issueRow shows an issue on one line.
+func (p *projectState) issueRow(issue *todo.Issue, withStatus bool, width int) line {
+	start := line{prioritySpan(issue.Priority), spaces(1), idSpan(issue.ID), spaces(1)}
 	if withStatus {
-		start = append(start, line{statusInk(i.Status).on(statusName(i.Status))}.fit(12)...)
+		start = append(start, column(statusSpan(issue.Status), statusWidth)...)
 	}
-	end := joined(" · ", w.remark(i), w.holder(i))
-	age := w.age(i)
-	end = append(end.fit(min(end.width(), width*2/5)), gap(5-len(age.text)), age, gap(1))
-	return spread(append(start, titleOf(i)), end, width)
+	start = append(start, titleSpan(issue))
+
+	const ageWidth = 5
+	age := p.timeInStatus(issue)
+	end := dotted(p.badge(issue), p.holder(issue)).cut(width * 2 / 5)
+	end = append(end, spaces(ageWidth-len(age.text)), age, spaces(1))
+	return atBothEnds(start, end, width)
 }
 
-func titleOf(i *todo.Issue) span { return plain.on(text.Line(i.Title)) }
+// statusWidth is the width of a column of statuses: "in progress" and a space.
+const statusWidth = 12
+
+func idSpan(id todo.ID) span            { return blue.text(string(id)) }
+func titleSpan(issue *todo.Issue) span  { return plain.text(text.Line(issue.Title)) }
+func statusSpan(s todo.Status) span     { return statusStyle(s).text(asWords(s)) }
+func prioritySpan(p todo.Priority) span { return priorityStyle(p).text(string(p)) }
+
+// asWords turns a name such as in_progress into "in progress".
+func asWords[S ~string](name S) string { return strings.ReplaceAll(string(name), "_", " ") }

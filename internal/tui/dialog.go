@@ -3,7 +3,6 @@ package tui
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -12,145 +11,145 @@ import (
 
 // dialog is a box over the view, which takes all input until it closes.
 type dialog interface {
-	// content is what goes in a box with room for so many cells.
+	// content lays the dialog out for the room inside its border. The border takes the title's colour.
 	content(width, height int) (title span, body []line, keys line)
 	handle(m *model, msg tea.Msg) tea.Cmd
 }
 
-func (m *model) open(d dialog) tea.Cmd {
-	m.dialogs = append(m.dialogs, d)
-	return nil
-}
+func (m *model) openDialog(d dialog) { m.dialogs = append(m.dialogs, d) }
 
-func (m *model) close(d dialog) {
+func (m *model) closeDialog(d dialog) {
 	m.dialogs = slices.DeleteFunc(m.dialogs, func(open dialog) bool { return open == d })
 }
 
-// box draws a dialog and its frame, for a screen of some size.
-func box(d dialog, width, height int) []line {
-	const widest, frame = 84, 4
-	width = min(width-2*margin, widest) - frame
-	title, body, keys := d.content(width, max(1, height-6))
-	edge := func(from, to string, words line) line {
-		words = slices.Concat(line{gap(1)}, words.fit(min(words.width(), width-2)), line{gap(1)})
-		return slices.Concat(line{title.ink.on(from + "─")}, words, line{title.ink.on(strings.Repeat("─", max(0, width+1-words.width())) + to)})
+// drawDialog draws a dialog in its border, with the title in the top edge and the keys in the bottom edge.
+func drawDialog(d dialog, screenWidth, screenHeight int) []line {
+	const (
+		maxWidth    = 84
+		borderWidth = 4 // a stroke and a space on each side
+		otherRows   = 6 // above and below the body: a blank row, an edge and a row of the view
+	)
+	width := min(screenWidth-2*margin, maxWidth) - borderWidth
+	title, body, keys := d.content(width, max(1, screenHeight-otherRows))
+
+	row := func(leftBorder string, inside line, rightBorder string) line {
+		before := line{spaces(margin), title.style.text(leftBorder)}
+		after := line{title.style.text(rightBorder), spaces(margin)}
+		return slices.Concat(before, inside, after)
 	}
-	lines := []line{edge("╭", "╮", line{bold.on(title.text)})}
-	for _, l := range slices.Concat([]line{nil}, body, []line{nil}) {
-		lines = append(lines, slices.Concat(line{title.ink.on("│ ")}, l.fit(width), line{title.ink.on(" │")}))
+	edge := func(leftCorner string, words line, rightCorner string) line {
+		words = slices.Concat(line{spaces(1)}, words.cut(width-2), line{spaces(1)})
+		return row(leftCorner+"─", words, dashes(width+1-words.width())+rightCorner)
 	}
-	lines = append(lines, edge("╰", "╯", keys))
-	for i := range lines {
-		lines[i] = slices.Concat(line{gap(margin)}, lines[i], line{gap(margin)})
+	blank := []line{nil}
+	lines := []line{edge("╭", line{bold.text(title.text)}, "╮")}
+	for _, l := range slices.Concat(blank, body, blank) {
+		lines = append(lines, row("│ ", l.fit(width), " │"))
 	}
-	return lines
+	return append(lines, edge("╰", keys, "╯"))
 }
 
-// hints lists pairs of a key and what it does.
-func hints(pairs ...string) (l line) {
-	for pair := range slices.Chunk(pairs, 2) {
-		l = append(l, gap(min(2, len(l))), bold.on(pair[0]), faint.on(" "+pair[1]))
-	}
-	return l
-}
-
-// keyOf names a key press, and the wheel as the arrow that it stands for.
-func keyOf(msg tea.Msg) string {
-	switch msg := msg.(type) {
-	case tea.KeyPressMsg:
-		return msg.String()
-	case tea.MouseWheelMsg:
-		return map[tea.MouseButton]string{tea.MouseWheelUp: "up", tea.MouseWheelDown: "down"}[msg.Button]
-	default:
-		return ""
-	}
-}
-
-// message is a text of any length to read and, if it has a yes, to agree to.
-type message struct {
+// textDialog shows a text of any length, which may be a question.
+type textDialog struct {
 	title span
 	pager
-	yes func() tea.Cmd
+	// onYes runs if the user agrees. It is nil if the text is not a question.
+	onYes func() tea.Cmd
 }
 
-// refusal shows an error in full.
-func refusal(title string, err error) *message {
-	failure, d := fault.From(err), &message{title: red.on(title)}
-	d.set(func(doc *document) {
-		doc.wrap(nil, plain.on(failure.Message))
+// newErrorDialog shows an error in full, with its hint.
+func newErrorDialog(title string, err error) *textDialog {
+	failure := fault.From(err)
+	d := &textDialog{title: red.text(title)}
+	d.setContent(func(doc *document) {
+		doc.wrap(nil, plain.text(failure.Message))
 		if failure.Hint != "" {
 			doc.add()
-			doc.wrap(line{faint.on("hint: ")}, plain.on(failure.Hint))
+			doc.wrap(line{faint.text("hint: ")}, plain.text(failure.Hint))
 		}
 	})
 	return d
 }
 
-// question asks before something that is hard to undo.
-func question(title, words string, yes func() tea.Cmd) *message {
-	d := &message{title: yellow.on(title), yes: yes}
-	d.set(func(doc *document) { doc.wrap(nil, plain.on(words)) })
+// newQuestion asks before something that is hard to undo.
+func newQuestion(title, explanation string, onYes func() tea.Cmd) *textDialog {
+	d := &textDialog{title: yellow.text(title), onYes: onYes}
+	d.setContent(func(doc *document) { doc.wrap(nil, plain.text(explanation)) })
 	return d
 }
 
-func (d *message) content(width, height int) (span, []line, line) {
-	if d.yes != nil {
-		return d.title, d.visible(width, height), hints("y", "yes", "n", "no")
+func (d *textDialog) content(width, height int) (title span, body []line, keys line) {
+	keys = keyHints("esc", "close")
+	if d.onYes != nil {
+		keys = keyHints("y", "yes", "n", "no")
 	}
-	return d.title, d.visible(width, height), hints("esc", "close")
+	return d.title, d.visible(width, height), keys
 }
 
-func (d *message) handle(m *model, msg tea.Msg) tea.Cmd {
-	switch key := keyOf(msg); {
-	case key == "y" && d.yes != nil:
-		m.close(d)
-		return d.yes()
-	case key == "esc", key == "q", key == "n" && d.yes != nil, key == "enter" && d.yes == nil:
-		m.close(d)
-	default:
-		if motion, ok := motionOf(key); ok {
-			d.move(motion)
-		}
+func (d *textDialog) handle(m *model, msg tea.Msg) tea.Cmd {
+	key := keyOf(msg)
+	if motion, ok := motionOf(key); ok {
+		d.move(motion)
+		return nil
+	}
+	// Enter does not answer a question, so that pressing it twice by accident agrees to nothing.
+	isQuestion := d.onYes != nil
+	switch {
+	case key == "y" && isQuestion:
+		m.closeDialog(d)
+		return d.onYes()
+	case key == "n" && isQuestion, key == "enter" && !isQuestion, key == "esc", key == "q":
+		m.closeDialog(d)
 	}
 	return nil
 }
 
-// menu picks one of a list. The first ten also answer to a digit.
+// menu is a dialog that picks one of a list. The first ten options also answer to a digit.
 type menu struct {
 	title   string
 	options []line
 	cursor
+	// pick is given the index of the option that the user chose.
 	pick func(int) tea.Cmd
 }
 
-func (d *menu) content(_, height int) (span, []line, line) {
-	var body []line
-	for i, to := d.window(len(d.options), height); i < to; i++ {
-		mark, digit := gap(margin), gap(3)
+// describedOption is a row of a menu: a name, and what it stands for.
+func describedOption(name, description string) line {
+	return append(column(plain.text(name), 24), faint.text(" "+description))
+}
+
+func (d *menu) content(_, height int) (title span, body []line, keys line) {
+	from, to := d.visibleRange(len(d.options), height)
+	for i := from; i < to; i++ {
+		mark, digit := spaces(margin), spaces(3)
 		if i == d.at {
-			mark = accent.on("▌ ")
+			mark = accent.text("▌ ")
 		}
 		if i < 10 {
-			digit = faint.f("%d  ", i)
+			digit = faint.textf("%d  ", i)
 		}
 		body = append(body, append(line{mark, digit}, d.options[i]...))
 	}
-	return accent.on(d.title), body, hints("enter", "choose", "esc", "cancel")
+	return accent.text(d.title), body, keyHints("enter", "choose", "esc", "cancel")
 }
 
 func (d *menu) handle(m *model, msg tea.Msg) tea.Cmd {
 	key := keyOf(msg)
-	if digit, err := strconv.Atoi(key); err == nil && digit < len(d.options) {
-		d.at, key = digit, "enter"
-	}
-	switch motion, moves := motionOf(key); {
-	case moves:
+	if motion, ok := motionOf(key); ok {
 		d.move(motion, len(d.options))
+		return nil
+	}
+	digit, err := strconv.Atoi(key)
+	isOptionDigit := err == nil && digit < len(d.options)
+	switch {
+	case isOptionDigit:
+		m.closeDialog(d)
+		return d.pick(digit)
 	case key == "enter":
-		m.close(d)
+		m.closeDialog(d)
 		return d.pick(d.at)
 	case key == "esc", key == "q":
-		m.close(d)
+		m.closeDialog(d)
 	}
 	return nil
 }

@@ -6,102 +6,132 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// form asks for a few values. It stays open until its action has succeeded, so a
-// refusal loses nothing that was typed.
+// form is a dialog that asks for a few values. It stays open until its action has
+// succeeded, so a refusal loses nothing that was typed.
 type form struct {
-	title  string
+	title string
+	// intro, which may be empty, goes above the fields.
 	intro  span
 	fields []field
-	at     int
-	// verb is what enter does.
-	verb   string
+	// focused is the index of the field that takes the keys.
+	focused int
+	// verb says what enter does, as in "create".
+	verb string
+	// action makes the write from what the fields hold when the user presses enter.
 	action func() action
-	// saved, which may be nil, runs once the action has succeeded.
-	saved func()
-	busy  bool
+	// onSaved, which may be nil, runs once the action has succeeded.
+	onSaved func()
+	// saving is true while the action runs.
+	saving bool
 }
 
 // field is one value of a form.
 type field interface {
 	name() string
 	changed() bool
-	// draw may take one row, or up to height if the field is for long text.
+	// draw returns one row, or height rows if the field is for long text.
 	draw(focused bool, width, height int) []line
 	handle(msg tea.Msg) tea.Cmd
 }
 
-func (f *form) content(width, height int) (span, []line, line) {
-	var body []line
+func isLong(f field) bool {
+	_, long := f.(*longField)
+	return long
+}
+
+func (f *form) content(width, height int) (title span, body []line, keys line) {
+	const labelWidth = 13
 	if f.intro.text != "" {
-		body = append(wrap(nil, f.intro, width), nil)
+		body = append(wrap(nil, f.intro, width), line{})
 	}
-	const labelWidth, tallest = 13, 8
-	long := 0
-	for _, field := range f.fields {
-		if _, ok := field.(*longField); ok {
-			long++
-		}
-	}
-	share := clamp((height-len(body)-len(f.fields)+long)/max(1, long), 1, tallest)
+	longHeight := f.longFieldHeight(height - len(body))
 	for i, field := range f.fields {
-		name := line{faint.on(field.name())}
-		if i == f.at {
-			name = line{bold.and(accent).on(field.name())}
+		label := line{faint.text(field.name())}
+		if i == f.focused {
+			label = line{bold.with(accent).text(field.name())}
 		}
-		for _, row := range field.draw(i == f.at && !f.busy, width-labelWidth, share) {
-			body, name = append(body, slices.Concat(name.fit(labelWidth), row)), nil
+		for _, row := range field.draw(i == f.focused && !f.saving, width-labelWidth, longHeight) {
+			body = append(body, slices.Concat(label.fit(labelWidth), row))
+			label = nil // only a field's first row has it
 		}
 	}
-	return accent.on(f.title), body, f.keys()
+	return accent.text(f.title), body, f.keys()
+}
+
+// longFieldHeight gives each short field a row, and shares the rest among the long ones.
+func (f *form) longFieldHeight(rows int) int {
+	const maxHeight = 8
+	longFields := 0
+	for _, field := range f.fields {
+		if isLong(field) {
+			longFields++
+		} else {
+			rows--
+		}
+	}
+	return clamp(rows/max(1, longFields), 1, maxHeight)
 }
 
 func (f *form) keys() line {
-	if f.busy {
-		return line{faint.on("working…")}
+	if f.saving {
+		return line{faint.text("working…")}
 	}
 	keys := []string{"enter", f.verb}
 	if len(f.fields) > 1 {
 		keys = append(keys, "tab", "next field")
 	}
-	switch f.fields[f.at].(type) {
+	switch f.fields[f.focused].(type) {
 	case *longField:
 		keys = append(keys, "ctrl+j", "new line")
-	case chooser:
+	case anyChoiceField:
 		keys = append(keys, "←→", "choose")
 	}
-	return hints(append(keys, "esc", "cancel")...)
+	keys = append(keys, "esc", "cancel")
+	return keyHints(keys...)
 }
 
 func (f *form) handle(m *model, msg tea.Msg) tea.Cmd {
-	if f.busy {
+	if f.saving {
 		return nil
 	}
 	key := keyOf(msg)
-	_, long := f.fields[f.at].(*longField)
+	focused := f.fields[f.focused]
+	// In a long field the arrows move between its lines, and not between fields.
 	switch {
 	case key == "enter", key == "ctrl+s":
-		f.busy = true
-		return m.perform(f.action(), func(err error) {
-			if f.busy = false; err != nil {
-				return
-			}
-			if m.close(f); f.saved != nil {
-				f.saved()
-			}
-		})
-	case key == "esc" && slices.ContainsFunc(f.fields, field.changed):
-		return m.open(question("Discard what you typed?", "It has not been saved.", func() tea.Cmd {
-			m.close(f)
-			return nil
-		}))
+		return f.save(m)
 	case key == "esc":
-		m.close(f)
-	case key == "tab", key == "down" && !long:
-		f.at = (f.at + 1) % len(f.fields)
-	case key == "shift+tab", key == "up" && !long:
-		f.at = (f.at + len(f.fields) - 1) % len(f.fields)
+		f.cancel(m)
+	case key == "tab", key == "down" && !isLong(focused):
+		f.focused = (f.focused + 1) % len(f.fields)
+	case key == "shift+tab", key == "up" && !isLong(focused):
+		f.focused = (f.focused + len(f.fields) - 1) % len(f.fields)
 	default:
-		return f.fields[f.at].handle(msg)
+		return focused.handle(msg)
 	}
 	return nil
+}
+
+func (f *form) save(m *model) tea.Cmd {
+	f.saving = true
+	return m.perform(f.action(), func(err error) {
+		f.saving = false
+		if err != nil {
+			return
+		}
+		m.closeDialog(f)
+		if f.onSaved != nil {
+			f.onSaved()
+		}
+	})
+}
+
+// cancel closes the form, but asks first if that would lose what the user typed.
+func (f *form) cancel(m *model) {
+	if !slices.ContainsFunc(f.fields, field.changed) {
+		m.closeDialog(f)
+		return
+	}
+	discard := noCmd(func() { m.closeDialog(f) })
+	m.openDialog(newQuestion("Discard what you typed?", "It has not been saved.", discard))
 }

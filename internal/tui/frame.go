@@ -11,143 +11,150 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
-	"github.com/tandem/tandem/todo"
 )
 
-const narrowestScreen, lowestScreen = 40, 10
+// The smallest terminal that the monitor draws in.
+const minScreenWidth, minScreenHeight = 40, 10
 
+// View gives Bubble Tea the current frame, and the terminal modes that the monitor needs.
 func (m *model) View() tea.View {
 	v := tea.NewView(m.frame())
-	v.AltScreen, v.MouseMode, v.ReportFocus = true, tea.MouseModeCellMotion, true
+	v.AltScreen = true
+	v.MouseMode = tea.MouseModeCellMotion
+	v.ReportFocus = true
 	v.WindowTitle = "td monitor"
-	if n := m.overview.InReview; n > 0 {
-		v.WindowTitle += fmt.Sprintf(" · %d to review", n)
+	if m.overview.InReview > 0 {
+		v.WindowTitle += fmt.Sprintf(" · %d to review", m.overview.InReview)
 	}
 	return v
 }
 
+// frame draws the header, the current view, the footer and any dialogs.
 func (m *model) frame() string {
-	if m.width < narrowestScreen || m.height < lowestScreen {
-		return paint(wrap(nil, plain.f("td monitor needs %d×%d or more.", narrowestScreen, lowestScreen), max(m.width, 1)))
+	if m.width < minScreenWidth || m.height < minScreenHeight {
+		tooSmall := plain.textf("td monitor needs %d×%d or more.", minScreenWidth, minScreenHeight)
+		return render(wrap(nil, tooSmall, max(m.width, 1)))
 	}
-	c, footer := newCanvas(m.height, m.highlight), m.footer(m.width-2)
-	header, rest := area{1, 0, m.width - 2, m.height}.cutTop(2)
-	body, bottom := rest.cutTop(rest.height - len(footer))
-	m.drawHeader(c, header)
-	if m.view() == &m.board && m.roomForPanels() && m.board.subject() != nil {
+	// One cell stays blank on each side.
+	whole := area{x: 1, width: m.width - 2, height: m.height}
+	footerLines := m.footer(whole.width)
+	header, rest := whole.cutTop(2)
+	body, footer := rest.cutTop(rest.height - len(footerLines))
+
+	s := newScreen(m.height, m.highlight)
+	m.drawHeader(s, header)
+	showsCards := m.isShowing(&m.board) && m.board.selectedIssue() != nil
+	if showsCards && m.hasRoomForPanels() {
 		var panels area
 		body, panels = body.cutTop(body.height * 3 / 5)
-		m.drawPanels(c, panels)
+		m.drawPanels(s, panels)
 	}
-	m.view().draw(c, body)
-	c.put(bottom, footer...)
-	m.zones = c.zones
+	m.currentView().draw(s, body)
+	s.put(footer, footerLines...)
+	m.zones = s.zones
+
 	if len(m.dialogs) == 0 {
-		return c.String()
+		return render(s.rows)
 	}
-	// The view fades behind a dialog.
-	for _, row := range c.rows {
-		for i := range row {
-			if row[i].ink != painted {
-				row[i].ink = faint
-			}
-		}
-	}
-	layers := []*lipgloss.Layer{lipgloss.NewLayer(c.String())}
+	s.fade()
+	return m.withDialogs(render(s.rows))
+}
+
+// withDialogs lays the dialogs over a frame, a little above its centre.
+func (m *model) withDialogs(frame string) string {
+	layers := []*lipgloss.Layer{lipgloss.NewLayer(frame)}
 	for depth, d := range m.dialogs {
-		lines := box(d, m.width, m.height)
-		layers = append(layers, lipgloss.NewLayer(paint(lines)).X((m.width-lines[0].width())/2).Y(max(0, m.height-len(lines))*2/5).Z(depth+1))
+		box := drawDialog(d, m.width, m.height)
+		x := (m.width - box[0].width()) / 2
+		y := max(0, m.height-len(box)) * 2 / 5
+		layers = append(layers, lipgloss.NewLayer(render(box)).X(x).Y(y).Z(depth+1))
 	}
 	return lipgloss.NewCompositor(layers...).Render()
 }
 
-func (m *model) roomForPanels() bool { return m.height >= 36 && m.width >= 120 }
+func (m *model) hasRoomForPanels() bool { return m.height >= 36 && m.width >= 120 }
 
-// drawPanels puts the agents and what they last did under a board that has room.
-func (m *model) drawPanels(c *canvas, a area) {
-	a.y, a.height = a.y+1, a.height-2
-	agents, activity := a.cutLeft(a.width/2 - 1)
-	c.put(agents, append([]line{rule(line{bold.on("AGENTS")}, nil, agents.width)}, m.agents.brief(agents.height-1, agents.width)...)...)
-	c.put(activity, append([]line{rule(line{bold.on("ACTIVITY")}, nil, activity.width)}, m.activity.latest(activity.height-1, activity.width)...)...)
-	c.zones = append(c.zones, zone{area: agents, click: func() { m.goTo(&m.agents) }}, zone{area: activity, click: func() { m.goTo(&m.activity) }})
+// drawPanels draws summaries of the agents and of the activity, which a large screen shows under the board.
+func (m *model) drawPanels(s *screen, a area) {
+	// A blank row stays above them and below them.
+	a.y++
+	a.height -= 2
+	drawPanel := func(panel area, title string, summary func(rows, width int) []line, full view) {
+		heading := ruled(line{bold.text(title)}, nil, panel.width)
+		s.put(panel, append([]line{heading}, summary(panel.height-1, panel.width)...)...)
+		s.onClick(panel, func() { m.showTab(full) })
+	}
+	leftHalf, rightHalf := a.cutLeft(a.width/2 - 1)
+	drawPanel(leftHalf, "AGENTS", m.agents.summary, &m.agents)
+	drawPanel(rightHalf, "ACTIVITY", m.activity.summary, &m.activity)
 }
 
-type tab struct {
-	name string
-	view view
-}
-
-func (m *model) tabs() []tab {
-	return []tab{{"Board", &m.board}, {"Agents", &m.agents}, {"Review", &m.reviews}, {"Activity", &m.activity}}
-}
-
-func (m *model) nextTab(step int) tea.Cmd {
-	tabs := m.tabs()
-	at := slices.IndexFunc(tabs, func(t tab) bool { return t.view == m.tab })
-	return m.goTo(tabs[(at+step+len(tabs))%len(tabs)].view)
-}
-
-func (m *model) drawHeader(c *canvas, a area) {
+// drawHeader draws the tabs and the alerts, and under them a rule that ends in the project's name.
+func (m *model) drawHeader(s *screen, a area) {
 	var names, underline line
 	for n, t := range m.tabs() {
-		name := line{faint.f("%d ", n+1), plain.on(t.name)}
-		under := faint.on(strings.Repeat("─", name.width()))
+		nameStyle, ruleStyle, stroke := plain, faint, "─"
 		if t.view == m.tab {
-			name[1].ink, under = bold.and(accent), accent.on(strings.Repeat("━", name.width()))
+			nameStyle, ruleStyle, stroke = bold.with(accent), accent, "━"
 		}
-		c.zones = append(c.zones, zone{area: area{a.x + names.width(), a.y, name.width(), a.height}, click: func() { m.goTo(t.view) }})
-		names, underline = append(append(names, name...), gap(2)), append(underline, under, faint.on("──"))
+		name := line{faint.textf("%d ", n+1), nameStyle.text(t.name)}
+		s.onClick(area{a.x + names.width(), a.y, name.width(), a.height}, func() { m.showTab(t.view) })
+		names = slices.Concat(names, name, line{spaces(2)})
+		underline = append(underline, ruleStyle.text(strings.Repeat(stroke, name.width())), faint.text(dashes(2)))
 	}
+
 	room := a.width - names.width()
 	alerts := m.alerts()
-	for len(alerts) > 1 && joined(" · ", alerts...).width() >= room {
+	for len(alerts) > 1 && dotted(alerts...).width() >= room {
 		alerts = alerts[:len(alerts)-1]
 	}
-	place := line{bold.on(m.overview.Project)}
-	if board := m.overview.Board; !board.Builtin {
-		place = append(place, faint.on(" › "), plain.on(board.Name))
+	title := line{bold.text(m.overview.Project)}
+	if !m.overview.Board.Builtin {
+		title = append(title, faint.text(" › "), plain.text(m.overview.Board.Name))
 	}
-	c.put(a, slices.Concat(names, spread(nil, joined(" · ", alerts...), room)), slices.Concat(underline, rule(nil, place, room)))
+	s.put(a,
+		slices.Concat(names, atBothEnds(nil, dotted(alerts...), room)),
+		slices.Concat(underline, ruled(nil, title, room)))
 }
 
-// alerts are what needs the user, most pressing first.
-func (m *model) alerts() (alerts []span) {
-	review, stranded := m.overview.InReview, 0
+// alerts count what needs the user's attention, the most pressing first.
+func (m *model) alerts() []span {
+	stale := 0
 	for _, issue := range m.overview.Held {
-		if issue.Status == todo.InProgress && m.sessions[issue.Claim.Session].Stale {
-			stranded++
+		if m.hasStaleHolder(&issue) {
+			stale++
 		}
 	}
-	for _, alert := range []struct {
-		count int
-		says  span
-	}{
-		{review, magenta.f("%d to review", review)},
-		{m.survey.conflicts, red.on(text.Count(m.survey.conflicts, "conflict"))},
-		{stranded, yellow.f("%d stale", stranded)},
-		{m.overview.ToLand, green.f("%d to land", m.overview.ToLand)},
-	} {
-		if alert.count > 0 {
-			alerts = append(alerts, alert.says)
-		}
+	var alerts []span
+	if m.overview.InReview > 0 {
+		alerts = append(alerts, magenta.textf("%d to review", m.overview.InReview))
+	}
+	if m.survey.conflicts > 0 {
+		alerts = append(alerts, red.text(text.Count(m.survey.conflicts, "conflict")))
+	}
+	if stale > 0 {
+		alerts = append(alerts, yellow.textf("%d stale", stale))
+	}
+	if m.overview.ToLand > 0 {
+		alerts = append(alerts, green.textf("%d to land", m.overview.ToLand))
 	}
 	return alerts
 }
 
-// footer is what there is to tell the user, above the search or the keys.
+// footer is the running actions, the messages and any error, above the search field or the keys.
 func (m *model) footer(width int) []line {
 	var lines []line
-	for _, doing := range m.doing {
-		lines = append(lines, line{yellow.on(doing + "…")})
+	for _, label := range m.runningActions {
+		lines = append(lines, line{yellow.text(label + "…")})
 	}
-	for _, said := range m.said {
-		lines = append(lines, wrap(nil, said, width)...)
+	for _, message := range m.messages {
+		lines = append(lines, wrap(nil, message, width)...)
 	}
-	if err := cmp.Or(m.search.err, m.feeds.failure(), m.pageFailure()); err != nil {
+	if err := cmp.Or(m.search.err, m.loaders.failure(), m.pageFailure()); err != nil {
 		failure := fault.From(err)
-		lines = append(lines, wrap(nil, red.on(failure.Message), width)...)
+		lines = append(lines, wrap(nil, red.text(failure.Message), width)...)
 		if failure.Hint != "" {
-			lines = append(lines, wrap(nil, faint.on(failure.Hint), width)...)
+			lines = append(lines, wrap(nil, faint.text(failure.Hint), width)...)
 		}
 	}
 	lines = lines[:min(len(lines), m.height/3)]
@@ -157,12 +164,13 @@ func (m *model) footer(width int) []line {
 	return append(lines, m.keyLine(width))
 }
 
+// pageFailure is why the open page could not be read, or nil.
 func (m *model) pageFailure() error {
 	switch m.page.(type) {
 	case *issueView:
-		return m.feeds.issue.err
+		return m.loaders.issue.err
 	case *statsView:
-		return m.feeds.stats.err
+		return m.loaders.stats.err
 	default:
 		return nil
 	}

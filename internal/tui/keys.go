@@ -9,79 +9,107 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// binding is a key. The one list of them drives the keyboard, the footer and the help.
+// binding is what a key does. The keyboard, the footer and the help all work from the same bindings.
 type binding struct {
 	key string
-	// word is for the footer, which leaves out a binding that has none.
+	// word describes the key in the footer, and help describes it on the help page.
 	word, help string
 	do         func() tea.Cmd
-	// apt says whether the footer offers the key just now. It works regardless,
-	// since what is allowed is for coord to say.
-	apt bool
+	// offered says whether the footer lists the key just now. A key that is not
+	// listed still works, because it is for coord to say what is allowed.
+	offered bool
 }
 
-func (m *model) issueBindings() []binding {
-	var is todo.Issue
-	selected := m.view().subject()
-	if selected != nil {
-		is = *selected
+// noCmd adapts a function that only changes the model, and so has no command for Bubble Tea.
+func noCmd(do func()) func() tea.Cmd {
+	return func() tea.Cmd {
+		do()
+		return nil
 	}
-	on := func(do func(todo.Issue) tea.Cmd) func() tea.Cmd {
-		return func() tea.Cmd {
-			if selected == nil {
-				m.said = []span{faint.on("No issue is selected.")}
-				return nil
-			}
-			return do(is)
+}
+
+// onSelected adapts a function that needs an issue, and gives it the selected one.
+func (m *model) onSelected(do func(todo.Issue)) func() tea.Cmd {
+	return noCmd(func() {
+		if issue := m.requireSelection(); issue != nil {
+			do(*issue)
 		}
+	})
+}
+
+// requireSelection returns the selected issue. If there is none, it tells the user so and returns nil.
+func (m *model) requireSelection() *todo.Issue {
+	issue := m.currentView().selectedIssue()
+	if issue == nil {
+		m.say(faint.text("No issue is selected."))
 	}
-	some, reviewing := selected != nil, m.view() == &m.reviews
-	waits := is.Status == todo.InReview || is.Landing == todo.AwaitsLanding
-	stale := is.Status == todo.InProgress && m.sessions[is.Claim.Session].Stale
+	return issue
+}
+
+// actionBindings are the keys that act on issues and workspaces.
+func (m *model) actionBindings() []binding {
+	var issue todo.Issue
+	if selected := m.currentView().selectedIssue(); selected != nil {
+		issue = *selected
+	}
+	var (
+		hasIssue    = issue.ID != ""
+		isOpen      = issue.Status == todo.Open
+		inReview    = issue.Status == todo.InReview
+		toLand      = issue.Landing == todo.AwaitsLanding
+		inQueue     = inReview || toLand
+		onAgentsTab = m.isShowing(&m.agents)
+		onReviewTab = m.isShowing(&m.reviews)
+		canOpen     = onAgentsTab || (hasIssue && m.page == nil)
+	)
 	return []binding{
-		{"enter", "open", "open the issue", m.openSelected, m.page == nil && (some || m.tab == &m.agents)},
-		{"d", "diff", "read what was submitted", on(m.goToDiff), waits && !reviewing},
-		{"a", "approve", "approve the commit shown", on(m.approve), is.Status == todo.InReview && reviewing},
-		{"x", "reject", "reject, with a reason", on(m.reject), is.Status == todo.InReview},
-		{"v", "changes", "diff since the rejection", m.toggleSinceReview, reviewing && m.reviews.wasRejected()},
-		{"L", "land", "land the approved commit", on(m.land), is.Landing == todo.AwaitsLanding},
-		{"u", "release", "release stale work", m.release, stale},
-		{"r", "submit", "submit it, for its holder", on(m.submit), is.Status == todo.InProgress},
-		{"c", "create", "create an issue", m.create, m.view() == &m.board},
-		{"e", "edit", "edit the issue", on(m.edit), some && !reviewing},
-		{"m", "comment", "comment on it", on(m.comment), some},
-		{"n", "workspace", "make a new workspace", m.newWorkspace, is.Status == todo.Open || m.view() == &m.agents},
-		{"p", "priority", "change its priority", on(m.prioritize), some && !reviewing},
-		{"t", "link", "link it to a workspace", on(m.link), is.Status == todo.Open},
-		{"y", "", "copy its id", on(m.copyID), false},
+		{"enter", "open", "open the issue", noCmd(m.openSelected), canOpen},
+		{"d", "diff", "read what was submitted", m.onSelected(m.showDiff), inQueue && !onReviewTab},
+		{"a", "approve", "approve the commit shown", m.onSelected(m.approve), inReview && onReviewTab},
+		{"x", "reject", "reject, with a reason", m.onSelected(m.reject), inReview},
+		{"v", "changes", "diff since the rejection", noCmd(m.toggleSinceReview), m.showsRejectedWork()},
+		{"L", "land", "land the approved commit", m.onSelected(m.land), toLand},
+		{"u", "release", "release stale work", noCmd(m.release), m.hasStaleHolder(&issue)},
+		{"r", "submit", "submit it, for its holder", m.onSelected(m.submit), issue.Status == todo.InProgress},
+		{"c", "create", "create an issue", noCmd(m.create), m.isShowing(&m.board)},
+		{"e", "edit", "edit the issue", m.onSelected(m.edit), hasIssue && !onReviewTab},
+		{"m", "comment", "comment on it", m.onSelected(m.comment), hasIssue},
+		{"n", "workspace", "make a new workspace", noCmd(m.newWorkspace), isOpen || onAgentsTab},
+		{"p", "priority", "change its priority", m.onSelected(m.prioritize), hasIssue && !onReviewTab},
+		{"t", "link", "link it to a workspace", m.onSelected(m.link), isOpen},
+		{"y", "", "copy its id", m.copyID, false},
 	}
 }
 
+// viewBindings are the keys that change what is shown. The first is esc.
 func (m *model) viewBindings() []binding {
-	onBoard := m.view() == &m.board
+	onBoard := m.isShowing(&m.board)
 	return []binding{
 		{"esc", "back", "back, or clear the filter", m.back, m.page != nil},
-		{"tab", "", "next view, or 1 to 4", func() tea.Cmd { return m.nextTab(1) }, false},
-		{"shift+tab", "", "previous view", func() tea.Cmd { return m.nextTab(-1) }, false},
-		{"/", "", "filter by words or TDQ", m.startSearch, false},
-		{"b", "boards", "choose a saved board", m.chooseBoard, onBoard && len(m.overview.Boards) > 1},
+		{"tab", "", "next view, or 1 to 4", noCmd(func() { m.cycleTabs(1) }), false},
+		{"shift+tab", "", "previous view", noCmd(func() { m.cycleTabs(-1) }), false},
+		{"/", "", "filter by words or TDQ", noCmd(m.startSearch), false},
+		{"b", "boards", "choose a saved board", noCmd(m.chooseBoard), onBoard && len(m.overview.Boards) > 1},
 		{"z", "closed", "show or hide the closed", m.toggleClosed, onBoard},
-		{"s", "stats", "statistics", func() tea.Cmd { return m.cover(&statsView{}) }, onBoard},
+		{"s", "stats", "statistics", noCmd(func() { m.page = &statsView{} }), onBoard},
 		{"R", "", "read everything again", m.reload, false},
-		{"?", "", "this list", func() tea.Cmd { return m.cover(m.help()) }, false},
+		{"?", "", "this list", noCmd(m.showHelp), false},
 		{"q", "", "quit", m.quit, false},
 	}
 }
 
-func (m *model) press(key string) tea.Cmd {
+func (m *model) handleKey(key string) tea.Cmd {
 	if motion, ok := motionOf(key); ok {
-		m.view().move(motion)
+		m.currentView().move(motion)
 		return nil
 	}
-	if n, err := strconv.Atoi(key); err == nil && n >= 1 && n <= len(m.tabs()) {
-		return m.goTo(m.tabs()[n-1].view)
+	for n, t := range m.tabs() {
+		if key == strconv.Itoa(n+1) {
+			m.showTab(t.view)
+			return nil
+		}
 	}
-	for _, b := range slices.Concat(m.issueBindings(), m.viewBindings()) {
+	for _, b := range slices.Concat(m.actionBindings(), m.viewBindings()) {
 		if b.key == key {
 			return b.do()
 		}
@@ -89,27 +117,46 @@ func (m *model) press(key string) tea.Cmd {
 	return nil
 }
 
-// keyLine offers as many of the keys that suit the selection as fit.
-func (m *model) keyLine(width int) line {
-	end := hints("/", "filter", "?", "keys")
-	var offered line
-	if m.request.Filter != nil {
-		filter := line{accent.on("/ " + m.search.field.value())}
-		offered = append(filter.fit(min(filter.width(), width/3)), gap(2))
-	}
-	bindings := slices.Concat(m.viewBindings()[:1], m.issueBindings(), m.viewBindings()[1:])
-	if m.view() == &m.reviews && m.reviews.subject() != nil {
-		bindings = slices.Insert(bindings, 0, binding{key: "space", word: "scroll", apt: true})
-	}
-	for _, b := range bindings {
-		if hint := hints(b.key, b.word); b.apt && offered.width()+hint.width()+2+end.width() <= width {
-			offered = append(append(offered, hint...), gap(2))
+// keyHints takes keys and words in turn, and lists them as in "enter choose  esc cancel".
+func keyHints(pairs ...string) line {
+	var hints line
+	for pair := range slices.Chunk(pairs, 2) {
+		if len(hints) > 0 {
+			hints = append(hints, spaces(2))
 		}
+		hints = append(hints, bold.text(pair[0]), faint.text(" "+pair[1]))
 	}
-	return slices.Concat(offered.fit(width-end.width()), end)
+	return hints
 }
 
-func (m *model) help() view {
+// keyLine is the footer's last row: the filter in force, and as many of the offered keys as fit.
+func (m *model) keyLine(width int) line {
+	alwaysOffered := keyHints("/", "filter", "?", "keys")
+	room := width - alwaysOffered.width()
+	var row line
+	if m.request.Filter != nil {
+		filter := line{accent.text("/ " + m.search.field.value())}
+		row = append(filter.cut(width/3), spaces(2))
+	}
+	for _, b := range m.footerBindings() {
+		hint := append(keyHints(b.key, b.word), spaces(2))
+		if b.offered && row.width()+hint.width() <= room {
+			row = append(row, hint...)
+		}
+	}
+	return slices.Concat(row.fit(room), alwaysOffered)
+}
+
+// footerBindings puts the most useful keys first, since a narrow footer has no room for the last.
+func (m *model) footerBindings() []binding {
+	showsDiff := m.isShowing(&m.reviews) && m.reviews.selectedIssue() != nil
+	scroll := binding{key: "space", word: "scroll", offered: showsDiff}
+	views := m.viewBindings()
+	back, otherViews := views[0], views[1:]
+	return slices.Concat([]binding{scroll, back}, m.actionBindings(), otherViews)
+}
+
+func (m *model) showHelp() {
 	moves := []binding{
 		{key: "↑↓ j k", help: "up and down, or the wheel"},
 		{key: "←→ h l", help: "between lanes or panes"},
@@ -117,23 +164,23 @@ func (m *model) help() view {
 		{key: "pgup", help: "page up (ctrl+u)"},
 		{key: "g G", help: "to the top, to the bottom"},
 	}
-	issues, views, v := m.issueBindings(), m.viewBindings(), &textView{}
-	v.set(func(doc *document) {
-		doc.columns(36, func(d *document) {
-			writeBindings(d, "MOVE", moves)
-			writeBindings(d, "VIEW", views)
-		}, func(d *document) { writeBindings(d, "ACT", issues) })
-	})
-	return v
+	actions, views := m.actionBindings(), m.viewBindings()
+	writeLeft := func(doc *document) {
+		writeBindings(doc, "MOVE", moves)
+		writeBindings(doc, "VIEW", views)
+	}
+	writeRight := func(doc *document) { writeBindings(doc, "ACT", actions) }
+	const minColumnWidth = 36
+	m.page = newTextView(func(doc *document) { doc.columns(minColumnWidth, writeLeft, writeRight) })
 }
 
 func writeBindings(doc *document, heading string, bindings []binding) {
 	doc.heading(heading)
-	widest := 0
+	keyWidth := 0
 	for _, b := range bindings {
-		widest = max(widest, line{plain.on(b.key)}.width())
+		keyWidth = max(keyWidth, line{plain.text(b.key)}.width())
 	}
 	for _, b := range bindings {
-		doc.wrap(line{bold.and(accent).on(b.key)}.fit(widest+2), plain.on(b.help))
+		doc.wrap(column(bold.with(accent).text(b.key), keyWidth+2), plain.text(b.help))
 	}
 }

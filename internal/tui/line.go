@@ -9,20 +9,20 @@ import (
 	"github.com/tandem/tandem/internal/text"
 )
 
-// span is text in one ink. The text may be anything that anyone stored.
+// span is text in one style. The text may be anything that anyone stored, escape sequences included.
 type span struct {
-	text string
-	ink  ink
+	text  string
+	style style
 }
 
 // line is what goes on one row of the screen.
 type line []span
 
-// shown is the only way from a span to the screen, so stored text cannot drive
-// the terminal or leave its row.
-func (s span) shown() string {
-	if s.ink == painted {
-		// A field lets no escape be typed into it, so those that it has are its own.
+// safeText is the span's text without control characters. All text reaches the screen
+// through it, so an issue's title cannot send commands to the terminal or leave its row.
+func (s span) safeText() string {
+	if s.style == prestyled {
+		// An input field lets no escape be typed into it, so its escapes are its own styling and are kept.
 		parts := strings.Split(s.text, "\x1b")
 		for i := range parts {
 			parts[i] = text.Safe(parts[i])
@@ -37,141 +37,124 @@ func (s span) shown() string {
 	}, text.Safe(s.text))
 }
 
-func (l line) width() (cells int) {
+// width is the number of cells that the line takes.
+func (l line) width() int {
+	cells := 0
 	for _, s := range l {
-		cells += ansi.StringWidth(s.shown())
+		cells += ansi.StringWidth(s.safeText())
 	}
 	return cells
 }
 
-// fit cuts or pads the line to exactly so many cells.
+// fit cuts or pads the line to exactly width cells. A line that is cut ends in an ellipsis.
 func (l line) fit(width int) line {
-	fitted, over := make(line, 0, len(l)+1), l.width() > width
+	tooLong := l.width() > width
+	fitted := make(line, 0, len(l)+1)
+	room := width
 	for _, s := range l {
-		s.text = s.shown()
+		s.text = s.safeText()
 		cells := ansi.StringWidth(s.text)
-		if over && cells >= width {
-			s.text = ansi.Truncate(s.text+"…", width, "…")
-			return append(fitted, s, gap(width-ansi.StringWidth(s.text)))
+		if tooLong && cells >= room {
+			// The added ellipsis makes Truncate cut even a span that fills the room exactly.
+			s.text = ansi.Truncate(s.text+"…", room, "…")
+			return append(fitted, s, spaces(room-ansi.StringWidth(s.text)))
 		}
-		fitted, width = append(fitted, s), width-cells
+		fitted = append(fitted, s)
+		room -= cells
 	}
-	return append(fitted, gap(width))
+	return append(fitted, spaces(room))
 }
 
-// over puts the line on a background.
-func (l line) over(background ink) line {
+// cut shortens the line to at most width cells, and does not pad it.
+func (l line) cut(width int) line { return l.fit(min(l.width(), width)) }
+
+func (l line) withBackground(background style) line {
 	l = slices.Clone(l)
 	for i := range l {
-		l[i].ink = l[i].ink.and(background)
+		l[i].style = l[i].style.with(background)
 	}
 	return l
 }
 
-func (l line) paint(out *strings.Builder) {
-	for _, s := range l {
-		if s.ink == plain || s.ink == painted || s.text == "" {
-			out.WriteString(s.shown())
-		} else {
-			out.WriteString("\x1b[" + string(s.ink) + "m" + s.shown() + ansi.ResetStyle)
+// render turns lines into the text and escape sequences that a terminal is sent.
+func render(lines []line) string {
+	var out strings.Builder
+	for i, l := range lines {
+		if i > 0 {
+			out.WriteByte('\n')
+		}
+		for _, s := range l {
+			out.WriteString(s.render())
 		}
 	}
+	return out.String()
 }
 
-func gap(cells int) span { return plain.on(strings.Repeat(" ", max(0, cells))) }
+func (s span) render() string {
+	if s.style == plain || s.style == prestyled || s.text == "" {
+		return s.safeText()
+	}
+	return "\x1b[" + string(s.style) + "m" + s.safeText() + ansi.ResetStyle
+}
 
-// spread puts two texts at the two ends of a row. The left one gives way.
-func spread(left, right line, width int) line {
-	cells := right.width()
-	if cells == 0 || cells >= width {
+func spaces(cells int) span { return plain.text(strings.Repeat(" ", max(0, cells))) }
+
+// dashes is a piece of a horizontal rule.
+func dashes(cells int) string { return strings.Repeat("─", max(0, cells)) }
+
+// column cuts or pads a span to the width of a table's column.
+func column(s span, width int) line { return line{s}.fit(width) }
+
+// atBothEnds puts two texts at the two ends of a row. If both do not fit, the left one is cut.
+func atBothEnds(left, right line, width int) line {
+	rightWidth := right.width()
+	if rightWidth == 0 || rightWidth >= width {
 		return left.fit(width)
 	}
-	return slices.Concat(left.fit(width-cells-1), line{gap(1)}, right)
+	return slices.Concat(left.fit(width-rightWidth-1), line{spaces(1)}, right)
 }
 
-// joined puts a separator between the spans that have any text.
-func joined(separator string, spans ...span) (l line) {
+// joined puts a separator between the spans, and leaves out those that are empty.
+func joined(separator string, spans ...span) line {
+	var l line
 	for _, s := range spans {
 		if s.text == "" {
 			continue
 		}
 		if len(l) > 0 {
-			l = append(l, faint.on(separator))
+			l = append(l, faint.text(separator))
 		}
 		l = append(l, s)
 	}
 	return l
 }
 
+// dotted joins the spans as in "open · P1 · bug".
+func dotted(spans ...span) line { return joined(" · ", spans...) }
+
 func expandTabs(s string) string { return strings.ReplaceAll(s, "\t", "    ") }
 
-// wrap breaks a text of any length into lines, aligned under each other after a lead.
-func wrap(lead line, body span, width int) []line {
-	indent := lead.width()
-	wrapped := ansi.Wrap(expandTabs(text.Safe(strings.TrimRight(body.text, "\n"))), max(1, width-indent), "")
+// wrap breaks a text of any length into lines. The first begins with the prefix, and the others are indented as far.
+func wrap(prefix line, body span, width int) []line {
+	indent := prefix.width()
+	safe := expandTabs(text.Safe(strings.TrimRight(body.text, "\n")))
+	wrapped := ansi.Wrap(safe, max(1, width-indent), "")
 	var lines []line
 	for row := range strings.SplitSeq(wrapped, "\n") {
-		lines = append(lines, append(slices.Clip(lead), body.ink.on(row)))
-		lead = line{gap(indent)}
+		lines = append(lines, append(slices.Clip(prefix), body.style.text(row)))
+		prefix = line{spaces(indent)}
 	}
 	return lines
 }
 
-// rule is a heading that runs on as a line, with a remark at its far end.
-func rule(title, remark line, width int) line {
-	if len(remark) > 0 {
-		remark = slices.Concat(line{gap(1)}, remark)
+// ruled fills a row with a horizontal rule between two texts, as in "FILES ──────── +3 -1".
+func ruled(title, note line, width int) line {
+	if len(note) > 0 {
+		note = slices.Concat(line{spaces(1)}, note)
 	}
 	if len(title) > 0 {
-		title = slices.Concat(title.fit(min(title.width(), max(0, width-remark.width()-1))), line{gap(1)})
+		title = append(title.cut(max(0, width-note.width()-1)), spaces(1))
 	}
-	dashes := faint.on(strings.Repeat("─", max(0, width-title.width()-remark.width())))
-	return slices.Concat(title, line{dashes}, remark)
-}
-
-// document is lines under headings, at one width.
-type document struct {
-	width int
-	lines []line
-}
-
-func (d *document) add(spans ...span) { d.lines = append(d.lines, spans) }
-
-func (d *document) wrap(lead line, body span) {
-	d.lines = append(d.lines, wrap(lead, body, d.width)...)
-}
-
-func (d *document) heading(title string, remark ...span) {
-	if len(d.lines) > 0 {
-		d.add()
-	}
-	d.add(rule(line{bold.on(title)}, remark, d.width)...)
-}
-
-// columns writes two parts side by side if each gets at least so many cells, and
-// otherwise one after the other.
-func (d *document) columns(narrowest int, writeLeft, writeRight func(*document)) {
-	const gutter, widest = 3, 70
-	width := min((d.width-gutter)/2, widest)
-	if width < narrowest {
-		writeLeft(d)
-		writeRight(d)
-		return
-	}
-	left, right := document{width: width}, document{width: width}
-	writeLeft(&left)
-	writeRight(&right)
-	if len(d.lines) > 0 {
-		d.add()
-	}
-	for i := range max(len(left.lines), len(right.lines)) {
-		d.add(slices.Concat(left.line(i).fit(width+gutter), right.line(i))...)
-	}
-}
-
-func (d *document) line(i int) line {
-	if i < len(d.lines) {
-		return d.lines[i]
-	}
-	return nil
+	rule := faint.text(dashes(width - title.width() - note.width()))
+	return slices.Concat(title, line{rule}, note)
 }

@@ -15,84 +15,107 @@ import (
 
 // view fills the screen between the header and the footer.
 type view interface {
-	draw(c *canvas, a area)
+	draw(s *screen, a area)
 	move(motion)
-	// subject is the issue that actions apply to, or nil.
-	subject() *todo.Issue
+	// selectedIssue is the issue that actions apply to, or nil.
+	selectedIssue() *todo.Issue
 }
 
+// model is the whole state of the monitor. It is a [tea.Model].
 type model struct {
-	*world
+	*projectState
 	ctx      context.Context
 	project  *coord.Project
 	interval time.Duration
-	feeds    feeds
-	running  sync.WaitGroup
-	notes    notes
+	loaders  loaders
+	// running counts the goroutines of background work.
+	running sync.WaitGroup
+	notices noticeBox
 
 	board    boardView
 	agents   agentsView
 	reviews  reviewView
 	activity activityView
-	// tab is one of those four. A page may cover it, and dialogs may cover both.
-	tab, page view
-	dialogs   []dialog
-	search    search
+	// tab is the one of those four views that the user chose.
+	tab view
+	// page, if not nil, is shown in place of the tab until the user goes back. An opened issue is one.
+	page view
+	// dialogs are drawn over the view, the last one in front.
+	dialogs []dialog
+	search  search
 
-	// doing is the actions under way, and said what has come of them since the last key.
-	doing []string
-	said  []span
+	// runningActions has the labels of the actions that have not finished.
+	runningActions []string
+	// messages are shown in the footer until the next key press.
+	messages []span
 
 	width, height int
-	highlight     ink
-	// zones are those of the last frame.
-	zones []zone
+	// highlight is the background of what is selected.
+	highlight style
+	// zones say what the mouse does in each part of the last frame.
+	zones []mouseZone
 }
 
+// Init starts to watch the store and to poll.
 func (m *model) Init() tea.Cmd {
-	// Git gets a twentieth of the time at most, however busy the agents are.
-	m.feeds.survey.rest, m.feeds.stats.rest, m.feeds.activity.rest = 19, 9, 3
-	// The first frame goes out before the other reads compete with it.
-	return tea.Batch(tea.RequestBackgroundColor, after(3*time.Second/framesPerSecond, m.watch), m.tick())
+	// However busy the agents are, the survey keeps git running for at most a twentieth of the time.
+	m.loaders.survey.pauseFactor = 19
+	m.loaders.stats.pauseFactor = 9
+	m.loaders.activity.pauseFactor = 3
+	// Watching starts with a full refresh, so it waits until the first frame is on screen.
+	const threeFrames = 3 * time.Second / framesPerSecond
+	return tea.Batch(tea.RequestBackgroundColor, after(threeFrames, m.watchStore), m.poll())
 }
 
-func (m *model) view() view {
+func (m *model) currentView() view {
 	if m.page != nil {
 		return m.page
 	}
 	return m.tab
 }
 
+func (m *model) isShowing(v view) bool { return m.currentView() == v }
+
+// say replaces the footer's messages with one.
+func (m *model) say(message span) { m.messages = []span{message} }
+
+// Update handles one message on the event loop.
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.now = time.Now()
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
-	case then:
+	case callback:
 		cmd = msg()
-		for _, note := range m.notes.take() {
-			m.said = append(m.said, yellow.on("note: "+note))
+		for _, notice := range m.notices.drain() {
+			m.messages = append(m.messages, yellow.text("note: "+notice))
 		}
 	case tea.WindowSizeMsg:
-		hadPanels := m.roomForPanels()
-		if m.width, m.height = msg.Width, msg.Height; m.roomForPanels() && !hadPanels {
-			cmd = m.readVisible()
-		}
+		cmd = m.resize(msg.Width, msg.Height)
 	case tea.BackgroundColorMsg:
 		m.highlight = highlightFor(msg.Color, msg.IsDark())
 	case tea.FocusMsg:
 		// The terminal may have gone from light to dark while the user was away.
 		cmd = tea.RequestBackgroundColor
 	default:
-		cmd = m.input(msg)
+		cmd = m.handleInput(msg)
 	}
 	return m, cmd
 }
 
-// input gives a key, a paste or the mouse to whatever is in front.
-func (m *model) input(msg tea.Msg) tea.Cmd {
+func (m *model) resize(width, height int) tea.Cmd {
+	hadPanels := m.hasRoomForPanels()
+	m.width, m.height = width, height
+	if m.hasRoomForPanels() && !hadPanels {
+		return m.loadCurrentView()
+	}
+	return nil
+}
+
+// handleInput gives a key, a paste or a mouse event to whatever is in front.
+func (m *model) handleInput(msg tea.Msg) tea.Cmd {
 	key := keyOf(msg)
 	if key != "" {
-		m.said = nil
+		m.messages = nil
 	}
 	switch {
 	case key == "ctrl+c":
@@ -102,44 +125,53 @@ func (m *model) input(msg tea.Msg) tea.Cmd {
 	case len(m.dialogs) > 0:
 		return m.dialogs[len(m.dialogs)-1].handle(m, msg)
 	}
-	before := m.view()
+
+	viewBefore := m.currentView()
+	mouse, isMouse := msg.(tea.MouseMsg)
 	var cmd tea.Cmd
-	switch mouse, isMouse := msg.(tea.MouseMsg); {
+	switch {
 	case isMouse:
-		m.point(mouse)
+		m.handleMouse(mouse)
 	case m.search.typing:
-		cmd = m.typeSearch(msg)
+		cmd = m.handleSearchInput(msg)
 	default:
-		cmd = m.press(key)
+		cmd = m.handleKey(key)
 	}
-	if m.view() != before {
-		return tea.Batch(cmd, m.enter())
+	if !m.isShowing(viewBefore) {
+		return tea.Batch(cmd, m.loadNewView())
 	}
-	return tea.Batch(cmd, m.readSubmission())
+	// The input may have selected another submission in the review queue.
+	return tea.Batch(cmd, m.loadSubmission())
 }
 
-// enter reads what a view that has just come to the front shows.
-func (m *model) enter() tea.Cmd {
-	m.feeds.stats.hurry()
-	m.feeds.issue.err, m.feeds.stats.err = nil, nil
-	if m.view() == &m.agents {
-		return m.refreshNow()
-	}
-	return m.readVisible()
-}
-
-func (m *model) point(msg tea.MouseMsg) {
-	_, clicked := msg.(tea.MouseClickMsg)
-	turn, turned := motionOf(keyOf(msg))
-	for _, z := range slices.Backward(m.zones) {
-		switch {
-		case !z.holds(image.Pt(msg.Mouse().X, msg.Mouse().Y)):
-		case clicked && z.click != nil:
-			z.click()
-			return
-		case turned && z.wheel != nil:
-			z.wheel(turn)
+// handleMouse gives a click or a turn of the wheel to the zone under the pointer that was drawn last.
+func (m *model) handleMouse(msg tea.MouseMsg) {
+	pointer := image.Pt(msg.Mouse().X, msg.Mouse().Y)
+	_, isClick := msg.(tea.MouseClickMsg)
+	direction, isWheel := motionOf(keyOf(msg))
+	for _, zone := range slices.Backward(m.zones) {
+		if !zone.contains(pointer) {
+			continue
+		}
+		if isClick && zone.click != nil {
+			zone.click()
 			return
 		}
+		if isWheel && zone.wheel != nil {
+			zone.wheel(direction)
+			return
+		}
+	}
+}
+
+// keyOf names a key press, and a turn of the wheel as "up" or "down". For any other message it is empty.
+func keyOf(msg tea.Msg) string {
+	switch msg := msg.(type) {
+	case tea.KeyPressMsg:
+		return msg.String()
+	case tea.MouseWheelMsg:
+		return map[tea.MouseButton]string{tea.MouseWheelUp: "up", tea.MouseWheelDown: "down"}[msg.Button]
+	default:
+		return ""
 	}
 }

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -9,12 +10,12 @@ import (
 	"github.com/tandem/tandem/session"
 )
 
-// feeds are all that the monitor reads.
-type feeds struct{ overview, activity, issue, submission, stats, survey feed }
+// loaders has a loader for each thing that the monitor reads.
+type loaders struct{ overview, activity, issue, submission, stats, survey loader }
 
-// failure is why what is on screen may be out of date.
-func (f *feeds) failure() error {
-	for _, each := range []*feed{&f.overview, &f.activity, &f.survey, &f.submission} {
+// failure is why the tabs may be out of date, or nil.
+func (l *loaders) failure() error {
+	for _, each := range []*loader{&l.overview, &l.activity, &l.survey, &l.submission} {
 		if each.err != nil {
 			return each.err
 		}
@@ -22,131 +23,162 @@ func (f *feeds) failure() error {
 	return nil
 }
 
-// watch refreshes whenever any process writes to the store.
-func (m *model) watch() tea.Cmd {
-	return background(m, m.project.Changes, func(changes <-chan struct{}, err error) tea.Cmd {
+// watchStore refreshes now, and again whenever any process writes to the store.
+func (m *model) watchStore() tea.Cmd {
+	return inBackground(m, m.project.Changes, func(changes <-chan struct{}, err error) tea.Cmd {
 		if err != nil {
-			m.notes.add("looking every " + m.interval.String() + " instead of at once: " + err.Error())
+			m.notices.add("looking every " + m.interval.String() + " instead of at once: " + err.Error())
 			return m.refresh()
 		}
-		var next tea.Cmd
-		next = func() tea.Msg {
-			if _, open := <-changes; !open {
-				return nil
-			}
-			return then(func() tea.Cmd { return tea.Batch(m.refresh(), next) })
-		}
-		return tea.Batch(m.refresh(), next)
+		return m.refreshOnEach(changes)
 	})
 }
 
-// tick looks at what no file event tells of. With no other session alive, nobody
-// is changing the worktrees, and git is left alone.
-func (m *model) tick() tea.Cmd {
-	return after(m.interval, func() tea.Cmd {
-		for _, s := range m.overview.Sessions {
-			if !s.Stale && !s.Current {
-				return tea.Batch(m.refresh(), m.tick())
-			}
+// refreshOnEach refreshes, waits for a change and starts over, until the channel is closed.
+func (m *model) refreshOnEach(changes <-chan struct{}) tea.Cmd {
+	awaitChange := func() tea.Msg {
+		if _, open := <-changes; !open {
+			return nil
 		}
-		return tea.Batch(m.readOverview(), m.tick())
+		return callback(func() tea.Cmd { return m.refreshOnEach(changes) })
+	}
+	return tea.Batch(m.refresh(), awaitChange)
+}
+
+// poll reads, at every interval, what can change without a write to the store.
+func (m *model) poll() tea.Cmd {
+	isAnotherLiveSession := func(s coord.SessionInfo) bool { return !s.Stale && !s.Current }
+	return after(m.interval, func() tea.Cmd {
+		if slices.ContainsFunc(m.overview.Sessions, isAnotherLiveSession) {
+			return tea.Batch(m.refresh(), m.poll())
+		}
+		// No agent is changing the worktrees, so there is no need to run git.
+		return tea.Batch(m.loadOverview(), m.poll())
 	})
 }
 
 func (m *model) refresh() tea.Cmd {
-	return tea.Batch(m.readOverview(), m.readSurvey(), m.readVisible())
+	return tea.Batch(m.loadOverview(), m.loadSurvey(), m.loadCurrentView())
 }
 
-// refreshNow is for the user, who does not wait for any feed to rest.
+// refreshNow refreshes without the loaders' pauses, because the user is waiting.
 func (m *model) refreshNow() tea.Cmd {
-	m.feeds.survey.hurry()
-	m.feeds.stats.hurry()
-	m.feeds.activity.hurry()
+	m.loaders.survey.endPause()
+	m.loaders.stats.endPause()
+	m.loaders.activity.endPause()
 	return m.refresh()
 }
 
-func (m *model) readSurvey() tea.Cmd {
-	return fetch(m, &m.feeds.survey, m.project.Monitor().Survey, func(s coord.Survey) tea.Cmd {
-		m.survey = newSurvey(s)
-		m.agents.update()
+func (m *model) loadSurvey() tea.Cmd {
+	return load(m, &m.loaders.survey, m.project.Monitor().Survey, func(found coord.Survey) tea.Cmd {
+		m.setSurvey(found)
 		return nil
 	})
 }
 
-func (m *model) readOverview() tea.Cmd {
-	request := m.request
-	return fetch(m, &m.feeds.overview,
-		func(ctx context.Context) (coord.Overview, error) { return m.project.Monitor().Overview(ctx, request) },
-		func(overview coord.Overview) tea.Cmd {
-			m.show(overview)
-			return m.readSubmission()
-		})
+func (m *model) setSurvey(found coord.Survey) {
+	m.survey = newSurvey(found)
+	m.agents.update()
 }
 
-func (m *model) show(overview coord.Overview) {
-	queue := m.overview.Queue
-	m.overview, m.sessions = overview, map[session.ID]coord.SessionInfo{}
+func (m *model) loadOverview() tea.Cmd {
+	request := m.request
+	read := func(ctx context.Context) (coord.Overview, error) { return m.project.Monitor().Overview(ctx, request) }
+	return load(m, &m.loaders.overview, read, func(overview coord.Overview) tea.Cmd {
+		m.setOverview(overview)
+		return m.loadSubmission()
+	})
+}
+
+func (m *model) setOverview(overview coord.Overview) {
+	oldQueue := m.overview.Queue
+	m.overview = overview
+	m.sessions = map[session.ID]coord.SessionInfo{}
 	for _, s := range overview.Sessions {
 		m.sessions[s.ID] = s
 	}
 	m.board.update(overview.Lanes)
-	m.reviews.update(queue)
+	m.reviews.update(oldQueue)
 	m.agents.update()
 }
 
-// readVisible reads what only some views need, if one of those is showing.
-func (m *model) readVisible() tea.Cmd {
-	switch v := m.view().(type) {
+// loadNewView reads the content of a view that has just come to the front.
+func (m *model) loadNewView() tea.Cmd {
+	m.loaders.stats.endPause()
+	// An error from an earlier page is not about this one.
+	m.loaders.issue.err = nil
+	m.loaders.stats.err = nil
+	if m.isShowing(&m.agents) {
+		return m.refreshNow()
+	}
+	return m.loadCurrentView()
+}
+
+// loadCurrentView reads what the current view needs besides the overview and the survey.
+func (m *model) loadCurrentView() tea.Cmd {
+	switch v := m.currentView().(type) {
 	case *issueView:
-		id := string(v.detail.ID)
-		return fetch(m, &m.feeds.issue,
-			func(ctx context.Context) ([]coord.Detail, error) { return m.project.Issues().Show(ctx, id) },
-			func(details []coord.Detail) tea.Cmd {
-				v.update(details[0])
-				return nil
-			})
+		return m.loadIssue(v)
 	case *statsView:
-		return fetch(m, &m.feeds.stats, m.project.Issues().Stats, func(stats coord.Stats) tea.Cmd {
-			v.update(stats)
-			return nil
-		})
+		return m.loadStats(v)
 	case *reviewView:
-		m.reviews.outdated = true
-		return m.readSubmission()
+		v.needsReload = true
+		return m.loadSubmission()
 	case *activityView:
-		return m.readActivity()
+		return m.loadActivity()
 	case *boardView:
-		if m.roomForPanels() {
-			return m.readActivity()
+		if m.hasRoomForPanels() {
+			return m.loadActivity()
 		}
 	}
 	return nil
 }
 
-func (m *model) readActivity() tea.Cmd {
-	filter := m.request.Filter
-	return fetch(m, &m.feeds.activity,
-		func(ctx context.Context) ([]coord.ActivityEntry, error) {
-			return m.project.Monitor().Activity(ctx, filter, activityLimit)
-		},
-		func(happenings []coord.ActivityEntry) tea.Cmd {
-			m.activity.update(happenings)
-			return nil
-		})
+func (m *model) loadIssue(v *issueView) tea.Cmd {
+	id := string(v.detail.ID)
+	read := func(ctx context.Context) ([]coord.Detail, error) { return m.project.Issues().Show(ctx, id) }
+	return load(m, &m.loaders.issue, read, func(details []coord.Detail) tea.Cmd {
+		v.update(details[0])
+		return nil
+	})
 }
 
-// readSubmission reads what is selected for review, unless it is on screen already.
-func (m *model) readSubmission() tea.Cmd {
+func (m *model) loadStats(v *statsView) tea.Cmd {
+	return load(m, &m.loaders.stats, m.project.Issues().Stats, func(stats coord.Stats) tea.Cmd {
+		v.update(stats)
+		return nil
+	})
+}
+
+func (m *model) loadActivity() tea.Cmd {
+	filter := m.request.Filter
+	read := func(ctx context.Context) ([]coord.ActivityEntry, error) {
+		return m.project.Monitor().Activity(ctx, filter, activityLimit)
+	}
+	return load(m, &m.loaders.activity, read, func(entries []coord.ActivityEntry) tea.Cmd {
+		m.activity.update(entries)
+		return nil
+	})
+}
+
+// loadSubmission reads the submission that is selected in the review view, unless it has been asked for already.
+func (m *model) loadSubmission() tea.Cmd {
 	v := &m.reviews
-	if m.view() != v || v.subject() == nil || v.subject().ID == v.asked && !v.outdated {
+	selected := v.selectedIssue()
+	if !m.isShowing(v) || selected == nil {
 		return nil
 	}
-	v.asked, v.outdated = v.subject().ID, false
-	request, known := coord.DiffRequest{Issue: string(v.asked), SinceReview: v.sinceReview}, v.current()
-	return fetch(m, &m.feeds.submission,
-		func(ctx context.Context) (*submission, error) { return loadSubmission(ctx, m.project, request, known) },
-		func(s *submission) tea.Cmd {
-			v.show(s)
-			return nil
-		})
+	if selected.ID == v.requested && !v.needsReload {
+		return nil
+	}
+	v.requested = selected.ID
+	v.needsReload = false
+
+	request := coord.DiffRequest{Issue: string(selected.ID), SinceReview: v.sinceReview}
+	onScreen := v.onScreen()
+	read := func(ctx context.Context) (*submission, error) { return readSubmission(ctx, m.project, request, onScreen) }
+	return load(m, &m.loaders.submission, read, func(s *submission) tea.Cmd {
+		v.show(s)
+		return nil
+	})
 }

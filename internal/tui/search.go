@@ -9,63 +9,79 @@ import (
 	"github.com/tandem/tandem/query"
 )
 
-// search is the filter, as typed. While that does not parse, the last filter that
-// did stays in force.
+// search is the filter as the user typed it. While the text does not parse, as halfway
+// through "priority <= P1", the last filter that did parse stays in force.
 type search struct {
 	field  *shortField
 	typing bool
-	err    error
+	// err is why the text does not parse.
+	err error
 }
 
-func (m *model) startSearch() tea.Cmd {
+func (m *model) startSearch() {
 	if m.search.field == nil {
 		m.search.field = newShortField("", "", "words, or a query such as: type = bug AND priority <= P1")
 	}
-	if m.search.typing, m.page = true, nil; m.tab == &m.agents {
+	m.search.typing = true
+	// The filter has no effect on a page or on the agents' view, so show something that it does change.
+	m.page = nil
+	if m.tab == &m.agents {
 		m.tab = &m.board
 	}
-	return nil
 }
 
-func (m *model) typeSearch(msg tea.Msg) tea.Cmd {
-	switch key := keyOf(msg); key {
+func (m *model) handleSearchInput(msg tea.Msg) tea.Cmd {
+	key := keyOf(msg)
+	switch key {
 	case "esc":
 		return m.clearSearch()
 	case "enter":
-		m.search.typing = m.search.err != nil
+		if m.search.err == nil {
+			m.search.typing = false
+		}
 		return nil
 	case "up", "down":
-		return m.press(key)
+		return m.handleKey(key)
 	}
-	was := m.search.field.value()
+	before := m.search.field.value()
 	cmd := m.search.field.handle(msg)
 	typed := m.search.field.value()
-	if typed == was {
+	if typed == before {
 		return cmd
 	}
-	var filter *query.Query
-	if m.search.err = nil; strings.TrimSpace(typed) != "" {
-		if filter, m.search.err = query.Parse(typed); m.search.err != nil {
-			return cmd
-		}
+	filter, err := parseFilter(typed)
+	m.search.err = err
+	if err != nil {
+		return cmd
 	}
-	return tea.Batch(cmd, m.filter(filter))
+	return tea.Batch(cmd, m.setFilter(filter))
+}
+
+// parseFilter returns no filter for a blank text.
+func parseFilter(typed string) (filter *query.Query, err error) {
+	if strings.TrimSpace(typed) != "" {
+		filter, err = query.Parse(typed)
+	}
+	return filter, err
 }
 
 func (m *model) clearSearch() tea.Cmd {
-	if m.search = (search{}); m.request.Filter == nil {
+	m.search = search{}
+	if m.request.Filter == nil {
 		return nil
 	}
-	return m.filter(nil)
+	return m.setFilter(nil)
 }
 
-func (m *model) filter(q *query.Query) tea.Cmd {
-	m.request.Filter = q
-	return tea.Batch(m.readOverview(), m.readVisible())
+func (m *model) setFilter(filter *query.Query) tea.Cmd {
+	m.request.Filter = filter
+	return tea.Batch(m.loadOverview(), m.loadCurrentView())
 }
 
 func (s *search) draw(width int) line {
-	keys := hints("enter", "keep", "esc", "clear")
-	room := width - keys.width() - 3
-	return slices.Concat(line{bold.and(accent).on("/ ")}, s.field.draw(true, room, 1)[0].fit(room), line{gap(1)}, keys)
+	prompt := line{bold.with(accent).text("/ ")}
+	keys := slices.Concat(line{spaces(1)}, keyHints("enter", "keep", "esc", "clear"))
+	room := width - prompt.width() - keys.width()
+	input := s.field.draw(true, room, 1)[0]
+	return slices.Concat(prompt, input.fit(room), keys)
 }

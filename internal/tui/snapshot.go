@@ -18,6 +18,7 @@ type Snapshot struct {
 	coord.Survey
 	Activity []coord.ActivityEntry `json:"activity"`
 
+	// model lets String draw the rows as the monitor does.
 	model *model
 }
 
@@ -28,7 +29,12 @@ type SnapshotLane struct {
 	Issues []todo.Issue `json:"issues"`
 }
 
-const snapshotRows, snapshotWidth = 10, 110
+const (
+	// snapshotRows is the most that a snapshot has of one lane, or of the activity.
+	snapshotRows = 10
+	// snapshotWidth is the width of its text.
+	snapshotWidth = 110
+)
 
 // Take reads a snapshot.
 func Take(ctx context.Context, cfg Config) (*Snapshot, error) {
@@ -38,20 +44,23 @@ func Take(ctx context.Context, cfg Config) (*Snapshot, error) {
 	}
 	s := &Snapshot{Lanes: []SnapshotLane{}, Queue: m.overview.Queue, Sessions: m.overview.Sessions, model: m}
 	for _, l := range m.overview.Lanes {
-		s.Lanes = append(s.Lanes, SnapshotLane{l.Status, l.Total, l.Issues[:min(len(l.Issues), snapshotRows)]})
+		first := l.Issues[:min(len(l.Issues), snapshotRows)]
+		s.Lanes = append(s.Lanes, SnapshotLane{Status: l.Status, Total: l.Total, Issues: first})
 	}
-	if s.Survey, err = m.project.Monitor().Survey(ctx); err != nil {
+	s.Survey, err = m.project.Monitor().Survey(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if s.Activity, err = m.project.Monitor().Activity(ctx, nil, snapshotRows); err != nil {
+	s.Activity, err = m.project.Monitor().Activity(ctx, nil, snapshotRows)
+	if err != nil {
 		return nil, err
 	}
-	m.survey = newSurvey(s.Survey)
-	m.agents.update()
+	m.setSurvey(s.Survey)
 	m.activity.update(s.Activity)
+	// There is no footer to show the notices in, so they go to the caller.
 	if cfg.Project.Notify != nil {
-		for _, note := range m.notes.take() {
-			cfg.Project.Notify(note)
+		for _, notice := range m.notices.drain() {
+			cfg.Project.Notify(notice)
 		}
 	}
 	return s, nil
@@ -59,29 +68,43 @@ func Take(ctx context.Context, cfg Config) (*Snapshot, error) {
 
 // String is the snapshot as plain text.
 func (s *Snapshot) String() string {
-	m, doc := s.model, document{width: snapshotWidth}
-	doc.add(joined(" · ", append([]span{plain.on(m.overview.Project)}, m.alerts()...)...)...)
+	doc := document{width: snapshotWidth}
+	s.write(&doc)
+	var out strings.Builder
+	for _, l := range doc.lines {
+		unstyled := ansi.Strip(render([]line{l.fit(doc.width)}))
+		out.WriteString(strings.TrimRight(unstyled, " ") + "\n")
+	}
+	return out.String()
+}
+
+func (s *Snapshot) write(doc *document) {
+	m := s.model
+	headline := append([]span{plain.text(m.overview.Project)}, m.alerts()...)
+	doc.add(dotted(headline...)...)
 	for _, l := range s.Lanes {
 		doc.add()
 		doc.add(laneTitle(l.Status, l.Total)...)
 		for i := range l.Issues {
-			doc.add(m.row(&l.Issues[i], l.Status == "", doc.width)...)
+			doc.add(m.issueRow(&l.Issues[i], l.Status == backlogLane, doc.width)...)
 		}
-		if rest := l.Total - len(l.Issues); rest > 0 {
-			doc.add(plain.f("and %d more", rest))
+		if l.Total > len(l.Issues) {
+			doc.add(plain.textf("and %d more", l.Total-len(l.Issues)))
 		}
 	}
-	doc.lines = append(doc.lines, nil, line{plain.on("AGENTS")})
+
+	doc.add()
+	doc.add(plain.text("AGENTS"))
 	for i := range m.agents.rows {
-		doc.add(m.agents.line(&m.agents.rows[i], doc.width)...)
+		doc.add(m.agents.rowLine(&m.agents.rows[i], doc.width)...)
 	}
-	doc.lines = append(append(doc.lines, nil, line{plain.on("ACTIVITY")}), m.activity.latest(snapshotRows, doc.width)...)
+
+	doc.add()
+	doc.add(plain.text("ACTIVITY"))
+	doc.lines = append(doc.lines, m.activity.summary(snapshotRows, doc.width)...)
+
 	if m.overview.Unfinished == 0 {
-		doc.lines = append(doc.lines, nil, line{plain.on(`No open issues. Begin with: td create "TITLE"`)})
+		doc.add()
+		doc.add(plain.text(`No open issues. Begin with: td create "TITLE"`))
 	}
-	var out strings.Builder
-	for _, l := range doc.lines {
-		out.WriteString(strings.TrimRight(ansi.Strip(paint([]line{l.fit(doc.width)})), " ") + "\n")
-	}
-	return out.String()
 }

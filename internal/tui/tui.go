@@ -1,10 +1,14 @@
 // Package tui is td monitor: one screen that says who is doing what, what waits
 // for a person, and what is about to collide.
 //
-// The model is changed only on Bubble Tea's loop. All that touches the store or
-// git runs beside it (see background.go) and is a call to coord. A view draws only
-// the rows that are on screen, so a frame costs the same however many issues
-// there are.
+// The model is changed only on Bubble Tea's event loop. Everything that touches the
+// store or git is a call to coord, made in the background (background.go, refresh.go).
+// A view draws only the rows that are on screen, so a frame costs the same however
+// many issues there are.
+//
+// The view_ files are what the user sees, the action_ files are what the user can
+// change, and keys.go binds both to keys. Text is built up from a span (text in one
+// style) to a line, and lines are put on a screen or into a document that scrolls.
 package tui
 
 import (
@@ -26,29 +30,32 @@ type Config struct {
 	Project coord.Options
 	// Board is the board to show first, by any of its names.
 	Board string
-	// Interval is how often to look at what no file event tells of: whether agents
-	// are alive, what is in their worktrees, and how old things are.
+	// Interval is how often to poll for what can change without a write to the store:
+	// whether agents are alive, what is in their worktrees, and how old things are.
 	Interval time.Duration
 
 	Input  io.Reader
 	Output io.Writer
 }
 
-// Nothing is drawn until a frame is due, and no frame is due while nothing changes.
+// framesPerSecond is high so that a key press shows at once. Nothing is drawn while nothing changes.
 const framesPerSecond = 120
 
 // Run shows the monitor on a terminal, until the user quits or ctx ends.
 func Run(ctx context.Context, cfg Config) error {
-	working, stop := context.WithCancel(ctx)
-	defer stop()
-	m, err := newModel(working, cfg)
+	backgroundCtx, stopBackground := context.WithCancel(ctx)
+	defer stopBackground()
+	m, err := newModel(backgroundCtx, cfg)
 	if err != nil {
 		return err
 	}
-	_, err = tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond),
-		tea.WithInput(cfg.Input), tea.WithOutput(cfg.Output), tea.WithEnvironment(cfg.Project.Env)).Run()
-	// A landing that is cut short has a scratch worktree to remove.
-	stop()
+	program := tea.NewProgram(m,
+		tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond),
+		tea.WithInput(cfg.Input), tea.WithOutput(cfg.Output), tea.WithEnvironment(cfg.Project.Env))
+	_, err = program.Run()
+
+	// Wait for work that was cut short to clean up. A landing, for one, has a scratch worktree to remove.
+	stopBackground()
 	m.running.Wait()
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		return nil
@@ -56,11 +63,16 @@ func Run(ctx context.Context, cfg Config) error {
 	return err
 }
 
+// blankModel returns a model that has no project and has read nothing.
 func blankModel(ctx context.Context) *model {
-	w := &world{now: time.Now()}
+	state := &projectState{now: time.Now()}
 	m := &model{
-		world: w, ctx: ctx,
-		board: boardView{world: w}, agents: agentsView{world: w}, reviews: reviewView{world: w}, activity: activityView{world: w},
+		projectState: state,
+		ctx:          ctx,
+		board:        boardView{projectState: state},
+		agents:       agentsView{projectState: state},
+		reviews:      reviewView{projectState: state},
+		activity:     activityView{projectState: state},
 	}
 	m.tab = &m.board
 	return m
@@ -70,23 +82,29 @@ func blankModel(ctx context.Context) *model {
 func newModel(ctx context.Context, cfg Config) (*model, error) {
 	m := blankModel(ctx)
 	m.interval = cfg.Interval
-	cfg.Project.Source, cfg.Project.Notify = journal.FromMonitor, m.notes.add
-	var err error
-	if m.project, err = coord.Open(cfg.Project); err != nil {
-		return nil, err
-	}
-	if m.request.Board, err = findBoard(ctx, m.project, cfg.Board); err != nil {
-		return nil, err
-	}
-	const tallestLane = 100
-	overview, err := m.project.Monitor().Overview(ctx, coord.OverviewRequest{Board: m.request.Board, Limit: tallestLane})
+	cfg.Project.Source = journal.FromMonitor
+	cfg.Project.Notify = m.notices.add
+	project, err := coord.Open(cfg.Project)
 	if err != nil {
 		return nil, err
 	}
-	m.show(overview)
+	m.project = project
+	m.request.Board, err = findBoard(ctx, project, cfg.Board)
+	if err != nil {
+		return nil, err
+	}
+	// No screen shows more of a lane than this. The first refresh reads the rest.
+	const firstFrameRows = 100
+	firstFrame := coord.OverviewRequest{Board: m.request.Board, Limit: firstFrameRows}
+	overview, err := m.project.Monitor().Overview(ctx, firstFrame)
+	if err != nil {
+		return nil, err
+	}
+	m.setOverview(overview)
 	return m, nil
 }
 
+// findBoard returns the id of the board with that name. An empty name gives the default board.
 func findBoard(ctx context.Context, p *coord.Project, name string) (query.BoardID, error) {
 	if name == "" {
 		return "", nil

@@ -43,14 +43,14 @@ func TestAnyKeysAtAnySizeGiveAFrameThatFits(t *testing.T) {
 		fields := coord.Fields{Title: new(fmt.Sprint("日本語のとても長い題名 👩‍👩‍👧 averyveryveryveryveryveryveryverylongword ", n)), Description: new(awkward)}
 		made, err := m.project.Issues().Create(t.Context(), fields)
 		if err == nil {
-			move := coord.Move{Issues: only(made.Issue), Reason: awkward}
+			move := coord.Move{Issues: idList(made.Issue), Reason: awkward}
 			_, err = m.project.Issues().Update(t.Context(), coord.Update{Move: move, Status: todo.Statuses()[n%4], Comment: awkward})
 		}
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	settle(m, then(m.refresh))
+	settle(m, callback(m.refresh))
 
 	inputs := []tea.Msg{tea.PasteMsg{Content: awkward}}
 	for _, r := range "jjjkkhlgG1234/?szbdaxvLurcempntyRq" {
@@ -65,7 +65,7 @@ func TestAnyKeysAtAnySizeGiveAFrameThatFits(t *testing.T) {
 		switch {
 		case step%25 == 0:
 			m.dialogs, m.search.typing = nil, false
-			settle(m, tea.WindowSizeMsg{Width: narrowestScreen + random.IntN(170), Height: lowestScreen + random.IntN(40)})
+			settle(m, tea.WindowSizeMsg{Width: minScreenWidth + random.IntN(170), Height: minScreenHeight + random.IntN(40)})
 		case step%11 == 0:
 			settle(m, tea.MouseClickMsg(at))
 		case step%13 == 0:
@@ -93,7 +93,7 @@ func TestDiffLinesAreNumberedAndNeverCut(t *testing.T) {
       --- gone
    10 +    0123456789a
     ↪ +bcdef`
-	if got := ansi.Strip(paint(doc.lines)); got != want {
+	if got := ansi.Strip(render(doc.lines)); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
@@ -112,7 +112,7 @@ func BenchmarkKeyPress(b *testing.B) {
 				})
 			}
 			m := blankModel(b.Context())
-			m.show(coord.Overview{BoardView: coord.BoardView{Lanes: lanes}})
+			m.setOverview(coord.Overview{BoardView: coord.BoardView{Lanes: lanes}})
 			m.width, m.height = 200, 60
 			for n := 0; b.Loop(); n++ {
 				key := rune("jk"[n/20%2])

@@ -12,7 +12,7 @@ import (
 	"github.com/tandem/tandem/internal/text"
 )
 
-// The fields' cursors do not blink: that would keep an idle monitor awake.
+// The styles below leave out the cursor's blinking, which would wake an idle monitor twice a second.
 
 // shortField is one line of text.
 type shortField struct {
@@ -24,9 +24,10 @@ func newShortField(label, value, placeholder string) *shortField {
 	input := textinput.New()
 	state := textinput.StyleState{Placeholder: lipgloss.NewStyle().Faint(true)}
 	input.SetStyles(textinput.Styles{Focused: state, Blurred: state})
-	input.Prompt, input.Placeholder = "", placeholder
+	input.Prompt = ""
+	input.Placeholder = placeholder
 	input.SetValue(text.Safe(value))
-	return &shortField{label, input.Value(), input}
+	return &shortField{label: label, initial: input.Value(), input: input}
 }
 
 func (f *shortField) name() string  { return f.label }
@@ -34,14 +35,17 @@ func (f *shortField) value() string { return f.input.Value() }
 func (f *shortField) changed() bool { return f.value() != f.initial }
 
 func (f *shortField) draw(focused bool, width, _ int) []line {
-	if f.input.Blur(); focused {
+	f.input.Blur()
+	if focused {
 		f.input.Focus()
 	}
-	if width = max(1, width-1); f.input.Width() != width {
-		f.input.SetWidth(width)
-		f.input.SetCursor(f.input.Position()) // which scrolls it into view
+	textWidth := max(1, width-1) // the last cell is for the cursor
+	if f.input.Width() != textWidth {
+		f.input.SetWidth(textWidth)
+		// Setting the cursor to where it already is scrolls it back into view.
+		f.input.SetCursor(f.input.Position())
 	}
-	return []line{{painted.on(f.input.View())}}
+	return []line{{prestyled.text(f.input.View())}}
 }
 
 func (f *shortField) handle(msg tea.Msg) (cmd tea.Cmd) {
@@ -61,11 +65,15 @@ func newLongField(label, value, placeholder string) *longField {
 	dim := lipgloss.NewStyle().Faint(true)
 	state := textarea.StyleState{Placeholder: dim, Prompt: dim, Selection: lipgloss.NewStyle().Reverse(true)}
 	input.SetStyles(textarea.Styles{Focused: state, Blurred: state})
-	input.Prompt, input.Placeholder, input.ShowLineNumbers, input.MaxHeight = "", placeholder, false, 0
+	input.Prompt = ""
+	input.Placeholder = placeholder
+	input.ShowLineNumbers = false
+	input.MaxHeight = 0 // no limit
+	// Enter saves the form, so a new line needs another key.
 	input.KeyMap.InsertNewline.SetKeys("ctrl+j", "shift+enter", "alt+enter")
 	input.SetValue(text.Safe(value))
 	input.MoveToBegin()
-	return &longField{label, input.Value(), input}
+	return &longField{label: label, initial: input.Value(), input: input}
 }
 
 func (f *longField) name() string  { return f.label }
@@ -73,13 +81,14 @@ func (f *longField) value() string { return f.input.Value() }
 func (f *longField) changed() bool { return f.value() != f.initial }
 
 func (f *longField) draw(focused bool, width, height int) (rows []line) {
-	if f.input.Blur(); focused {
+	f.input.Blur()
+	if focused {
 		f.input.Focus()
 	}
 	f.input.SetWidth(width)
 	f.input.SetHeight(height)
 	for row := range strings.SplitSeq(f.input.View(), "\n") {
-		rows = append(rows, line{painted.on(row)})
+		rows = append(rows, line{prestyled.text(row)})
 	}
 	return rows
 }
@@ -97,12 +106,12 @@ type choiceField[W ~string] struct {
 	at, initial int
 }
 
-// chooser is any choiceField.
-type chooser interface{ step(by int) }
+// anyChoiceField matches a choiceField of any word type, which a type switch cannot do by itself.
+type anyChoiceField interface{ step(by int) }
 
 func newChoiceField[W ~string](label string, options []W, value W) *choiceField[W] {
 	at := max(0, slices.Index(options, value))
-	return &choiceField[W]{label, options, at, at}
+	return &choiceField[W]{label: label, options: options, at: at, initial: at}
 }
 
 func (f *choiceField[W]) name() string  { return f.label }
@@ -112,13 +121,13 @@ func (f *choiceField[W]) step(by int)   { f.at = (f.at + by + len(f.options)) % 
 
 func (f *choiceField[W]) draw(focused bool, _, _ int) []line {
 	if !focused {
-		return []line{{plain.on(string(f.value()))}}
+		return []line{{plain.text(string(f.value()))}}
 	}
 	options := make([]span, len(f.options))
 	for i, option := range f.options {
-		options[i] = faint.on(string(option))
+		options[i] = faint.text(string(option))
 	}
-	options[f.at].ink = bold.and(reverse)
+	options[f.at].style = bold.with(reverse)
 	return []line{joined("  ", options...)}
 }
 
@@ -132,12 +141,15 @@ func (f *choiceField[W]) handle(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-// edited is a field's value if the user changed it, and otherwise nil, so that
-// saving a form undoes nothing that others did meanwhile.
-func edited[V any](f interface {
+// valueField is a field that holds a V.
+type valueField[V any] interface {
 	changed() bool
 	value() V
-}) *V {
+}
+
+// valueIfChanged returns nil for a field that the user left alone. Saving a new
+// title then does not undo a priority that an agent set while the form was open.
+func valueIfChanged[V any](f valueField[V]) *V {
 	if !f.changed() {
 		return nil
 	}

@@ -1,0 +1,69 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/todo"
+)
+
+// newWorkspace opens a form for a workspace, with the selected issue filled in if that is open.
+func (m *model) newWorkspace() {
+	var issueID string
+	selected := m.currentView().selectedIssue()
+	if selected != nil && selected.Status == todo.Open {
+		issueID = string(selected.ID)
+	}
+	name := newShortField("Name", "", "of the worktree and its branch; by default, from the issue")
+	issue := newShortField("Issue", issueID, "to keep for whoever works there, if any")
+	base := newShortField("Base", "", "the branch to start from and land on, if not the usual")
+	f := &form{title: "New workspace", verb: "make it", fields: []field{name, issue, base}}
+	f.action = func() action {
+		request := coord.NewWorkspace{
+			Name:  strings.TrimSpace(name.value()),
+			Issue: strings.TrimSpace(issue.value()),
+			Base:  strings.TrimSpace(base.value()),
+		}
+		return action{"Making the workspace", func(ctx context.Context) (string, error) {
+			made, err := m.project.Workspaces().New(ctx, request)
+			return fmt.Sprintf("Made %s; start an agent in %s", made.Name, made.Path), err
+		}}
+	}
+	m.openDialog(f)
+}
+
+// link opens a menu of the workspaces that an issue could be reserved for.
+func (m *model) link(issue todo.Issue) {
+	isMissing := func(w coord.WorkspaceInfo) bool { return w.Missing }
+	workspaces := slices.DeleteFunc(slices.Clone(m.survey.Workspaces), isMissing)
+	if len(workspaces) == 0 {
+		m.say(faint.text("There is no worktree to link it to."))
+		return
+	}
+	id := string(issue.ID)
+	choices := &menu{title: "Link " + id + " to"}
+	for _, w := range workspaces {
+		choices.options = append(choices.options, describedOption(w.Name, w.Path))
+	}
+	unlinkOption := len(choices.options)
+	if issue.Workspace != "" {
+		choices.options = append(choices.options, line{faint.text("no workspace")})
+	}
+	choices.pick = func(n int) tea.Cmd {
+		link := func(ctx context.Context) (string, error) {
+			if n == unlinkOption {
+				_, err := m.project.Workspaces().Unlink(ctx, id)
+				return "Unlinked " + id, err
+			}
+			_, err := m.project.Workspaces().Link(ctx, id, workspaces[n].Path)
+			return fmt.Sprintf("Linked %s to %s", id, workspaces[n].Name), err
+		}
+		return m.perform(action{"Linking " + id, link}, nil)
+	}
+	m.openDialog(choices)
+}
