@@ -11,12 +11,13 @@ import (
 
 	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/rules/conversation"
+	"github.com/tandem/tandem/internal/sys/environ"
 	"github.com/tandem/tandem/session"
 )
 
 // Detect reports who runs this process. told is what a hook or an MCP server has heard
 // from its host, and is believed over anything else. For a shell command it is the zero Actor.
-func Detect(env Env, told session.Actor) conversation.Report {
+func Detect(env environ.Env, told session.Actor) conversation.Report {
 	self, _ := inspect(os.Getpid())
 	line := ancestorsOf(self)
 	nearest := line.nearestAgent(self.terminal)
@@ -49,7 +50,7 @@ func Detect(env Env, told session.Actor) conversation.Report {
 }
 
 // conversationOf reads the ids of the conversation and of any sub-agent, unless a hook or a server was told them.
-func conversationOf(signs agent.Signs, env Env, told session.Actor) conversation.Report {
+func conversationOf(signs agent.Signs, env environ.Env, told session.Actor) conversation.Report {
 	own := env.Get(signs.Conversation)
 	oldPlugin := signs.FromPlugin && own == ""
 	report := conversation.Report{
@@ -69,7 +70,7 @@ func conversationOf(signs agent.Signs, env Env, told session.Actor) conversation
 
 // innermost picks the calling agent when one agent has started another, so that the variables of both reach us.
 // Variables that the nearest agent's process was itself started with belong to an outer agent, and do not count.
-func innermost(env Env, nearest agentProcess) agent.Agent {
+func innermost(env environ.Env, nearest agentProcess) agent.Agent {
 	for _, a := range agent.ByEvidence() {
 		marks := variablesOf(a, env)
 		if marks == "" || a.Kind == nearest.agent.Kind {
@@ -84,7 +85,7 @@ func innermost(env Env, nearest agentProcess) agent.Agent {
 }
 
 // processOf finds the process of the agent that is known to be calling.
-func (line ancestors) processOf(who agent.Agent, env Env, nearest agentProcess) (process, bool) {
+func (line ancestors) processOf(who agent.Agent, env environ.Env, nearest agentProcess) (process, bool) {
 	if pid, err := strconv.Atoi(env.Get(who.Signs.PID)); err == nil {
 		return inspect(pid)
 	}
@@ -107,7 +108,7 @@ func (line ancestors) processOf(who agent.Agent, env Env, nearest agentProcess) 
 
 // notAnAgent describes a caller that showed no firm sign of an agent: a person's terminal or a script, unless a
 // weak marker says otherwise. The leader of its process session, usually a shell, stands for it.
-func notAnAgent(env Env, self process) session.Actor {
+func notAnAgent(env environ.Env, self process) session.Actor {
 	actor := session.Actor{Kind: session.Script}
 	if self.terminal {
 		actor.Kind = session.Terminal
@@ -120,7 +121,7 @@ func notAnAgent(env Env, self process) session.Actor {
 	return actor
 }
 
-func agentHintedAt(env Env) session.Kind {
+func agentHintedAt(env environ.Env) session.Kind {
 	for _, a := range agent.All() {
 		if env.Get(a.Signs.WeakMarker) != "" {
 			return a.Kind

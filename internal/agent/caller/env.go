@@ -10,16 +10,13 @@ import (
 // LauncherVariable names the process that started an agent and waits for it.
 const LauncherVariable = "TD_LAUNCHER"
 
-// Env is a process's environment, as NAME=value.
-type Env = environ.Env
-
 // forcedName is the value of TD_SESSION_ID. It ignores space around the name, such as the carriage return
 // that a settings file with CRLF line ends leaves there.
-func forcedName(env Env) string { return strings.TrimSpace(env.Get("TD_SESSION_ID")) }
+func forcedName(env environ.Env) string { return strings.TrimSpace(env.Get("TD_SESSION_ID")) }
 
 // variablesOf joins an agent's variables, with the values that the environment has, into one text that can be
 // compared. It is "" if the environment has none of them.
-func variablesOf(a agent.Agent, env Env) string {
+func variablesOf(a agent.Agent, env environ.Env) string {
 	var marks strings.Builder
 	for _, name := range a.Signs.Variables() {
 		if value := env.Get(name); value != "" {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/tandem/tandem/internal/sys/environ"
 )
 
 func inspect(pid int) (process, bool) {
@@ -28,7 +30,7 @@ func hidden(pid int) bool { return errors.Is(unix.Kill(pid, 0), unix.EPERM) }
 
 // startedWith splits kern.procargs2: a count, the program's path, that many
 // arguments, and the environment.
-func startedWith(pid int) (arguments []string, env Env) {
+func startedWith(pid int) (arguments []string, env environ.Env) {
 	raw, err := unix.SysctlRaw("kern.procargs2", pid)
 	if err != nil || len(raw) < 4 {
 		return nil, nil
@@ -46,7 +48,7 @@ func argumentsOf(pid int) []string {
 	return arguments
 }
 
-func environOf(pid int) Env {
+func environOf(pid int) environ.Env {
 	_, env := startedWith(pid)
 	return env
 }

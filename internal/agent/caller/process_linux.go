@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+
+	"github.com/tandem/tandem/internal/sys/environ"
 )
 
 func readProc(pid int, file string) string {
@@ -48,7 +50,7 @@ func hidden(pid int) bool {
 
 func argumentsOf(pid int) []string { return strings.Split(readProc(pid, "cmdline"), "\x00") }
 
-func environOf(pid int) Env { return strings.Split(readProc(pid, "environ"), "\x00") }
+func environOf(pid int) environ.Env { return strings.Split(readProc(pid, "environ"), "\x00") }
 
 // machineAndBoot counts a container or a sandbox as another machine, because it has process ids of its own.
 func machineAndBoot() (machine, boot string) {

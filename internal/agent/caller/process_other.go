@@ -5,6 +5,8 @@ package caller
 import (
 	"os"
 	"runtime"
+
+	"github.com/tandem/tandem/internal/sys/environ"
 )
 
 // inspect finds no process on these systems. So an agent is recognised by its variables and its hooks alone,
@@ -31,7 +33,7 @@ func hidden(int) bool { return true }
 
 func argumentsOf(int) []string { return nil }
 
-func environOf(int) Env { return nil }
+func environOf(int) environ.Env { return nil }
 
 func machineAndBoot() (machine, boot string) { return "", "" }
 

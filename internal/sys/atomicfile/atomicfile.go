@@ -127,7 +127,6 @@ func newDraft(path string, mode fs.FileMode, fill func(*os.File) error) (*Draft,
 	return draft, nil
 }
 
-
 func writeInPlace(path string, write func(io.Writer) error) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_TRUNC, 0)
 	if err != nil {
