@@ -18,12 +18,6 @@ import (
 	"github.com/tandem/tandem/internal/sys/lockfile"
 )
 
-// Binary is the path of td, built from this checkout.
-func Binary(tb testing.TB) string {
-	tb.Helper()
-	return filepath.Join(programs(tb), "td")
-}
-
 // programs is the directory at the front of every test's PATH.
 func programs(tb testing.TB) string {
 	tb.Helper()
