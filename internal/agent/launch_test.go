@@ -11,7 +11,7 @@ const trusted = "[projects.'/app']\ntrust_level = 'trusted'\n"
 
 func workplace(codexConfig string) agent.Workplace {
 	return agent.Workplace{
-		Location:     agent.Location{Root: "/app-ws", Store: "/app/.todos", Getenv: func(string) string { return "/home" }},
+		Location: agent.Location{Root: "/app-ws", Store: "/app/.todos", Getenv: func(string) string { return "/home" }},
 		ReadFile: func(string) string { return codexConfig },
 		GitDirs:  []string{"/git"},
 	}
