@@ -6,6 +6,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/issues"
 	"github.com/tandem/tandem/coord/internal/planning"
+	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -48,13 +49,13 @@ func (c Claims) Unfocus(ctx context.Context) (todo.ID, error) {
 // Next returns the best issue for the caller to take, without taking it. With
 // none, it fails with the code nothing_ready.
 func (c Claims) Next(ctx context.Context, pick Pick) (todo.Issue, error) {
-	return planning.Next(ctx, c.p.engine, pick)
+	return planning.Next(ctx, c.p.engine, pick.Filter)
 }
 
 // ClaimNext picks the best issue and starts it in one step, so that callers who
 // ask at the same moment get different ones.
 func (c Claims) ClaimNext(ctx context.Context, pick Pick) (Result, error) {
-	return planning.ClaimNext(ctx, c.p.engine, pick)
+	return planning.ClaimNext(ctx, c.p.engine, pick.Filter)
 }
 
 // Release gives up, for their holders, the issues that a sweep chooses. As with
@@ -67,7 +68,10 @@ func (c Claims) Release(ctx context.Context, sweep Sweep) ([]Result, error) {
 type Start = api.Start
 
 // Pick narrows the choice of the next issue.
-type Pick = api.Pick
+type Pick struct {
+	// Filter is a condition that the issue must meet, or nil.
+	Filter *query.Query
+}
 
 // Sweep chooses issues in progress by who holds them.
 type Sweep = api.Sweep

@@ -15,7 +15,7 @@ func (p *Project) RebuildIndex(ctx context.Context) (int64, error) {
 
 // Doctor examines the store and its surroundings. A check that fails is a finding.
 func (p *Project) Doctor(ctx context.Context, req Checkup) (Diagnosis, error) {
-	return doctor.Examine(ctx, p.engine, req)
+	return doctor.Examine(ctx, p.engine, req.Fix, req.Program)
 }
 
 // Health is how one check came out.
@@ -36,4 +36,9 @@ type Finding = api.Finding
 type Diagnosis = api.Diagnosis
 
 // Checkup is a request to examine a project.
-type Checkup = api.Checkup
+type Checkup struct {
+	// Fix mends the log, the index and the log's copy, and nothing of the user's.
+	Fix bool
+	// Program, if not empty, is the td that a shell should find first.
+	Program string
+}

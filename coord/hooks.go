@@ -48,7 +48,7 @@ func (h Hooks) Checkpoint(ctx context.Context, occasion Checkpoint) error {
 // else is on them and what was learnt about them before. An error of any other
 // code is no reason to stop the edit.
 func (h Hooks) Edit(ctx context.Context, edit Edit) (advice []string, err error) {
-	return hooks.Edit(ctx, h.p.engine, edit)
+	return hooks.Edit(ctx, h.p.engine, edit.Files, edit.Advise)
 }
 
 // Glance counts what the status line shows. It writes nothing to the history.
@@ -60,7 +60,12 @@ func (h Hooks) Glance(ctx context.Context) (Glance, error) {
 type Checkpoint = api.Checkpoint
 
 // Edit is a change that an agent is about to make.
-type Edit = api.Edit
+type Edit struct {
+	Files []string
+	// Advise asks for advice. Each piece is given to a session once, so a host
+	// that cannot pass it on must not ask.
+	Advise bool
+}
 
 // Glance is the state of the project in a few numbers.
 type Glance = api.Glance

@@ -23,12 +23,12 @@ func (j Journal) Record(ctx context.Context, e Event) (journal.Entry, error) {
 // Events returns entries, newest first, those that no longer stand included. Among those of
 // all issues are the changes to settings, as audit entries with no issue.
 func (j Journal) Events(ctx context.Context, f EventFilter) ([]journal.Entry, error) {
-	return journaling.Events(ctx, j.p.engine, f)
+	return journaling.Events(ctx, j.p.engine, f.Issue, f.Type, f.Limit)
 }
 
 // Pack renders a briefing on one issue. It runs no git, so that hooks can afford it.
 func (j Journal) Pack(ctx context.Context, req PackRequest) (RenderedPack, error) {
-	return journaling.Pack(ctx, j.p.engine, req)
+	return journaling.Pack(ctx, j.p.engine, req.Issue, req.Mode, req.Budget)
 }
 
 // Context is a full pack, with what happened in the issue's worktree since the
@@ -129,11 +129,23 @@ type Event = api.Event
 // Alternative is one option that was weighed.
 type Alternative = api.Alternative
 
-// EventFilter chooses entries.
-type EventFilter = api.EventFilter
+// EventFilter chooses entries. Its zero value chooses all.
+type EventFilter struct {
+	// Issue is any issue if empty.
+	Issue string
+	Type  journal.Type
+	// Limit is no limit if 0.
+	Limit int
+}
 
 // PackRequest asks for an issue's pack.
-type PackRequest = api.PackRequest
+type PackRequest struct {
+	// Issue defaults to the caller's focus.
+	Issue string
+	// Mode defaults to compact, and Budget, in bytes, to the mode's own.
+	Mode   journal.Mode
+	Budget int
+}
 
 // RenderedPack is a pack, rendered as Markdown.
 type RenderedPack = api.RenderedPack

@@ -36,7 +36,7 @@ func (s Sessions) Current(ctx context.Context) (SessionInfo, error) {
 
 // Change renames the caller's session, starts its successor, or both.
 func (s Sessions) Change(ctx context.Context, change SessionChange) (SessionInfo, error) {
-	return sessions.Change(ctx, s.p.engine, change)
+	return sessions.Change(ctx, s.p.engine, change.Name, change.New)
 }
 
 // List returns the sessions that have not ended, the most recently active first.
@@ -66,4 +66,9 @@ type WaitingIssue = api.WaitingIssue
 type SessionInfo = api.SessionInfo
 
 // SessionChange is a change to the caller's own session.
-type SessionChange = api.SessionChange
+type SessionChange struct {
+	// New starts a successor, which takes over the claims, locks and focus.
+	New bool
+	// Name labels the session for people. It has no bearing on who may approve.
+	Name string
+}

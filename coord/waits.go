@@ -34,12 +34,12 @@ func (w Waits) Landing(ctx context.Context, ref string, limit time.Duration) (Wa
 
 // Ready waits until [Claims.Next] has an issue to offer.
 func (w Waits) Ready(ctx context.Context, pick Pick, limit time.Duration) (todo.Issue, error) {
-	return waiting.Ready(ctx, w.p.engine, pick, limit)
+	return waiting.Ready(ctx, w.p.engine, pick.Filter, limit)
 }
 
 // Claim waits until [Claims.ClaimNext] gets an issue.
 func (w Waits) Claim(ctx context.Context, pick Pick, limit time.Duration) (Result, error) {
-	return waiting.Claim(ctx, w.p.engine, pick, limit)
+	return waiting.Claim(ctx, w.p.engine, pick.Filter, limit)
 }
 
 // Reviewable waits until there are issues that the caller may approve.

@@ -3,7 +3,6 @@ package api
 import (
 	"time"
 
-	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/session"
 )
 
@@ -12,12 +11,6 @@ type Start struct {
 	Move
 	// Unblock starts an issue even though it is blocked.
 	Unblock bool
-}
-
-// Pick narrows the choice of the next issue.
-type Pick struct {
-	// Filter is a condition that the issue must meet, or nil.
-	Filter *query.Query
 }
 
 // Sweep chooses issues in progress by who holds them.

@@ -30,11 +30,3 @@ type Diagnosis struct {
 	Healthy  bool      `json:"ok"`
 	Findings []Finding `json:"findings"`
 }
-
-// Checkup is a request to examine a project.
-type Checkup struct {
-	// Fix mends the log, the index and the log's copy, and nothing of the user's.
-	Fix bool
-	// Program, if not empty, is the td that a shell should find first.
-	Program string
-}

@@ -15,14 +15,6 @@ type Checkpoint struct {
 	Spacing time.Duration
 }
 
-// Edit is a change that an agent is about to make.
-type Edit struct {
-	Files []string
-	// Advise asks for advice. Each piece is given to a session once, so a host
-	// that cannot pass it on must not ask.
-	Advise bool
-}
-
 // Glance is the state of the project in a few numbers.
 type Glance struct {
 	// Issue is the caller's or, if it has none, the last touched. It is empty if none is open.

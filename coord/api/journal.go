@@ -31,24 +31,6 @@ type Alternative struct {
 	Rationale string `json:"rationale,omitempty"`
 }
 
-// EventFilter chooses entries. Its zero value chooses all.
-type EventFilter struct {
-	// Issue is any issue if empty.
-	Issue string
-	Type  journal.Type
-	// Limit is no limit if 0.
-	Limit int
-}
-
-// PackRequest asks for an issue's pack.
-type PackRequest struct {
-	// Issue defaults to the caller's focus.
-	Issue string
-	// Mode defaults to compact, and Budget, in bytes, to the mode's own.
-	Mode   journal.Mode
-	Budget int
-}
-
 // RenderedPack is a pack, rendered as Markdown.
 type RenderedPack struct {
 	Issue todo.ID      `json:"task_id"`

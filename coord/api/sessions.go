@@ -62,11 +62,3 @@ type SessionInfo struct {
 	// Issues are the ones that it holds.
 	Issues []todo.ID `json:"issues"`
 }
-
-// SessionChange is a change to the caller's own session.
-type SessionChange struct {
-	// New starts a successor, which takes over the claims, locks and focus.
-	New bool
-	// Name labels the session for people. It has no bearing on who may approve.
-	Name string
-}

@@ -13,16 +13,16 @@ import (
 
 // Examine runs every check of the store and its surroundings. A check that cannot be carried out is reported as a
 // finding, and is not an error.
-func Examine(ctx context.Context, p *engine.Project, req api.Checkup) (api.Diagnosis, error) {
+func Examine(ctx context.Context, p *engine.Project, fix bool, program string) (api.Diagnosis, error) {
 	// Mending the log or the index also renews the backup link, so its state is noted before either.
 	backupWasCurrent := p.Store.BackupCurrent()
 	// The log is checked first, since any other read would quietly rebuild a bad index before it could be reported.
-	findings := checkLog(ctx, p, req.Fix)
+	findings := checkLog(ctx, p, fix)
 	readable := healthy(findings)
 
-	findings = append(findings, checkDiverged(ctx, p, req.Fix)...)
+	findings = append(findings, checkDiverged(ctx, p, fix)...)
 	findings = append(findings, checkWritable(p))
-	findings = append(findings, checkBackup(ctx, p, req.Fix, backupWasCurrent))
+	findings = append(findings, checkBackup(ctx, p, fix, backupWasCurrent))
 	findings = append(findings, checkFileSystem(p))
 	findings = append(findings, checkGit(ctx, p))
 	if readable {
@@ -31,8 +31,8 @@ func Examine(ctx context.Context, p *engine.Project, req api.Checkup) (api.Diagn
 	findings = append(findings, checkGuard(ctx, p)...)
 	findings = append(findings, checkAgents(p)...)
 	findings = append(findings, checkHooksRan(p)...)
-	if req.Program != "" {
-		findings = append(findings, checkPath(p, req.Program))
+	if program != "" {
+		findings = append(findings, checkPath(p, program))
 	}
 	return api.Diagnosis{Healthy: healthy(findings), Findings: findings}, ctx.Err()
 }

@@ -21,12 +21,12 @@ const editWaitLimit = 3 * time.Second
 // Edit refuses, with the code locked, an edit that would collide with another session's work. Otherwise it links the
 // files to the caller's issue, and returns advice: who else is changing them, and what was learnt about them before.
 // An error with any other code is no reason to stop the edit.
-func Edit(ctx context.Context, p *engine.Project, edit api.Edit) (advice []string, err error) {
-	files := projectFiles(p, edit.Files)
+func Edit(ctx context.Context, p *engine.Project, paths []string, advise bool) (advice []string, err error) {
+	files := projectFiles(p, paths)
 	if len(files) == 0 {
 		return nil, nil
 	}
-	attempt := func(t *engine.Txn) (editOutcome, error) { return newEditing(t, edit.Advise).run(files) }
+	attempt := func(t *engine.Txn) (editOutcome, error) { return newEditing(t, advise).run(files) }
 
 	// Most edits are of a file that is linked already, so a read settles them with no lock and no write to disk.
 	outcome, err := engine.Read(ctx, p, attempt)
@@ -35,7 +35,7 @@ func Edit(ctx context.Context, p *engine.Project, edit api.Edit) (advice []strin
 		defer cancel()
 		outcome, err = engine.Write(ctx, p, "edit", attempt)
 	}
-	if err == nil && edit.Advise {
+	if err == nil && advise {
 		p.Store.MarkHinted(outcome.session, outcome.newHints)
 	}
 	return outcome.advice, err

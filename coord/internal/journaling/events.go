@@ -126,29 +126,29 @@ func closeOrReopen(t *engine.Txn, issue *todo.Issue, entry journal.Entry) (journ
 
 // Events returns entries, newest first, including those that were replaced or dismissed. A list of all issues'
 // entries also has the changes to settings, as audit entries with no issue.
-func Events(ctx context.Context, p *engine.Project, f api.EventFilter) ([]journal.Entry, error) {
+func Events(ctx context.Context, p *engine.Project, ref string, kind journal.Type, limit int) ([]journal.Entry, error) {
 	ofType := func(pack journal.Pack) []journal.Reason {
 		var chosen []journal.Reason
 		for _, entry := range slices.Backward(pack.Timeline) {
-			if f.Type == "" || entry.Type == f.Type {
+			if kind == "" || entry.Type == kind {
 				chosen = append(chosen, journal.Reason{Entry: entry})
 			}
 		}
 		return chosen
 	}
 	return engine.Read(ctx, p, func(t *engine.Txn) ([]journal.Entry, error) {
-		scope, err := oneIssueOrAll(t, f.Issue)
+		scope, err := oneIssueOrAll(t, ref)
 		if err != nil {
 			return nil, err
 		}
-		found := collectReasons(t, scope, f.Limit, ofType)
+		found := collectReasons(t, scope, limit, ofType)
 		entries := make([]journal.Entry, len(found.Best))
 		for i, reason := range found.Best {
 			entries[i] = reason.Entry
 		}
-		wantsAudit := f.Type == "" || f.Type == journal.Audit
-		if f.Issue == "" && wantsAudit {
-			entries = settings.WithSettingChanges(t, entries, f.Limit)
+		wantsAudit := kind == "" || kind == journal.Audit
+		if ref == "" && wantsAudit {
+			entries = settings.WithSettingChanges(t, entries, limit)
 		}
 		return entries, nil
 	})

@@ -14,16 +14,18 @@ import (
 )
 
 // Pack renders a briefing on one issue. It runs no git, so that hooks can afford it.
-func Pack(ctx context.Context, p *engine.Project, req api.PackRequest) (api.RenderedPack, error) {
+func Pack(
+	ctx context.Context, p *engine.Project, ref string, asked journal.Mode, budget int,
+) (api.RenderedPack, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) (api.RenderedPack, error) {
-		issue, err := t.FindIssueOrFocus(req.Issue)
+		issue, err := t.FindIssueOrFocus(ref)
 		if err != nil {
 			return api.RenderedPack{}, err
 		}
-		mode := cmp.Or(req.Mode, journal.Compact)
+		mode := cmp.Or(asked, journal.Compact)
 		pack := t.PackOf(issue)
 		pack.Related = finding.Related(t, pack)
-		markdown, err := pack.Markdown(mode, req.Budget)
+		markdown, err := pack.Markdown(mode, budget)
 		return api.RenderedPack{Issue: issue.ID, Mode: mode, Text: markdown, Entries: len(pack.Timeline)}, err
 	})
 }

@@ -9,19 +9,20 @@ import (
 	"github.com/tandem/tandem/coord/internal/issues"
 	"github.com/tandem/tandem/coord/internal/landings"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
 )
 
 // Next returns the best issue for the caller to take, without taking it. The order is that of [todo.Picker].
-func Next(ctx context.Context, p *engine.Project, pick api.Pick) (todo.Issue, error) {
-	return engine.Read(ctx, p, func(t *engine.Txn) (todo.Issue, error) { return chooseNext(t, pick) })
+func Next(ctx context.Context, p *engine.Project, filter *query.Query) (todo.Issue, error) {
+	return engine.Read(ctx, p, func(t *engine.Txn) (todo.Issue, error) { return chooseNext(t, filter) })
 }
 
 // ClaimNext picks the best issue and starts it in one transaction, so that callers who
 // ask at the same moment get different ones.
-func ClaimNext(ctx context.Context, p *engine.Project, pick api.Pick) (api.Result, error) {
+func ClaimNext(ctx context.Context, p *engine.Project, filter *query.Query) (api.Result, error) {
 	return NoticingMerges(ctx, p, func() (api.Result, error) {
-		return engine.Write(ctx, p, "start", func(t *engine.Txn) (api.Result, error) { return startNext(t, pick) })
+		return engine.Write(ctx, p, "start", func(t *engine.Txn) (api.Result, error) { return startNext(t, filter) })
 	})
 }
 
@@ -39,13 +40,13 @@ func NoticingMerges[V any](ctx context.Context, p *engine.Project, take func() (
 	return taken, err
 }
 
-func startNext(t *engine.Txn, pick api.Pick) (api.Result, error) {
+func startNext(t *engine.Txn, filter *query.Query) (api.Result, error) {
 	// Starting needs HEAD, and asking git for it makes the transaction run again.
 	// To ask before choosing saves reading the backlog twice.
 	if _, err := t.Head(t.Me.Worktree); err != nil {
 		return api.Result{}, err
 	}
-	issue, err := chooseNext(t, pick)
+	issue, err := chooseNext(t, filter)
 	if err != nil {
 		return api.Result{}, err
 	}
@@ -54,8 +55,8 @@ func startNext(t *engine.Txn, pick api.Pick) (api.Result, error) {
 	return result, err
 }
 
-func chooseNext(t *engine.Txn, pick api.Pick) (todo.Issue, error) {
-	matches, err := finding.Compile(t, pick.Filter)
+func chooseNext(t *engine.Txn, filter *query.Query) (todo.Issue, error) {
+	matches, err := finding.Compile(t, filter)
 	if err != nil {
 		return todo.Issue{}, err
 	}

@@ -17,7 +17,7 @@ func BenchmarkNext(b *testing.B) {
 		p := projectOfEpics(b, chained)
 		b.Run(fmt.Sprint("chained=", chained, "/backlog"), func(b *testing.B) {
 			for b.Loop() {
-				if _, err := Next(b.Context(), p, api.Pick{}); err != nil {
+				if _, err := Next(b.Context(), p, nil); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -21,23 +21,23 @@ func Current(ctx context.Context, p *engine.Project) (api.SessionInfo, error) {
 }
 
 // Change renames the caller's session, starts its successor, or both.
-func Change(ctx context.Context, p *engine.Project, change api.SessionChange) (api.SessionInfo, error) {
+func Change(ctx context.Context, p *engine.Project, name string, startNew bool) (api.SessionInfo, error) {
 	const maxName = 200
-	if err := text.Check("the name", change.Name); err != nil {
+	if err := text.Check("the name", name); err != nil {
 		return api.SessionInfo{}, err
 	}
-	if len(change.Name) > maxName {
+	if len(name) > maxName {
 		return api.SessionInfo{}, fault.New(fault.InvalidInput, "a session's name may have %d bytes at most", maxName)
 	}
 	return engine.Write(ctx, p, "session", func(t *engine.Txn) (api.SessionInfo, error) {
-		if change.New {
+		if startNew {
 			startNewSession(t)
 		}
-		if change.Name != "" {
-			t.Me.Label = change.Name
+		if name != "" {
+			t.Me.Label = name
 			// Me is not stored as it is, because it lacks its conversation when the caller is ambiguous.
 			stored, _ := t.Sessions().Get(t.Me.ID)
-			stored.Label = change.Name
+			stored.Label = name
 			t.Sessions().Put(stored.ID, stored)
 		}
 		return t.SessionInfo(t.Me), nil
