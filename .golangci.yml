@@ -108,6 +108,9 @@ linters:
         linters: [forbidigo]
       - path: _test\.go$
         linters: [lll]
+      # Go cannot wrap a struct tag.
+      - source: 'jsonschema:"'
+        linters: [lll]
       - path: (^|/)main\.go$
         linters: [forbidigo]
       - linters: [errcheck]

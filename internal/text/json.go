@@ -30,6 +30,9 @@ func SafeJSON(encoded []byte) []byte {
 	return append(safe, encoded[copied:]...)
 }
 
+// overridesDirection reports whether a character can make the text after it read backwards.
 func overridesDirection(r rune) bool {
-	return r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
+	embedsOrOverrides := '\u202a' <= r && r <= '\u202e'
+	isolates := '\u2066' <= r && r <= '\u2069'
+	return embedsOrOverrides || isolates
 }
