@@ -10,9 +10,10 @@ import (
 	"github.com/tandem/tandem/journal"
 )
 
-// rescueIndex is called before the index is thrown away. If a backup was copied over the log while its mirror was missing
-// or behind, the index is the only record of what happened after the backup. So if the index has seen more transactions
-// than the log has, the difference between the two is set aside as a diverged copy. The lock must be held.
+// rescueIndex is called before the index is thrown away. If a backup was copied over the log while its mirror was
+// missing or behind, the index is the only record of what happened after the backup. So if the index has seen more
+// transactions than the log has, the difference between the two is set aside as a diverged copy. The lock must be
+// held.
 func (s *Store) rescueIndex(file *log.File) error {
 	indexed := s.beginIndexed(file)
 	defer indexed.close()
