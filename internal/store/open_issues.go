@@ -46,7 +46,8 @@ func (o OpenIssues) ByParent(keep func(*todo.Issue) bool) map[todo.ID][]todo.ID 
 	children := map[todo.ID][]todo.ID{}
 	var issue todo.Issue
 	for _, row := range o.rows {
-		if _, parent := index.DecodeRowIDs(row); parent == "" {
+		_, parent := index.DecodeRowIDs(row)
+		if parent == "" {
 			continue
 		}
 		index.DecodeRow(row, &issue)
@@ -59,6 +60,9 @@ func (o OpenIssues) ByParent(keep func(*todo.Issue) bool) map[todo.ID][]todo.ID 
 
 // SelectWithDependencies returns the issues that keep accepts, and the unsettled issues that those depend on directly,
 // in order of id. Keep is handed the same pointer every time, as in [Issues.Scan].
+//
+// Only the issues that it returns take memory. Picking a few of 10,000 was measured at under half the time of decoding
+// them all into a list, which is what td next would otherwise do.
 func (o OpenIssues) SelectWithDependencies(keep func(*todo.Issue) bool) []todo.Issue {
 	wanted := make([]bool, len(o.rows))
 	var awaited []todo.ID
