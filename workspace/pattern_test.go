@@ -83,6 +83,13 @@ func TestAPatternsLimitIsInCharacters(t *testing.T) {
 	}
 }
 
+func TestSplitPatternsKeepsBracesWhole(t *testing.T) {
+	got := strings.Join(workspace.SplitPatterns("src/*.{go,md}, docs/,,"), " ")
+	if want := "src/*.{go,md} docs/"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestIncludes(t *testing.T) {
 	for _, c := range []struct {
 		whole, part workspace.Pattern

@@ -2,9 +2,7 @@ package engine
 
 import (
 	"cmp"
-	"strings"
 
-	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
@@ -16,18 +14,6 @@ func ReasonSuffix(reason string) string {
 		return ""
 	}
 	return ": " + reason
-}
-
-// FindEntry finds an entry by its id, or by the one it had in the tool it came from.
-func (t *Txn) FindEntry(ref string) (journal.Entry, error) {
-	ref = strings.TrimSpace(ref)
-	for _, id := range append([]journal.EntryID{journal.EntryID(strings.ToLower(ref))}, t.Entries().From(ref)...) {
-		if entry, ok := t.Entries().Get(id); ok {
-			return entry, nil
-		}
-	}
-	return journal.Entry{}, fault.New(fault.NotFound, "entry not found: %s", text.Clip(ref, 60)).
-		WithHint("list an issue's entries with: td events list ID")
 }
 
 // PackOf loads an issue's timeline and linked files.

@@ -70,13 +70,3 @@ func (t *Txn) offerHandoff() {
 		t.Focuses().Put(t.Me.ID, todo.Focus{Session: t.Me.ID, Issue: offer.ID, Offered: true})
 	}
 }
-
-// InOthersFocus reports whether another live session is looking at an issue.
-func (t *Txn) InOthersFocus(id todo.ID) bool {
-	for _, other := range t.Focuses().On(id) {
-		if other != t.Me.ID && t.Alive(other) {
-			return true
-		}
-	}
-	return false
-}

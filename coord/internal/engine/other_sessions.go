@@ -54,15 +54,15 @@ func (t *Txn) DescribeSession(id session.ID) string {
 
 // DescribeActor gives a session's kind of actor and its name, if it has one, as in: codex "parser".
 func DescribeActor(s session.Session) string {
-	name := SessionName(s)
+	name := sessionName(s)
 	if name == "" {
 		return string(s.Actor.Kind)
 	}
 	return fmt.Sprintf("%s %q", s.Actor.Kind, text.Clip(name, 40))
 }
 
-// SessionName is the label that a session was given, or else its TD_SESSION_ID.
-func SessionName(s session.Session) string { return cmp.Or(s.Label, s.Forced) }
+// sessionName is the label that a session was given, or else its TD_SESSION_ID.
+func sessionName(s session.Session) string { return cmp.Or(s.Label, s.Forced) }
 
 // LeaveNotice leaves a notice for another session's next command.
 func (t *Txn) LeaveNotice(id session.ID, format string, args ...any) {

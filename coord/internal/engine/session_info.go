@@ -22,7 +22,7 @@ func (t *Txn) SessionInfo(s session.Session) api.SessionInfo {
 	return api.SessionInfo{
 		ID:           s.ID,
 		Previous:     s.Previous,
-		Name:         SessionName(s),
+		Name:         sessionName(s),
 		Agent:        s.Actor.Kind,
 		Branch:       s.Branch,
 		Worktree:     t.Project.RootOf(s.Worktree),

@@ -63,11 +63,6 @@ func WriteUnless[R any](
 	return Write(ctx, p, command, use)
 }
 
-// Transact is Read if the command is empty, and otherwise Write.
-func Transact[R any](ctx context.Context, p *Project, command string, use func(*Txn) (R, error)) (R, error) {
-	return WriteUnless(ctx, p, command == "", command, use)
-}
-
 // WriteAs is Write on behalf of a given session, for a background process such as the capture worker. The
 // process gets no session of its own, and the given session is neither renewed nor handed its notices.
 func WriteAs[R any](
