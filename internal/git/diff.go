@@ -17,11 +17,11 @@ func (r *Repo) ChangedFiles(ctx context.Context, from, to string) ([]string, err
 	return r.shared().changedFiles(ctx, from, to)
 }
 
-func (c command) changedFiles(ctx context.Context, from, to string, options ...string) ([]string, error) {
+func (c command) changedFiles(ctx context.Context, from, to string) ([]string, error) {
 	if from == to {
 		return nil, nil
 	}
-	args := append([]string{"diff-tree", "-r", "-z", "--name-only"}, options...)
+	args := []string{"diff-tree", "-r", "-z", "--name-only"}
 	paths, err := c.fields(ctx, append(args, "--end-of-options", from, to, "--")...)
 	return sortedSet(paths), err
 }

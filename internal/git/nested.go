@@ -145,7 +145,7 @@ func (s *nestedSearch) addCheckout(ctx context.Context, dir, gitDir string, subm
 		return err
 	}
 	nested, err := s.add(ctx, s.nameOf(dir), gitDir)
-	nested.Edited = append(dirty, hidden...)
+	nested.Edited = slices.Concat(dirty, hidden)
 	nested.Submodule = nested.Submodule || submodule
 	return err
 }

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	_ "modernc.org/sqlite"
+	_ "modernc.org/sqlite" // Registers the "sqlite" driver.
 
 	"github.com/tandem/tandem/internal/fault"
 )

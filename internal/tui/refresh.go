@@ -176,7 +176,9 @@ func (m *model) loadSubmission() tea.Cmd {
 
 	request := coord.DiffRequest{Issue: string(selected.ID), SinceReview: v.sinceReview}
 	onScreen := v.onScreen()
-	read := func(ctx context.Context) (*submission, error) { return readSubmission(ctx, m.project, request, onScreen) }
+	read := func(ctx context.Context) (*submission, error) {
+		return readSubmission(ctx, m.project, request, onScreen)
+	}
 	return load(m, &m.loaders.submission, read, func(s *submission) tea.Cmd {
 		v.show(s)
 		return nil

@@ -18,14 +18,14 @@ func TestAFactIsGatheredOnceAndOutsideTheLock(t *testing.T) {
 	p.Options.Notify = func(message string) { notices = append(notices, message) }
 
 	attempts, gathered := 0, 0
-	gather := func(context.Context) (int, error) {
+	gather := func(ctx context.Context) (int, error) {
 		gathered++
 		// This write would time out if the asker still held the store's lock.
 		write(t, as("other"), func(txn *Txn) error {
 			txn.Save(&todo.Issue{ID: "td-000002", Points: gathered})
 			return nil
 		})
-		return gathered, nil
+		return gathered, ctx.Err()
 	}
 	write(t, p, func(txn *Txn) error {
 		attempts++

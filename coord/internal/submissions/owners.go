@@ -2,6 +2,7 @@ package submissions
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -112,10 +113,7 @@ type worktreeState struct {
 }
 
 func worktreeStates(t *engine.Txn, ids []session.Worktree) (map[session.Worktree]worktreeState, error) {
-	key := "worktree states"
-	for _, id := range ids {
-		key += " " + string(id)
-	}
+	key := fmt.Sprintf("worktree states %q", ids)
 	return engine.Fact(t, key, func(ctx context.Context) (map[session.Worktree]worktreeState, error) {
 		states := map[session.Worktree]worktreeState{}
 		for _, id := range ids {

@@ -76,7 +76,8 @@ func TestStartDetachedLeavesOurProcessGroup(t *testing.T) {
 	cmd := exec.Command("sh", "-c", "echo $$; exec cat")
 	input, err := cmd.StdinPipe()
 	must(t, err)
-	defer input.Close() // That ends cat.
+	// Closing its input ends cat.
+	defer input.Close()
 	output, err := cmd.StdoutPipe()
 	must(t, err)
 	must(t, process.StartDetached(cmd))
