@@ -5,6 +5,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 // RemoveWorktree deletes a worktree's files and git's record of it. Of a missing worktree it deletes
@@ -19,7 +21,13 @@ func (r *Repo) RemoveWorktree(ctx context.Context, w Worktree, force bool) error
 		if w.Missing && w.ID != MainID {
 			return os.RemoveAll(w.GitDir)
 		}
-		return r.shared().run(ctx, append(args, "--", w.Root)...)
+		err := r.shared().run(ctx, append(args, "--", w.Root)...)
+		// Of a worktree that was moved and linked to from its old place, git deletes the
+		// files and its record, and then fails because the link is not a directory.
+		if err != nil && !disk.Occupied(w.GitDir) {
+			return os.Remove(w.Root) // w.Root is the directory itself, and goes only if it is empty
+		}
+		return err
 	})
 }
 
