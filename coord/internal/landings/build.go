@@ -25,13 +25,14 @@ func (turn *landingTurn) build(ctx context.Context, job landingJob) (string, api
 	if err != nil {
 		return "", "", err
 	}
-	if turn.opts.Squash {
-		// Upstream's commits stay as they are, and the squash goes on top of them.
+	// Upstream's commits stay as they are, and a squash goes on top of them. They also come
+	// first if the merge starts above lower work, since it would pass over their changes.
+	if turn.opts.Squash || job.base.Squashed != "" {
 		tip, how, err := turn.takeUpstream(ctx, job)
 		if err != nil {
 			return "", "", err
 		}
-		if len(commits) == 0 {
+		if turn.opts.Squash && len(commits) == 0 {
 			return tip, how, nil
 		}
 		job.base.Tip = tip
