@@ -52,6 +52,9 @@ func recordedTerms(records []landing.Record) landing.Set {
 		for commit := range record.Owners {
 			terms[recordedTerm(commit)] = true
 		}
+		for _, commit := range record.Copies {
+			terms[recordedTerm(commit)] = true
+		}
 	}
 	return terms
 }

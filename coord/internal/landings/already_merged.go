@@ -19,6 +19,10 @@ func markIfMerged(ctx context.Context, p *engine.Project, job landingJob) (bool,
 	if err != nil || takenAt == "" {
 		return false, err
 	}
+	redone, err := redoesRevertedChange(ctx, p, job, takenAt)
+	if err != nil || redone {
+		return false, err
+	}
 	if len(job.carried) > 0 {
 		// An issue that undoes the one below it matches any base, though neither has landed.
 		changes, err := changesAnything(ctx, p, job)
@@ -28,6 +32,23 @@ func markIfMerged(ctx context.Context, p *engine.Project, job landingJob) (bool,
 	}
 	how := arrival{as: takenAt, note: "found already merged into " + job.base.Branch}
 	return true, markLanded(ctx, p, job, how)
+}
+
+// redoesRevertedChange reports whether the base had a change at takenAt, but had undone
+// it again by the time that the work was submitted. The approval is then for putting it back.
+func redoesRevertedChange(ctx context.Context, p *engine.Project, job landingJob, takenAt string) (bool, error) {
+	if job.baseAtSubmission == "" || takenAt == job.base.Tip {
+		return false, nil
+	}
+	// Git may have collected the commit after a reset of the base, which is a "no".
+	takenBefore, _ := p.Repo.IsAncestor(ctx, takenAt, job.baseAtSubmission)
+	if !takenBefore {
+		return false, ctx.Err()
+	}
+	then := job.base.Base
+	then.Tip = job.baseAtSubmission
+	merge, err := p.Repo.Merge(ctx, then, job.issue.Submission.Commit)
+	return err == nil && len(merge.Conflicts) == 0 && !merge.Empty, err
 }
 
 // changesAnything reports whether an issue's work, with all that it is stacked on,

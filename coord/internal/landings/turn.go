@@ -53,6 +53,8 @@ type landingJob struct {
 	// base knows which of the issue's commits it has by a squash.
 	base     engine.Base
 	upstream git.Upstream
+	// baseAtSubmission is the commit that the base was at when the work was submitted, if that is on record.
+	baseAtSubmission string
 	// carried are the other issues that wait to land, and that would land with this one.
 	carried []todo.Issue
 	// refusal is why the rule does not let it land, or nil.
@@ -80,6 +82,10 @@ func planLanding(t *engine.Txn, issue todo.Issue) (landingJob, error) {
 		return job, err
 	}
 	job.upstream = s.Upstream
+	records := t.Issues().Submissions(issue.ID)
+	if present := submissions.PresentRecord(&issue, records); present >= 0 {
+		job.baseAtSubmission = records[present].BaseAt
+	}
 	job.base, err = submissions.SquashedBelow(t, s)
 	if err != nil {
 		return job, err
@@ -113,6 +119,7 @@ const maxLandingAttempts = 20
 
 // land lands one issue, after those below it in its stack.
 func (turn *landingTurn) land(ctx context.Context, ref string) (api.Landing, error) {
+	turn.noteRebase(ctx, ref)
 	result, err := turn.landOnce(ctx, ref)
 	for range maxLandingAttempts - 1 {
 		if !errors.Is(err, git.ErrBranchMoved) {
@@ -125,6 +132,19 @@ func (turn *landingTurn) land(ctx context.Context, ref string) (api.Landing, err
 			WithHint("land it again")
 	}
 	return result, err
+}
+
+// noteRebase records a clean rebase of an approved issue's branch, for the sake of work
+// that is stacked on it and has yet to be submitted. The landing does not depend on it,
+// and reports for itself whatever is wrong with the issue or its commits.
+func (turn *landingTurn) noteRebase(ctx context.Context, ref string) {
+	_, _ = engine.Write(ctx, turn.p, "land", func(t *engine.Txn) (struct{}, error) {
+		issue, err := t.FindIssue(ref)
+		if err != nil || issue.Landing != todo.AwaitsLanding {
+			return struct{}{}, err
+		}
+		return struct{}{}, submissions.RecordCopiesOnBranch(t, &issue)
+	})
 }
 
 func (turn *landingTurn) landOnce(ctx context.Context, ref string) (api.Landing, error) {

@@ -36,6 +36,13 @@ func RecordSubmission(t *engine.Txn, issue *todo.Issue, commit string) (since st
 	if err != nil {
 		return "", err
 	}
+	foundCopies, err := recordCopiesBelow(t, s, owners)
+	if err != nil {
+		return "", err
+	}
+	if foundCopies { // they are left to the review of their own issue, so the diff shows less
+		return RecordSubmission(t, issue, commit)
+	}
 	since, err = diffStart(t, s, shown)
 	if err != nil {
 		return "", err
@@ -54,7 +61,7 @@ func RecordSubmission(t *engine.Txn, issue *todo.Issue, commit string) (since st
 			t.Warn("%s includes commits of %s, so it cannot land until that is approved too", issue.ID, owner)
 		}
 	}
-	addRecord(t, issue.ID, landing.Record{Commit: commit, Since: since, Owners: owners})
+	addRecord(t, issue.ID, landing.Record{Commit: commit, Since: since, Owners: owners, BaseAt: s.Base.Tip})
 	return since, nil
 }
 

@@ -166,13 +166,15 @@ func addSubmissions(t *engine.Txn, s *Survey, issue *todo.Issue) error {
 			}
 		}
 		s.Submissions = append(s.Submissions, submission)
+		addCopies(s, submission, record)
 	}
 	return nil
 }
 
 // concerns reports whether a record is of a submission that has a commit of the graph.
 func (s *Survey) concerns(record landing.Record) bool {
-	return s.Graph.Has(record.Commit) || slices.ContainsFunc(record.Shown().Sorted(), s.Graph.Has)
+	commits := slices.Concat([]string{record.Commit}, record.Shown().Sorted(), record.Copies)
+	return slices.ContainsFunc(commits, s.Graph.Has)
 }
 
 // ApprovedToLand reports whether an issue's approval stands and its work has yet to land.

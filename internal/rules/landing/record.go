@@ -11,6 +11,10 @@ type Record struct {
 	Since  string `json:"since,omitempty"`
 	// Owners has each commit that the diff shows, and the issue that it was made for.
 	Owners map[string]todo.ID `json:"owners,omitempty"`
+	// Copies has the commits of clean rebases of the submission, which other work may be stacked on.
+	Copies []string `json:"copies,omitempty"`
+	// BaseAt is the commit that the base was at when the work was submitted.
+	BaseAt string `json:"base_at,omitempty"`
 	// LandedAs is the commit that the base was at once it had this work.
 	LandedAs string `json:"landed_as,omitempty"`
 	// Unverified says that the work landed on somebody's word, and that its
