@@ -159,11 +159,11 @@ type PullRequest = api.PullRequest
 // IssueArtifacts is what an issue names.
 type IssueArtifacts = api.IssueArtifacts
 
-// Reasons are the entries that best answer a question. Those that name what was asked
-// about come first, and then the newest.
+// Reasons are the journal entries that td why or td rejected found, newest first. For td why, the
+// entries that name the file come before those that only belong to an issue about it.
 type Reasons = api.Reasons
 
-// Topic is a question about the past.
+// Topic is what to look for among the rejected approaches of all issues, as in "td rejected mutex".
 type Topic = api.Topic
 
 // Redaction asks for an entry's words to be removed.

@@ -63,15 +63,15 @@ type IssueArtifacts struct {
 	Related   []journal.Relative `json:"related"`
 }
 
-// Reasons are the entries that best answer a question. Those that name what was asked
-// about come first, and then the newest.
+// Reasons are the journal entries that td why or td rejected found, newest first. For td why, the
+// entries that name the file come before those that only belong to an issue about it.
 type Reasons struct {
 	Best []journal.Reason
 	// More says that the limit left some out.
 	More bool
 }
 
-// Topic is a question about the past.
+// Topic is what to look for among the rejected approaches of all issues, as in "td rejected mutex".
 type Topic struct {
 	// Text is words that must all occur in one entry.
 	Text string

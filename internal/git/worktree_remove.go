@@ -22,8 +22,8 @@ func (r *Repo) RemoveWorktree(ctx context.Context, w Worktree, force bool) error
 			return os.RemoveAll(w.GitDir)
 		}
 		err := r.shared().run(ctx, append(args, "--", w.Root)...)
-		// Of a worktree that was moved and linked to from its old place, git deletes the
-		// files and its record, and then fails because the link is not a directory.
+		// Someone may have moved the worktree and left a symbolic link at its old path. Git then deletes
+		// the files and its own record, but fails on the link, which leaves the empty directory to us.
 		if err != nil && !disk.Occupied(w.GitDir) {
 			return os.Remove(w.Root) // w.Root is the directory itself, and goes only if it is empty
 		}

@@ -94,9 +94,9 @@ func recordLandings(
 	return nil
 }
 
-// noteSquash tells the worktree that an issue came from, and the workspaces that are
-// stacked on it, that their base has the issue's changes without its commits. Forecasts
-// and the removal of workspaces go by this.
+// noteSquash records a squashed commit on the issue's worktree, and on the workspaces stacked on it.
+// After a squash the base has the changes but not the commits, so git takes them for unmerged work.
+// Conflict forecasts and the removal of workspaces read this record to know that they have landed.
 func noteSquash(t *engine.Txn, issue *todo.Issue, baseBranch string) error {
 	commit := issue.Submission.Commit
 	branches, err := engine.Fact(t, "branches with "+commit, func(ctx context.Context) ([]string, error) {

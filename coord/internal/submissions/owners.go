@@ -20,9 +20,8 @@ type submittedWork struct {
 	tip      string
 }
 
-// findOwners says which issue each of some commits was made for, when an issue
-// submits them. A commit keeps the owner that it was first given.
-// The survey learns the answers too.
+// findOwners says which issue each submitted commit was made for. A commit that already
+// has an owner in s.Owners keeps it. The owners of the others are worked out and added there.
 func findOwners(t *engine.Txn, s *Survey, work submittedWork, commits landing.Set) (map[string]todo.ID, error) {
 	unowned := slices.DeleteFunc(commits.Sorted(), func(commit string) bool { return s.Owners[commit] != "" })
 	if len(unowned) > 0 {
@@ -83,7 +82,7 @@ func branches(t *engine.Txn, s *Survey, work submittedWork) (landing.Branch, []l
 func issuesUnderWay(t *engine.Txn, except todo.ID, worktree session.Worktree) []todo.Issue {
 	return t.UnsettledWhere(func(other *todo.Issue) bool {
 		where := engine.WorktreeOf(other)
-		// In a shared worktree, an issue that is in review has had its turn.
+		// An issue that was submitted from this same worktree does not own the commits made there since.
 		hadItsTurn := where == worktree && other.Status == todo.InReview
 		return other.ID != except && other.Type != todo.Epic && where != "" && !hadItsTurn
 	})

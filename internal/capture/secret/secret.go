@@ -117,8 +117,8 @@ func looksRandom(s string) bool {
 	return breaks*3 > len(s)
 }
 
-// breaksWord reports whether a word would not have two characters side by side: a capital after a letter, or a letter
-// beside a digit.
+// breaksWord reports whether two neighbouring characters are unusual inside a word: a capital after
+// a letter ("aB"), or a letter beside a digit ("a7", "7a").
 func breaksWord(previous, next rune) bool {
 	if unicode.IsLetter(previous) {
 		return unicode.IsUpper(next) || unicode.IsDigit(next)
