@@ -22,8 +22,9 @@ type Joined struct {
 // Merge works out the records that bring a diverged copy's history into ours, and what cannot be brought in.
 type Merge func(ours, theirs *Copy) (added []Record, lost []Loss, err error)
 
-// Join adds to the log what merge makes of the diverged copy at path. What either has redacted goes from both. If that
-// changes the log, the file is closed and the index removed. A killed Join can be repeated. The lock must be held.
+// Join adds to the log what merge makes of the diverged copy at path. A secret that was redacted in only one of the
+// two is removed from the other as well. If that changes the log, the file is closed and the index removed. A killed
+// Join can be repeated. The lock must be held.
 func (f *File) Join(path string, merge Merge) (Joined, error) {
 	h := f.home
 	end, err := f.checkLines()
