@@ -71,6 +71,9 @@ func (c *checkoutMove) file(path string) string { return filepath.Join(c.checkou
 
 func (c *checkoutMove) index() string { return filepath.Join(c.checkout.GitDir, "index") }
 
+// indexLock is the file that git, or a landing, makes while it changes a worktree's index.
+func indexLock(w Worktree) string { return filepath.Join(w.GitDir, "index.lock") }
+
 // workDir holds the new index and the old files for as long as the move lasts.
 func (c *checkoutMove) workDir() string { return filepath.Join(c.checkout.GitDir, "td-move") }
 
@@ -102,11 +105,11 @@ func (c *checkoutMove) run(ctx context.Context, git command) error {
 		}
 		time.Sleep(pause)
 	}
-	if !disk.Exists(c.index() + ".lock") {
+	if !disk.Exists(indexLock(c.checkout)) {
 		return err
 	}
 	return fault.New(fault.Git, "another git command is at work in %s", c.checkout.Root).
-		WithHint("land again when it has finished; if none is running, first delete %s.lock", c.index())
+		WithHint("land again when it has finished; if none is running, first delete %s", indexLock(c.checkout))
 }
 
 // keepOldFiles makes a hard link to each file that git is about to replace, so that
@@ -130,7 +133,7 @@ func (c *checkoutMove) keepOldFiles() error {
 
 // holdsIndexLock reports that moveScript took the index's lock and has not let go.
 func (c *checkoutMove) holdsIndexLock() bool {
-	content, err := os.ReadFile(c.index() + ".lock")
+	content, err := os.ReadFile(indexLock(c.checkout))
 	return err == nil && string(content) == lockMark+"\n"
 }
 
@@ -138,7 +141,7 @@ func (c *checkoutMove) holdsIndexLock() bool {
 func (c *checkoutMove) release() error {
 	var err error
 	if c.holdsIndexLock() {
-		err = os.Remove(c.index() + ".lock")
+		err = os.Remove(indexLock(c.checkout))
 	}
 	return errors.Join(err, os.RemoveAll(c.workDir()))
 }

@@ -3,9 +3,9 @@ package git
 import (
 	"bufio"
 	"context"
+	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 
 	"github.com/tandem/tandem/internal/sys/process"
 )
@@ -43,7 +43,7 @@ func (l *Lander) PauseCommits(ctx context.Context, branch string) (resume func()
 	}
 	output, scriptOutput, err := os.Pipe()
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, scriptInput.Close(), input.Close())
 	}
 	defer output.Close()
 
@@ -59,7 +59,7 @@ func (l *Lander) PauseCommits(ctx context.Context, branch string) (resume func()
 		defer scriptInput.Close()
 		defer scriptOutput.Close()
 		// If the script fails, the landing only has to race for the branch as before.
-		_ = git.run(context.WithoutCancel(ctx), "pause-commits", filepath.Join(checkout.GitDir, "index.lock"), pauseMark)
+		_ = git.run(context.WithoutCancel(ctx), "pause-commits", indexLock(checkout), pauseMark)
 	}()
 	// The script prints a line once it has the lock, and nothing if it gives up.
 	_, _ = bufio.NewReader(output).ReadString('\n')

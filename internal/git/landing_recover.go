@@ -138,7 +138,7 @@ func (l *Lander) locksOfMove(ctx context.Context, m Move) []string {
 	locks = append(locks, filepath.Join(checkout.GitDir, "HEAD.lock"), filepath.Join(checkout.GitDir, "ORIG_HEAD.lock"))
 	// An index.lock with content either has the move's mark, and stays until the files
 	// are put right, or belongs to a person's `git commit -a` that waits for its editor.
-	index := filepath.Join(checkout.GitDir, "index.lock")
+	index := indexLock(checkout)
 	if info, err := os.Stat(index); err == nil && info.Size() == 0 {
 		locks = append(locks, index)
 	}
