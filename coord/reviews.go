@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/coord/internal/checking"
 	"github.com/tandem/tandem/coord/internal/reviewing"
 	"github.com/tandem/tandem/todo"
 )
@@ -17,6 +18,15 @@ func (p *Project) Reviews() Reviews { return Reviews{p} }
 // Diff returns what was submitted, which is the same from every worktree.
 func (r Reviews) Diff(ctx context.Context, req DiffRequest) (Diff, error) {
 	return reviewing.Diff(ctx, r.p.engine, req)
+}
+
+// Check runs land.check on an issue's submission, merged with its base, and keeps the result with that tree. An issue
+// that is being worked on is checked at its worktree's latest commit. It changes no status.
+//
+// A conflict or a failure is in the Check, and an error means that there is no answer. Checks may run side by side.
+// Cancelling ctx ends the command and what it started.
+func (r Reviews) Check(ctx context.Context, req CheckRequest) (Check, error) {
+	return checking.Check(ctx, r.p.engine, req)
 }
 
 // ClaimReview puts in the caller's focus the most urgent issue that it may review
@@ -51,6 +61,22 @@ func (r Reviews) Reviewable(ctx context.Context) ([]todo.Issue, error) {
 func (r Reviews) Submit(ctx context.Context, req Submit) ([]Result, error) {
 	return reviewing.Submit(ctx, r.p.engine, req)
 }
+
+// CheckRequest asks for a run of land.check.
+type CheckRequest = api.CheckRequest
+
+// Check is how land.check went on an issue's work, merged with its base.
+type Check = api.Check
+
+// CheckState is what land.check says of a merge.
+type CheckState = api.CheckState
+
+// The states of a check.
+const (
+	CheckNone   = api.CheckNone
+	CheckPassed = api.CheckPassed
+	CheckFailed = api.CheckFailed
+)
 
 // DiffRequest asks for the code that an issue last submitted.
 type DiffRequest = api.DiffRequest

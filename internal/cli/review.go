@@ -19,6 +19,26 @@ func (a *app) reviewCommand() *cobra.Command {
 		func(ctx context.Context, project *coord.Project) ([]coord.Result, error) {
 			return project.Reviews().Submit(ctx, req)
 		})
+	var check bool
+	submitOnly := cmd.RunE
+	submitAndCheck := a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+		req.Issues = args
+		if err := a.resolveTexts(ctx, &req.Reason); err != nil {
+			return err
+		}
+		results, err := project.Reviews().Submit(ctx, req)
+		if err != nil {
+			return err
+		}
+		return a.checkSubmitted(ctx, project, results)
+	})
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if check {
+			return submitAndCheck(cmd, args)
+		}
+		return submitOnly(cmd, args)
+	}
+	cmd.Flags().BoolVar(&check, "check", false, "then run land.check on it, merged with its base")
 	cmd.Aliases = []string{"submit", "finish"}
 	cmd.Flags().BoolVar(&req.Minor, "minor", false, "mark it as small; it is reviewed all the same")
 	takeFlag(cmd, &req.Move)

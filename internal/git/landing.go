@@ -56,7 +56,7 @@ func (r *Repo) Lander(ctx context.Context, notify func(message string)) (*Lander
 		return nil, r.writeFailed(err)
 	}
 	l := &Lander{repo: r, lock: lock, notify: notify}
-	trialErr := l.removeTrial(ctx)
+	trialErr := r.removeAbandonedTrials(ctx)
 	moveErr := l.recover(ctx)
 	if err := errors.Join(trialErr, moveErr); err != nil {
 		return nil, errors.Join(err, l.Close())

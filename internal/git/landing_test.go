@@ -88,7 +88,7 @@ func TestTrialIsWholeHiddenAndRemoved(t *testing.T) {
 	main, move := pendingMove(t)
 	main.Git("sparse-checkout", "set", "elsewhere")
 	var root string
-	check(lander(t, main).Try(t.Context(), move.To, func(trial git.Trial) error {
+	check(open(t, main).Try(t.Context(), move.To, func(trial git.Trial) error {
 		root = trial.Root
 		equal(t, "a file outside the sparse cone", string(must(os.ReadFile(root+"/dir/added"))), "new")
 		equal(t, "worktrees", len(must(open(t, main).Worktrees())), 2)

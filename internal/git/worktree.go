@@ -35,7 +35,7 @@ func (r *Repo) Worktrees() ([]Worktree, error) {
 		all = append(all, w)
 	}
 	for _, entry := range entries {
-		if w, ok := r.Worktree(entry.Name()); ok && w.ID != trialID {
+		if w, ok := r.Worktree(entry.Name()); ok && !isTrial(w) {
 			all = append(all, w)
 		}
 	}

@@ -40,6 +40,7 @@ const (
 	NoteTable        = log.NoteTable
 	BoardTable       = log.BoardTable
 	WorkSessionTable = log.WorkSessionTable
+	CheckTable       = log.CheckTable
 )
 
 const (

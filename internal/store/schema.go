@@ -14,6 +14,7 @@ func (tx *Tx) schema() []table {
 		tx.Notes(),
 		tx.Boards(),
 		tx.WorkSessions(),
+		tx.Checks(),
 	}
 }
 

@@ -17,7 +17,7 @@ func termPrefix(table, term string) string { return "~" + table + " " + term + "
 // shardsOf is where a table keeps its values and its terms.
 func shardsOf(table string) index.Shards {
 	switch table {
-	case IssueTable, EntryTable, LinkTable:
+	case IssueTable, EntryTable, LinkTable, CheckTable:
 		return index.IssueShards
 	default:
 		return index.LiveShards

@@ -30,6 +30,10 @@ type CommandRun struct {
 	Key, Script, Dir string
 	Issue            todo.ID
 	Output           io.Writer
+	// Env has further variables, each as "NAME=value".
+	Env []string
+	// Contained ends whatever the command leaves running.
+	Contained bool
 }
 
 // RunCommand runs a configured command. If that fails, the error has the given code and the end of its output.
@@ -39,7 +43,11 @@ func (p *Project) RunCommand(ctx context.Context, run CommandRun, code fault.Cod
 	if run.Output != nil {
 		output = io.MultiWriter(tail, run.Output)
 	}
-	err := process.RunScript(ctx, run.Script, run.Dir, WorkspaceEnv(p, run.Dir, run.Issue), output)
+	runScript := process.RunScript
+	if run.Contained {
+		runScript = process.RunContained
+	}
+	err := runScript(ctx, run.Script, run.Dir, append(WorkspaceEnv(p, run.Dir, run.Issue), run.Env...), output)
 	if ctx.Err() != nil {
 		// An interrupted check must not count as a failed one, so this has another code.
 		return fault.New(fault.Failed, "%s was interrupted, and nothing changed: %w", run.Key, ctx.Err())

@@ -22,6 +22,7 @@ const (
 	NoteTable        = "note"
 	BoardTable       = "board"
 	WorkSessionTable = "work_session"
+	CheckTable       = "check"
 )
 
 // Change is what became of one value in one table. A new value has only Set and a removed one only Was. Otherwise they

@@ -1,0 +1,160 @@
+package checking
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/submissions"
+	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/git"
+	"github.com/tandem/tandem/internal/lists"
+	"github.com/tandem/tandem/internal/rules/checks"
+	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/todo"
+)
+
+// Check runs land.check on an issue's work merged with its base, and keeps the result with the merged tree.
+func Check(ctx context.Context, p *engine.Project, req api.CheckRequest) (api.Check, error) {
+	s, err := engine.Read(ctx, p, func(t *engine.Txn) (subject, error) { return findSubject(t, req.Issue) })
+	if err != nil {
+		return api.Check{}, err
+	}
+	check := api.Check{ID: s.id, State: api.CheckNone, Commit: s.work.Commit, Base: s.base.Branch}
+	merge, err := s.merge(ctx, p.Repo)
+	if err != nil {
+		return check, err
+	}
+	if len(merge.Conflicts) > 0 {
+		check.Conflicts = merge.Conflicts
+		check.Error = fault.New(fault.MergeConflict, "%s conflicts with %s in %s",
+			s.id, s.base.Branch, lists.JoinFirst(5, merge.Conflicts, ", ")).
+			WithHint("its implementer merges %s into its branch, mends it, then: td review %s --check", s.base.Branch, s.id)
+		return check, nil
+	}
+	check.Tree = merge.Tree
+	if s.script == "" {
+		return check, nil
+	}
+	commit, err := p.Repo.TrialMerge(ctx, merge.Tree, s.base.Tip, s.work.Commit)
+	if err != nil {
+		return check, err
+	}
+	run, err := Run(ctx, p, Job{Commit: commit, Script: s.script, Issue: s.id, Output: req.Output})
+	if err != nil {
+		return check, err
+	}
+	result := checks.Result{Commit: s.work.Commit, Tree: merge.Tree, Command: s.script, Passed: run.Failure == nil}
+	if result.Passed {
+		check.State = api.CheckPassed
+		return check, keep(ctx, p, s.id, result)
+	}
+	blamed, err := Blame(ctx, p, run, s.baseline(merge))
+	if err != nil {
+		return check, err
+	}
+	check.Error, check.BaseFails = withNextStep(blamed.Cause, s.id), blamed.Base.Failure != nil
+	if blamed.Cause.Code == fault.CheckBroken && !check.BaseFails {
+		return check, nil // a full disk or a missing submodule says nothing of the tree
+	}
+	check.State = api.CheckFailed
+	result.BaseFails, result.Failure = check.BaseFails, run.Failure.Error()
+	return check, keep(ctx, p, s.id, result)
+}
+
+func withNextStep(cause *fault.Error, id todo.ID) *fault.Error {
+	if cause.Code == fault.CheckFailed {
+		return cause.WithHint("its implementer mends it and commits, then: td review %s --check", id)
+	}
+	return cause.WithHint("%s, then: td check %s", cause.Hint, id)
+}
+
+// subject is the work to be checked.
+type subject struct {
+	id     todo.ID
+	work   review.Submission
+	base   engine.Base
+	script string
+}
+
+func findSubject(t *engine.Txn, ref string) (subject, error) {
+	issue, err := t.FindIssueOrFocus(ref)
+	if err != nil {
+		return subject{}, err
+	}
+	if err := t.Project.RequireGit(); err != nil {
+		return subject{}, err
+	}
+	s := subject{id: issue.ID}
+	s.work, err = workToCheck(t, &issue)
+	if err != nil {
+		return s, err
+	}
+	s.base, err = submissions.MergeTarget(t, &issue, s.work)
+	if err != nil {
+		return s, err
+	}
+	s.script, err = t.TrustedCommand(engine.CheckKey)
+	return s, err
+}
+
+// workToCheck is an issue's submission or, while it is being worked on, what `td review` would submit.
+func workToCheck(t *engine.Txn, issue *todo.Issue) (review.Submission, error) {
+	if issue.Settled() {
+		return review.Submission{}, fault.New(fault.WrongStatus, "%s is closed, and has nothing left to land", issue.ID)
+	}
+	work := issue.Submission
+	if issue.Status != todo.InReview && issue.Status != todo.Closed {
+		worktree := engine.WorktreeOf(issue)
+		at, err := t.Snapshot(worktree)
+		if err != nil {
+			return work, err
+		}
+		if len(at.Dirty) > 0 {
+			t.Warn("the check of %s is of a commit, and leaves out what is uncommitted: %s",
+				issue.ID, lists.JoinFirst(5, at.Dirty, ", "))
+		}
+		work = review.Submission{Commit: at.Commit, Since: issue.Claim.Commit, Worktree: worktree}
+	}
+	if work.Commit == "" {
+		return work, fault.New(fault.WrongStatus, "%s has no commit to check", issue.ID).
+			WithHint("its implementer starts it, commits, then: td review %s --check", issue.ID)
+	}
+	return work, nil
+}
+
+// merge merges the work as a landing would. With no base to land on, the work stands for itself.
+func (s subject) merge(ctx context.Context, repo *git.Repo) (git.Merge, error) {
+	if s.base.Tip != "" {
+		return repo.Merge(ctx, s.base.Base, s.work.Commit)
+	}
+	tree, err := repo.TreeOf(ctx, s.work.Commit)
+	return git.Merge{Tree: tree, Empty: true}, err
+}
+
+// baseline is the base without the work. Work that was committed straight to the base is compared with where it began.
+func (s subject) baseline(merge git.Merge) Baseline {
+	without := Baseline{Branch: cmp.Or(s.base.Branch, "its branch"), Commit: s.base.Tip}
+	if merge.Empty && !s.work.Empty() {
+		without.Commit = s.work.Since
+	}
+	return without
+}
+
+// keep stores a result as an issue's latest.
+func keep(ctx context.Context, p *engine.Project, id todo.ID, result checks.Result) error {
+	_, err := engine.Write(ctx, p, "check", func(t *engine.Txn) (struct{}, error) {
+		issue, _ := t.Issues().Get(id)
+		latest, _ := t.Checks().Get(id)
+		// A slow check of an earlier commit must not replace the result for the one that has been submitted since.
+		submitted := issue.Submission.Commit
+		overtaken := issue.Status == todo.InReview && latest.Commit == submitted && result.Commit != submitted
+		if !overtaken {
+			result.Session, result.At = t.Me.ID, t.Now
+			t.Checks().Put(id, result)
+		}
+		return struct{}{}, nil
+	})
+	return err
+}
