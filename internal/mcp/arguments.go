@@ -15,15 +15,15 @@ import (
 )
 
 // schemaOf derives the schema of a tool's arguments from their type. The library would give
-// a slice the type ["null", "array"], which some hosts refuse, so it gets plain "array".
+// a slice or a pointer a type such as ["null", "array"], which some hosts refuse, so it gets plain "array".
 func schemaOf[In any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[In](nil)
 	if err != nil {
 		panic(fmt.Sprintf("the arguments of a tool have no schema: %v", err))
 	}
 	for _, property := range schema.Properties {
-		if property.Items != nil {
-			property.Type = "array"
+		if len(property.Types) > 0 {
+			property.Type = property.Types[len(property.Types)-1]
 			property.Types = nil
 		}
 	}
@@ -101,9 +101,9 @@ type toolArgs interface {
 	dir() string
 }
 
-// cwdArg is the argument that every tool takes.
+// cwdArg is the argument that every tool takes. The server's instructions explain it once, which saves a kilobyte.
 type cwdArg struct {
-	Cwd string `json:"cwd,omitempty" jsonschema:"your worktree, if you moved"`
+	Cwd string `json:"cwd,omitempty"`
 }
 
 func (a cwdArg) dir() string { return a.Cwd }

@@ -10,19 +10,15 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// addJournalTools adds the five tools that have the same names, arguments and results as Task Journal's.
+// addJournalTools adds the tools that, with task_create, have the same names, arguments and results as Task Journal's.
 func (s *server) addJournalTools() {
-	addProjectTool(s, tool{
-		name:        "task_create",
-		description: "Create a task and focus on it. Lists related earlier tasks.",
-	}, createTask)
 	addProjectTool(s, tool{
 		name:        "event_add",
 		description: "Record a piece of reasoning in a task's journal, as it happens.",
 	}, addEvent)
 	addProjectTool(s, tool{
 		name:        "task_pack",
-		description: "Brief yourself on a task: goal, last handoff, decisions, rejections, constraints, findings.",
+		description: "Brief yourself on a task: its goal, handoff and reasoning, and its parents and dependencies.",
 		readOnly:    true,
 	}, packTask)
 	addProjectTool(s, tool{
@@ -34,32 +30,6 @@ func (s *server) addJournalTools() {
 		name:        "task_close",
 		description: "Finish a task. Work that you implemented is submitted for review instead (closed: false).",
 	}, closeTask)
-}
-
-type createArgs struct {
-	Title          string `json:"title"`
-	Goal           string `json:"goal,omitempty" jsonschema:"what it is for"`
-	InitialContext string `json:"initial_context,omitempty" jsonschema:"the description"`
-	Parent         string `json:"parent,omitempty" jsonschema:"id of the task it is part of"`
-	Priority       string `json:"priority,omitempty" jsonschema:"P0 (most urgent) to P4"`
-	cwdArg
-}
-
-type createResult struct {
-	Task    todo.ID            `json:"task_id"`
-	Title   string             `json:"title"`
-	Related []journal.Relative `json:"related,omitempty"`
-}
-
-func createTask(ctx context.Context, p *coord.Project, in createArgs) (createResult, error) {
-	priority, err := todo.ParsePriority(cmp.Or(in.Priority, string(todo.P2)))
-	if err != nil {
-		return createResult{}, err
-	}
-	result, err := p.Journal().Begin(ctx, coord.Fields{
-		Title: &in.Title, Goal: &in.Goal, Description: &in.InitialContext, Parent: &in.Parent, Priority: &priority,
-	})
-	return createResult{Task: result.ID, Title: result.Issue.Title, Related: result.Related}, err
 }
 
 type eventArgs struct {

@@ -11,6 +11,7 @@ import (
 )
 
 func (s *server) addWorkTools() {
+	s.addPlanTools()
 	addProjectTool(s, tool{
 		name: "briefing",
 		description: "Call first: who you are, your tasks and their handoffs, rework, what you may " +
@@ -120,6 +121,10 @@ type queryRow struct {
 	Priority todo.Priority `json:"priority"`
 }
 
+func newQueryRow(issue *todo.Issue) queryRow {
+	return queryRow{Task: issue.ID, Title: issue.Title, Status: issue.Status, Type: issue.Type, Priority: issue.Priority}
+}
+
 func queryTasks(ctx context.Context, p *coord.Project, in queryArgs) (queryResult, error) {
 	condition, err := query.Parse(in.Query)
 	if err != nil {
@@ -128,9 +133,7 @@ func queryTasks(ctx context.Context, p *coord.Project, in queryArgs) (queryResul
 	found, err := p.Issues().List(ctx, coord.Filter{Query: condition, All: true, Limit: maxListed})
 	out := queryResult{Tasks: []queryRow{}, Total: found.Total}
 	for _, issue := range found.Issues {
-		out.Tasks = append(out.Tasks, queryRow{
-			Task: issue.ID, Title: issue.Title, Status: issue.Status, Type: issue.Type, Priority: issue.Priority,
-		})
+		out.Tasks = append(out.Tasks, newQueryRow(&issue))
 	}
 	return out, err
 }
