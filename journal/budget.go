@@ -55,6 +55,9 @@ func fit(sections []section, budget int) string {
 		}
 	}
 	left := budget - len(fmt.Sprintf(cutSectionsNote, text.Count(lines, "item")))
+	if left < 0 {
+		return ""
+	}
 	for len(turns) > 0 {
 		var again []*section
 		for _, s := range turns {

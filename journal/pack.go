@@ -51,6 +51,10 @@ type Pack struct {
 	Related  []Relative
 	// Code is what happened in git since the last handoff, if anyone looked.
 	Code CodeChanges
+	// Parents are the issues above this one, nearest first, and Dependencies those that it waits for.
+	Parents, Dependencies []Pack
+	// ReviewerName is what the reviewer's session is called, if it was given a name.
+	ReviewerName string
 }
 
 // CodeChanges is how an issue's worktree differs from an earlier commit.
@@ -75,7 +79,7 @@ func (p Pack) Markdown(mode Mode, budget int) (string, error) {
 		return "", fault.New(fault.InvalidInput, "a pack needs a budget of at least %d bytes, not %d", MinBudget, budget)
 	}
 	title := fmt.Sprintf("# %s: %s [%s]\n", p.Issue.ID, text.Clip(text.Line(p.Issue.Title), budget/8), p.Issue.Status)
-	return title + fit(p.sections(mode), budget-len(title)), nil
+	return title + p.fitWithPlan(mode, budget-len(title)), nil
 }
 
 func (p Pack) sections(mode Mode) []section {
@@ -194,14 +198,19 @@ func outcome(issue todo.Issue, said []Entry) string {
 	if issue.Status != todo.Closed {
 		return ""
 	}
-	told := issue.Outcome
-	if closings := ofType(said, Closed); told == "" && len(closings) > 0 {
-		told = closings[0].Text
-	}
+	told := cmp.Or(issue.Outcome, closingWords(said))
 	if issue.OutcomeTag == "" {
 		return told
 	}
 	return "[" + string(issue.OutcomeTag) + "] " + told
+}
+
+// closingWords is the reason that was given when the issue was last closed.
+func closingWords(said []Entry) string {
+	if closings := ofType(said, Closed); len(closings) > 0 {
+		return closings[0].Text
+	}
+	return ""
 }
 
 func state(issue todo.Issue) string {

@@ -105,12 +105,15 @@ One alert a crossing
 - 17 alerts for 17 crossings
 
 ## Affected
-- Files: alert/send.go
+- Files: alert/table.go
 
 ## Review
-- Approved commit 3f9a2c1 by ses_1 on 2026-06-15 (codex, independent)
+- Approved commit 3f9a2c1 by nightly (codex) on 2026-06-15 (independent)
 `
 	pack := alertsPack()
+	pack.ReviewerName = "nightly"
+	pack.Links = []todo.Link{{Path: "alert/table.go"}, {Path: "README.md", Role: todo.RoleReference}}
+	pack.Timeline[10].Text = "The check of td-a1b2c3 failed in other_test.go; see #12"
 	if got := pack.PullRequest(); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
@@ -139,6 +142,29 @@ func TestALongSectionLeavesRoomForTheRest(t *testing.T) {
 	}
 }
 
+func TestALongPlanAndALongIssueLeaveRoomForEachOther(t *testing.T) {
+	many := func(kind Type, name string) Pack {
+		var entries []Entry
+		for i := range 500 {
+			entries = append(entries, Entry{Type: kind, Text: fmt.Sprint(name, " ", i)})
+		}
+		return packOf(entries...)
+	}
+	pack := packOf()
+	pack.Issue.Description = strings.Repeat("я", 20_000)
+	pack.Parents = []Pack{many(Constraint, "near"), many(Constraint, "far")}
+	pack.Dependencies = []Pack{many(Decision, "first"), many(Decision, "second")}
+	got, err := pack.Markdown(Full, 6000)
+	if own := 2 * strings.Count(got, "я"); err != nil || len(got) > 6000 || own < 3500 {
+		t.Errorf("got %v, and %d bytes of which %d are the description", err, len(got), own)
+	}
+	for _, want := range []string{"near 499", "far 499", "first 499", "second 499"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in\n%s", want, got)
+		}
+	}
+}
+
 func TestPackKeepsItsBudgetAndTheNewestReasons(t *testing.T) {
 	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
 		if err := seed.Value.Set("1"); err != nil {
@@ -159,6 +185,14 @@ func TestPackKeepsItsBudgetAndTheNewestReasons(t *testing.T) {
 			Entry{Type: Decision, Text: "newest decision " + prose.Draw(t, "decision"), Suggested: true},
 			Entry{Type: Rejection, Text: "newest rejection " + prose.Draw(t, "rejection"), Suggested: true})...)
 		pack.Issue.Title, pack.Issue.Goal, pack.Issue.Description = prose.Draw(t, "title"), prose.Draw(t, "goal"), prose.Draw(t, "description")
+		relative := rapid.Custom(func(t *rapid.T) Pack {
+			other := packOf(rapid.SliceOfN(entry, 0, 10).Draw(t, "timeline")...)
+			other.Issue.Title, other.Issue.Description = prose.Draw(t, "title"), prose.Draw(t, "description")
+			other.Issue.Status, other.Issue.Outcome = todo.Closed, prose.Draw(t, "outcome")
+			return other
+		})
+		pack.Parents = rapid.SliceOfN(relative, 0, 3).Draw(t, "parents")
+		pack.Dependencies = rapid.SliceOfN(relative, 0, 5).Draw(t, "dependencies")
 		mode := rapid.SampledFrom([]Mode{Compact, Full}).Draw(t, "mode")
 		budget := rapid.OneOf(rapid.IntRange(MinBudget, 3000), rapid.Just(FullBudget)).Draw(t, "budget")
 

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
 )
 
 // pullRequestBudget is the longest description that GitHub accepts.
@@ -18,10 +21,6 @@ const pullRequestBudget = 65_536
 func (p Pack) PullRequest() string {
 	said := slices.DeleteFunc(Reasoning(p.Timeline), func(e Entry) bool { return e.Suggested })
 	slices.Reverse(said)
-	named := p.artifacts(said)
-	for _, file := range p.Code.Files {
-		keep(&named.Files, file)
-	}
 	var done []string
 	listed := map[string]bool{}
 	for _, handoff := range ofType(said, HandedOff) {
@@ -38,9 +37,10 @@ func (p Pack) PullRequest() string {
 	title := fmt.Sprintf("# %s (%s)\n", text.Line(p.Issue.Title), p.Issue.ID)
 	return title + fit([]section{
 		{heading: "Summary", lines: slices.Concat(
-			bullets("", cmp.Or(p.Issue.Goal, p.Issue.Description, p.Issue.Title)),
+			paragraph(cmp.Or(p.Issue.Goal, p.Issue.Description)),
 			bullets("\nOutcome: ", p.Issue.Outcome),
 		)},
+		{heading: "Acceptance", lines: paragraph(p.Issue.Acceptance)},
 		{heading: "Changes", lines: bullets("- ", slices.Concat(done, commits)...)},
 		{heading: "Why this approach", lines: slices.Concat(
 			bullets("- ", texts(said, Decision)...),
@@ -49,13 +49,34 @@ func (p Pack) PullRequest() string {
 			bullets("- Finding: ", texts(said, Finding)...),
 		)},
 		{heading: "Verification", lines: bullets("- ", texts(said, Evidence, Result)...)},
-		{heading: "Affected", lines: artifactLines(named, p.Issue.External)},
-		{heading: "Review", lines: bullets("- ", approval(said))},
+		{heading: "Affected", lines: artifactLines(p.affected(said), p.Issue.External)},
+		{heading: "Review", lines: bullets("- ", p.approval(said))},
 	}, pullRequestBudget-len(title))
 }
 
+// affected is the files that the work changed, and the other artifacts that its authors named. What a reviewer or a
+// failed check named is left out, and so is a file that was only talked about.
+func (p Pack) affected(said []Entry) Artifacts {
+	byOthers := func(e Entry) bool { return !e.Type.Stated() && e.Type != HandedOff }
+	named := p.artifacts(slices.DeleteFunc(slices.Clone(said), byOthers))
+	named.Issues = slices.DeleteFunc(named.Issues, func(id string) bool {
+		return id == string(p.Issue.ID) || slices.Contains(p.Issue.Aliases, id)
+	})
+	named.Files = p.Code.Files
+	if len(named.Files) > 0 {
+		return named
+	}
+	// With no commits to go by, the linked files are all that is known.
+	for _, link := range p.Links {
+		if link.Role != todo.RoleReference {
+			keep(&named.Files, link.Path)
+		}
+	}
+	return named
+}
+
 // approval says who approved which commit, unless the work has gone on since.
-func approval(oldestFirst []Entry) string {
+func (p Pack) approval(oldestFirst []Entry) string {
 	steps := ofType(oldestFirst, Reviewed, Submitted, Reopened)
 	if len(steps) == 0 || steps[len(steps)-1].Verdict.Decision != review.Approved {
 		return "Not approved yet"
@@ -65,11 +86,34 @@ func approval(oldestFirst []Entry) string {
 	if last.Verdict.Commit != "" {
 		s += " commit " + last.Verdict.Commit
 	}
-	s += fmt.Sprintf(" by %s on %s", last.Session, last.At.UTC().Format(time.DateOnly))
-	if last.Agent != "" && last.Verdict.Independence != "" {
-		s += fmt.Sprintf(" (%s, %s)", last.Agent, last.Verdict.Independence)
+	s += fmt.Sprintf(" by %s on %s", p.reviewer(last), last.At.UTC().Format(time.DateOnly))
+	if last.Verdict.Independence != "" {
+		s += fmt.Sprintf(" (%s)", last.Verdict.Independence)
 	}
 	return s
+}
+
+// reviewer names the author of a verdict for readers outside the project, to whom a session's id means nothing.
+func (p Pack) reviewer(verdict Entry) string {
+	switch {
+	case verdict.Agent == "":
+		return string(verdict.Session) // Imported history has the other tool's name for its author.
+	case p.ReviewerName != "":
+		return fmt.Sprintf("%s (%s)", p.ReviewerName, verdict.Agent)
+	case verdict.Agent == session.Terminal:
+		return "a person"
+	default:
+		return string(verdict.Agent)
+	}
+}
+
+// paragraph is a text as it was written, or no line if it is blank.
+func paragraph(s string) []line {
+	s = strings.TrimSpace(text.Safe(s))
+	if s == "" {
+		return nil
+	}
+	return []line{{text: s}}
 }
 
 func texts(entries []Entry, types ...Type) []string {

@@ -68,6 +68,7 @@ func (r briefingRoom) render(b Briefing) string {
 	}
 	section(&out, r, "REWORK (rejected: fix it, then submit again)", b.Rework, r.assignment)
 	section(&out, r, "YOUR ISSUES", b.InProgress, r.assignment)
+	r.pinnedNotes(&out, b.Pinned)
 	section(&out, r, "WAITING FOR A REVIEWER", b.Submitted, func(a Assignment) string { return r.issue(a.Issue) })
 	section(&out, r, "YOU MAY REVIEW", b.Reviewable, r.issue)
 	section(&out, r, "APPROVED, WAITING TO LAND", b.ToLand, r.issue)
@@ -90,6 +91,19 @@ func section[T any](out *strings.Builder, r briefingRoom, heading string, s Sect
 	if rest := s.Total - len(shown); rest > 0 {
 		fmt.Fprintf(out, "  and %d more\n", rest)
 	}
+}
+
+// pinnedNotes shares the room of a full section among the notes, so that a single one is seldom cut.
+func (r briefingRoom) pinnedNotes(out *strings.Builder, notes Section[todo.Note]) {
+	shown := max(1, min(len(notes.Items), r.issues))
+	each := r.issues * r.line / shown
+	section(out, r, "PINNED NOTES (in full: td note show ID)", notes, func(note todo.Note) string {
+		words := note.Title
+		if note.Content != "" {
+			words += ": " + note.Content
+		}
+		return fmt.Sprintf("  %s %s\n", note.ID, text.Clip(text.Line(words), each))
+	})
 }
 
 func (r briefingRoom) clip(s string) string { return text.Clip(text.Line(s), r.line) }

@@ -17,6 +17,8 @@ type Briefing struct {
 	Rework, InProgress, Submitted Section[Assignment]
 	Reviewable, ToLand, Ready     Section[todo.Issue]
 	Blocked                       Section[WaitingIssue]
+	// Pinned are the notes that every agent should know.
+	Pinned Section[todo.Note]
 	// InReview counts every issue in review.
 	InReview    int
 	WorkSession *todo.WorkSession

@@ -43,6 +43,7 @@ type usageJSON struct {
 	Submitted   []coord.Assignment `json:"submitted"`
 	Ready       []todo.Issue       `json:"ready"`
 	Reviewable  []todo.Issue       `json:"reviewable"`
+	PinnedNotes []todo.Note        `json:"pinned_notes"`
 	// ReadyToClose is for scripts written for marcus/td. It is always empty, since here an approval closes the issue.
 	ReadyToClose []todo.Issue   `json:"ready_to_close"`
 	WSIssues     []todo.ID      `json:"ws_issues"`
@@ -60,6 +61,7 @@ func usageOf(b coord.Briefing) usageJSON {
 		Submitted:    lists.NonNil(b.Submitted.Items),
 		Ready:        lists.NonNil(b.Ready.Items),
 		Reviewable:   lists.NonNil(b.Reviewable.Items),
+		PinnedNotes:  lists.NonNil(b.Pinned.Items),
 		ReadyToClose: []todo.Issue{},
 		WSIssues:     []todo.ID{},
 		Totals:       totalsOf(b),

@@ -55,7 +55,7 @@ func Start(ctx context.Context, p *engine.Project, budget int) (string, error) {
 		if !ok || room < journal.MinBudget {
 			return intro, nil
 		}
-		pack := t.PackOf(issue)
+		pack := t.PackWithPlan(issue)
 		pack.Related = finding.Related(t, pack)
 		markdown, err := pack.Markdown(journal.Compact, min(room, journal.CompactBudget))
 		return intro + "\n" + markdown, err

@@ -23,7 +23,7 @@ func Pack(
 			return api.RenderedPack{}, err
 		}
 		mode := cmp.Or(asked, journal.Compact)
-		pack := t.PackOf(issue)
+		pack := t.PackWithPlan(issue)
 		pack.Related = finding.Related(t, pack)
 		markdown, err := pack.Markdown(mode, budget)
 		return api.RenderedPack{Issue: issue.ID, Mode: mode, Text: markdown, Entries: len(pack.Timeline)}, err
@@ -33,8 +33,8 @@ func Pack(
 // contextBudget is the default size of a context, in bytes. Agents cut off a command's output well above it.
 const contextBudget = 16 << 10
 
-// Context renders a full pack, with what changed in the issue's worktree since the last handoff. The budget is in
-// bytes, or 0 for the default.
+// Context renders a full pack, with the issue's place in the plan and what changed in its worktree since the last
+// handoff. The budget is in bytes, or 0 for the default.
 func Context(ctx context.Context, p *engine.Project, ref string, budget int) (api.IssueContext, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) (api.IssueContext, error) {
 		issue, err := t.FindIssueOrFocus(ref)
@@ -42,7 +42,7 @@ func Context(ctx context.Context, p *engine.Project, ref string, budget int) (ap
 			return api.IssueContext{}, err
 		}
 		detail := finding.Detail(t, &issue)
-		pack := journal.Pack{Issue: issue, Timeline: detail.Timeline, Links: detail.Files}
+		pack := t.PackWithPlan(issue)
 		pack.Code, err = codeSinceHandoff(t, pack)
 		if err != nil {
 			return api.IssueContext{}, err
@@ -72,6 +72,8 @@ func PullRequest(ctx context.Context, p *engine.Project, ref string) (api.PullRe
 			return api.PullRequest{}, err
 		}
 		pack := t.PackOf(issue)
+		reviewer, _ := t.Sessions().Get(issue.Reviewer)
+		pack.ReviewerName = cmp.Or(reviewer.Label, reviewer.Forced)
 		since, tip := issue.Submission.Since, issue.Submission.Commit
 		if issue.Claim.Held() && issue.Status != todo.InReview {
 			at, err := t.Head(issue.Claim.Worktree)

@@ -80,22 +80,24 @@ func findNote(t *engine.Txn, id string, evenDeleted bool) (todo.Note, error) {
 
 // List returns the notes that match a filter: the pinned ones first, and in each group the latest changed first.
 func List(ctx context.Context, p *engine.Project, f api.NoteFilter) ([]todo.Note, error) {
-	return engine.Read(ctx, p, func(t *engine.Txn) ([]todo.Note, error) {
-		all := t.Notes().All()
-		slices.SortStableFunc(all, func(a, b todo.Note) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
-		var pinned, others []todo.Note
-		for _, note := range all {
-			if !matches(note, f) {
-				continue
-			}
-			if note.Pinned {
-				pinned = append(pinned, note)
-			} else {
-				others = append(others, note)
-			}
+	return engine.Read(ctx, p, func(t *engine.Txn) ([]todo.Note, error) { return matching(t, f), nil })
+}
+
+func matching(t *engine.Txn, f api.NoteFilter) []todo.Note {
+	all := t.Notes().All()
+	slices.SortStableFunc(all, func(a, b todo.Note) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
+	var pinned, others []todo.Note
+	for _, note := range all {
+		if !matches(note, f) {
+			continue
 		}
-		return lists.NonNil(slices.Concat(pinned, others)), nil
-	})
+		if note.Pinned {
+			pinned = append(pinned, note)
+		} else {
+			others = append(others, note)
+		}
+	}
+	return lists.NonNil(slices.Concat(pinned, others))
 }
 
 func matches(note todo.Note, f api.NoteFilter) bool {
@@ -113,3 +115,6 @@ func matches(note todo.Note, f api.NoteFilter) bool {
 	}
 	return f.Search == "" || strings.Contains(text.Fold(note.Title+" "+note.Content), text.Fold(f.Search))
 }
+
+// Pinned returns the pinned notes that are neither archived nor deleted, the latest changed first.
+func Pinned(t *engine.Txn) []todo.Note { return matching(t, api.NoteFilter{Pinned: true}) }

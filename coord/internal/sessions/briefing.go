@@ -5,6 +5,7 @@ import (
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/notes"
 	"github.com/tandem/tandem/coord/internal/planning"
 	"github.com/tandem/tandem/coord/internal/submissions"
 	"github.com/tandem/tandem/internal/lists"
@@ -44,6 +45,9 @@ func BuildBriefing(t *engine.Txn) (api.Briefing, error) {
 	}
 	if work, ok := t.WorkSessions().Active(t.Me.Line); ok {
 		b.WorkSession = &work
+	}
+	for _, note := range notes.Pinned(t) {
+		add(&b.Pinned, func() todo.Note { return note })
 	}
 	backlog := planning.ReadBacklog(t)
 	underWay := func(issue *todo.Issue) bool { return issue.Status != todo.Open && issue.Status != todo.Closed }
