@@ -32,6 +32,8 @@ const (
 	Locked            Code = "locked"
 	Forbidden         Code = "forbidden"
 	Timeout           Code = "timeout"
+	Unreachable       Code = "unreachable"
+	OutcomeUnknown    Code = "outcome_unknown"
 	NoActiveSession   Code = "no_active_session"
 	NotInitialized    Code = "not_initialized"
 	ReadOnly          Code = "read_only"

@@ -14,11 +14,27 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 )
 
-// settings maps "section.key", in lower case, to its last value.
-type settings map[string]string
+// settings maps "section.key" or "section.Subsection.key" to its values. Only a subsection keeps its capitals.
+type settings map[string][]string
+
+// last returns the value that counts, of a setting that has just one.
+func (s settings) last(key string) string {
+	values := s[key]
+	if len(values) == 0 {
+		return ""
+	}
+	return values[len(values)-1]
+}
+
+func (s settings) add(prefix string, options config.Options) {
+	for _, option := range options {
+		key := prefix + "." + strings.ToLower(option.Key)
+		s[key] = append(s[key], option.Value)
+	}
+}
 
 func (s settings) isTrue(key string) bool {
-	switch strings.ToLower(s[key]) {
+	switch strings.ToLower(s.last(key)) {
 	case "true", "yes", "on", "1":
 		return true
 	}
@@ -39,12 +55,12 @@ func (r *Repo) readConfig() error {
 	}
 	r.Bare = set.isTrue("core.bare")
 	r.IgnoreCase = set.isTrue("core.ignorecase")
-	r.sha256 = set["extensions.objectformat"] == "sha256"
-	r.reftable = set["extensions.refstorage"] == "reftable"
+	r.sha256 = set.last("extensions.objectformat") == "sha256"
+	r.reftable = set.last("extensions.refstorage") == "reftable"
 	if r.Bare {
 		return nil
 	}
-	worktree := set["core.worktree"] // A submodule has this, since its git directory is inside its parent's.
+	worktree := set.last("core.worktree") // A submodule has this, since its git directory is inside its parent's.
 	if worktree != "" {
 		r.MainRoot, _ = canonical(absoluteFrom(r.CommonDir, worktree))
 	} else if filepath.Base(r.CommonDir) == ".git" {
@@ -67,8 +83,10 @@ func (r *Repo) loadSettings(into settings, name string) error {
 		return r.loadSettingsWithGit(into, file)
 	}
 	for _, section := range parsed.Sections {
-		for _, option := range section.Options {
-			into[strings.ToLower(section.Name+"."+option.Key)] = option.Value
+		name := strings.ToLower(section.Name)
+		into.add(name, section.Options)
+		for _, subsection := range section.Subsections {
+			into.add(name+"."+subsection.Name, subsection.Options)
 		}
 	}
 	return nil
@@ -80,7 +98,7 @@ func (r *Repo) loadSettingsWithGit(into settings, file string) error {
 	entries, err := r.at(r.CommonDir).fields(context.Background(), "config", "--file", file, "--list", "-z")
 	for _, entry := range entries {
 		key, value, _ := strings.Cut(entry, "\n")
-		into[key] = value
+		into[key] = append(into[key], value)
 	}
 	return err
 }

@@ -7,33 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/go-git/go-git/v5/plumbing"
 )
-
-// Upstream is the remote-tracking branch that a local branch follows.
-type Upstream struct {
-	// Name is as in "origin/main". Both fields are empty if there is no such branch.
-	Name, Tip string
-}
-
-// Upstream finds the remote-tracking branch that a local one is set to follow or,
-// if it follows none, origin's branch of the same name.
-func (r *Repo) Upstream(ctx context.Context, branch string) (Upstream, error) {
-	const remotes = "refs/remotes/"
-	ref, err := r.shared().line(ctx, "for-each-ref", "--count=1", "--format=%(upstream)", branchPrefix+branch)
-	if err != nil {
-		return Upstream{}, err
-	}
-	if !strings.HasPrefix(ref, remotes) {
-		ref = remotes + "origin/" + branch
-	}
-	tip, err := r.commitAt(ctx, Worktree{}, plumbing.ReferenceName(ref))
-	if err != nil || tip == "" {
-		return Upstream{}, err
-	}
-	return Upstream{Name: strings.TrimPrefix(ref, remotes), Tip: tip}, nil
-}
 
 // Parents maps each commit that the tips reach, and that none of the excluded
 // commits reaches, to its parents. Empty tips and exclusions are ignored.

@@ -122,8 +122,8 @@ func (f linkFollower) Stat(name string) (fs.FileInfo, error) {
 // origin/HEAD names, else main or master, else the main worktree's own.
 func (r *Repo) DefaultBranch(ctx context.Context) (string, error) {
 	const remote = "refs/remotes/origin/"
-	upstream, err := r.shared().line(ctx, "symbolic-ref", "--quiet", remote+"HEAD")
-	if err != nil && !saidNo(err) {
+	upstream, err := r.symbolicRef(ctx, remote+"HEAD")
+	if err != nil {
 		return "", err
 	}
 	for _, name := range []string{strings.TrimPrefix(upstream, remote), "main", "master"} {
@@ -132,6 +132,25 @@ func (r *Repo) DefaultBranch(ctx context.Context) (string, error) {
 		}
 	}
 	return r.Branch(ctx, Worktree{})
+}
+
+// symbolicRef returns the name of the ref that another points to, or "" if it is missing or names a commit.
+func (r *Repo) symbolicRef(ctx context.Context, name plumbing.ReferenceName) (string, error) {
+	if r.reftable {
+		target, err := r.shared().line(ctx, "symbolic-ref", "--quiet", name.String())
+		if saidNo(err) {
+			return "", nil
+		}
+		return target, err
+	}
+	ref, err := readRef(r.CommonDir, name)
+	if errors.Is(err, plumbing.ErrReferenceNotFound) {
+		return "", nil
+	}
+	if err != nil {
+		return "", err
+	}
+	return ref.Target().String(), nil
 }
 
 // DeleteBranch deletes a branch, unless it has moved on from tip.

@@ -20,6 +20,7 @@ const (
 	BaseKey        = "workspace.base"
 	SetupKey       = "workspace.setup"
 	CheckKey       = "land.check"
+	LandModeKey    = "land.mode"
 )
 
 // AutoLocks says what happens when two sessions edit a file that neither has locked.
@@ -45,6 +46,8 @@ func DefaultOf(key string) string {
 		return string(AutoWarn)
 	case IgnoreLocksKey:
 		return defaultIgnored
+	case LandModeKey:
+		return string(LandLocally)
 	case LeaseKey:
 		return "2h"
 	default:

@@ -48,6 +48,10 @@ func Options() []Option {
 			help: "the branch that work lands on, unless its workspace names another",
 		},
 		commandOption(engine.SetupKey, "a shell command to run in each new workspace"),
+		{
+			Key: engine.LandModeKey, Accept: acceptLandMode,
+			help: "where approved work lands: local, push or pr",
+		},
 		commandOption(engine.CheckKey, "a shell command that must pass on the merged result before it lands"),
 	}
 }
