@@ -14,10 +14,16 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// testdata/format-1.jsonl was written by the first release, and is never edited.
+// Each log in testdata was written by the first release that had its format, and is never edited after that release.
 // Every later one must open it whole.
-func TestOpensFormat1(t *testing.T) {
-	log, err := os.ReadFile("testdata/format-1.jsonl")
+func TestOpensFormat1(t *testing.T) { checkOpens(t, "testdata/format-1.jsonl", checkFormat1Meaning) }
+
+// testdata/format-2.sh made this one, by carrying on from the first.
+func TestOpensFormat2(t *testing.T) { checkOpens(t, "testdata/format-2.jsonl", checkFormat2Meaning) }
+
+func checkOpens(t *testing.T, path string, checkMeaning func(*testing.T, *Tx)) {
+	t.Helper()
+	log, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,7 +38,7 @@ func TestOpensFormat1(t *testing.T) {
 				t.Errorf("%s %s is\n%v\nand the log says\n%v", name.table, name.key, got, want)
 			}
 		}
-		checkFormat1Meaning(t, tx)
+		checkMeaning(t, tx)
 		return nil
 	})
 	if err != nil {
@@ -101,6 +107,26 @@ func holds(got, want any) bool {
 		}
 	}
 	return have != nil
+}
+
+func checkFormat2Meaning(t *testing.T, tx *Tx) {
+	t.Helper()
+	for _, id := range []todo.ID{"td-f20001", "td-f20002"} {
+		issue, _ := tx.Issues().Get(id)
+		if len(issue.Description) != 33_000 || len(tx.Entries().Of(id)) != 1 {
+			t.Errorf("%s, from the long transaction, has a description of %d bytes", id, len(issue.Description))
+		}
+	}
+	longest := int64(0)
+	for record := range tx.History() {
+		longest = max(longest, record.Part+1)
+	}
+	if longest != 2 {
+		t.Errorf("the longest transaction has %d lines, want 2", longest)
+	}
+	if landed, _ := tx.Issues().Get("td-f20003"); landed.Landing != todo.Landed {
+		t.Errorf("the landed issue is %+v", landed)
+	}
 }
 
 func checkFormat1Meaning(t *testing.T, tx *Tx) {

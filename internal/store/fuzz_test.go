@@ -14,6 +14,8 @@ const (
 	seedIssue  = `{"v":1,"seq":1,"changes":[{"table":"issue","key":"td-a1","set":{"id":"td-a1","title":"One","depends_on":["td-b2"]}}]`
 	seedEntry  = `{"v":1,"seq":2,"changes":[{"table":"entry","key":"ev-a1-1","set":{"id":"ev-a1-1","issue_id":"td-a1","message":"x"}}]`
 	seedPatch  = `{"v":1,"seq":3,"changes":[{"table":"issue","key":"td-a1","set":{"status":"closed","title":null},"was":{}}]`
+	seedPart   = `{"v":2,"seq":1,"id":"a","changes":[{"table":"issue","key":"td-a1","set":{"id":"td-a1"}}]`
+	seedCommit = `{"v":2,"seq":2,"id":"a","part":1,"commit":true,"changes":[]`
 	seedRemove = `{"v":1,"seq":4,"changes":[{"table":"focus","key":"ses_1","was":{}}]`
 )
 
@@ -29,7 +31,7 @@ func seal(bodies []byte) (log []byte) {
 // as damaged or too new.
 func FuzzLog(f *testing.F) {
 	whole := seedIssue + "\n" + seedEntry + "\n" + seedPatch + "\n" + seedRemove
-	for _, seed := range []string{"", seedIssue, seedEntry, whole, `{"v":2`} {
+	for _, seed := range []string{"", seedIssue, seedEntry, whole, `{"v":2`, `{"v":3`, seedPart, seedPart + "\n" + seedCommit} {
 		f.Add([]byte(seed), true)
 		f.Add(seal([]byte(seed)), false)
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/tandem/tandem/internal/store/log"
 )
 
-// History yields the log's records, the newest first, reading only as far back as the caller does.
+// History yields the log's records, the newest first, reading only as far back as the caller does. A long
+// transaction comes as several records, and the last of them to come has Part 0.
 func (tx *Tx) History() iter.Seq[Record] {
 	return func(yield func(Record) bool) {
 		for record, err := range tx.log.Before(tx.index.Position()) {

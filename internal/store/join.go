@@ -23,8 +23,8 @@ type joiner struct {
 	idClashes map[todo.ID]bool
 	// contested are the issues that the transaction in hand could not change as it meant to.
 	contested map[todo.ID]bool
-	// theirLocks has the line that last changed each of their locks, by the lock's key.
-	theirLocks map[string]log.Line
+	// theirLocks has the transaction that last changed each of their locks, by the lock's key.
+	theirLocks map[string]log.Transaction
 	lost       []Loss
 }
 
@@ -32,7 +32,7 @@ func newJoiner(ours, theirs *Tx) *joiner {
 	return &joiner{
 		ours: ours, theirs: theirs,
 		entryIDs: map[journal.EntryID]journal.EntryID{}, idClashes: map[todo.ID]bool{},
-		theirLocks: map[string]log.Line{},
+		theirLocks: map[string]log.Transaction{},
 	}
 }
 
@@ -44,26 +44,25 @@ type theirChange struct {
 
 // join is a [log.Merge].
 func (j *joiner) join(ours, theirs *log.Copy) (added []Record, lost []Loss, err error) {
-	for _, line := range ours.Lines {
-		if err := j.ours.replay(line.Record); err != nil {
-			return nil, nil, log.LineError(ours.Path, line.Number, err)
+	for _, t := range ours.Transactions {
+		if err := j.ours.replay(t.Record); err != nil {
+			return nil, nil, log.LineError(ours.Path, t.Number, err)
 		}
 	}
 	onlyTheirs := map[int]bool{}
-	for _, line := range ours.Lacking(theirs) {
-		onlyTheirs[line.Number] = true
+	for _, t := range ours.Lacking(theirs) {
+		onlyTheirs[t.Number] = true
 	}
-	for _, line := range theirs.Lines {
-		changes, err := j.replayTheirs(line)
+	for _, t := range theirs.Transactions {
+		changes, err := j.replayTheirs(t)
 		if err != nil {
-			return nil, nil, fmt.Errorf("line %d of %s was %w", line.Number, theirs.Path, err)
+			return nil, nil, fmt.Errorf("line %d of %s was %w", t.Number, theirs.Path, err)
 		}
-		if !onlyTheirs[line.Number] {
+		if !onlyTheirs[t.Number] {
 			continue
 		}
-		record := line.Record
-		record.Seq = int64(len(ours.Lines) + len(added) + 1)
-		record.Changes, err = j.takeAll(line, changes)
+		record := t.Record
+		record.Changes, err = j.takeAll(t, changes)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -77,15 +76,15 @@ func (j *joiner) join(ours, theirs *log.Copy) (added []Record, lost []Loss, err 
 }
 
 // takeAll makes the changes of one of their transactions in our state, and returns what that changed.
-func (j *joiner) takeAll(line log.Line, changes []theirChange) ([]Change, error) {
+func (j *joiner) takeAll(t log.Transaction, changes []theirChange) ([]Change, error) {
 	j.contested = map[todo.ID]bool{}
 	for _, c := range changes {
 		if c.table == LockTable {
-			j.theirLocks[c.key] = line
+			j.theirLocks[c.key] = t
 			continue
 		}
 		if err := j.take(c); err != nil {
-			j.lose(line, "%s %s: %v", c.table, c.key, err)
+			j.lose(t, "%s %s: %v", c.table, c.key, err)
 		}
 	}
 	taken, err := j.ours.record()
@@ -96,20 +95,20 @@ func (j *joiner) takeAll(line log.Line, changes []theirChange) ([]Change, error)
 
 // loseTheirLocks lists the locks that only they hold. None is taken over, since somebody here may hold the same path.
 func (j *joiner) loseTheirLocks() {
-	for key, line := range j.theirLocks {
+	for key, t := range j.theirLocks {
 		if j.theirs.Locks().table.Has(key) && !j.ours.Locks().table.Has(key) {
-			j.lose(line, "the lock on %s, which must be taken again", patternIn(key))
+			j.lose(t, "the lock on %s, which must be taken again", patternIn(key))
 		}
 	}
 }
 
-func (j *joiner) lose(line log.Line, format string, args ...any) {
-	j.lost = append(j.lost, Loss{Line: line.Number, What: line.Describe() + ": " + fmt.Sprintf(format, args...)})
+func (j *joiner) lose(t log.Transaction, format string, args ...any) {
+	j.lost = append(j.lost, Loss{Line: t.Number, What: t.Describe() + ": " + fmt.Sprintf(format, args...)})
 }
 
 // replayTheirs applies a transaction to their state. It returns the changes in an order in which each can rely on
 // those before it: issues first, and changes to entries after the new entries that they may name.
-func (j *joiner) replayTheirs(r log.Line) ([]theirChange, error) {
+func (j *joiner) replayTheirs(r log.Transaction) ([]theirChange, error) {
 	var issues, others, entryUpdates []theirChange
 	for _, change := range r.Changes {
 		table, known := j.theirs.table(change.Table)

@@ -63,7 +63,7 @@ func (s *Store) Rebuild(ctx context.Context) (transactions int64, err error) {
 		if err := tx.catchUp(); err != nil {
 			return err
 		}
-		if err := file.SetAsideTornLine(tx.index.Position()); err != nil {
+		if err := file.SetAsideUnfinished(tx.index.Position()); err != nil {
 			return err
 		}
 		// Cutting off a torn line changes the file's time, which is part of the position.

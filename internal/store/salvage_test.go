@@ -51,21 +51,21 @@ func TestSalvageSavesAllThatIsIntact(t *testing.T) {
 	}{
 		"a flipped byte in an entry": {
 			func(l [][]byte) [][]byte { return [][]byte{l[0], l[1], flip(l[2]), l[3], l[4]} },
-			4, []string{"cannot be trusted", "transaction 3,"},
+			4, []string{"cannot be trusted", "record 3,"},
 		},
 		"a flipped byte in an issue": {
 			func(l [][]byte) [][]byte { return [][]byte{l[0], flip(l[1]), l[2], l[3], l[4]} },
-			3, []string{"cannot be trusted", "transaction 2,", "ev-b-1 belongs to no issue"},
+			3, []string{"cannot be trusted", "record 2,", "ev-b-1 belongs to no issue"},
 		},
 		"a flipped newline": {
 			func(l [][]byte) [][]byte { return [][]byte{l[0], bytes.TrimSpace(l[1]), {0}, l[2], l[3], l[4]} },
 			5, []string{"1 byte that"},
 		},
 		"deleted lines": {
-			func(l [][]byte) [][]byte { return [][]byte{l[0], l[1], l[4]} }, 3, []string{"transactions 3 to 4"},
+			func(l [][]byte) [][]byte { return [][]byte{l[0], l[1], l[4]} }, 3, []string{"records 3 to 4"},
 		},
 		"a repeated line": {
-			func(l [][]byte) [][]byte { return [][]byte{l[0], l[1], l[1], l[2], l[3], l[4]} }, 5, []string{"a second transaction 2"},
+			func(l [][]byte) [][]byte { return [][]byte{l[0], l[1], l[1], l[2], l[3], l[4]} }, 5, []string{"a second record 2"},
 		},
 		"swapped lines": {
 			func(l [][]byte) [][]byte { return [][]byte{l[2], l[1], l[0], l[3], l[4]} }, 5, nil,

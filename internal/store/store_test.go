@@ -14,7 +14,7 @@ import (
 // appendWithoutTheLock adds a note to the log, as a writer on another machine would.
 func appendWithoutTheLock(t *testing.T, tx *Tx) {
 	t.Helper()
-	_, err := tx.log.Append(tx.index.Position(), logtest.Record(tx.Seq()+1, "the rival's"))
+	_, err := tx.log.Append(tx.index.Position(), logtest.Note(tx.Seq()+1, "the rival's"))
 	must(t, err)
 }
 

@@ -74,7 +74,7 @@ func (tx *Tx) run(fn func(*Tx) error) error {
 	return result
 }
 
-// Seq counts the transactions before this one. It changes with every write.
+// Seq counts the log's records before this transaction. It changes with every write.
 func (tx *Tx) Seq() int64 { return tx.index.Position().Seq }
 
 // Changed reports whether the transaction has anything to write.
@@ -95,7 +95,7 @@ func (tx *Tx) keepOriginal(t table, key string) {
 // record compares each value that was stored with its original, and returns the differences as a record for the log.
 func (tx *Tx) record() (Record, error) {
 	record := Record{
-		Version: log.FormatVersion, Seq: tx.Seq() + 1,
+		Seq: tx.Seq() + 1, ID: log.NewTransactionID(),
 		At: tx.At.UTC(), Session: tx.Session, Command: tx.Command, Source: tx.Source,
 	}
 	for _, before := range tx.originals {
@@ -128,7 +128,7 @@ func (tx *Tx) commit() error {
 	if tx.redaction != nil {
 		return tx.commitRedaction(record)
 	}
-	end, err := tx.log.Append(tx.index.Position(), record)
+	end, err := tx.log.Append(tx.index.Position(), log.Split(record, nil))
 	if err != nil {
 		return err
 	}

@@ -22,9 +22,11 @@ const (
 	sessionCommand = "session"
 )
 
-// pastCommand is a line of the log: what "td last" shows of it, and the records that it changed.
+// pastCommand is a transaction of the log, or one line of it: what "td last" shows of it, and the records that it
+// changed.
 type pastCommand struct {
 	api.Deed
+	// changes are left out of a whole command that cannot be undone, since an import may have a million.
 	changes []store.Change
 }
 
@@ -32,10 +34,7 @@ type pastCommand struct {
 func Last(ctx context.Context, p *engine.Project, limit int) ([]api.Deed, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) ([]api.Deed, error) {
 		latest := []api.Deed{}
-		for command, own := range history(t) {
-			if !own {
-				continue
-			}
+		for command := range history(t) {
 			latest = append(latest, command.Deed)
 			if len(latest) == limit {
 				break
@@ -45,41 +44,94 @@ func Last(ctx context.Context, p *engine.Project, limit int) ([]api.Deed, error)
 	})
 }
 
-// history yields past commands, the newest first, and whether each is the caller's own.
-// Commands of the sessions that the caller has succeeded count as its own. It ends
-// where the first of those sessions began, so it never reads the whole of an old log.
+// history yields the caller's commands, the newest first. Commands of the sessions that
+// the caller has succeeded count as its own. It ends where the first of those sessions
+// began, so it never reads the whole of an old log.
 //
 // It leaves out what the caller's hooks and the capture worker recorded for it, which
 // the caller did not ask for. The caller's undos show only as Undone on what they undid.
-func history(t *engine.Txn) iter.Seq2[pastCommand, bool] {
-	return func(yield func(pastCommand, bool) bool) {
+func history(t *engine.Txn) iter.Seq[pastCommand] {
+	return func(yield func(pastCommand) bool) {
 		if !t.Known {
 			return
 		}
-		line := t.Sessions().Line(t.Me.Line)
-		unmatchedUndos := 0
-		for record := range t.History() {
-			command := pastCommandOf(record)
-			own := slices.Contains(line, record.Session)
+		own := t.Sessions().Line(t.Me.Line)
+		askedFor := func(record store.Record) bool {
 			automatic := record.Source == journal.FromHook || record.Command == captureCommand
-			shown := len(command.changes) > 0 && (!own || !automatic)
-			if shown && own {
-				if record.Command == undoCommand {
-					unmatchedUndos++
-					shown = false
-				} else if unmatchedUndos > 0 {
-					unmatchedUndos--
-					command.Undone = true
-				}
+			return slices.Contains(own, record.Session) && !automatic
+		}
+		unmatchedUndos := 0
+		for command := range commands(sinceSessionBegan(t), askedFor) {
+			if command.Command == undoCommand {
+				unmatchedUndos++
+				continue
 			}
-			if shown && !yield(command, own) {
-				return
+			if unmatchedUndos > 0 {
+				unmatchedUndos--
+				command.Undone = true
 			}
-			if createsSession(record, t.Me.Line) {
+			if !yield(command) {
 				return
 			}
 		}
 	}
+}
+
+// sinceSessionBegan yields the log's lines, the newest first, back to the start of the transaction that made the first
+// of the caller's sessions.
+func sinceSessionBegan(t *engine.Txn) iter.Seq[store.Record] {
+	return func(yield func(store.Record) bool) {
+		began := false
+		for record := range t.History() {
+			began = began || createsSession(record, t.Me.Line)
+			isOldest := began && record.Part == 0
+			if !yield(record) || isOldest {
+				return
+			}
+		}
+	}
+}
+
+// commands puts together the transactions whose lines are wanted, the newest first. It leaves out those that changed
+// nothing of note.
+func commands(newestFirst iter.Seq[store.Record], wanted func(store.Record) bool) iter.Seq[pastCommand] {
+	return func(yield func(pastCommand) bool) {
+		var lines []pastCommand
+		for record := range newestFirst {
+			if !wanted(record) {
+				continue
+			}
+			line := pastCommandOf(record)
+			if looksReversibleButIsNot(record.Command) {
+				line.changes = nil
+			}
+			lines = append(lines, line)
+			if record.Part > 0 {
+				continue
+			}
+			slices.Reverse(lines)
+			command := joinLines(lines)
+			lines = nil
+			if command.Kind != "" && !yield(command) {
+				return
+			}
+		}
+	}
+}
+
+// joinLines makes one command of a transaction's lines.
+func joinLines(lines []pastCommand) pastCommand {
+	command := lines[0]
+	for _, line := range lines[1:] {
+		firstWithIssues := len(command.Issues) == 0 && len(line.Issues) > 0
+		if firstWithIssues || command.Kind == "" {
+			command.Kind, command.Subject = line.Kind, line.Subject
+		}
+		command.Issues = append(command.Issues, line.Issues...)
+		command.changes = append(command.changes, line.changes...)
+	}
+	command.Issues = lists.NonNil(lists.Distinct(command.Issues))
+	return command
 }
 
 func createsSession(record store.Record, id session.ID) bool {
@@ -88,15 +140,15 @@ func createsSession(record store.Record, id session.ID) bool {
 	})
 }
 
-// pastCommandOf describes a line of the log. It leaves out changes to sessions and
-// focuses: any command may make those in passing, and they are never undone.
+// pastCommandOf describes a line of the log. It leaves out changes to sessions,
+// focuses and checks' results: commands make those in passing, and they are never undone.
 func pastCommandOf(record store.Record) pastCommand {
 	command := pastCommand{
 		Deed: api.Deed{Seq: record.Seq, Session: record.Session, Command: record.Command, At: record.At},
 	}
 	var changedIssues []todo.ID
 	for _, c := range record.Changes {
-		bookkeeping := c.Table == store.SessionTable || c.Table == store.FocusTable
+		bookkeeping := c.Table == store.SessionTable || c.Table == store.FocusTable || c.Table == store.CheckTable
 		if bookkeeping || record.Command == sessionCommand {
 			continue
 		}

@@ -18,7 +18,7 @@ import (
 // undone, and returns that command.
 func Undo(ctx context.Context, p *engine.Project) (api.Deed, error) {
 	return engine.Write(ctx, p, undoCommand, func(t *engine.Txn) (api.Deed, error) {
-		command, othersSince, found := lastToUndo(t)
+		command, found := lastToUndo(t)
 		if !found {
 			return api.Deed{}, fault.New(fault.NotFound, "this session has nothing to undo")
 		}
@@ -26,7 +26,7 @@ func Undo(ctx context.Context, p *engine.Project) (api.Deed, error) {
 			refusal := fault.New(fault.Conflict, "your last action was %s, which cannot be undone", command.Command)
 			return api.Deed{}, refusal.WithHint("see what you did with: td last -n 5")
 		}
-		if err := refuseIfBuiltOn(t, command, othersSince); err != nil {
+		if err := refuseIfBuiltOn(t, command); err != nil {
 			return api.Deed{}, err
 		}
 		command.Undone = true
@@ -34,21 +34,33 @@ func Undo(ctx context.Context, p *engine.Project) (api.Deed, error) {
 	})
 }
 
-// lastToUndo finds the caller's last command that is not undone, and what other
-// sessions have done since, the newest first.
-func lastToUndo(t *engine.Txn) (last pastCommand, othersSince []pastCommand, found bool) {
-	for command, own := range history(t) {
-		if !own {
-			othersSince = append(othersSince, command)
-		} else if !command.Undone {
-			return command, othersSince, true
+// lastToUndo finds the caller's last command that is not undone.
+func lastToUndo(t *engine.Txn) (last pastCommand, found bool) {
+	for command := range history(t) {
+		if !command.Undone {
+			return command, true
 		}
 	}
-	return pastCommand{}, nil, false
+	return pastCommand{}, false
 }
 
 // refuseIfBuiltOn refuses to undo a command that another session has relied on, and names the first to do so.
-func refuseIfBuiltOn(t *engine.Txn, command pastCommand, othersSince []pastCommand) error {
+func refuseIfBuiltOn(t *engine.Txn, command pastCommand) error {
+	seq, builtOn := firstToBuildOn(t, command)
+	if !builtOn {
+		return nil
+	}
+	var later pastCommand
+	for later = range commands(t.History(), func(r store.Record) bool { return r.Seq-r.Part == seq }) {
+		break
+	}
+	return fault.New(fault.Conflict, "cannot undo %s of %s: %s has since built on it (%s of %s)",
+		command.Command, command.Subject, t.DescribeSession(later.Session), later.Command, later.Subject).
+		WithHint("make the change you want with its own command")
+}
+
+// firstToBuildOn finds where the earliest transaction of another session starts that relies on a command.
+func firstToBuildOn(t *engine.Txn, command pastCommand) (seq int64, found bool) {
 	concerned := slices.Clone(command.Issues)
 	for _, issue := range t.LoadIssues(command.Issues) {
 		if issue.Settled() {
@@ -57,14 +69,17 @@ func refuseIfBuiltOn(t *engine.Txn, command pastCommand, othersSince []pastComma
 		}
 	}
 	buildsOnIt := func(c store.Change) bool { return command.builtOnBy(c, concerned) }
-	for _, later := range slices.Backward(othersSince) {
-		if slices.ContainsFunc(later.changes, buildsOnIt) {
-			return fault.New(fault.Conflict, "cannot undo %s of %s: %s has since built on it (%s of %s)",
-				command.Command, command.Subject, t.DescribeSession(later.Session), later.Command, later.Subject).
-				WithHint("make the change you want with its own command")
+	own := t.Sessions().Line(t.Me.Line)
+	for record := range t.History() {
+		if record.Seq <= command.Seq {
+			break
+		}
+		byAnother := !slices.Contains(own, record.Session)
+		if byAnother && slices.ContainsFunc(pastCommandOf(record).changes, buildsOnIt) {
+			seq, found = record.Seq-record.Part, true
 		}
 	}
-	return nil
+	return seq, found
 }
 
 // revert takes back a command's changes, the last one first, and notes that on its issues.

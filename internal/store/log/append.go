@@ -3,7 +3,9 @@ package log
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -12,40 +14,143 @@ import (
 
 // Append implements [Log]. The lock must be held. It keeps other td processes out, so a conflict means that something
 // wrote without it.
-func (f *File) Append(after Position, record Record) (Position, error) {
-	if err := f.SetAsideTornLine(after); err != nil {
+func (f *File) Append(after Position, lines iter.Seq2[Record, error]) (Position, error) {
+	return f.Extend(after, encoded(lines))
+}
+
+// Extend is Append for lines that are encoded already, each with its newline, such as those of another copy of the
+// log. It adds them byte for byte. They may make up any number of whole transactions, and if any is out of order or
+// cannot be read, none is added. The lock must be held.
+func (f *File) Extend(after Position, lines iter.Seq2[[]byte, error]) (Position, error) {
+	if err := f.SetAsideUnfinished(after); err != nil {
 		return after, err
 	}
-	line, err := f.lineAfter(after, record)
-	if errors.Is(err, io.EOF) {
+	w := &appender{File: f, end: after, order: order{seq: after.Seq}}
+	err := w.writeAll(lines)
+	if w.last == nil {
+		return after, err
+	}
+	if errors.Is(err, errOverwritten) {
+		f.takeBack(w.last)
 		return after, ErrConflict
 	} else if err != nil {
-		return after, f.home.Explain(err)
+		if errUndo := f.cutAt(after.Offset); errUndo != nil {
+			err = errors.Join(err, f.home.Explain(errUndo))
+		}
+		return after, err
 	}
-	if err := f.writeSynced(line); err != nil {
-		errUndo := f.cutAt(after.Offset)
-		return after, f.home.Explain(errors.Join(err, errUndo))
-	}
-	if !f.hasAt(after.Offset, line) {
-		f.takeBack(line)
-		return after, ErrConflict
-	}
-	if err := f.extendMirror(after.Offset, line); err != nil {
+	if err := f.extendMirror(w.lastOffset(), w.last); err != nil {
 		f.home.Trace("left the mirror of the log behind", "err", err)
 	}
-	end := after.after(line)
-	end.Seq++
 	if info, err := f.Stat(); err == nil {
-		end.Modified = info.ModTime().UnixNano()
+		w.end.Modified = info.ModTime().UnixNano()
 	}
-	return end, nil
+	return w.end, nil
+}
+
+// errOverwritten means that cp wrote another log into the file while lines were being appended to it.
+var errOverwritten = errors.New("the log was overwritten")
+
+// appender is the state of one call of Extend.
+type appender struct {
+	*File
+	order order
+	end   Position
+	// last is the line that was last written, or that could not be. It is nil while the file is untouched.
+	last []byte
+}
+
+func (w *appender) lastOffset() int64 { return w.end.Offset - int64(len(w.last)) }
+
+func (w *appender) writeAll(lines iter.Seq2[[]byte, error]) error {
+	for line, err := range lines {
+		if err != nil {
+			return err
+		}
+		if err := w.write(line); err != nil {
+			return err
+		}
+	}
+	if w.order.open() {
+		return errors.New("cannot append a transaction that has no commit mark")
+	}
+	if w.last == nil {
+		return nil
+	}
+	// An edit that keeps the file's size shows only in its modification time. That time moves in ticks: milliseconds on
+	// Linux before 6.13, and a second on HFS+. Setting it back makes an edit in the same tick as this write change it
+	// too. Otherwise the edit would go unnoticed, and later writes would build on a damaged log.
+	_ = os.Chtimes(w.file.Name(), time.Time{}, time.Now().Add(-time.Second))
+	if err := w.file.Sync(); err != nil {
+		return w.home.Explain(err)
+	}
+	return w.checkInPlace()
+}
+
+func (w *appender) write(line []byte) error {
+	record, err := w.check(line)
+	if err != nil {
+		return fmt.Errorf("cannot append record %d: %w", w.end.Seq+1, err)
+	}
+	if w.last == nil {
+		line, err = w.startingALine(line)
+		if err != nil {
+			return err
+		}
+	}
+	if record.Commit && record.Part > 0 {
+		// Otherwise a power cut could keep the commit mark and lose a line before it.
+		if err := w.file.Sync(); err != nil {
+			return w.home.Explain(err)
+		}
+	}
+	w.last = line
+	w.end = w.end.after(line)
+	w.end.Seq++
+	if _, err := w.file.Write(line); err != nil {
+		return w.home.Explain(err)
+	}
+	return w.checkInPlace()
+}
+
+// check returns a line's record, less its changes, if the line may come next.
+func (w *appender) check(line []byte) (Record, error) {
+	if bytes.IndexByte(line, '\n') != len(line)-1 {
+		return Record{}, errors.New("it is not one whole line")
+	}
+	record, _, err := parseHead(line)
+	if err != nil {
+		return Record{}, err
+	}
+	return record, w.order.next(record)
+}
+
+// startingALine puts a newline before the first line if the file's last one lacks it, as an editor may leave it.
+func (w *appender) startingALine(line []byte) ([]byte, error) {
+	lastByte, err := readRange(w.file, max(0, w.end.Offset-1), w.end.Offset)
+	switch {
+	case errors.Is(err, io.EOF):
+		return nil, ErrConflict
+	case err != nil:
+		return nil, w.home.Explain(err)
+	case len(lastByte) == 0 || endsLine(lastByte):
+		return line, nil
+	}
+	return append([]byte("\n"), line...), nil
+}
+
+func (w *appender) checkInPlace() error {
+	if !w.hasAt(w.lastOffset(), w.last) {
+		return errOverwritten
+	}
+	return nil
 }
 
 // hasAt reports whether a line that was just written is at an offset. It is not if cp emptied the file at that moment.
 func (f *File) hasAt(offset int64, line []byte) bool {
 	found, err := readRange(f.file, offset, offset+int64(len(line)))
 	if err != nil && !errors.Is(err, io.EOF) {
-		return true // the write and the sync succeeded, and trying again could store the record twice
+		return true // the write succeeded, and trying again could store the record twice
 	}
 	return bytes.Equal(found, line)
 }
@@ -62,30 +167,6 @@ func (f *File) takeBack(line []byte) {
 	}
 }
 
-// lineAfter encodes a record. It starts with a newline if the last line lacks one, as an editor may leave it.
-func (f *File) lineAfter(end Position, record Record) ([]byte, error) {
-	lastByte, err := readRange(f.file, max(0, end.Offset-1), end.Offset)
-	if err != nil {
-		return nil, err
-	}
-	data, err := appendRecord(lastByte, record)
-	if err != nil {
-		return nil, err
-	}
-	return data[len(lastByte):], nil
-}
-
-func (f *File) writeSynced(line []byte) error {
-	if _, err := f.file.Write(line); err != nil {
-		return err
-	}
-	// An edit that keeps the file's size shows only in its modification time. That time moves in ticks: milliseconds on
-	// Linux before 6.13, and a second on HFS+. Setting it back makes an edit in the same tick as this write change it
-	// too. Otherwise the edit would go unnoticed, and later writes would build on a damaged log.
-	_ = os.Chtimes(f.file.Name(), time.Time{}, time.Now().Add(-time.Second))
-	return f.file.Sync()
-}
-
 // cutAt drops all after offset. It cuts the open file, because the log's name may have gone to another by now.
 func (f *File) cutAt(offset int64) error {
 	if runtime.GOOS == "windows" {
@@ -95,9 +176,10 @@ func (f *File) cutAt(offset int64) error {
 	return f.file.Truncate(offset)
 }
 
-// SetAsideTornLine makes the file end at a position, by moving an unfinished last line into a file of its own. It fails
-// with [ErrConflict] if the file ends sooner, or goes on with anything else. The lock must be held.
-func (f *File) SetAsideTornLine(end Position) error {
+// SetAsideUnfinished makes the file end at a position, by moving a torn line or a transaction with no commit mark into
+// a file of its own. It fails with [ErrConflict] if the file ends sooner, or goes on with anything else. The lock must
+// be held.
+func (f *File) SetAsideUnfinished(end Position) error {
 	info, err := f.Stat()
 	switch {
 	case err != nil:
@@ -107,26 +189,35 @@ func (f *File) SetAsideTornLine(end Position) error {
 	case info.Size() < end.Offset:
 		return ErrConflict
 	}
-	rest, err := readRange(f.file, end.Offset, info.Size())
-	if err != nil {
-		return f.home.Explain(err)
-	}
-	if !isTorn(rest) {
+	rest := io.NewSectionReader(f.file, end.Offset, info.Size()-end.Offset)
+	what := "the unfinished last line of the log"
+	if unfinishedFrom(rest, rest.Size()) == end.Seq+1 {
+		what = "the unfinished transaction at the end of the log"
+	} else if !isOneTornLine(rest) {
 		return ErrConflict
 	}
 	aside := filepath.Join(f.home.Dir, asideName(kindTorn))
 	if err := createSynced(aside, rest); err != nil {
+		_ = os.Remove(aside) // the log still has it all
 		return f.home.Explain(err)
 	}
 	if err := f.cutAt(end.Offset); err != nil {
 		return f.home.Explain(err)
 	}
-	f.home.Warn("set aside the unfinished last line of the log as " + aside)
+	f.home.Warn("set aside " + what + " as " + aside)
 	return nil
 }
 
-// isTorn reports whether the end of a file is less than one record.
-func isTorn(end []byte) bool {
-	_, err := parseRecord(trimLine(end))
-	return err != nil && !bytes.Contains(end, []byte("\n"))
+// isOneTornLine reports whether the end of a file is less than one record. It may start with the newline that the line
+// before it lacked.
+func isOneTornLine(end *io.SectionReader) bool {
+	for line, err := range linesBefore(end, end.Size()) {
+		if err != nil {
+			return false
+		}
+		if _, err := Parse(line); !isTorn(line, err) {
+			return false
+		}
+	}
+	return true
 }

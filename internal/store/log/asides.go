@@ -19,7 +19,7 @@ const (
 	kindReplaced = "replaced"
 	// kindDamaged is a log as it was before it was salvaged.
 	kindDamaged = "damaged"
-	// kindTorn is an unfinished last line.
+	// kindTorn is an unfinished last line or transaction.
 	kindTorn = "torn"
 )
 
@@ -65,7 +65,7 @@ func (h *Home) warnOfDiverged(paths ...string) {
 	}
 }
 
-// SetAsideRecovered is for a log that was overwritten with an older one, when it had so many transactions. It sets
+// SetAsideRecovered is for a log that was overwritten with an older one, when it had so many records. It sets
 // aside the log followed by a record of what was lost, as a diverged copy, and tells the user. The lock must be held.
 func (f *File) SetAsideRecovered(recovered Record, had int64) error {
 	h := f.home
@@ -73,16 +73,16 @@ func (f *File) SetAsideRecovered(recovered Record, had int64) error {
 	if err != nil {
 		return h.Explain(err)
 	}
-	data, err := appendRecord(older.wholeLines(), recovered)
-	if err != nil {
+	newer := older.extended()
+	if err := newer.add(recovered); err != nil {
 		return err
 	}
-	path, err := h.setAside(kindDiverged, data, older.info)
+	path, err := h.setAside(kindDiverged, newer.data, older.info)
 	if err != nil {
 		return h.Explain(err)
 	}
-	h.Warn(fmt.Sprintf("%s had %d transactions and was overwritten with %d; the index knew what the rest had done",
-		h.Path(), had, len(older.Lines)))
+	h.Warn(fmt.Sprintf("%s had %d records and was overwritten with %d; the index knew what the rest had done",
+		h.Path(), had, recovered.Seq-1))
 	h.warnOfDiverged(path)
 	return h.Explain(h.dropIndex())
 }

@@ -63,6 +63,11 @@ func NewChange(table, key string, before, after []byte) (Change, error) {
 // Creates reports whether the change made a new value.
 func (c Change) Creates() bool { return c.Was == nil }
 
+// size is about how many bytes the change takes on a line.
+func (c Change) size() int {
+	return len(`{"table":"","key":"","set":,"was":},`) + len(c.Table) + len(c.Key) + len(c.Set) + len(c.Was)
+}
+
 // Apply returns the value after the change, or nil if the change removes it.
 func (c Change) Apply(before []byte) ([]byte, error) {
 	if c.Set == nil || c.Was == nil {

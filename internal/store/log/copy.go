@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/tandem/tandem/internal/text"
 )
@@ -15,22 +16,20 @@ import (
 // Copy is one file that holds a log, read whole. Everyday commands never make one.
 type Copy struct {
 	Path string
-	// Lines are the transactions whose checksums hold.
-	Lines []Line
+	// Transactions are those that were committed, with the changes from each line whose checksum holds.
+	Transactions []Transaction
 
 	// info is of the file that was read, which by now may have lost its name to another.
 	info fs.FileInfo
 	data []byte
 	// unreadable lists the damaged lines. A torn last line is not among them.
 	unreadable []Loss
-	// torn is an unfinished last line. No command was told that it had succeeded.
+	// disordered says that a line is missing or out of place.
+	disordered bool
+	// torn is an unfinished last line or transaction. No command was told that it had succeeded.
 	torn []byte
-}
-
-// Line is an intact transaction, and the number of the line that it is on.
-type Line struct {
-	Record
-	Number int
+	// soundLength is where the last transaction before any damage ends.
+	soundLength int
 }
 
 // Loss is something that a salvage or a join could not bring into the log.
@@ -69,69 +68,85 @@ func readWhole(file *os.File) (*Copy, error) {
 
 // parse sorts the copy's bytes into intact, unreadable and torn lines.
 func (c *Copy) parse() error {
-	c.Lines, c.unreadable, c.torn = nil, nil, nil
-	number := 0
+	*c = Copy{Path: c.Path, info: c.info, data: c.data}
+	unfinished := unfinishedFrom(bytes.NewReader(c.data), int64(len(c.data)))
+	var intact []Transaction
+	var order order
+	number, end := 0, 0
 	for line := range bytes.Lines(c.data) {
+		start := end
+		end += len(line)
 		number++
-		content := trimLine(line)
-		if len(content) == 0 {
+		if isBlank(line) {
 			continue
 		}
-		record, err := parseRecord(content)
+		record, err := Parse(line)
+		whole := err == nil && record.Ends()
+		startsUnfinished := !whole && !order.open() && order.seq+1 == unfinished
 		switch {
-		case err == nil:
-			c.Lines = append(c.Lines, Line{record, number})
 		case errors.Is(err, ErrNewerFormat):
 			return LineError(c.Path, number, err)
-		case !bytes.HasSuffix(line, []byte("\n")):
-			c.torn = line
+		case isTorn(line, err) || startsUnfinished:
+			c.torn = c.data[start:]
+		case err != nil:
+			c.unreadable = append(c.unreadable, unreadableAt(number, trimLine(line)))
 		default:
-			c.unreadable = append(c.unreadable, unreadableAt(number, content))
+			intact = append(intact, lineAt(number, record))
+			c.disordered = c.disordered || order.next(record) != nil
+		}
+		if c.torn != nil {
+			break
+		}
+		if !c.damaged() && !order.open() {
+			c.soundLength = end
 		}
 	}
+	c.Transactions, _ = assemble(intact)
 	return nil
 }
 
-// wholeLines is the copy's bytes without a torn last line.
+// wholeLines is the copy's bytes without what is torn.
 func (c *Copy) wholeLines() []byte { return c.data[:len(c.data)-len(c.torn)] }
 
-// damaged reports whether a line is unreadable, missing or out of place.
-func (c *Copy) damaged() bool {
-	for i, line := range c.Lines {
-		if line.Seq != int64(i+1) {
-			return true
-		}
+// extended starts a log that has the copy's transactions, for more to be added to.
+func (c *Copy) extended() *rewriting {
+	w := &rewriting{data: slices.Clip(c.wholeLines())}
+	if len(c.Transactions) > 0 {
+		w.seq = c.Transactions[len(c.Transactions)-1].lastSeq
 	}
-	return len(c.unreadable) > 0
+	return w
 }
+
+// damaged reports whether a line is unreadable, missing or out of place.
+func (c *Copy) damaged() bool { return c.disordered || len(c.unreadable) > 0 }
 
 func (c *Copy) outline() outline {
 	o := outline{damaged: c.damaged()}
-	for _, line := range c.Lines {
+	for _, t := range c.Transactions {
 		digest := sha256.New()
-		for _, change := range line.Changes {
+		for _, change := range t.Changes {
 			for _, part := range [][]byte{[]byte(change.Table), []byte(change.Key), change.Set, change.Was} {
 				digest.Write(part)
 				digest.Write([]byte{0})
 			}
 		}
-		o.steps = append(o.steps, step{line.origin(), [16]byte(digest.Sum(nil))})
+		o.steps = append(o.steps, step{t.origin(), [16]byte(digest.Sum(nil))})
 	}
 	return o
 }
 
 // Lacking returns the transactions of other that c does not have on any line.
-func (c *Copy) Lacking(other *Copy) []Line {
+func (c *Copy) Lacking(other *Copy) []Transaction {
 	have := map[origin]int{}
-	for _, line := range c.Lines {
-		have[line.origin()]++
+	for _, t := range c.Transactions {
+		have[t.origin()]++
 	}
-	var lacking []Line
-	for _, line := range other.Lines {
-		if have[line.origin()] > 0 {
-			have[line.origin()]--
+	var lacking []Transaction
+	for _, t := range other.Transactions {
+		if have[t.origin()] > 0 {
+			have[t.origin()]--
 		} else {
-			lacking = append(lacking, line)
+			lacking = append(lacking, t)
 		}
 	}
 	return lacking

@@ -5,11 +5,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"io/fs"
-	"iter"
 	"math"
 	"os"
 
@@ -47,7 +45,7 @@ func (f *File) Watch(ctx context.Context) (<-chan struct{}, error) { return f.ho
 // is the everyday case.
 func (f *File) Since(from Position, apply func(Record) error) (Position, error) {
 	end, err := f.readSince(from, apply)
-	if err == nil && end.Offset < f.mirrored {
+	if err == nil && end.Offset < f.mirrored && !f.unfinishedAfter(end) {
 		return from, ErrConflict // an older log was copied over the file after it was opened
 	}
 	return end, err
@@ -66,6 +64,9 @@ func (f *File) readSince(from Position, apply func(Record) error) (Position, err
 	if f.unlocked {
 		// A few new lines mean that a writer is between its append and saving the index. That is common, so the start
 		// of the file is not summed again.
+		if newBytes > maxUnlockedRead && f.unfinishedAfter(from) {
+			return from, nil
+		}
 		if newBytes <= 0 || newBytes > maxUnlockedRead {
 			return from, ErrNeedsLock
 		}
@@ -88,43 +89,51 @@ func (f *File) checkLines() (Position, error) {
 	return f.readLines(Position{}, func(Record) error { return nil })
 }
 
-// readLines stops short of a torn last line, which a killed writer left and no command was told had succeeded.
-func (f *File) readLines(at Position, apply func(Record) error) (Position, error) {
-	reader := bufio.NewReaderSize(io.NewSectionReader(f.file, at.Offset, math.MaxInt64-at.Offset), 64<<10)
-	for {
-		line, err := reader.ReadBytes('\n')
-		isLast := errors.Is(err, io.EOF)
-		if err != nil && !isLast {
-			return at, fault.New(fault.Storage, "read %s: %w", f.file.Name(), err)
-		}
-		if content := trimLine(line); len(content) > 0 {
-			err := applyLine(content, at.Seq+1, apply)
-			switch {
-			case isLast && errors.Is(err, errChecksum):
-				return at, nil
-			case isUnfit(err):
-				return at, LineError(f.file.Name(), int(at.Newlines)+1, err)
-			case err != nil:
-				return at, err
-			}
-			at.Seq++
-		}
-		at = at.after(line)
-		if isLast {
-			return at, nil
-		}
-	}
+// unfinishedAfter reports whether all that follows a position is a transaction with no commit mark.
+func (f *File) unfinishedAfter(p Position) bool {
+	info, err := f.Stat()
+	return err == nil && unfinishedFrom(f.file, info.Size()) == p.Seq+1
 }
 
-func applyLine(line []byte, wantSeq int64, apply func(Record) error) error {
-	record, err := parseRecord(line)
-	if err != nil {
-		return Unfit(err)
+// readLines stops short of a torn line or a transaction with no commit mark. Its writer is still at work or was killed,
+// and no command was told that it had succeeded.
+func (f *File) readLines(at Position, apply func(Record) error) (Position, error) {
+	reader := bufio.NewReaderSize(io.NewSectionReader(f.file, at.Offset, math.MaxInt64-at.Offset), 128<<10)
+	order := order{seq: at.Seq}
+	for {
+		line, err := reader.ReadBytes('\n')
+		if err != nil && !errors.Is(err, io.EOF) {
+			return at, fault.New(fault.Storage, "read %s: %w", f.file.Name(), err)
+		}
+		if len(line) > 0 && isBlank(line) {
+			at = at.after(line)
+			continue
+		}
+		record, err := Parse(line)
+		if isTorn(line, err) && order.open() {
+			return at, ErrConflict // we have no lock, and the writer has taken back the lines that we began on
+		} else if isTorn(line, err) {
+			return at, nil
+		}
+		whole := err == nil && record.Ends()
+		startsUnfinished := !whole && !order.open() && f.unfinishedAfter(at)
+		if startsUnfinished {
+			return at, nil
+		}
+		if err == nil {
+			err = order.next(record)
+		}
+		if err != nil {
+			return at, LineError(f.file.Name(), int(at.Newlines)+1, Unfit(err))
+		}
+		if err := apply(record); isUnfit(err) {
+			return at, LineError(f.file.Name(), int(at.Newlines)+1, err)
+		} else if err != nil {
+			return at, err
+		}
+		at = at.after(line)
+		at.Seq++
 	}
-	if record.Seq != wantSeq {
-		return Unfit(fmt.Errorf("it is transaction %d where %d should be", record.Seq, wantSeq))
-	}
-	return apply(record)
 }
 
 // after moves a position past some bytes. It leaves Seq to the caller.
@@ -133,39 +142,6 @@ func (p Position) after(data []byte) Position {
 	p.Newlines += int64(bytes.Count(data, []byte("\n")))
 	p.CRC = crc32.Update(p.CRC, crc32.IEEETable, data)
 	return p
-}
-
-// Before implements [Log].
-func (f *File) Before(end Position) iter.Seq2[Record, error] {
-	return func(yield func(Record, error) bool) {
-		// pending is what has been read and not yet yielded. It starts at the offset start.
-		var pending []byte
-		start := end.Offset
-		for start > 0 || len(pending) > 0 {
-			newline := bytes.LastIndexByte(pending, '\n')
-			if newline < 0 && start > 0 {
-				// Doubling what is read keeps the cost of a very long line in proportion to its length.
-				length := min(start, int64(max(32<<10, len(pending))))
-				start -= length
-				earlier, err := readRange(f.file, start, start+length)
-				if err != nil {
-					yield(Record{}, err)
-					return
-				}
-				pending = append(earlier, pending...)
-				continue
-			}
-			line := trimLine(pending[newline+1:])
-			pending = pending[:max(0, newline)]
-			if len(line) == 0 {
-				continue
-			}
-			record, err := parseRecord(line)
-			if !yield(record, err) || err != nil {
-				return
-			}
-		}
-	}
 }
 
 // readRange reads the bytes between two offsets, and fails unless the file has them all.

@@ -57,9 +57,9 @@ func (l fileLog) Since(from log.Position, apply func(log.Record) error) (end log
 	return end, err
 }
 
-func (l fileLog) Append(after log.Position, record log.Record) (end log.Position, err error) {
+func (l fileLog) Append(after log.Position, records iter.Seq2[log.Record, error]) (end log.Position, err error) {
 	err = l.with(func(file *log.File) error {
-		end, err = file.Append(after, record)
+		end, err = file.Append(after, records)
 		return err
 	})
 	return end, err
@@ -88,7 +88,7 @@ func (l fileLog) add(texts ...string) log.Position {
 	end := l.end()
 	for _, text := range texts {
 		var err error
-		end, err = l.Append(end, logtest.Record(end.Seq+1, text))
+		end, err = l.Append(end, logtest.Note(end.Seq+1, text))
 		must(l.t, err)
 	}
 	return end
@@ -129,7 +129,7 @@ func TestLastLineWithoutItsNewlineIsNotTorn(t *testing.T) {
 	l.add("second")
 	l.loseMirror()
 	l.overwrite(bytes.TrimSpace(l.content()))
-	if _, err := l.Append(first, logtest.Record(2, "rival")); !errors.Is(err, log.ErrConflict) {
+	if _, err := l.Append(first, logtest.Note(2, "rival")); !errors.Is(err, log.ErrConflict) {
 		t.Errorf("appending in its place gave %v, want a conflict", err)
 	}
 	l.add("third")

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/store/storedir"
@@ -75,7 +76,7 @@ func (h *Home) Create() error {
 	if err := h.MakeDir(); err != nil {
 		return h.Explain(err)
 	}
-	err := createSynced(h.Path(), nil)
+	err := createSynced(h.Path(), strings.NewReader(""))
 	if errors.Is(err, fs.ErrExist) {
 		return nil // another td init was quicker
 	}

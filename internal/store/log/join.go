@@ -19,7 +19,8 @@ type Joined struct {
 	Lost  []Loss
 }
 
-// Merge works out the records that bring a diverged copy's history into ours, and what cannot be brought in.
+// Merge works out the transactions that bring a diverged copy's history into ours, and what cannot be brought in. Join
+// numbers them.
 type Merge func(ours, theirs *Copy) (added []Record, lost []Loss, err error)
 
 // Join adds to the log what merge makes of the diverged copy at path. A secret that was redacted in only one of the
@@ -37,7 +38,7 @@ func (f *File) Join(path string, merge Merge) (Joined, error) {
 	} else if err != nil {
 		return Joined{}, h.Explain(err)
 	}
-	if err := f.SetAsideTornLine(end); err != nil {
+	if err := f.SetAsideUnfinished(end); err != nil {
 		return Joined{}, err
 	}
 	joined, err := f.joinCopy(theirs, merge)
@@ -85,12 +86,11 @@ func (f *File) joinCopy(theirs *Copy, merge Merge) (Joined, error) {
 	if len(added) == 0 && !oursScrubbed {
 		return joined, nil
 	}
-	data := ours.data
+	both := ours.extended()
 	for _, record := range added {
-		data, err = appendRecord(data, record)
-		if err != nil {
+		if err := both.add(record); err != nil {
 			return Joined{}, err
 		}
 	}
-	return joined, f.replaceScrubbed(data, files)
+	return joined, f.replaceScrubbed(both.data, files)
 }

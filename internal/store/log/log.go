@@ -15,7 +15,8 @@ import (
 // implementation must pass.
 type Log interface {
 	// Since hands apply each record after a position, in order, and returns the position after the last. The zero
-	// Position is the start. It fails with [ErrRewritten] if the log no longer begins as it did up to that position.
+	// Position is the start. It leaves out a transaction that has no commit mark.
+	// It fails with [ErrRewritten] if the log no longer begins as it did up to that position.
 	// It fails with [ErrConflict] if the log was changed in a way that calls for opening it again.
 	// An error from apply ends the reading and is returned, with the place of the record if it is [Unfit].
 	Since(from Position, apply func(Record) error) (Position, error)
@@ -23,17 +24,18 @@ type Log interface {
 	// Before yields the records before a position, the newest first, and reads only as far back as the caller does.
 	Before(end Position) iter.Seq2[Record, error]
 
-	// Append adds a record, whose Seq must be after.Seq+1, and returns the position after it. It fails with
-	// [ErrConflict] unless the log still ends at after. Without an error the record will survive a power cut.
-	Append(after Position, record Record) (Position, error)
+	// Append adds one transaction, as [Split] gives it from after.Seq+1 on, and returns the position after it. It
+	// takes each record once, and adds none if records yields an error, which it returns. It fails with [ErrConflict]
+	// unless the log still ends at after. Without an error the transaction will survive a power cut.
+	Append(after Position, records iter.Seq2[Record, error]) (Position, error)
 
 	// Watch signals whenever the log may have changed, until ctx ends and the channel is closed. Signals that nobody
 	// has taken merge into one.
 	Watch(ctx context.Context) (<-chan struct{}, error)
 }
 
-// Position is a place between two records. Only Seq means anything to a caller. The other fields let a [File] go
-// straight to the place, and notice if what comes before it has changed.
+// Position is a place between two transactions. Only Seq means anything to a caller. The other fields let a [File]
+// go straight to the place, and notice if what comes before it has changed.
 type Position struct {
 	// Seq is the number of the record before this place.
 	Seq int64

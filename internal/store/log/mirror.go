@@ -1,7 +1,6 @@
 package log
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -110,19 +109,13 @@ func (h *Home) readMirror() (*Copy, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	sound, lastLine := 0, 0
-	for _, line := range mirror.Lines {
-		if line.Seq != int64(sound+1) {
-			break
-		}
-		sound++
-		lastLine = line.Number
-	}
-	if sound == 0 {
+	if mirror.soundLength == 0 {
 		return nil, nil
 	}
-	lines := slices.Collect(bytes.Lines(mirror.data))
-	mirror.data = bytes.Join(lines[:lastLine], nil)
+	if mirror.soundLength == len(mirror.data) {
+		return mirror, nil
+	}
+	mirror.data = mirror.data[:mirror.soundLength]
 	return mirror, mirror.parse()
 }
 

@@ -60,7 +60,7 @@ func TestLogOverwrittenWhileOpenIsAConflict(t *testing.T) {
 		if _, err := file.Since(log.Position{}, ignore); !errors.Is(err, log.ErrConflict) {
 			t.Errorf("reading gave %v", err)
 		}
-		if _, err := file.Append(end, logtest.Record(3, "third")); !errors.Is(err, log.ErrConflict) {
+		if _, err := file.Append(end, logtest.Note(3, "third")); !errors.Is(err, log.ErrConflict) {
 			t.Errorf("appending gave %v", err)
 		}
 		return nil

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -16,12 +18,21 @@ import (
 )
 
 // FormatVersion is the newest log format that this program knows.
-const FormatVersion = 1
+const FormatVersion = 2
 
-// Record is one line of the log: one command, and all that it changed.
+// Record is one line of the log. A transaction, which is all that one command changed, is nearly always one record. A
+// long one is several, which differ only in Seq, Part, Commit and Changes.
 type Record struct {
-	Version int            `json:"v"`
-	Seq     int64          `json:"seq"`
+	Version int `json:"v"`
+	// Seq numbers the log's lines, from 1.
+	Seq int64 `json:"seq"`
+	// ID is the transaction's. Format 1 has none.
+	ID TransactionID `json:"id,omitempty"`
+	// Part counts the transaction's lines before this one.
+	Part int64 `json:"part,omitempty"`
+	// Commit marks the transaction's last line. Until that is in the log, the others count for nothing.
+	Commit bool `json:"commit,omitempty"`
+
 	At      time.Time      `json:"at"`
 	Session session.ID     `json:"session,omitempty"`
 	Command string         `json:"command,omitempty"`
@@ -40,6 +51,9 @@ const (
 	RecoverCommand = "recover"
 )
 
+// Ends reports whether the record is the last of its transaction, as each one in format 1 is.
+func (r Record) Ends() bool { return r.Commit || r.Version < 2 }
+
 // Describe names a record for the user.
 func (r Record) Describe() string {
 	return fmt.Sprintf("%s by %s at %s", r.Command, r.Session, r.At.Format(time.RFC3339))
@@ -53,8 +67,8 @@ const (
 	checksumLength = len(`,"crc":"00000000"}`)
 )
 
-// encode returns the record's line, with its checksum and its newline.
-func (r Record) encode() ([]byte, error) {
+// Encode returns the record's line, with its checksum and its newline.
+func (r Record) Encode() ([]byte, error) {
 	object, err := Marshal(r)
 	if err != nil {
 		return nil, err
@@ -63,36 +77,61 @@ func (r Record) encode() ([]byte, error) {
 	return fmt.Appendf(body, checksumFormat+"\n", crc32.ChecksumIEEE(body)), nil
 }
 
-// parseRecord reads a line that has been through trimLine.
-func parseRecord(line []byte) (Record, error) {
+// Parse checks a line and reads it. The changes' values are slices of the line, and are left for whoever applies them
+// to decode. That makes passing over a line several times quicker than encoding/json would.
+func Parse(line []byte) (Record, error) {
+	record, list, err := parseHead(line)
+	if err != nil {
+		return Record{}, err
+	}
+	gjson.ParseBytes(list).ForEach(func(_, object gjson.Result) bool {
+		var change Change
+		object.ForEach(func(name, value gjson.Result) bool {
+			raw := slices.Clip(list[value.Index : value.Index+len(value.Raw)])
+			switch name.Str {
+			case "table":
+				change.Table = strings.Clone(value.Str)
+			case "key":
+				change.Key = strings.Clone(value.Str) // whoever keeps a key must not keep the whole line with it
+			case "set":
+				change.Set = raw
+			case "was":
+				change.Was = raw
+			}
+			return true
+		})
+		record.Changes = append(record.Changes, change)
+		return true
+	})
+	return record, nil
+}
+
+// parseHead checks a line, and returns its record and, still encoded, the list of changes, which comes last.
+func parseHead(line []byte) (record Record, changes []byte, err error) {
+	line = trimLine(line)
 	// The version is checked first, since a later format may sum its lines another way.
 	if gjson.GetBytes(line, "v").Int() > FormatVersion {
-		return Record{}, ErrNewerFormat
+		return Record{}, nil, ErrNewerFormat
 	}
 	body := line[:max(0, len(line)-checksumLength)]
 	ending := fmt.Sprintf(checksumFormat, crc32.ChecksumIEEE(body))
 	if string(line[len(body):]) != ending {
-		return Record{}, errChecksum
+		return Record{}, nil, errChecksum
 	}
-	var record Record
-	err := json.Unmarshal(line, &record)
-	return record, err
+	head, changes, _ := bytes.Cut(body, []byte(`,"changes":`))
+	err = json.Unmarshal(append(slices.Clip(head), '}'), &record)
+	return record, changes, err
 }
 
 // trimLine drops what an editor or git's autocrlf may put around a line.
 func trimLine(line []byte) []byte { return bytes.Trim(line, "\ufeff \t\r\n") }
 
-// appendRecord adds a record to the bytes of a log, whose last line may lack its newline.
-func appendRecord(data []byte, record Record) ([]byte, error) {
-	line, err := record.encode()
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > 0 && !bytes.HasSuffix(data, []byte("\n")) {
-		data = append(data, '\n')
-	}
-	return append(data, line...), nil
-}
+func isBlank(line []byte) bool { return len(trimLine(line)) == 0 }
+
+func endsLine(data []byte) bool { return bytes.HasSuffix(data, []byte("\n")) }
+
+// isTorn reports whether a line, for which Parse gave err, is one that a killed writer did not finish.
+func isTorn(line []byte, err error) bool { return errors.Is(err, errChecksum) && !endsLine(line) }
 
 // LineError tells the user which line of a log cannot be used, and what to do about it.
 func LineError(path string, number int, cause error) error {

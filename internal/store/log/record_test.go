@@ -14,16 +14,16 @@ func FuzzRecord(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		line, err := Record{Version: FormatVersion, Seq: 1, Changes: []Change{{Table: "issue", Set: set}}}.encode()
+		line, err := Record{Version: FormatVersion, Seq: 1, Changes: []Change{{Table: "issue", Set: set}}}.Encode()
 		if err != nil || bytes.Count(line, []byte("\n")) != 1 || !json.Valid(line) {
 			t.Fatalf("%q is not one line of JSON: %v", line, err)
 		}
 		line = trimLine(line)
-		if read, err := parseRecord(line); err != nil || !bytes.Equal(read.Changes[0].Set, set) {
+		if read, err := Parse(line); err != nil || !bytes.Equal(read.Changes[0].Set, set) {
 			t.Fatalf("%s read back as %v, %v", line, read, err)
 		}
 		line[at%uint(len(line))] ^= max(mask, 1)
-		if _, err := parseRecord(line); err == nil {
+		if _, err := Parse(line); err == nil {
 			t.Fatalf("%q was accepted", line)
 		}
 	})

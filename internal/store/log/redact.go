@@ -117,7 +117,7 @@ func placesOf(log []byte, texts ...string) []Place {
 		if !mentions(line, texts...) {
 			continue
 		}
-		record, _ := parseRecord(trimLine(line)) // every line has been checked
+		record, _ := Parse(line) // every line has been checked
 		for _, change := range record.Changes {
 			change.mapStrings(func(at Place, words string) string {
 				if mentions([]byte(words), texts...) {
@@ -156,20 +156,20 @@ func (p *RedactionPlan) describe(at []Place) string {
 // last, closes the file and removes the index. The new log is first replayed on apply, which starts from an empty
 // state, in case it no longer holds together because two keys have become the same. The lock must be held.
 func (f *File) Redact(plan *RedactionPlan, end Position, last Record, apply func(Record) error) error {
-	if err := f.SetAsideTornLine(end); err != nil {
+	if err := f.SetAsideUnfinished(end); err != nil {
 		return err
 	}
 	last.SecretAt = plan.namedAt
 	plan.scrub.record(&last)
-	data, err := appendRecord(plan.log, last)
-	if err != nil {
+	clean := &rewriting{data: plan.log, seq: end.Seq}
+	if err := clean.add(last); err != nil {
 		return err
 	}
-	scrubbed := &Copy{Path: f.file.Name(), data: data}
+	scrubbed := &Copy{Path: f.file.Name(), data: clean.data}
 	if err := scrubbed.parse(); err != nil {
 		return err
 	}
-	for _, line := range scrubbed.Lines {
+	for _, line := range scrubbed.Transactions {
 		if err := apply(line.Record); err != nil {
 			return fault.New(fault.Conflict, "nothing was redacted, since line %d of the log would break: %w",
 				line.Number, err)
@@ -180,7 +180,7 @@ func (f *File) Redact(plan *RedactionPlan, end Position, last Record, apply func
 	if err != nil {
 		return f.home.Explain(err)
 	}
-	return f.home.Explain(f.replaceScrubbed(data, files))
+	return f.home.Explain(f.replaceScrubbed(clean.data, files))
 }
 
 // replaceScrubbed replaces the log, and every other file that had what was redacted.

@@ -29,10 +29,10 @@ func redactionsBetween(redacted, old *Copy) *scrubber {
 		return scrub
 	}
 	originals := map[origin]Record{}
-	for _, r := range old.Lines {
+	for _, r := range old.Transactions {
 		originals[r.origin()] = r.Record
 	}
-	for _, r := range redacted.Lines {
+	for _, r := range redacted.Transactions {
 		original := originals[r.origin()]
 		if len(original.Changes) != len(r.Changes) {
 			continue
@@ -54,7 +54,7 @@ func redactionsBetween(redacted, old *Copy) *scrubber {
 }
 
 // redactedEntries returns the ids of the entries that some transactions redacted, each with the spans of named secrets.
-func redactedEntries(records []Line) map[string][]span {
+func redactedEntries(records []Transaction) map[string][]span {
 	targets := map[string][]span{}
 	for _, r := range records {
 		if r.Command != redactCommand {
@@ -156,7 +156,7 @@ func (s *scrubber) learnFromRecovery(recovered Record, old *Copy) {
 		}
 		s.learnSecrets(Change{Table: change.Table, Set: change.Was}, Change{Table: change.Table, Set: change.Set})
 	}
-	for _, r := range old.Lines {
+	for _, r := range old.Transactions {
 		for _, change := range r.Changes {
 			if change.Table == EntryTable && blanked[change.Key] {
 				s.learnEntry(change, []span{{}})

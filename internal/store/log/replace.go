@@ -1,7 +1,9 @@
 package log
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -66,7 +68,7 @@ func writeDraft(dir string, data []byte, like fs.FileInfo) (string, error) {
 	}
 	disk.GiveOwner(draft, like)
 	_ = file.Chmod(like.Mode().Perm()) // puts back what the umask took, on a file system that has modes
-	if err := writeAndClose(file, data); err != nil {
+	if err := writeAndClose(file, bytes.NewReader(data)); err != nil {
 		_ = os.Remove(draft)
 		return "", err
 	}
@@ -74,7 +76,7 @@ func writeDraft(dir string, data []byte, like fs.FileInfo) (string, error) {
 }
 
 // createSynced makes a file that must not exist yet, so that it survives a power cut.
-func createSynced(path string, data []byte) error {
+func createSynced(path string, data io.Reader) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, storedir.FileMode)
 	if err != nil {
 		return err
@@ -86,8 +88,8 @@ func createSynced(path string, data []byte) error {
 	return nil
 }
 
-func writeAndClose(file *os.File, data []byte) error {
-	_, errWrite := file.Write(data)
+func writeAndClose(file *os.File, data io.Reader) error {
+	_, errWrite := io.Copy(file, data)
 	errSync := file.Sync()
 	errClose := file.Close()
 	return errors.Join(errWrite, errSync, errClose)

@@ -21,7 +21,8 @@ type Salvaged struct {
 
 // Salvage replaces the log by one with every intact transaction, closes the file and removes the index. It tries each
 // change on apply, which starts from an empty state, and leaves out those that are [Unfit], such as an entry on an
-// issue that was made in a lost line. If it is killed, the log is as it was or wholly mended. The lock must be held.
+// issue that was made in a lost line. Of a long transaction that was committed, it keeps the lines that are intact.
+// If it is killed, the log is as it was or wholly mended. The lock must be held.
 func (f *File) Salvage(apply func(Change) error) (Salvaged, error) {
 	h := f.home
 	damaged, err := readWhole(f.file)
@@ -39,7 +40,7 @@ func (f *File) Salvage(apply func(Change) error) (Salvaged, error) {
 	if err := replaceFile(s.Original, damaged.data, damaged.info); err != nil {
 		return Salvaged{}, h.Explain(err)
 	}
-	if err := f.replace(s.mended); err != nil {
+	if err := f.replace(s.mended.data); err != nil {
 		return Salvaged{}, h.Explain(err)
 	}
 	return s.Salvaged, h.Explain(h.dropIndex())
@@ -50,7 +51,7 @@ type salvage struct {
 	Salvaged
 	path   string
 	apply  func(Change) error
-	mended []byte
+	mended rewriting
 }
 
 func (s *salvage) lose(line int, format string, args ...any) {
@@ -63,19 +64,12 @@ func (s *salvage) keepIntact(data []byte) error {
 	if err != nil {
 		return err
 	}
-	var previous int64
-	for _, line := range intact {
-		switch {
-		case line.Seq == previous:
-			s.lose(line.Number, "a second transaction %d (%s)", line.Seq, line.Describe())
-			continue
-		case line.Seq == previous+2:
-			s.lose(line.Number, "transaction %d, which belongs before this line", previous+1)
-		case line.Seq > previous+2:
-			s.lose(line.Number, "transactions %d to %d, which belong before this line", previous+1, line.Seq-1)
-		}
-		previous = line.Seq
-		if err := s.keep(line); err != nil {
+	committed, unfinished := assemble(s.withoutRepeats(intact))
+	for _, t := range unfinished {
+		s.lose(t.Number, "a transaction that has no commit mark (%s)", t.Describe())
+	}
+	for _, t := range committed {
+		if err := s.keep(t); err != nil {
 			return err
 		}
 	}
@@ -83,28 +77,48 @@ func (s *salvage) keepIntact(data []byte) error {
 	return nil
 }
 
-// findIntact returns every transaction whose checksum holds, in order of Seq. It finds them even on a line that damage
+// withoutRepeats keeps the first line of each number, and notes the numbers that are missing.
+func (s *salvage) withoutRepeats(lines []Transaction) []Transaction {
+	var kept []Transaction
+	var previous int64
+	for _, line := range lines {
+		switch {
+		case line.Seq == previous:
+			s.lose(line.Number, "a second record %d (%s)", line.Seq, line.Describe())
+			continue
+		case line.Seq == previous+2:
+			s.lose(line.Number, "record %d, which belongs before this line", previous+1)
+		case line.Seq > previous+2:
+			s.lose(line.Number, "records %d to %d, which belong before this line", previous+1, line.Seq-1)
+		}
+		previous = line.Seq
+		kept = append(kept, line)
+	}
+	return kept
+}
+
+// findIntact returns every record whose checksum holds, in order of Seq. It finds them even on a line that damage
 // has run together with another.
-func (s *salvage) findIntact(data []byte) ([]Line, error) {
-	var intact []Line
+func (s *salvage) findIntact(data []byte) ([]Transaction, error) {
+	var intact []Transaction
 	number := 0
 	for line := range bytes.Lines(data) {
 		number++
 		for rest := trimLine(line); len(rest) > 0; {
 			var piece []byte
 			piece, rest = cutRecord(rest)
-			record, err := parseRecord(piece)
+			record, err := Parse(piece)
 			switch {
 			case errors.Is(err, ErrNewerFormat):
 				return nil, LineError(s.path, number, err)
 			case err != nil:
 				s.Lost = append(s.Lost, unreadableAt(number, piece))
 			default:
-				intact = append(intact, Line{record, number})
+				intact = append(intact, lineAt(number, record))
 			}
 		}
 	}
-	slices.SortStableFunc(intact, func(a, b Line) int { return cmp.Compare(a.Seq, b.Seq) })
+	slices.SortStableFunc(intact, func(a, b Transaction) int { return cmp.Compare(a.Seq, b.Seq) })
 	return intact, nil
 }
 
@@ -121,20 +135,19 @@ func cutRecord(line []byte) (piece, rest []byte) {
 	return line[:end], line[end:]
 }
 
-// keep adds to the new log those changes of a transaction that still fit, under the next number.
-func (s *salvage) keep(line Line) (err error) {
-	kept := line.Record
-	kept.Seq = s.Kept + 1
+// keep adds to the new log those changes of a transaction that still fit, under the next numbers.
+func (s *salvage) keep(t Transaction) error {
+	kept := t.Record
 	kept.Changes = nil
-	for _, change := range line.Changes {
+	for _, change := range t.Changes {
 		err := s.apply(change)
 		switch {
 		case err == nil:
 			kept.Changes = append(kept.Changes, change)
 		case errors.Is(err, ErrNewerFormat):
-			return LineError(s.path, line.Number, err)
+			return LineError(s.path, t.Number, err)
 		case isUnfit(err):
-			s.lose(line.Number, "a change in transaction %d (%s): %v", line.Seq, line.Describe(), err)
+			s.lose(t.Number, "a change in transaction %d (%s): %v", t.Seq, t.Describe(), err)
 		default:
 			return err
 		}
@@ -143,8 +156,7 @@ func (s *salvage) keep(line Line) (err error) {
 		return nil
 	}
 	s.Kept++
-	s.mended, err = appendRecord(s.mended, kept)
-	return err
+	return s.mended.add(kept)
 }
 
 // preferSoundCopy looks for a copy that escaped the damage: the mirror, or the link if an editor or a merge put another
@@ -177,8 +189,8 @@ func (s *salvage) preferSoundCopy(h *Home, damaged *Copy) error {
 			return err
 		}
 	}
-	s.Salvaged = Salvaged{Kept: int64(len(sound.Lines))}
-	s.mended = sound.data
+	s.Salvaged = Salvaged{Kept: int64(len(sound.Transactions))}
+	s.mended.data = sound.data
 	return nil
 }
 

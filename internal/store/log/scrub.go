@@ -52,14 +52,14 @@ func (s *scrubber) log(data []byte) ([]byte, error) {
 	s.targets = map[string]bool{}
 	clean := make([]byte, 0, len(data))
 	for line := range bytes.Lines(data) {
-		record, err := parseRecord(trimLine(line))
+		record, err := Parse(line)
 		if err != nil {
 			clean = append(clean, s.unreadable(line)...)
 			continue
 		}
 		changed := s.record(&record)
 		if changed {
-			line, err = record.encode()
+			line, err = record.Encode()
 			if err != nil {
 				return nil, err
 			}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"reflect"
 	"slices"
 	"strings"
@@ -24,6 +25,8 @@ func Run(t *testing.T, newLog func(*testing.T) log.Log) {
 		"Since stops at an error":                sinceStopsAtAnError,
 		"Before reads backwards":                 beforeReadsBackwards,
 		"Append after an old position conflicts": appendAfterAnOldPosition,
+		"a long transaction is several records":  longTransaction,
+		"a failed transaction leaves nothing":    failedTransaction,
 		"racing writers lose nothing":            racingWritersLoseNothing,
 		"Watch signals each append":              watchSignalsEachAppend,
 	} {
@@ -31,14 +34,29 @@ func Run(t *testing.T, newLog func(*testing.T) log.Log) {
 	}
 }
 
-// Record returns a record that makes one note with some text.
+// Record returns a transaction of one record, which makes one note with some text.
 func Record(seq int64, text string) log.Record {
 	note, _ := log.Marshal(map[string]string{"content": text})
 	return log.Record{
-		Version: log.FormatVersion, Seq: seq, At: time.Unix(1e9+seq, 123456789).UTC(),
-		Session: "ses_1", Command: "note", Source: "cli",
+		Version: log.FormatVersion, Seq: seq, ID: log.NewTransactionID(), Commit: true,
+		At: time.Unix(1e9+seq, 123456789).UTC(), Session: "ses_1", Command: "note", Source: "cli",
 		Changes: []log.Change{{Table: log.NoteTable, Key: fmt.Sprint("nt-", seq), Set: note}},
 	}
+}
+
+// Note is [Record], ready to be appended.
+func Note(seq int64, text string) iter.Seq2[log.Record, error] {
+	return log.Split(Record(seq, text), nil)
+}
+
+// Long returns a transaction that takes so many records, each with one note.
+func Long(seq int64, records int) iter.Seq2[log.Record, error] {
+	filling := strings.Repeat("long ", 8000)
+	whole := Record(seq, filling)
+	for n := range int64(records - 1) {
+		whole.Changes = append(whole.Changes, Record(seq+n+1, filling).Changes...)
+	}
+	return log.Split(whole, nil)
 }
 
 // fill appends three records, one of them long and one with awkward text. Positions[n] is the position after n records.
@@ -49,7 +67,7 @@ func fill(t *testing.T, l log.Log) (records []log.Record, positions []log.Positi
 	for _, text := range []string{"first", strings.Repeat("long ", 40_000), "two\nlines, \"quoted\" <é>"} {
 		record := Record(end.Seq+1, text)
 		var err error
-		end, err = l.Append(end, record)
+		end, err = l.Append(end, log.Split(record, nil))
 		if err != nil || end.Seq != record.Seq {
 			t.Fatalf("appending record %d gave position %d and %v", record.Seq, end.Seq, err)
 		}
@@ -128,7 +146,7 @@ func beforeReadsBackwards(t *testing.T, l log.Log) {
 func appendAfterAnOldPosition(t *testing.T, l log.Log) {
 	records, positions := fill(t, l)
 	for _, old := range positions[:3] {
-		_, err := l.Append(old, Record(old.Seq+1, "too late"))
+		_, err := l.Append(old, Note(old.Seq+1, "too late"))
 		if !errors.Is(err, log.ErrConflict) {
 			t.Errorf("appending after %d gave %v, want a conflict", old.Seq, err)
 		}
@@ -137,8 +155,50 @@ func appendAfterAnOldPosition(t *testing.T, l log.Log) {
 	if !same(got, records) {
 		t.Errorf("the refused appends changed the log, which has %d records", len(got))
 	}
-	if _, err := l.Append(end, Record(4, "in time")); err != nil {
+	if _, err := l.Append(end, Note(4, "in time")); err != nil {
 		t.Errorf("appending after reading again: %v", err)
+	}
+}
+
+func longTransaction(t *testing.T, l log.Log) {
+	_, positions := fill(t, l)
+	end, err := l.Append(positions[3], Long(4, 3))
+	if err != nil || end.Seq != 6 {
+		t.Fatalf("appending gave position %d and %v, want 6", end.Seq, err)
+	}
+	records, _ := read(t, l, positions[3])
+	if len(records) != 3 {
+		t.Fatalf("read %d records, want 3", len(records))
+	}
+	for n, r := range records {
+		inPlace := r.Seq == int64(4+n) && r.Part == int64(n) && r.Ends() == (n == 2)
+		if !inPlace || r.ID != records[0].ID || len(r.Changes) != 1 {
+			t.Errorf("record %d has seq %d, part %d, commit %v and id %s", n, r.Seq, r.Part, r.Commit, r.ID)
+		}
+	}
+}
+
+func failedTransaction(t *testing.T, l log.Log) {
+	records, positions := fill(t, l)
+	cause := errors.New("the import was interrupted")
+	_, err := l.Append(positions[3], func(yield func(log.Record, error) bool) {
+		for record := range Long(4, 3) {
+			if record.Ends() {
+				yield(log.Record{}, cause)
+			} else if !yield(record, nil) {
+				return
+			}
+		}
+	})
+	if !errors.Is(err, cause) {
+		t.Errorf("appending gave %v, want the writer's own error", err)
+	}
+	got, end := read(t, l, log.Position{})
+	if !same(got, records) {
+		t.Errorf("the log has %d records, want the 3 from before", len(got))
+	}
+	if _, err := l.Append(end, Note(4, "afterwards")); err != nil {
+		t.Errorf("appending afterwards: %v", err)
 	}
 }
 
@@ -150,7 +210,7 @@ func racingWritersLoseNothing(t *testing.T, l log.Log) {
 			var end log.Position
 			for written := 0; written < each && !t.Failed(); {
 				_, end = read(t, l, end)
-				_, err := l.Append(end, Record(end.Seq+1, fmt.Sprint(w, " ", written)))
+				_, err := l.Append(end, Note(end.Seq+1, fmt.Sprint(w, " ", written)))
 				if err == nil {
 					written++
 				} else if !errors.Is(err, log.ErrConflict) {
@@ -180,7 +240,7 @@ func watchSignalsEachAppend(t *testing.T, l log.Log) {
 	}
 	_, end := read(t, l, log.Position{})
 	for range 2 {
-		end, err = l.Append(end, Record(end.Seq+1, "news"))
+		end, err = l.Append(end, Note(end.Seq+1, "news"))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,0 +1,45 @@
+#!/bin/sh
+# Prints a log that carries on from format-1.jsonl in format 2. Once a release has the format, its log is not made again.
+#
+#	sh format-2.sh /absolute/path/to/td > format-2.jsonl
+set -eu
+program=$1
+fixtures=$(cd "$(dirname "$0")" && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+alone() { env -i PATH="$PATH" HOME="$scratch" "$@" >&2; }
+td() { who=$1; shift; alone TD_SESSION_ID="$who" "$program" "$@"; }
+
+mkdir -p "$scratch/repo/.todos"
+cd "$scratch/repo"
+alone git config --global user.name test
+alone git config --global user.email test@example.com
+alone git init -q -b main
+alone git commit -q --allow-empty -m Begin
+cp "$fixtures/format-1.jsonl" .todos/log.jsonl
+td planner init
+
+long=$(printf '%33000s' '' | tr ' ' x)
+for n in 1 2 3; do
+	[ $n = 3 ] && long=Short
+	printf '{"id":"td-f2000%s","title":"Imported %s","description":"%s","status":"open","priority":2,' $n $n "$long"
+	printf '"created_at":"2026-01-01T00:00:00Z","comments":[{"id":%s,"text":"A comment"}]}\n' $n
+done >"$scratch/issues.jsonl"
+td planner import "$scratch/issues.jsonl"
+td planner config set land.check true
+
+td author workspace new second --issue td-f20003
+cd "$(git worktree list --porcelain | sed -n 's/^worktree //p' | tail -n 1)"
+td author start td-f20003
+echo text >file.txt
+alone git add file.txt
+alone git commit -q -m 'Add a file'
+td author log 'Added the file'
+td author undo
+td author handoff td-f20003 --done 'The file'
+td author review td-f20003
+cd "$scratch/repo"
+td reviewer approve td-f20003
+td reviewer land td-f20003 --rm
+
+cat .todos/log.jsonl
