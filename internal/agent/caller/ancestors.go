@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/agent"
+	"github.com/tandem/tandem/internal/sys/proctable"
 )
 
 // namedProcess is a process, with what it may be known as.
@@ -19,11 +20,11 @@ type namedProcess struct {
 
 // named finds the names of a process. For `node /usr/lib/gemini.js` they include "gemini".
 func named(p process) namedProcess {
-	n := namedProcess{process: p, names: []string{agent.ProgramName(p.name)}}
-	if !mayBeInterpreter(p.name) {
+	n := namedProcess{process: p, names: []string{agent.ProgramName(p.Name)}}
+	if !mayBeInterpreter(p.Name) {
 		return n
 	}
-	words := slices.DeleteFunc(argumentsOf(p.pid), func(word string) bool { return strings.HasPrefix(word, "-") })
+	words := slices.DeleteFunc(proctable.Arguments(p.PID), func(word string) bool { return strings.HasPrefix(word, "-") })
 	for _, word := range words[:min(len(words), 2)] {
 		n.names = append(n.names, agent.ProgramName(word))
 		n.script = word
@@ -52,7 +53,7 @@ func (p namedProcess) runs(signs agent.Signs) bool {
 }
 
 func (p namedProcess) isSandbox(signs agent.Signs) bool {
-	return signs.SandboxProgram != "" && slices.ContainsFunc(argumentsOf(p.pid), func(argument string) bool {
+	return signs.SandboxProgram != "" && slices.ContainsFunc(proctable.Arguments(p.PID), func(argument string) bool {
 		return filepath.Base(argument) == signs.SandboxProgram
 	})
 }
@@ -70,7 +71,7 @@ const maxAncestors = 64
 func ancestorsOf(p process) ancestors {
 	var line ancestors
 	for range maxAncestors {
-		parent, ok := inspect(p.parent)
+		parent, ok := inspect(p.Parent)
 		if !ok {
 			break
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/rules/conversation"
 	"github.com/tandem/tandem/internal/sys/environ"
+	"github.com/tandem/tandem/internal/sys/proctable"
 	"github.com/tandem/tandem/session"
 )
 
@@ -20,7 +21,7 @@ import (
 func Detect(env environ.Env, told session.Actor) conversation.Report {
 	self, _ := inspect(os.Getpid())
 	line := ancestorsOf(self)
-	nearest := line.nearestAgent(self.terminal)
+	nearest := line.nearestAgent(self.Terminal)
 	who := innermost(env, nearest)
 	if told.Kind != "" {
 		who = agent.Of(told.Kind)
@@ -38,10 +39,10 @@ func Detect(env environ.Env, told session.Actor) conversation.Report {
 	if !found {
 		return report
 	}
-	arguments := argumentsOf(host.pid)
+	arguments := proctable.Arguments(host.PID)
 	if isServer(who.Signs, arguments) {
 		report.Server = host.identity()
-		report.ServerForced = forcedName(environOf(host.pid))
+		report.ServerForced = forcedName(proctable.Environ(host.PID))
 		return report
 	}
 	report.Actor.Process = host.identity()
@@ -76,7 +77,7 @@ func innermost(env environ.Env, nearest agentProcess) agent.Agent {
 		if marks == "" || a.Kind == nearest.agent.Kind {
 			continue
 		}
-		inherited := nearest.agent.Kind != "" && variablesOf(a, environOf(nearest.pid)) == marks
+		inherited := nearest.agent.Kind != "" && variablesOf(a, proctable.Environ(nearest.PID)) == marks
 		if !inherited {
 			return a
 		}
@@ -99,7 +100,7 @@ func (line ancestors) processOf(who agent.Agent, env environ.Env, nearest agentP
 		if p.goesBy(who.Signs.Aliases) {
 			return p.process, true
 		}
-		if p.pid == nearest.pid {
+		if p.PID == nearest.PID {
 			break // The nearest agent is another one, so nothing above it can be the caller.
 		}
 	}
@@ -110,12 +111,12 @@ func (line ancestors) processOf(who agent.Agent, env environ.Env, nearest agentP
 // weak marker says otherwise. The leader of its process session, usually a shell, stands for it.
 func notAnAgent(env environ.Env, self process) session.Actor {
 	actor := session.Actor{Kind: session.Script}
-	if self.terminal {
+	if self.Terminal {
 		actor.Kind = session.Terminal
 	} else if kind := agentHintedAt(env); kind != "" {
 		return session.Actor{Kind: kind}
 	}
-	if leader, ok := inspect(self.leader); ok {
+	if leader, ok := inspect(self.Leader); ok {
 		actor.Process = leader.identity()
 	}
 	return actor

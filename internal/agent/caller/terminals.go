@@ -5,6 +5,7 @@ import (
 
 	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/sys/disk"
+	"github.com/tandem/tandem/internal/sys/proctable"
 	"github.com/tandem/tandem/session"
 )
 
@@ -13,12 +14,12 @@ import (
 func Terminals(kind session.Kind, dir string) map[session.Process]string {
 	signs := agent.Of(kind).Signs
 	var found []process
-	for _, pid := range processIDs() {
+	for _, pid := range proctable.IDs() {
 		p, ok := inspect(pid)
-		if !ok || !p.terminal {
+		if !ok || !p.Terminal {
 			continue
 		}
-		if named(p).runs(signs) && usesServer(signs, argumentsOf(pid)) {
+		if named(p).runs(signs) && usesServer(signs, proctable.Arguments(pid)) {
 			found = append(found, p)
 		}
 	}
@@ -26,10 +27,10 @@ func Terminals(kind session.Kind, dir string) map[session.Process]string {
 	terminals := map[session.Process]string{}
 	for _, p := range found {
 		// A package manager's script starts the real program, and both go by the agent's name.
-		isWrapper := slices.ContainsFunc(found, func(child process) bool { return child.parent == p.pid })
-		workDir := signs.WorkDir(directoryOf(p.pid), argumentsOf(p.pid))
+		isWrapper := slices.ContainsFunc(found, func(child process) bool { return child.Parent == p.PID })
+		workDir := signs.WorkDir(proctable.Directory(p.PID), proctable.Arguments(p.PID))
 		if !isWrapper && disk.SameFile(workDir, dir) {
-			terminals[p.identity()] = forcedName(environOf(p.pid))
+			terminals[p.identity()] = forcedName(proctable.Environ(p.PID))
 		}
 	}
 	return terminals

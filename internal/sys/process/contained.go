@@ -4,25 +4,24 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os/exec"
-	"time"
 )
 
 // RunContained is [RunScript] for a script that must leave nothing behind, such as a test suite that starts a server.
-// However the script ends, whatever is still running in its process group is killed.
+// However the script ends, its whole tree is ended.
 func RunContained(ctx context.Context, script, dir string, env []string, output io.Writer) error {
-	cmd := shellCommand(ctx, script)
-	cmd.Dir = dir
-	cmd.Env = env
-	cmd.Stdout, cmd.Stderr = output, output
-	cmd.WaitDelay = time.Second
-	if err := cmd.Start(); err != nil {
+	child, err := startContained(ctx, Spec{Script: script, Dir: dir, Env: env, Stdout: output})
+	if err != nil {
 		return err
 	}
-	err := cmd.Wait()
-	_ = killGroup(cmd.Process) // it fails if nothing is left, which is the usual case
-	if errors.Is(err, exec.ErrWaitDelay) {
-		return nil
+	failure := child.await(ctx)
+	child.End()
+	return errors.Join(failure, child.Err())
+}
+
+// startContained uses a keeper only for a group. Any program can embed a check, and a keeper would start it again.
+func startContained(ctx context.Context, spec Spec) (*Child, error) {
+	if adopted := adoptionOf(ctx); adopted != nil {
+		return adopted.group.start(spec)
 	}
-	return err
+	return startChild(spec, newMark("none"), startUnkept)
 }

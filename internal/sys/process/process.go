@@ -12,6 +12,9 @@ import (
 // RunScript runs a script through the system's shell, with no input, and sends all that it prints to output.
 // If ctx is cancelled, the script and whatever it started are asked to end.
 func RunScript(ctx context.Context, script, dir string, env []string, output io.Writer) error {
+	if adopted := adoptionOf(ctx); adopted != nil {
+		return adopted.runScript(ctx, script, dir, env, output)
+	}
 	cmd := shellCommand(ctx, script)
 	cmd.Dir = dir
 	cmd.Env = env
