@@ -32,6 +32,11 @@ func (w Waits) Landing(ctx context.Context, ref string, limit time.Duration) (Wa
 	return waiting.Landing(ctx, w.p.engine, ref, limit)
 }
 
+// Answer waits until the latest question or blocker of an issue has been answered. No ref means the caller's focus.
+func (w Waits) Answer(ctx context.Context, ref string, limit time.Duration) (WaitResult, error) {
+	return waiting.Answer(ctx, w.p.engine, ref, limit)
+}
+
 // Ready waits until [Claims.Next] has an issue to offer.
 func (w Waits) Ready(ctx context.Context, pick Pick, limit time.Duration) (todo.Issue, error) {
 	return waiting.Ready(ctx, w.p.engine, pick.Filter, limit)

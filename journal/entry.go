@@ -34,6 +34,13 @@ type Entry struct {
 	Dismissed  bool    `json:"dismissed,omitempty"`
 	Confidence float64 `json:"confidence,omitempty"`
 
+	// Open marks a question or a blocker that still waits for someone.
+	Open bool `json:"open,omitempty"`
+	// News marks an entry that the issue's holder is to be told of, such as another's comment.
+	News bool `json:"news,omitempty"`
+	// Missed is the news that had not reached the holder when this submission was made.
+	Missed []EntryID `json:"missed_news,omitempty"`
+
 	Corrects   EntryID `json:"corrects,omitempty"`
 	Supersedes EntryID `json:"supersedes,omitempty"`
 	// ReplacedBy is the entry that corrected or superseded this one.

@@ -45,6 +45,9 @@ const (
 	Closed     Type = "close"
 	Reopened   Type = "reopen"
 	Comment    Type = "comment"
+	// Question is put to a person by "td ask", and Answer is the reply to what was open before it.
+	Question Type = "question"
+	Answer   Type = "answer"
 	// Audit is something done by force or from outside: a takeover, a broken
 	// lock, a landing, a dependency abandoned.
 	Audit Type = "audit"
@@ -62,7 +65,7 @@ func statements() []Type {
 // Types lists every type.
 func Types() []Type {
 	return append(statements(), Opened, Started, Released, Unblocked, HandedOff, Checkpoint,
-		Submitted, Reviewed, Closed, Reopened, Comment, Audit, Boundary)
+		Submitted, Reviewed, Closed, Reopened, Comment, Question, Answer, Audit, Boundary)
 }
 
 // Stated reports whether entries of this type are somebody's own words, as

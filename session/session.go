@@ -46,13 +46,20 @@ type Session struct {
 type Notice struct {
 	Number int    `json:"number"`
 	Text   string `json:"text"`
+	// Entry is the id of a timeline's entry that is told whole, in place of Text.
+	Entry string `json:"entry,omitempty"`
 }
 
 const noticesKept = 20
 
 // Tell leaves a notice for the session's next command.
-func (s *Session) Tell(text string) {
-	notice := Notice{Number: 1, Text: text}
+func (s *Session) Tell(text string) { s.leave(Notice{Text: text}) }
+
+// TellOf leaves a notice that stands for the entry with this id.
+func (s *Session) TellOf(entry string) { s.leave(Notice{Entry: entry}) }
+
+func (s *Session) leave(notice Notice) {
+	notice.Number = 1
 	if n := len(s.Notices); n > 0 {
 		notice.Number = s.Notices[n-1].Number + 1
 	}

@@ -11,6 +11,8 @@ import (
 // as small for a huge backlog as for a modest one.
 type Briefing struct {
 	Me SessionInfo
+	// Questions are the project's open questions and blockers.
+	Questions Section[Question]
 	// Focus is nil when there is none. It may be an issue that waits to be taken over.
 	Focus *Assignment
 	// Rework was rejected; InProgress and Submitted are the caller's other issues.

@@ -12,11 +12,13 @@ const Forever time.Duration = math.MaxInt64
 
 // WaitResult is what a wait for an issue ended with.
 type WaitResult struct {
-	// Event is approved, rejected, landed, or the status that the issue reached.
+	// Event is approved, rejected, landed, answered, or the status that the issue reached.
 	Event  string      `json:"event"`
 	ID     todo.ID     `json:"id"`
 	Status todo.Status `json:"status"`
 	// Reason is the reviewer's.
-	Reason string     `json:"reason,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// Answer is the reply that ended a wait for one. Reason then has its text too.
+	Answer *Remark   `json:"answer,omitempty"`
 	Issue  todo.Issue `json:"issue"`
 }

@@ -62,6 +62,8 @@ func (a *app) sections() []section {
 			{"unfocus", a.unfocusCommand},
 			{"block", a.blockCommand},
 			{"unblock", a.unblockCommand},
+			{"ask", a.askCommand},
+			{"answer", a.answerCommand},
 			{"resume", a.resumeCommand},
 			{"link", a.linkCommand},
 			{"unlink", a.unlinkCommand},

@@ -16,7 +16,7 @@ func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "status",
 		Aliases: []string{"current"},
-		Short:   "Show your work, what waits for review and what is ready",
+		Short:   "Show what is asked, your work, what waits for review and what is ready",
 		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
 			b, err := project.Sessions().Brief(ctx, false)
 			if err != nil {
@@ -29,8 +29,9 @@ func (a *app) statusCommand() *cobra.Command {
 
 // statusJSON is the JSON of td status.
 type statusJSON struct {
-	Session session.ID `json:"session"`
-	Focused struct {
+	Session   session.ID       `json:"session"`
+	Questions []coord.Question `json:"questions"`
+	Focused   struct {
 		Issue *coord.Assignment `json:"issue"`
 	} `json:"focused,omitzero"`
 	InProgress []coord.Assignment   `json:"in_progress"`
@@ -50,12 +51,14 @@ func statusOf(b coord.Briefing) statusJSON {
 	usage := usageOf(b)
 	s := statusJSON{
 		Session:    usage.Session,
+		Questions:  lists.NonNil(b.Questions.Items),
 		InProgress: usage.InProgress,
 		Blocked:    lists.NonNil(b.Blocked.Items),
 		Ready:      usage.Ready,
 		ToLand:     lists.NonNil(b.ToLand.Items),
 		Totals:     usage.Totals,
 	}
+	s.Totals["questions"] = b.Questions.Total
 	s.Focused.Issue = b.Focus
 	s.InReview.Total = b.InReview
 	s.InReview.Yours = usage.Submitted
@@ -69,6 +72,7 @@ func (p *page) status(b coord.Briefing) {
 	if b.Focus != nil {
 		p.line("Focus: %s %s", b.Focus.ID, text.Line(b.Focus.Title))
 	}
+	p.openQuestions(b.Questions)
 	itself := func(i todo.Issue) todo.Issue { return i }
 	assigned := func(a coord.Assignment) todo.Issue { return a.Issue }
 	statusSection(p, "Rework", b.Rework, assigned)

@@ -65,16 +65,16 @@ func whileParentLives(ctx context.Context) (context.Context, func()) {
 
 // awaited is what td wait was asked to wait for.
 type awaited struct {
-	status            string
-	ready, reviewable bool
-	limit             time.Duration
+	status                    string
+	answer, ready, reviewable bool
+	limit                     time.Duration
 }
 
 func (a *app) waitCommand() *cobra.Command {
 	w := awaited{limit: defaultWait}
 	cmd := &cobra.Command{
 		Use:   "wait [ID]",
-		Short: "Wait for an issue's verdict or status, or for work",
+		Short: "Wait for an issue's verdict, answer or status, or for work",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			ctx, stop := whileParentLives(ctx)
@@ -83,7 +83,8 @@ func (a *app) waitCommand() *cobra.Command {
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&w.status, "for", "", "wait for this `status`, or for landed, and not for the verdict")
+	flags.StringVar(&w.status, "for", "", "wait for this `status`, or for landed or answer, and not for the verdict")
+	flags.BoolVar(&w.answer, "answer", false, "wait for the answer to what was asked with td ask")
 	flags.BoolVar(&w.ready, "ready", false, "wait until an issue is ready to take")
 	flags.BoolVar(&w.reviewable, "reviewable", false, "wait until there is an issue that you may review")
 	flags.Var(parsed(&w.limit, "duration", parseWaitLimit), "timeout",
@@ -94,8 +95,11 @@ func (a *app) waitCommand() *cobra.Command {
 
 // wait waits for the one thing that the flags or the issue name, and prints it.
 func (a *app) wait(ctx context.Context, waits coord.Waits, w awaited, issue string) error {
-	forIssue := issue != "" || w.status != ""
+	forIssue := issue != "" || w.status != "" || w.answer
+	forAnswer := strings.EqualFold(w.status, "answer") || strings.EqualFold(w.status, "answered")
 	switch {
+	case w.answer && w.status != "" && !forAnswer:
+		return fault.New(fault.Usage, "wait for one thing: --answer or --for %s", w.status)
 	case countTrue(forIssue, w.ready, w.reviewable) > 1:
 		return fault.New(fault.Usage, "wait for one thing: an issue, --ready or --reviewable")
 	case w.ready:
@@ -106,6 +110,8 @@ func (a *app) wait(ctx context.Context, waits coord.Waits, w awaited, issue stri
 			return err
 		}
 		return emit(a, issues, func(p *page) { p.issues("", issues) })
+	case w.answer || forAnswer:
+		return a.emitWaitResult(waits.Answer(ctx, issue, w.limit))
 	case w.status == "":
 		return a.emitWaitResult(waits.Verdict(ctx, issue, w.limit))
 	case strings.EqualFold(w.status, string(todo.Landed)):
@@ -124,6 +130,9 @@ func (a *app) emitWaitResult(news coord.WaitResult, err error) error {
 	}
 	return emit(a, news, func(p *page) {
 		line := strings.ToUpper(spaced(news.Event)) + " " + string(news.ID)
+		if news.Answer != nil {
+			line += " by " + news.Answer.Author
+		}
 		if news.Reason == "" {
 			p.line("%s", line)
 		} else {

@@ -94,7 +94,7 @@ func entryTerms(entry *journal.Entry) []string {
 	if entry.WorkSession != "" {
 		terms = append(terms, string(entry.WorkSession))
 	}
-	return terms
+	return append(terms, talkTerms(entry)...)
 }
 
 // During lists the entries that were made in a work session.

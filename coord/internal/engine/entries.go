@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 
+	"github.com/tandem/tandem/internal/rules/talk"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
@@ -23,6 +24,8 @@ func (t *Txn) PackOf(issue todo.Issue) journal.Pack {
 
 // RecordEntry adds an entry to its issue's timeline, as the caller's and as of now.
 // If its text breaks a limit, the transaction fails when the use case returns.
+//
+// Every entry comes through here, so no use case can forget to end the questions that it settles.
 func (t *Txn) RecordEntry(entry journal.Entry) journal.Entry {
 	entry.Session, entry.Agent = t.Me.ID, t.Me.Actor.Kind
 	entry.Source = cmp.Or(entry.Source, t.Project.Options.Source)
@@ -30,7 +33,10 @@ func (t *Txn) RecordEntry(entry journal.Entry) journal.Entry {
 		entry.At = t.Now
 	}
 	t.Refused = cmp.Or(t.Refused, text.Check("the text", entry.Words()))
-	return t.Entries().Append(entry)
+	entry.Open = talk.Asks(entry.Type)
+	entry = t.Entries().Append(entry)
+	t.endSettledQuestions(&entry)
+	return entry
 }
 
 // RecordText is RecordEntry for an entry that is only text.

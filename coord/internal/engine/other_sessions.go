@@ -73,3 +73,13 @@ func (t *Txn) LeaveNotice(id session.ID, format string, args ...any) {
 	s.Tell(text.Clip(fmt.Sprintf(format, args...), 500))
 	t.Sessions().Put(id, s)
 }
+
+// NameOf names the author of something for people to read, as in: codex "parser" (ses_1a2b3c).
+// An author from imported history keeps the name that it came with.
+func (t *Txn) NameOf(id session.ID) string {
+	s, ok := t.Sessions().Get(id)
+	if !ok {
+		return string(id)
+	}
+	return fmt.Sprintf("%s (%s)", DescribeActor(s), id)
+}

@@ -2,6 +2,7 @@ package issues
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
@@ -39,12 +40,24 @@ func Unblock(ctx context.Context, p *engine.Project, move api.Move) ([]api.Resul
 
 func unblockOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, error) {
 	if issue.Status == todo.Open || issue.Status == todo.InProgress {
-		return t.ReportRepeat(api.Unblocked, issue), nil
+		return withdrawBlockers(t, issue, move), nil
 	}
 	if err := issue.Allows(todo.Unblock); err != nil {
 		return api.Result{}, err
 	}
 	issue.Unblock()
 	t.RecordText(issue, journal.Unblocked, move.Reason)
+	t.LeaveNotice(issue.Claim.Session, "%s unblocked your issue %s%s",
+		t.DescribeSession(t.Me.ID), issue.ID, engine.ReasonSuffix(move.Reason))
 	return t.SaveAndReport(api.Unblocked, issue), nil
+}
+
+// withdrawBlockers unblocks an issue whose status never changed, since its blockers were only logged.
+func withdrawBlockers(t *engine.Txn, issue *todo.Issue, move api.Move) api.Result {
+	isOpenBlocker := func(q api.Question) bool { return q.Open && q.Type == journal.Blocker }
+	if !slices.ContainsFunc(t.QuestionsOf(issue), isOpenBlocker) {
+		return t.ReportRepeat(api.Unblocked, issue)
+	}
+	t.RecordText(issue, journal.Unblocked, move.Reason)
+	return t.Report(api.Unblocked, issue)
 }

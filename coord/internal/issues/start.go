@@ -35,6 +35,9 @@ func StartOne(t *engine.Txn, issue *todo.Issue, req api.Start) (api.Result, erro
 	if err := t.TakeIssue(issue, req.Move); err != nil {
 		return api.Result{}, err
 	}
+	if unblocking {
+		t.RecordText(issue, journal.Unblocked, "")
+	}
 	issue.Start()
 	result, err := recordStart(t, issue, req.Reason, repeated)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/issues"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/rules/talk"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )
@@ -20,8 +21,7 @@ func findReplaceable(t *engine.Txn, ref string) (journal.Entry, error) {
 	if err != nil {
 		return entry, err
 	}
-	said := entry.Type.Stated() || entry.Type == journal.Comment || entry.Type == journal.HandedOff
-	if !said {
+	if !talk.Said(entry.Type) {
 		return entry, fault.New(fault.InvalidInput,
 			"%s records a command (%s), which no later entry can take back", entry.ID, entry.Type)
 	}

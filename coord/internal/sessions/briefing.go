@@ -49,6 +49,9 @@ func BuildBriefing(t *engine.Txn) (api.Briefing, error) {
 	for _, note := range notes.Pinned(t) {
 		add(&b.Pinned, func() todo.Note { return note })
 	}
+	for _, question := range t.OpenQuestions() {
+		add(&b.Questions, func() api.Question { return question })
+	}
 	backlog := planning.ReadBacklog(t)
 	underWay := func(issue *todo.Issue) bool { return issue.Status != todo.Open && issue.Status != todo.Closed }
 	for _, issue := range lists.ByUrgency(backlog.Issues, underWay) {

@@ -12,8 +12,19 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Verdict waits until an issue is approved, rejected, or closed without review.
+// Verdict waits until an issue is approved, rejected, or closed without review. No verdict can come on an issue that
+// is not submitted, so if the caller has asked about that, it waits for the answer.
 func Verdict(ctx context.Context, p *engine.Project, ref string, limit time.Duration) (api.WaitResult, error) {
+	asking, err := engine.Read(ctx, p, func(t *engine.Txn) (bool, error) {
+		issue, err := t.FindIssueOrFocus(ref)
+		return err == nil && awaitsAnswer(t, &issue), err
+	})
+	if err != nil {
+		return api.WaitResult{}, err
+	}
+	if asking {
+		return Answer(ctx, p, ref, limit)
+	}
 	return waitForIssue(ctx, p, ref, limit, func(t *engine.Txn, first, issue *todo.Issue) (api.WaitResult, bool) {
 		// Rework alone is not enough: between two looks, the issue may have been
 		// rejected and submitted again. Then only the time of its review has changed.

@@ -1,0 +1,2 @@
+// Package asking holds the use cases of questions to a person, and their answers.
+package asking
