@@ -96,6 +96,7 @@ func (a *app) sections() []section {
 		}},
 		{"Review and land", []lazyCommand{
 			{"review", a.reviewCommand},
+			{"check", a.checkCommand},
 			{"reviewable", a.reviewableCommand},
 			{"in-review", a.inReviewCommand},
 			{"diff", a.diffCommand},
