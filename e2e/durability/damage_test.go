@@ -101,19 +101,22 @@ func TestDamageToEachIndexFile(t *testing.T) {
 		return differsByRun.ReplaceAllString(repo.Must("sh", "-ec", script, "sh", a, b).Stdout, "…")
 	}
 	want := answers()
-	files, err := filepath.Glob(repo.Path(".todos/index/*"))
-	if err != nil || len(files) < 5 {
-		t.Fatalf("the index is %v: %v", files, err)
+	// The files get new names each time, but their order stays.
+	rebuiltFiles := func() []string {
+		repo.TD("rebuild-state")
+		files, err := filepath.Glob(repo.Path(".todos/index/*"))
+		if err != nil || len(files) < 5 {
+			t.Fatalf("the index is %v: %v", files, err)
+		}
+		return files
 	}
 
 	r := random(t, 0)
-	for _, file := range files {
+	for n := range rebuiltFiles() {
 		for round := range effort(2, 40) {
-			repo.TD("rebuild-state")
+			file := rebuiltFiles()[n]
 			data, err := os.ReadFile(file)
-			if err != nil || len(data) == 0 {
-				continue // it held only what was later removed
-			}
+			check(t, err)
 			at := r.IntN(len(data))
 			damaged := flipped(data, at)
 			if round%2 == 1 { // as a power cut leaves a file: short, or ending in zeros

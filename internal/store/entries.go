@@ -1,9 +1,12 @@
 package store
 
 import (
-	"encoding/json"
+	"encoding/binary"
 	"fmt"
 	"iter"
+	"strings"
+
+	fastjson "github.com/segmentio/encoding/json"
 
 	"github.com/tandem/tandem/internal/store/index"
 	"github.com/tandem/tandem/journal"
@@ -16,14 +19,29 @@ type Entries struct{ tx *Tx }
 // Entries opens the table.
 func (tx *Tx) Entries() Entries { return Entries{tx} }
 
-const entryPrefix = "entry "
-
 func (Entries) name() string { return EntryTable }
 
-// place returns an entry's file and key in the index. The number is padded, so that keys sort as the timeline runs.
-func (Entries) place(id journal.EntryID) (index.File, string) {
-	issue, n := id.Split()
-	return index.TimelineShards.Of(string(issue)), fmt.Sprintf("%s%s/%08d", entryPrefix, issue, n)
+// timelinePrefix starts the keys of an issue's entries in the index.
+func timelinePrefix(issue todo.ID) string { return index.Hashed(issue) + "/" }
+
+// entryKey ends in four bytes of the entry's number, so that keys sort as the timeline runs.
+func entryKey(timelinePrefix string, n int) string {
+	var number [4]byte
+	binary.BigEndian.PutUint32(number[:], uint32(n))
+	return timelinePrefix + string(number[:])
+}
+
+func splitEntryKey(key string) (issue todo.ID, n int) {
+	id, number, _ := strings.Cut(key[index.HashLength:], "/")
+	return todo.ID(id), entryNumber(number)
+}
+
+func entryNumber(endOfKey string) int { return int(binary.BigEndian.Uint32([]byte(endOfKey))) }
+
+// decodeEntry copies the row, so that an entry which is kept does not keep its whole file in memory.
+func decodeEntry(row string, issue todo.ID, n int, entry *journal.Entry) {
+	index.DecodeEntry(strings.Clone(row), entry)
+	entry.ID, entry.Issue = journal.NewEntryID(issue, n), issue
 }
 
 // Append adds an entry to the timeline of its issue, which must have been stored,
@@ -39,58 +57,76 @@ func (t Entries) Append(entry journal.Entry) journal.Entry {
 func (t Entries) Put(entry journal.Entry) {
 	entry.At = entry.At.UTC()
 	t.tx.keepOriginal(t, string(entry.ID))
-	if err := t.set(&entry, encode(t.tx, entry)); err != nil {
+	if err := t.set(entry); err != nil {
 		t.tx.invalid = err
 	}
 }
 
 // Get returns one entry.
 func (t Entries) Get(id journal.EntryID) (journal.Entry, bool) {
-	raw := t.raw(id)
-	return decode[journal.Entry](t.tx, raw), raw != ""
-}
-
-// raw returns an entry as the index has it, or "" if there is none. The issue knows where its timeline ends, so asking
-// for a new entry does not load the timeline.
-func (t Entries) raw(id journal.EntryID) string {
 	of, n := id.Split()
 	issue, _ := t.tx.Issues().Get(of)
-	if n > issue.Entries {
-		return ""
+	return t.numbered(&issue, n)
+}
+
+// numbered returns an issue's nth entry. The issue knows where its timeline ends, so asking for a new entry does not
+// load the timeline.
+func (t Entries) numbered(issue *todo.Issue, n int) (journal.Entry, bool) {
+	if n > issue.Entries || n < 1 {
+		return journal.Entry{}, false
 	}
-	return t.tx.index.Get(t.place(id))
+	row := t.tx.index.Get(index.Timelines, entryKey(timelinePrefix(issue.ID), n))
+	if row == "" {
+		return journal.Entry{}, false
+	}
+	var entry journal.Entry
+	decodeEntry(row, issue.ID, n, &entry)
+	return entry, true
 }
 
 // Of returns an issue's timeline, in the order written.
-func (t Entries) Of(issue todo.ID) []journal.Entry {
-	var timeline []journal.Entry
-	for _, raw := range t.tx.index.Scan(index.TimelineShards.Of(string(issue)), entryPrefix+string(issue)+"/") {
-		timeline = append(timeline, decode[journal.Entry](t.tx, raw))
+func (t Entries) Of(issue todo.ID) []journal.Entry { return t.AppendOf(nil, issue) }
+
+// AppendOf appends an issue's timeline to a list, so that a walk over every timeline can reuse one.
+func (t Entries) AppendOf(list []journal.Entry, issue todo.ID) []journal.Entry {
+	for number, row := range t.tx.index.Scan(index.Timelines, timelinePrefix(issue)) {
+		list = append(list, journal.Entry{})
+		decodeEntry(row, issue, entryNumber(number), &list[len(list)-1])
 	}
-	return timeline
+	return list
 }
 
-// All yields every timeline in turn, reading the whole index.
+// All yields every timeline in turn.
 func (t Entries) All() iter.Seq[journal.Entry] {
 	return func(yield func(journal.Entry) bool) {
-		for _, raw := range t.tx.index.ScanShards(index.TimelineShards, entryPrefix) {
-			if !yield(decode[journal.Entry](t.tx, raw)) {
+		var entry journal.Entry
+		for key, row := range t.tx.index.Scan(index.Timelines, "") {
+			issue, n := splitEntryKey(key)
+			decodeEntry(row, todo.ID(strings.Clone(string(issue))), n, &entry)
+			if !yield(entry) {
 				return
 			}
 		}
 	}
 }
 
+// origins names the terms that lead from an entry's origin to the entry. An import has one for every entry.
+const origins = "origin"
+
+func originTerms(entry *journal.Entry) []string {
+	if entry.Origin == "" {
+		return nil
+	}
+	return []string{entry.Origin}
+}
+
 // From lists the entries that have this origin.
 func (t Entries) From(origin string) []journal.EntryID {
-	return findKeys[journal.EntryID](t.tx, t.name(), "origin "+origin)
+	return findKeys[journal.EntryID](t.tx, origins, origin)
 }
 
 func entryTerms(entry *journal.Entry) []string {
 	var terms []string
-	if entry.Origin != "" {
-		terms = append(terms, "origin "+entry.Origin)
-	}
 	if entry.WorkSession != "" {
 		terms = append(terms, string(entry.WorkSession))
 	}
@@ -103,41 +139,44 @@ func (t Entries) During(work todo.WorkSessionID) []journal.EntryID {
 }
 
 func (t Entries) getJSON(key string) []byte {
-	if raw := t.raw(journal.EntryID(key)); raw != "" {
-		return []byte(raw)
+	if entry, ok := t.Get(journal.EntryID(key)); ok {
+		return encode(t.tx, entry)
 	}
 	return nil
 }
 
 func (t Entries) setJSON(_ string, value []byte) error {
 	var entry journal.Entry
-	if err := json.Unmarshal(value, &entry); err != nil {
+	if err := fastjson.Unmarshal(value, &entry); err != nil {
 		return err
 	}
-	return t.set(&entry, value)
+	return t.set(entry)
 }
 
-// set stores an entry in the index, with its terms and its search text, and counts it on its issue.
-func (t Entries) set(entry *journal.Entry, encoded []byte) error {
-	id, n := entry.ID.Split()
-	issue, ok := t.tx.Issues().Get(id)
-	if !ok || id != entry.Issue {
-		return fmt.Errorf("entry %s belongs to no issue", entry.ID)
-	}
-	file, key := t.place(entry.ID)
-	var old journal.Entry
-	if n <= issue.Entries {
-		old = decode[journal.Entry](t.tx, t.tx.index.Get(file, key))
-	}
-	t.tx.index.Set(file, key, string(encoded))
-	t.tx.setTerms(t.name(), string(entry.ID), entryTerms(&old), entryTerms(entry))
-	t.tx.setEntryText(&old, entry)
-	t.tx.addEntryMentions(entry)
-	if n > issue.Entries {
-		issue.Entries = n
-		if entry.At.After(issue.LastEntryAt) {
-			issue.LastEntryAt = entry.At
+// set stores entries of one issue in the index, with their terms and their search text, and counts them on the issue.
+func (t Entries) set(entries ...journal.Entry) error {
+	issue, exists := t.tx.Issues().Get(entries[0].Issue)
+	prefix, counted := timelinePrefix(issue.ID), issue.Entries
+	for i := range entries {
+		entry := &entries[i]
+		of, n := entry.ID.Split()
+		if !exists || of != issue.ID || of != entry.Issue {
+			return fmt.Errorf("entry %s belongs to no issue", entry.ID)
 		}
+		old, _ := t.numbered(&issue, n)
+		t.tx.index.Set(index.Timelines, entryKey(prefix, n), index.EncodeEntry(entry))
+		t.tx.setTerms(t.name(), string(entry.ID), entryTerms(&old), entryTerms(entry))
+		t.tx.setTerms(origins, string(entry.ID), originTerms(&old), originTerms(entry))
+		t.tx.setEntryText(n, &old, entry)
+		t.tx.addEntryMentions(entry)
+		if n > issue.Entries {
+			issue.Entries = n
+			if entry.At.After(issue.LastEntryAt) {
+				issue.LastEntryAt = entry.At
+			}
+		}
+	}
+	if issue.Entries > counted {
 		t.tx.Issues().setRow(&issue)
 	}
 	return nil

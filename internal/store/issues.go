@@ -1,10 +1,13 @@
 package store
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"iter"
+	"slices"
 	"strings"
+
+	fastjson "github.com/segmentio/encoding/json"
 
 	"github.com/tandem/tandem/internal/rules/landing"
 	"github.com/tandem/tandem/internal/store/index"
@@ -14,8 +17,8 @@ import (
 )
 
 // Issues holds every issue there has been; none is ever removed, so no id is
-// reused. The index has each twice: in its shard, and among the open or the
-// closed rows, so that listing the open ones never reads the past.
+// reused. The index has the unsettled ones a second time, in its backlog, so
+// that listing them never reads the past.
 type Issues struct{ tx *Tx }
 
 // Issues opens the table.
@@ -28,12 +31,16 @@ type loggedIssue struct {
 	Submissions  []landing.Record `json:"submissions,omitempty"`
 }
 
-const issuePrefix = "issue "
+const (
+	issuePrefix = "issue "
+	// idPrefix starts a key for each id. Unlike the issues' own keys, these are in the order of the ids.
+	idPrefix = "id "
+)
 
 func (Issues) name() string { return IssueTable }
 
 func (t Issues) row(id todo.ID) string {
-	return t.tx.index.Get(index.IssueShards.Of(string(id)), issuePrefix+string(id))
+	return t.tx.index.Get(index.Issues, issuePrefix+index.Hashed(id))
 }
 
 // Has reports whether an issue has this id, even a deleted one.
@@ -54,45 +61,48 @@ func (t Issues) Put(issue todo.Issue) {
 	t.set(issue)
 }
 
-// Unsettled returns the issues that are open in any way or wait to land, by id.
-func (t Issues) Unsettled() []todo.Issue { return t.rows(index.OpenRows) }
+// All returns every issue, the deleted ones too, by id.
+func (t Issues) All() []todo.Issue { return t.byID(index.Issues, issuePrefix) }
 
-// All returns every issue, the deleted ones too, in no particular order.
-func (t Issues) All() []todo.Issue { return t.rows(index.OpenRows, index.ClosedRows) }
-
-// Scan yields the unsettled issues and then, if asked, the settled ones.
+// Scan yields the unsettled issues or, if asked, all of them. Then they come in the order of [InIndexOrder].
 //
 // It yields the same pointer every time, and overwrites the issue behind it, so that a scan of thousands allocates
 // almost nothing. To keep an issue, keep a copy (*issue) and not the pointer.
 func (t Issues) Scan(settledToo bool) iter.Seq[*todo.Issue] {
+	rows := t.tx.index.Scan(index.Backlog, "")
 	if settledToo {
-		return t.scanRows(index.OpenRows, index.ClosedRows)
+		rows = t.tx.index.Scan(index.Issues, issuePrefix)
 	}
-	return t.scanRows(index.OpenRows)
-}
-
-func (t Issues) scanRows(files ...index.File) iter.Seq[*todo.Issue] {
 	return func(yield func(*todo.Issue) bool) {
 		var issue todo.Issue
-		for _, f := range files {
-			for _, row := range t.tx.index.Rows(f) {
-				index.DecodeRow(row, &issue)
-				if !yield(&issue) {
-					return
-				}
+		for _, row := range rows {
+			index.DecodeRow(row, &issue)
+			if !yield(&issue) {
+				return
 			}
 		}
 	}
 }
 
-func (t Issues) rows(files ...index.File) []todo.Issue {
-	var rows []string
-	for _, f := range files {
-		rows = append(rows, t.tx.index.Rows(f)...)
+// InIndexOrder compares ids in the order in which the index has their issues and timelines. To read thousands in that
+// order loads each file once.
+func InIndexOrder(a, b todo.ID) int { return strings.Compare(index.Hashed(a), index.Hashed(b)) }
+
+// byID returns the issues whose keys in a section start with prefix, by id.
+func (t Issues) byID(section index.Section, prefix string) []todo.Issue {
+	// An issue is large, so the rows are sorted before they are decoded.
+	type idAndRow struct {
+		id  todo.ID
+		row string
 	}
+	var rows []idAndRow
+	for _, row := range t.tx.index.Scan(section, prefix) {
+		rows = append(rows, idAndRow{index.RowID(row), row})
+	}
+	slices.SortFunc(rows, func(a, b idAndRow) int { return cmp.Compare(a.id, b.id) })
 	issues := make([]todo.Issue, len(rows))
-	for i, row := range rows {
-		index.DecodeRow(row, &issues[i])
+	for n := range rows {
+		index.DecodeRow(rows[n].row, &issues[n])
 	}
 	return issues
 }
@@ -100,10 +110,8 @@ func (t Issues) rows(files ...index.File) []todo.Issue {
 // Starting lists the ids that start with prefix.
 func (t Issues) Starting(prefix todo.ID) []todo.ID {
 	var ids []todo.ID
-	for _, f := range index.IssueShardsStarting(prefix) {
-		for rest := range t.tx.index.Scan(f, issuePrefix+string(prefix)) {
-			ids = append(ids, prefix+todo.ID(rest))
-		}
+	for rest := range t.tx.index.Scan(index.Names, idPrefix+string(prefix)) {
+		ids = append(ids, prefix+todo.ID(rest))
 	}
 	return ids
 }
@@ -184,7 +192,7 @@ func (t Issues) getJSON(key string) []byte {
 
 func (t Issues) setJSON(key string, value []byte) error {
 	var logged loggedIssue
-	if err := json.Unmarshal(value, &logged); err != nil {
+	if err := fastjson.Unmarshal(value, &logged); err != nil {
 		return err
 	}
 	if string(logged.ID) != key {
@@ -200,8 +208,10 @@ func (t Issues) setJSON(key string, value []byte) error {
 func (t Issues) set(issue todo.Issue) {
 	old, existed := t.Get(issue.ID)
 	issue.Entries, issue.LastEntryAt = old.Entries, old.LastEntryAt
-	if existed && rowsOf(&old) != rowsOf(&issue) {
-		t.tx.index.Set(rowsOf(&old), string(issue.ID), "")
+	if existed {
+		t.leaveBacklog(&old, &issue)
+	} else {
+		t.tx.index.Set(index.Names, idPrefix+string(issue.ID), termPresent)
 	}
 	t.setRow(&issue)
 	t.tx.setTerms(t.name(), string(issue.ID), issueTerms(&old), issueTerms(&issue))
@@ -212,14 +222,9 @@ func (t Issues) set(issue todo.Issue) {
 
 func (t Issues) setRow(issue *todo.Issue) {
 	row := index.EncodeRow(issue)
-	t.tx.index.Set(index.IssueShards.Of(string(issue.ID)), issuePrefix+string(issue.ID), row)
-	t.tx.index.Set(rowsOf(issue), string(issue.ID), row)
-}
-
-// rowsOf is the file of rows that an issue belongs in.
-func rowsOf(issue *todo.Issue) index.File {
-	if issue.Settled() {
-		return index.ClosedRows
+	t.tx.index.Set(index.Issues, issuePrefix+index.Hashed(issue.ID), row)
+	if !issue.Settled() {
+		t.tx.index.Set(index.Backlog, backlogKey(issue), row)
+		t.tx.index.Set(index.Outlines, string(issue.ID), index.EncodeOutline(issue))
 	}
-	return index.OpenRows
 }

@@ -60,7 +60,15 @@ func (s *Store) Rebuild(ctx context.Context) (transactions int64, err error) {
 		}
 		tx := s.beginEmpty(file)
 		defer tx.close()
-		if err := tx.catchUp(); err != nil {
+		tx.index.AllowSpill()
+		replayAndCount := func(record Record) error {
+			if record.Ends() {
+				transactions++
+			}
+			return tx.replay(record)
+		}
+		transactions = 0
+		if err := tx.index.CatchUp(file, replayAndCount); err != nil {
 			return err
 		}
 		if err := file.SetAsideUnfinished(tx.index.Position()); err != nil {
@@ -70,7 +78,6 @@ func (s *Store) Rebuild(ctx context.Context) (transactions int64, err error) {
 		if err := tx.catchUp(); err != nil {
 			return err
 		}
-		transactions = tx.Seq()
 		return s.home.Explain(tx.index.Save())
 	})
 	return transactions, err
@@ -82,8 +89,12 @@ var ErrIndexDiffers = errors.New("the index differs from a replay of the log")
 // Verify checks every line of the log, and that the index equals a replay of it. An index that is only behind the log
 // is not at fault. Like any read, Verify reconciles the copies of the log. It changes nothing else.
 func (s *Store) Verify(ctx context.Context) error {
-	return s.withLogToRead(ctx, func(file *log.File, _ bool) error {
+	return s.withLogToRead(ctx, func(file *log.File, locked bool) error {
 		replayed := s.beginEmpty(file)
+		defer replayed.close()
+		if locked {
+			replayed.index.AllowSpill()
+		}
 		if err := replayed.catchUp(); err != nil {
 			return err
 		}

@@ -1,8 +1,6 @@
 package store
 
 import (
-	"strings"
-
 	"github.com/tandem/tandem/internal/query/mention"
 	"github.com/tandem/tandem/internal/store/index"
 	"github.com/tandem/tandem/journal"
@@ -20,18 +18,9 @@ const (
 func (t Issues) Mentioning(key string) []todo.ID {
 	var ids []todo.ID
 	for _, by := range []string{namedByIssue, namedByEntry} {
-		for id := range t.tx.index.Scan(mentionShard(key), termPrefix(by, key)) {
-			ids = append(ids, todo.ID(id))
-		}
+		ids = append(ids, findKeys[todo.ID](t.tx, by, key)...)
 	}
 	return ids
-}
-
-// mentionShard goes by a key's last word, so that one file of the index has every
-// spelling of a path.
-func mentionShard(key string) index.File {
-	lastWord := key[strings.LastIndexAny(key, " /")+1:]
-	return index.IssueShards.Of(lastWord)
 }
 
 func (tx *Tx) setIssueMentions(old, issue *todo.Issue) {
@@ -42,7 +31,7 @@ func (tx *Tx) setIssueMentions(old, issue *todo.Issue) {
 	}
 }
 
-// addEntryMentions makes what an entry names lead to its issue. A term for each entry would swell the shard of a file
+// addEntryMentions makes what an entry names lead to its issue. A term for each entry would swell the keys of a file
 // that every entry names. The price is that a term is never removed, since another entry may rely on it.
 func (tx *Tx) addEntryMentions(entry *journal.Entry) {
 	tx.setMentions(namedByEntry, entry.Issue, entry.Words(), termPresent)
@@ -51,7 +40,7 @@ func (tx *Tx) addEntryMentions(entry *journal.Entry) {
 func (tx *Tx) setMentions(by string, issue todo.ID, words, value string) {
 	for _, named := range mention.In(journal.Extract(words)) {
 		for _, key := range named.Keys() {
-			tx.index.Set(mentionShard(key), termPrefix(by, key)+string(issue), value)
+			tx.index.Set(index.Names, termPrefix(by, key)+string(issue), value)
 		}
 	}
 }

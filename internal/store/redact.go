@@ -15,6 +15,7 @@ func (tx *Tx) Redact(req Redaction) (*RedactionPlan, error) {
 func (tx *Tx) commitRedaction(record Record) error {
 	s := tx.store
 	trial := s.beginEmpty(tx.file)
+	defer trial.close()
 	if err := tx.file.Redact(tx.redaction, tx.index.Position(), record, trial.replay); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tandem/tandem/internal/store/index"
 	"github.com/tandem/tandem/internal/store/log"
 	"github.com/tandem/tandem/journal"
 )
@@ -25,6 +26,8 @@ func (s *Store) rescueIndex(file *log.File) error {
 		return nil // the log has all that the index has seen
 	}
 	logged := s.beginEmpty(file)
+	defer logged.close()
+	logged.index.AllowSpill()
 	if err := logged.catchUp(); err != nil {
 		return err
 	}
@@ -59,14 +62,19 @@ func (tx *Tx) copyValuesFrom(other *Tx) {
 // valueNames lists every value in the index's sound files, each issue before its entries.
 func (tx *Tx) valueNames() []valueName {
 	var names []valueName
-	for indexKey, stored := range tx.index.ScanSoundShards() {
-		table, key, _ := strings.Cut(indexKey, " ")
-		if table == EntryTable {
-			key = string(decode[journal.Entry](tx, stored).ID)
+	for _, section := range []index.Section{index.Issues, index.Live, index.Locks} {
+		for indexKey := range tx.index.ScanSound(section) {
+			table, key, _ := strings.Cut(indexKey, " ")
+			if table == IssueTable {
+				key = key[index.HashLength:]
+			}
+			if _, known := tx.table(table); known {
+				names = append(names, valueName{table, key})
+			}
 		}
-		if _, known := tx.table(table); known {
-			names = append(names, valueName{table, key})
-		}
+	}
+	for key := range tx.index.ScanSound(index.Timelines) {
+		names = append(names, valueName{EntryTable, string(journal.NewEntryID(splitEntryKey(key)))})
 	}
 	return names
 }

@@ -162,6 +162,9 @@ func (s *Store) retryConflicts(open func() (*log.File, error), fn func(*log.File
 func (s *Store) runCaughtUp(file *log.File, locked bool, fn func(*Tx) error) error {
 	attempt := func(tx *Tx, maySave bool) error {
 		defer tx.close()
+		if maySave {
+			tx.index.AllowSpill()
+		}
 		saved := tx.index.Position()
 		if err := tx.catchUp(); err != nil {
 			return err

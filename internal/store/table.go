@@ -3,7 +3,6 @@ package store
 import (
 	"encoding/json"
 	"iter"
-	"strings"
 
 	"github.com/tandem/tandem/internal/store/index"
 )
@@ -13,27 +12,28 @@ import (
 type Table[K ~string, V any] struct {
 	tx    *Tx
 	table string
-	// together keeps a small table in one file, to be read whole. Otherwise its
-	// values are spread by owner: the part of the key before any slash.
-	together bool
 	// terms lists the terms that lead to a value. It may be nil.
 	terms func(V) []string
 }
 
 func (t Table[K, V]) name() string { return t.table }
 
-func (t Table[K, V]) file(key string) index.File {
-	if t.together {
-		return shardsOf(t.table).Of(t.table)
+// section is where the index keeps the table's values.
+func (t Table[K, V]) section() index.Section {
+	switch t.table {
+	case SessionTable, FocusTable, SettingTable, WorkspaceTable, WorkSessionTable:
+		return index.Live
+	case LockTable:
+		return index.Locks
+	default:
+		return index.Issues
 	}
-	owner, _, _ := strings.Cut(key, "/")
-	return shardsOf(t.table).Of(owner)
 }
 
 func (t Table[K, V]) prefix() string { return t.table + " " }
 
 // raw returns a value as the index has it, or "" if there is none.
-func (t Table[K, V]) raw(key string) string { return t.tx.index.Get(t.file(key), t.prefix()+key) }
+func (t Table[K, V]) raw(key string) string { return t.tx.index.Get(t.section(), t.prefix()+key) }
 
 // Has reports whether there is a value under key.
 func (t Table[K, V]) Has(key K) bool { return t.raw(string(key)) != "" }
@@ -58,17 +58,11 @@ func (t Table[K, V]) Delete(key K) {
 
 // under returns the values whose keys start with owner and a slash, in key order.
 func (t Table[K, V]) under(owner string) []V {
-	return t.collect(t.tx.index.Scan(t.file(owner), t.prefix()+owner+"/"))
+	return t.collect(t.tx.index.Scan(t.section(), t.prefix()+owner+"/"))
 }
 
-// All returns every value. Unless the table is kept together that reads the
-// whole index, which no everyday command may do.
-func (t Table[K, V]) All() []V {
-	if t.together {
-		return t.collect(t.tx.index.Scan(t.file(""), t.prefix()))
-	}
-	return t.collect(t.tx.index.ScanShards(shardsOf(t.table), t.prefix()))
-}
+// All returns every value, in key order.
+func (t Table[K, V]) All() []V { return t.collect(t.tx.index.Scan(t.section(), t.prefix())) }
 
 func (t Table[K, V]) collect(pairs iter.Seq2[string, string]) []V {
 	var all []V
@@ -121,6 +115,6 @@ func (t Table[K, V]) set(key string, v *V) {
 			after = t.terms(*v)
 		}
 	}
-	t.tx.index.Set(t.file(key), t.prefix()+key, raw)
+	t.tx.index.Set(t.section(), t.prefix()+key, raw)
 	t.tx.setTerms(t.table, key, before, after)
 }

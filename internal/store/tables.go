@@ -29,22 +29,22 @@ type SettingChange struct {
 
 // Settings holds the values that differ from the defaults.
 func (tx *Tx) Settings() Table[string, Setting] {
-	return Table[string, Setting]{tx: tx, table: SettingTable, together: true}
+	return Table[string, Setting]{tx: tx, table: SettingTable}
 }
 
 // Workspaces holds what Tandem knows of each worktree.
 func (tx *Tx) Workspaces() Table[session.Worktree, workspace.Workspace] {
-	return Table[session.Worktree, workspace.Workspace]{tx: tx, table: WorkspaceTable, together: true}
+	return Table[session.Worktree, workspace.Workspace]{tx: tx, table: WorkspaceTable}
 }
 
 // Boards holds the saved queries.
 func (tx *Tx) Boards() Table[query.BoardID, query.Board] {
-	return Table[query.BoardID, query.Board]{tx: tx, table: BoardTable, together: true}
+	return Table[query.BoardID, query.Board]{tx: tx, table: BoardTable}
 }
 
 // Notes holds the project's notes.
 func (tx *Tx) Notes() Table[todo.NoteID, todo.Note] {
-	return Table[todo.NoteID, todo.Note]{tx: tx, table: NoteTable, together: true}
+	return Table[todo.NoteID, todo.Note]{tx: tx, table: NoteTable}
 }
 
 // Focuses holds each session's focus.
@@ -115,7 +115,7 @@ func (l Links) Globs(keep func(pattern string) bool) []todo.Link {
 	return links
 }
 
-// All returns every link, reading the whole index.
+// All returns every link. Their number grows with the project's history.
 func (l Links) All() []todo.Link { return l.table.All() }
 
 // WorkSessions holds work sessions, past and present.

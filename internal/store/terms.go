@@ -14,13 +14,17 @@ const termPresent = "1"
 
 func termPrefix(table, term string) string { return "~" + table + " " + term + "\x00" }
 
-// shardsOf is where a table keeps its values and its terms.
-func shardsOf(table string) index.Shards {
+// termSection is where the index keeps the terms of a table, or of a kind of term that has a name of its own.
+func termSection(table string) index.Section {
 	switch table {
-	case IssueTable, EntryTable, LinkTable, CheckTable:
-		return index.IssueShards
+	case SessionTable, FocusTable, WorkSessionTable, claims:
+		return index.Live
+	case LockTable:
+		return index.Locks
+	case origins, namedByIssue, namedByEntry:
+		return index.Names
 	default:
-		return index.LiveShards
+		return index.Terms
 	}
 }
 
@@ -28,12 +32,12 @@ func shardsOf(table string) index.Shards {
 func (tx *Tx) setTerms(table, key string, before, after []string) {
 	for _, term := range before {
 		if !slices.Contains(after, term) {
-			tx.index.Set(shardsOf(table).Of(term), termPrefix(table, term)+key, "")
+			tx.index.Set(termSection(table), termPrefix(table, term)+key, "")
 		}
 	}
 	for _, term := range after {
 		if !slices.Contains(before, term) {
-			tx.index.Set(shardsOf(table).Of(term), termPrefix(table, term)+key, termPresent)
+			tx.index.Set(termSection(table), termPrefix(table, term)+key, termPresent)
 		}
 	}
 }
@@ -41,7 +45,7 @@ func (tx *Tx) setTerms(table, key string, before, after []string) {
 // findKeys lists the keys that a term leads to, in order.
 func findKeys[K ~string](tx *Tx, table, term string) []K {
 	var keys []K
-	for key := range tx.index.Scan(shardsOf(table).Of(term), termPrefix(table, term)) {
+	for key := range tx.index.Scan(termSection(table), termPrefix(table, term)) {
 		keys = append(keys, K(key))
 	}
 	return keys

@@ -158,48 +158,6 @@ func (tx *Tx) saveIndex() {
 	tx.indexBehind = false
 }
 
-// catchUp replays the records that the index has not seen.
-func (tx *Tx) catchUp() error { return tx.index.CatchUp(tx.log, tx.replay) }
-
-// replay makes a record's changes to the tables.
-func (tx *Tx) replay(record Record) error {
-	tx.noteLastWrite(record)
-	for _, change := range record.Changes {
-		if err := tx.replayChange(change); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// replayChange fails with [log.Unfit] if the change is at fault, and otherwise with the index's failure.
-func (tx *Tx) replayChange(change Change) error {
-	table, known := tx.table(change.Table)
-	if !known {
-		return log.Unfit(log.ErrNewerFormat)
-	}
-	err := applyTo(table, change)
-	if tx.index.Err() != nil {
-		return tx.index.Err()
-	}
-	if err != nil {
-		return log.Unfit(err)
-	}
-	return nil
-}
-
-func applyTo(t table, change Change) error {
-	var before []byte
-	if !change.Creates() {
-		before = t.getJSON(change.Key)
-	}
-	after, err := change.Apply(before)
-	if err != nil {
-		return err
-	}
-	return t.setJSON(change.Key, after)
-}
-
 // encode returns a value as JSON. If it cannot, the transaction fails when it commits.
 func encode[V any](tx *Tx, value V) []byte {
 	data, err := log.Marshal(value)

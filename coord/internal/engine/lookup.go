@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -97,12 +98,13 @@ func (t *Txn) LoadIssues(ids []todo.ID) []todo.Issue {
 
 // AwaitingLanding lists the approved issues that have yet to land, in the order of their submission.
 func (t *Txn) AwaitingLanding() []todo.Issue {
-	waiting := t.UnsettledWhere(func(issue *todo.Issue) bool { return issue.Landing == todo.AwaitsLanding })
+	notApproved := func(issue todo.Issue) bool { return issue.Landing != todo.AwaitsLanding }
+	waiting := slices.DeleteFunc(t.Issues().UnderWay(), notApproved)
 	slices.SortStableFunc(waiting, BySubmissionTime)
 	return waiting
 }
 
-// UnsettledWhere returns the unsettled issues that keep accepts. It reads them one at a time,
+// UnsettledWhere returns the unsettled issues that keep accepts, by id. It reads them one at a time,
 // so the others are never all in memory.
 func (t *Txn) UnsettledWhere(keep func(*todo.Issue) bool) []todo.Issue {
 	var kept []todo.Issue
@@ -111,6 +113,7 @@ func (t *Txn) UnsettledWhere(keep func(*todo.Issue) bool) []todo.Issue {
 			kept = append(kept, *issue)
 		}
 	}
+	slices.SortFunc(kept, func(a, b todo.Issue) int { return cmp.Compare(a.ID, b.ID) })
 	return kept
 }
 

@@ -19,21 +19,11 @@ const dueSoonDays = 3
 // Matching yields the issues that match a filter, in no particular order. Each is overwritten by the next, so a
 // caller that keeps one must copy it.
 func Matching(t *engine.Txn, f api.Filter) (iter.Seq[*todo.Issue], error) {
-	// Asking for what was closed last week would find nothing if closed issues were left out as usual.
-	if f.Query != nil && (*tdq.Query)(f.Query).AsksWhenClosed() {
-		f.All = true
-	}
 	m, err := newMatcher(t, f)
 	if err != nil {
 		return nil, err
 	}
-	return func(yield func(*todo.Issue) bool) {
-		for issue := range t.Issues().Scan(f.Deleted || m.closedToo) {
-			if m.matches(issue) && !yield(issue) {
-				return
-			}
-		}
-	}, nil
+	return m.among(t.Issues().Scan(m.readsSettled())), nil
 }
 
 // collectMatching returns a copy of each issue that matches a filter.
@@ -64,6 +54,10 @@ type matcher struct {
 }
 
 func newMatcher(t *engine.Txn, f api.Filter) (*matcher, error) {
+	// Asking for what was closed last week would find nothing if closed issues were left out as usual.
+	if f.Query != nil && (*tdq.Query)(f.Query).AsksWhenClosed() {
+		f.All = true
+	}
 	m := &matcher{
 		t:         t,
 		filter:    f,
@@ -118,6 +112,20 @@ func findAncestor(t *engine.Txn, ref string) (todo.ID, error) {
 	}
 	issue, err := t.FindIssue(ref)
 	return issue.ID, err
+}
+
+// readsSettled reports whether an issue that is settled may match.
+func (m *matcher) readsSettled() bool { return m.filter.Deleted || m.closedToo }
+
+// among yields those of some issues that match.
+func (m *matcher) among(issues iter.Seq[*todo.Issue]) iter.Seq[*todo.Issue] {
+	return func(yield func(*todo.Issue) bool) {
+		for issue := range issues {
+			if m.matches(issue) && !yield(issue) {
+				return
+			}
+		}
+	}
 }
 
 // matches applies the tests that read only the issue first, and those that may read the store last.

@@ -3,6 +3,8 @@ package finding
 import (
 	"cmp"
 	"context"
+	"iter"
+	"reflect"
 	"slices"
 
 	"github.com/tandem/tandem/coord/api"
@@ -13,16 +15,30 @@ import (
 // List returns the issues that match a filter, in the filter's order and up to its limit.
 func List(ctx context.Context, p *engine.Project, f api.Filter) (api.Listing, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) (api.Listing, error) {
-		matches, err := Matching(t, f)
+		m, err := newMatcher(t, f)
 		if err != nil {
 			return api.Listing{}, err
 		}
 		first := Shortlist{Compare: comparisonFor(f), Limit: f.Limit}
-		for issue := range matches {
-			first.Offer(issue)
+		if m.readsSettled() || !outlinesDecide(f) {
+			first.OfferAll(m.among(t.Issues().Scan(m.readsSettled())))
+			return first.Listing(), nil
 		}
-		return first.Listing(), nil
+		first.OfferAll(m.among(t.Issues().Outlines()))
+		list := first.Listing()
+		for n := range list.Issues {
+			list.Issues[n] = t.Issues().Whole(&list.Issues[n])
+		}
+		return list, nil
 	})
+}
+
+// outlinesDecide reports whether a filter looks only at what an issue's outline has, as the everyday list does.
+func outlinesDecide(f api.Filter) bool {
+	f.Statuses, f.Types, f.Priorities = nil, nil, nil
+	f.Parent, f.Epic, f.Text = "", "", ""
+	f.Reverse, f.Limit = false, 0
+	return reflect.ValueOf(f).IsZero()
 }
 
 // comparisonFor returns the order of a list: the filter's own, or else that of its query.
@@ -78,6 +94,13 @@ func (s *Shortlist) Offer(issue *todo.Issue) bool {
 		s.cutoff = s.kept[s.Limit-1]
 	}
 	return true
+}
+
+// OfferAll offers each of some issues.
+func (s *Shortlist) OfferAll(issues iter.Seq[*todo.Issue]) {
+	for issue := range issues {
+		s.Offer(issue)
+	}
 }
 
 // Listing returns the first issues in order, and the number that were offered.

@@ -80,7 +80,7 @@ func (f *queryFacts) Issue(id todo.ID) *todo.Issue {
 func (f *queryFacts) Unfinished(id todo.ID) bool {
 	if f.unfinished == nil {
 		f.unfinished = map[todo.ID]bool{}
-		for issue := range f.t.Issues().Scan(false) {
+		for issue := range f.t.Issues().Outlines() {
 			f.unfinished[issue.ID] = true
 		}
 	}
@@ -98,7 +98,7 @@ func (f *queryFacts) Dependents(id todo.ID) []todo.ID {
 
 func (f *queryFacts) Timeline(id todo.ID) []journal.Entry {
 	if len(f.timeline) == 0 || f.timeline[0].Issue != id {
-		f.timeline = f.t.Entries().Of(id)
+		f.timeline = f.t.Entries().AppendOf(f.timeline[:0], id)
 	}
 	return f.timeline
 }

@@ -3,13 +3,14 @@ package finding
 import (
 	"cmp"
 	"context"
-	"maps"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/query/search"
+	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
@@ -31,9 +32,12 @@ func rankedHits(t *engine.Txn, req api.Search) (api.Hits, error) {
 	if err != nil {
 		return hits, err
 	}
-	matches := textMatches(t, words, req.EntryTypes)
-	ranked := slices.SortedFunc(maps.Values(matches), func(a, b *textMatch) int {
-		return cmp.Or(b.score-a.score, b.recency-a.recency)
+	ranked := textMatches(t, words, req.EntryTypes)
+	slices.SortFunc(ranked, func(a, b *textMatch) int {
+		if a.score != b.score {
+			return b.score - a.score
+		}
+		return b.recency - a.recency
 	})
 	for _, match := range ranked {
 		issue, ok := findInScope(match.issue)
@@ -99,8 +103,11 @@ func textTest(t *engine.Txn, text string) (func(todo.ID) bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	matches := textMatches(t, words, nil)
-	return func(id todo.ID) bool { return matches[id] != nil }, nil
+	found := map[todo.ID]bool{}
+	for _, match := range textMatches(t, words, nil) {
+		found[match.issue] = true
+	}
+	return func(id todo.ID) bool { return found[id] }, nil
 }
 
 // textMatch is how well one issue matches a search.
@@ -112,52 +119,55 @@ type textMatch struct {
 	recency int
 
 	// These describe the one text that matched best. Its place in the timeline is 0 if it is a field of the issue.
-	bestScore int
-	bestPart  query.Part
-	bestEntry int
+	bestScore   int
+	bestWritten int
+	bestPart    query.Part
+	bestEntry   int
 }
 
-// add scores one more text of the issue.
-func (m *textMatch) add(words search.Words, part query.Part, entry int, folded []byte) {
-	score := words.Add(&m.tally, part, folded)
-	if score >= m.bestScore {
-		m.bestScore, m.bestPart, m.bestEntry = score, part, entry
+// add scores one more text of the issue. Of two that match equally well, the later is the best.
+func (m *textMatch) add(words search.Words, part query.Part, text store.Text) {
+	score := words.Add(&m.tally, part, text.Folded)
+	if cmp.Or(score-m.bestScore, text.Written-m.bestWritten) >= 0 {
+		m.bestScore, m.bestWritten, m.bestPart, m.bestEntry = score, text.Written, part, text.Entry
 	}
 }
 
 // textMatches finds the issues, deleted ones too, that have all the words. Given any entry types, it looks only in
 // entries of those types.
-func textMatches(t *engine.Txn, words search.Words, entryTypes []journal.Type) map[todo.ID]*textMatch {
-	matches := map[todo.ID]*textMatch{}
-	matchOf := func(id []byte) *textMatch {
-		match := matches[todo.ID(id)]
-		if match == nil {
-			match = &textMatch{issue: todo.ID(id)}
-			matches[match.issue] = match
-		}
-		return match
-	}
-	textsSeen := 0
+func textMatches(t *engine.Txn, words search.Words, entryTypes []journal.Type) []*textMatch {
+	var matches []*textMatch
 	for found := range t.Texts(words.Terms()...) {
 		if len(entryTypes) > 0 && !slices.Contains(entryTypes, journal.Type(found.Part)) {
 			continue
 		}
-		textsSeen++
-		match := matchOf(found.Issue)
-		match.add(words, search.PartNamed(string(found.Part)), found.Entry, found.Folded)
-		match.recency = textsSeen
+		if len(matches) == 0 || string(matches[len(matches)-1].issue) != string(found.Issue) {
+			matches = append(matches, &textMatch{issue: todo.ID(found.Issue)})
+		}
+		match := matches[len(matches)-1]
+		match.add(words, search.PartNamed(string(found.Part)), found)
+		match.recency = max(match.recency, found.Written)
 	}
 	if len(entryTypes) == 0 {
-		for _, term := range words.Terms() {
-			for _, id := range idsStartingWith(t, term) {
-				matchOf([]byte(id)).add(words, query.InID, 0, []byte(term))
-			}
-		}
+		matches = addIDMatches(t, words, matches)
 	}
-	for id, match := range matches {
+	for _, match := range matches {
 		match.score = match.tally.Score()
-		if match.score == 0 {
-			delete(matches, id)
+	}
+	return slices.DeleteFunc(matches, func(match *textMatch) bool { return match.score == 0 })
+}
+
+// addIDMatches scores the words that are the start of an issue's id. It keeps the matches in the index's order.
+func addIDMatches(t *engine.Txn, words search.Words, matches []*textMatch) []*textMatch {
+	byIssue := func(match *textMatch, id todo.ID) int { return store.InIndexOrder(match.issue, id) }
+	for _, term := range words.Terms() {
+		ids := idsStartingWith(t, term)
+		for _, id := range slices.SortedFunc(slices.Values(ids), store.InIndexOrder) {
+			n, found := slices.BinarySearchFunc(matches, id, byIssue)
+			if !found {
+				matches = slices.Insert(matches, n, &textMatch{issue: id})
+			}
+			matches[n].add(words, query.InID, store.Text{Folded: []byte(term), Written: math.MaxInt})
 		}
 	}
 	return matches

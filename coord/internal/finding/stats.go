@@ -18,12 +18,13 @@ import (
 func Stats(ctx context.Context, p *engine.Project) (api.Stats, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) (api.Stats, error) {
 		c := newStatsCounter(t.Now)
-		for _, issue := range t.Issues().All() {
+		var timeline []journal.Entry
+		for issue := range t.Issues().Scan(true) {
 			if issue.Deleted() {
 				continue
 			}
-			c.countIssue(&issue)
-			timeline := t.Entries().Of(issue.ID)
+			c.countIssue(issue)
+			timeline = t.Entries().AppendOf(timeline[:0], issue.ID)
 			for n := range timeline {
 				c.countEntry(&timeline[n])
 			}

@@ -75,12 +75,12 @@ func countStatus(t *engine.Txn) api.Glance {
 	var status api.Glance
 	var latest time.Time
 	today := t.Today()
-	for issue := range t.Issues().Scan(false) {
+	for issue := range t.Issues().Outlines() {
 		if issue.Status == todo.Closed {
 			continue
 		}
 		status.Open++
-		if submissions.MayApprove(t, issue) {
+		if issue.Status == todo.InReview && submissions.MayApprove(t, new(t.Issues().Whole(issue))) {
 			status.Review++
 		}
 		if finding.IdleFor(t, idleAfter, issue, today) {

@@ -14,19 +14,19 @@ import (
 
 // Backlog is as much of the unsettled issues as it takes to choose the next few.
 //
-// Most issues of a large backlog are simple: open, with no dependencies and no workspace.
-// Unless another issue waits for it, a simple issue ranks by urgency alone. So only the
-// most urgent few are kept, and the others are just counted. With 5,000 open issues, to
-// keep and sort them all would double the time that "td next" takes.
+// Most issues of a large backlog are simple: they wait their turn, depend on nothing that is
+// unsettled, and nothing depends on them. Those rank by urgency alone, so only the most urgent
+// few are kept, and the others are just counted. Of any issue that is not under way only the
+// outline is read, until it is offered.
 type Backlog struct {
-	// Issues has every unsettled issue that is not simple, and some that are.
+	// Issues has every issue that is under way; see [store.Issues.UnderWay].
 	Issues []todo.Issue
 	// Ready counts the issues that could be started now.
 	Ready int
 
 	t      *engine.Txn
 	picker todo.Picker
-	// first is the start of the order, as far as Issues is enough to know it.
+	// first is the start of the order, as far as the issues that were kept are enough to know it.
 	first []*todo.Issue
 	// anyHeldBack says that an ancestor holds back some simple issue.
 	anyHeldBack bool
@@ -37,64 +37,69 @@ const simpleIssuesKept = 16
 
 // ReadBacklog reads the backlog as the caller sees it, leaving out stacked issues.
 func ReadBacklog(t *engine.Txn) Backlog {
-	b, mostUrgent := readBacklog(t)
-	b.order(mostUrgent)
+	b := Backlog{t: t, Issues: t.Issues().UnderWay()}
+	b.order(nil)
 	return b
 }
 
 // readBacklogWithStacked also offers the issues that are stacked on work in the caller's workspace.
 func readBacklogWithStacked(t *engine.Txn) (Backlog, error) {
-	b, mostUrgent := readBacklog(t)
+	b := Backlog{t: t, Issues: t.Issues().UnderWay()}
 	stacked, err := stackedHere(t, b.Issues)
 	if err != nil {
 		return Backlog{}, err
 	}
-	b.picker.Stacked = stacked
-	b.order(mostUrgent)
+	b.order(stacked)
 	return b, nil
 }
 
-// readBacklog fills in Issues. It also lists the most urgent simple issues that could
-// be started, with the total number of those.
-func readBacklog(t *engine.Txn) (Backlog, api.Listing) {
-	open := t.Issues().Open()
-	b := Backlog{t: t, picker: pickerFor(t, t.HoldbacksAmong(func() store.OpenIssues { return open }))}
-	mostUrgent := finding.Shortlist{Compare: todo.ByUrgency, Limit: simpleIssuesKept}
-	b.Issues = open.SelectWithDependencies(func(issue *todo.Issue) bool {
-		if !b.isSimple(issue) {
-			return true
-		}
-		if b.picker.HeldBack(issue) {
-			b.anyHeldBack = true
-			return false
-		}
-		return mostUrgent.Offer(issue)
-	})
-	return b, mostUrgent.Listing()
-}
-
-func (b *Backlog) isSimple(issue *todo.Issue) bool {
-	unattached := len(issue.DependsOn) == 0 && issue.Workspace == ""
-	return issue.Status == todo.Open && unattached && issue.Pickable(b.picker.Today)
-}
-
 // order fills in first and Ready.
-func (b *Backlog) order(mostUrgent api.Listing) {
-	b.first = b.picker.Order(lists.Pointers(b.Issues))
-	onlyCounted := mostUrgent.Total
-	for _, issue := range b.first {
-		if b.isSimple(issue) {
-			onlyCounted--
-		}
-	}
+func (b *Backlog) order(stacked []todo.ID) {
+	open := b.t.Issues().Open()
+	b.picker = pickerFor(b.t, b.t.HoldbacksAmong(func() store.OpenIssues { return open }))
+	b.picker.Stacked = stacked
+	linked, simple := b.sortOut(open)
+	b.first = b.picker.Order(slices.Concat(lists.Pointers(b.Issues), linked, lists.Pointers(simple.Issues)))
+	onlyCounted := simple.Total - len(simple.Issues)
 	b.Ready = len(b.first) + onlyCounted
 	if onlyCounted > 0 {
 		// The issues that were only counted all come after the last of the most
 		// urgent, but where is not known. So the order is certain only up to that one.
-		last := mostUrgent.Issues[simpleIssuesKept-1].ID
+		last := simple.Issues[simpleIssuesKept-1].ID
 		end := slices.IndexFunc(b.first, func(issue *todo.Issue) bool { return issue.ID == last })
 		b.first = b.first[:end+1]
 	}
+}
+
+// sortOut goes through the outlines of the issues that wait their turn. It returns those that a dependency links to
+// another, and lists the most urgent simple ones that could be started, with the total number of those.
+func (b *Backlog) sortOut(open store.OpenIssues) (linked []*todo.Issue, simple api.Listing) {
+	mostUrgent := finding.Shortlist{Compare: todo.ByUrgency, Limit: simpleIssuesKept}
+	// What holds back one simple issue holds back its simple siblings, so the rule is asked once for each parent.
+	heldBackBelow := map[todo.ID]bool{}
+	for issue, isLinked := range open.Linked() {
+		if !store.Waiting(issue) {
+			continue
+		}
+		if isLinked {
+			linked = append(linked, new(*issue))
+			continue
+		}
+		if !issue.Pickable(b.picker.Today) {
+			continue
+		}
+		heldBack, known := heldBackBelow[issue.Parent]
+		if !known {
+			heldBack = b.picker.HeldBack(issue)
+			heldBackBelow[issue.Parent] = heldBack
+		}
+		if heldBack {
+			b.anyHeldBack = true
+		} else {
+			mostUrgent.Offer(issue)
+		}
+	}
+	return linked, mostUrgent.Listing()
 }
 
 // InOrder yields every issue that could be started now, best first, with its position.
@@ -109,7 +114,7 @@ func (b Backlog) InOrder() iter.Seq2[int, *todo.Issue] {
 			if n >= len(ordered) {
 				return // the index is damaged; the store has noticed, and will run the transaction again
 			}
-			if !yield(n, ordered[n]) {
+			if !yield(n, new(b.t.Issues().Whole(ordered[n]))) {
 				return
 			}
 		}

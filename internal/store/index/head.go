@@ -2,79 +2,92 @@ package index
 
 import (
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"hash/crc32"
 	"path/filepath"
+	"sort"
 
 	"github.com/tandem/tandem/internal/store/log"
 )
 
-// head is the index's table of contents: how much of the log it has seen, and what each file must hold. Files grow by
-// appending and the head is written last, so a reader sees one moment's state without a lock, and knows when it does
-// not.
-//
-// On disk it is a slot for each file, then the version and the position, then a checksum.
+// head is the index's table of contents. A file only ever grows, a shard that is written whole gets a new file, and
+// the head is written last. So a reader sees one moment's state without a lock, and knows when it does not.
 type head struct {
-	position log.Position
-	// slots stay encoded, since a command looks at only a few of the thousands. They are nil for an empty index.
-	slots []byte
+	// shards are in the order of their keys. The lists are replaced and never changed, so heads can share them.
+	shards [sectionCount][]shard
+	// stamps is the last number that [Index.Stamp] gave.
+	stamps int
 }
 
-// slot is what the head knows of one file.
-type slot struct {
+// shard is what the head knows of one file.
+type shard struct {
+	// first is where its range of keys starts. The range ends where the next shard's starts.
+	first string
+	// id is a random number that names the file.
+	id        uint32
 	size, crc uint32
-	// compacted is the file's size when it was last written whole. What follows was appended, and overrides it.
-	compacted uint32
+	// sorted is the file's size when it was written. What follows was appended, and overrides it.
+	sorted uint32
+	// removals counts the appended changes that remove a key.
+	removals uint32
 }
 
-const (
-	slotSize   = 3 * 4
-	slotsSize  = int(fileCount) * slotSize
-	headFields = 6
-	headSize   = slotsSize + headFields*8 + crc32.Size
-)
+const headName = "head"
 
-func headPath(dir string) string { return filepath.Join(dir, "head") }
+func headPath(dir string) string { return filepath.Join(dir, headName) }
 
-func (h head) slot(f File) slot {
-	if h.slots == nil {
-		return slot{}
-	}
-	data := h.slots[f*slotSize:]
-	return slot{
-		size:      binary.LittleEndian.Uint32(data),
-		crc:       binary.LittleEndian.Uint32(data[4:]),
-		compacted: binary.LittleEndian.Uint32(data[8:]),
-	}
+func (s Section) fileName(sh shard) string {
+	layout := s.layout()
+	return fmt.Sprintf("%s-%08x%s", layout.name, sh.id, layout.format.extension())
 }
 
-func (h head) setSlot(f File, s slot) {
-	data := h.slots[f*slotSize:]
-	binary.LittleEndian.PutUint32(data, s.size)
-	binary.LittleEndian.PutUint32(data[4:], s.crc)
-	binary.LittleEndian.PutUint32(data[8:], s.compacted)
+// shardFor returns the place of the shard whose range has a key. The first shard's range has no lower end.
+func shardFor(shards []shard, key string) int {
+	after := sort.Search(len(shards), func(n int) bool { return shards[n].first > key })
+	return max(0, after-1)
 }
 
-func (h head) encode() []byte {
-	p := h.position
-	data := h.slots
-	for _, n := range [headFields]int64{version, p.Offset, p.Seq, p.Newlines, int64(p.CRC), p.Modified} {
-		data = binary.LittleEndian.AppendUint64(data, uint64(n))
-	}
-	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
+// preamble starts the head's file. The head is overwritten in place, so the file may be longer than it.
+type preamble struct {
+	Version  uint32
+	Length   uint32
+	Position log.Position
 }
 
-// decodeHead reports false for a head that is damaged or of another version.
-func decodeHead(data []byte) (head, bool) {
-	if len(data) != headSize {
-		return head{}, false
+// encodeHead returns the preamble, the shards, and a checksum of both.
+func encodeHead(h head, position log.Position) ([]byte, error) {
+	var r rowCodec
+	r.head(&h)
+	data, err := binary.Append(nil, binary.LittleEndian, preamble{version, uint32(len(r.out)), position})
+	data = append(data, r.out...)
+	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), err
+}
+
+var errUnreadableHead = errors.New("the head is damaged, or of another version")
+
+func decodeHead(data []byte) (head, log.Position, error) {
+	var pre preamble
+	start, err := binary.Decode(data, binary.LittleEndian, &pre)
+	end := int64(start) + int64(pre.Length)
+	if err != nil || pre.Version != version || end+crc32.Size > int64(len(data)) {
+		return head{}, log.Position{}, errUnreadableHead
 	}
-	body, sum := data[:headSize-crc32.Size], data[headSize-crc32.Size:]
-	if crc32.ChecksumIEEE(body) != binary.LittleEndian.Uint32(sum) {
-		return head{}, false
+	if crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
+		return head{}, log.Position{}, errUnreadableHead
 	}
-	field := func(i int) int64 { return int64(binary.LittleEndian.Uint64(body[slotsSize+8*i:])) }
-	position := log.Position{
-		Offset: field(1), Seq: field(2), Newlines: field(3), CRC: uint32(field(4)), Modified: field(5),
+	var h head
+	r := rowCodec{decoding: true, in: string(data[start:end])}
+	r.head(&h)
+	return h, pre.Position, nil
+}
+
+func (r *rowCodec) head(h *head) {
+	numberFields(r, &h.stamps)
+	for s := range sectionCount {
+		listField(r, &h.shards[s], func(sh *shard) {
+			stringFields(r, &sh.first)
+			numberFields(r, &sh.id, &sh.size, &sh.crc, &sh.sorted, &sh.removals)
+		})
 	}
-	return head{position, body[:slotsSize]}, field(0) == version
 }

@@ -1,129 +1,191 @@
 package index
 
 import (
-	"bytes"
 	"iter"
-	"maps"
-	"slices"
 	"strings"
-
-	"github.com/tidwall/buntdb"
 )
 
+// pairOverhead is roughly the memory that a pending change takes, beyond its key and its value.
+const pairOverhead = 56
+
+// Set changes a key without loading its shard. The empty value removes it.
+func (x *Index) Set(s Section, key, value string) {
+	changes := &x.changes[s]
+	old, replaced := changes.pending.Set(key, value)
+	changes.memory += len(value) - len(old)
+	if !replaced {
+		changes.memory += len(key) + pairOverhead
+	}
+}
+
 // Get returns the value of a key, or "" if it has none.
-func (x *Index) Get(f File, key string) string {
-	value, changed := x.changed[f][key]
-	if changed {
+func (x *Index) Get(s Section, key string) string {
+	changes := &x.changes[s]
+	if value, ok := changes.pending.Get(key); ok {
 		return value
 	}
-	if db := x.load(f); db != nil {
-		_ = db.View(func(tx *buntdb.Tx) (err error) {
-			value, err = tx.Get(key) // fails only when there is no such key
-			return err
-		})
+	shards := x.current.shards[s]
+	if changes.flushed != nil && !changes.flushed[hashOf(key)] {
+		// A long replay asks for each new issue, only to find that it is new. The saved shards can tell it that, and
+		// they are few or none, where each of the current ones would have to be loaded again and again.
+		shards = x.saved.shards[s]
 	}
-	return value
+	if len(shards) == 0 {
+		return ""
+	}
+	return x.cached(s, shards[shardFor(shards, key)]).get(key)
 }
 
-// Set changes a key without loading its file. The empty value removes it.
-func (x *Index) Set(f File, key, value string) {
-	if x.changed[f] == nil {
-		x.changed[f] = map[string]string{}
-	}
-	x.changed[f][key] = value
-}
-
-// Scan yields the keys of one file that start with prefix, in order and without the prefix, and their values.
-func (x *Index) Scan(f File, prefix string) iter.Seq2[string, string] {
+// Scan yields the keys that start with prefix, in order and without the prefix, and their values. It holds one shard
+// at a time, and does not see what is set while it runs.
+func (x *Index) Scan(s Section, prefix string) iter.Seq2[string, string] {
 	return func(yield func(key, value string) bool) {
-		for _, pair := range x.pairs(f, prefix) {
-			if pair.value == "" {
-				continue
-			}
-			if !yield(pair.key[len(prefix):], pair.value) {
+		for p := range overlay(x.inFiles(s, prefix), x.pending(s, prefix)) {
+			if !yield(p.key[len(prefix):], p.value) {
 				return
 			}
 		}
 	}
 }
 
-type pair struct{ key, value string }
+// inFiles yields the pairs in the files whose keys start with prefix.
+func (x *Index) inFiles(s Section, prefix string) iter.Seq[pair] {
+	return func(yield func(pair) bool) {
+		shards := x.current.shards[s]
+		startsWithin := func(n int) bool { return n < len(shards) && strings.HasPrefix(shards[n].first, prefix) }
+		first := shardFor(shards, prefix)
+		for n := first; n < len(shards) && (n == first || startsWithin(n)); n++ {
+			var pairs []pair
+			if startsWithin(n) && startsWithin(n+1) {
+				pairs = x.allOf(s, shards[n]) // in the middle of a long scan, which should not fill the cache
+			} else {
+				pairs = x.cached(s, shards[n]).withPrefix(prefix)
+			}
+			for _, p := range pairs {
+				if !yield(p) {
+					return
+				}
+			}
+		}
+	}
+}
 
-// pairs merges the saved keys that start with prefix and the changed ones, in order. A removed key has no value.
-func (x *Index) pairs(f File, prefix string) []pair {
+// pending returns the changes in memory whose keys start with prefix, in order.
+func (x *Index) pending(s Section, prefix string) []pair {
 	var pairs []pair
-	changed := x.changed[f]
-	collect := func(key, value string) (more bool) {
-		if !strings.HasPrefix(key, prefix) {
-			return false
-		}
-		if _, isChanged := changed[key]; !isChanged {
+	x.changes[s].pending.Ascend(prefix, func(key, value string) (more bool) {
+		more = strings.HasPrefix(key, prefix)
+		if more {
 			pairs = append(pairs, pair{key, value})
 		}
-		return true
-	}
-	if db := x.load(f); db != nil {
-		x.Fail(db.View(func(tx *buntdb.Tx) error { return tx.AscendGreaterOrEqual("", prefix, collect) }))
-	}
-	saved := len(pairs)
-	for key, value := range changed {
-		if strings.HasPrefix(key, prefix) {
-			pairs = append(pairs, pair{key, value})
-		}
-	}
-	if len(pairs) > saved {
-		slices.SortFunc(pairs, func(a, b pair) int { return strings.Compare(a.key, b.key) })
-	}
+		return more
+	})
 	return pairs
 }
 
-// ScanShards is Scan over each of a set of shards in turn. It holds one in memory at a time.
-func (x *Index) ScanShards(shards Shards, prefix string) iter.Seq2[string, string] {
-	return func(yield func(key, value string) bool) {
-		for n := range shards.count() {
-			f := File(shards) + n
-			_, wasLoaded := x.loaded[f]
-			for key, value := range x.Scan(f, prefix) {
-				if !yield(key, value) {
+// overlay merges pairs with later changes to them, both in order. It leaves out the keys that are removed.
+func overlay(pairs iter.Seq[pair], changes []pair) iter.Seq[pair] {
+	return func(yield func(pair) bool) {
+		emit := func(p pair) (more bool) { return p.value == "" || yield(p) }
+		left := changes
+		for old := range pairs {
+			overridden := false
+			for len(left) > 0 && left[0].key <= old.key {
+				overridden = left[0].key == old.key
+				if !emit(left[0]) {
 					return
 				}
+				left = left[1:]
 			}
-			if !wasLoaded {
-				x.unload(f)
+			if !overridden && !emit(old) {
+				return
+			}
+		}
+		for _, p := range left {
+			if !emit(p) {
+				return
 			}
 		}
 	}
 }
 
-// ScanSoundShards yields every key of every shard, the issues' before the timelines'. It passes over a damaged file
-// without failing the index, so that the others can still be read.
-func (x *Index) ScanSoundShards() iter.Seq2[string, string] {
-	return func(yield func(key, value string) bool) {
-		for f := firstIssueShard; f < fileCount; f++ {
-			for key, value := range x.Scan(f, "") {
-				if !yield(key, value) {
+// Sift yields every key and value of a section in the plain format, in order. It is Scan without the copying: both
+// point into a buffer that is reused, so copy what you keep.
+func (x *Index) Sift(s Section) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		if x.changes[s].pending.Len() > 0 {
+			for key, value := range x.Scan(s, "") {
+				if !yield([]byte(key), []byte(value)) {
 					return
 				}
 			}
-			x.err = nil
+			return
+		}
+		var data []byte
+		for _, sh := range x.current.shards[s] {
+			var err error
+			data, err = x.read(s, sh, data)
+			if err != nil {
+				x.Fail(err)
+				return
+			}
+			for at := range standingSpans(data, int(sh.sorted)) {
+				removed := at.value == at.end
+				if !removed && !yield(data[at.key:at.value], data[at.value:at.end]) {
+					return
+				}
+			}
 		}
 	}
 }
 
-// FirstDifference names the first file of x that cannot be read or does not hold what want does. It returns "" if
+// Values returns every value of a section in the plain format, in the order of their keys.
+func (x *Index) Values(s Section) []string {
+	size := 0
+	for _, sh := range x.current.shards[s] {
+		size += int(sh.size)
+	}
+	// All the values share one string, which is much quicker than one for each.
+	var all strings.Builder
+	all.Grow(size)
+	const usualPair = 64 // bytes
+	values := make([]string, 0, size/usualPair)
+	for _, value := range x.Sift(s) {
+		all.Write(value)
+		values = append(values, all.String()[all.Len()-len(value):])
+	}
+	return values
+}
+
+// ScanSound is Scan over a whole section that may be damaged. It passes over a file that cannot be read, and leaves
+// the index usable, so that the others can still be read.
+func (x *Index) ScanSound(s Section) iter.Seq2[string, string] {
+	return func(yield func(key, value string) bool) {
+		defer func() { x.err = nil }()
+		x.Scan(s, "")(yield)
+	}
+}
+
+// FirstDifference names the first section of x that cannot be read or does not hold what want does. It returns "" if
 // there is none.
 func (x *Index) FirstDifference(want *Index) string {
-	for f := range fileCount {
-		var same bool
-		if f == textFile {
-			same = bytes.Equal(x.standingText(), want.standingText())
-		} else {
-			same = maps.Equal(maps.Collect(x.Scan(f, "")), maps.Collect(want.Scan(f, "")))
-		}
-		x.unload(f)
-		if !same || x.err != nil {
-			return f.name()
+	for s := range sectionCount {
+		if !sameSequence(x.Scan(s, ""), want.Scan(s, "")) || x.err != nil {
+			return s.layout().name
 		}
 	}
 	return ""
+}
+
+func sameSequence(a, b iter.Seq2[string, string]) bool {
+	nextOfB, stop := iter.Pull2(b)
+	defer stop()
+	for key, value := range a {
+		otherKey, otherValue, ok := nextOfB()
+		if !ok || otherKey != key || otherValue != value {
+			return false
+		}
+	}
+	_, _, bHasMore := nextOfB()
+	return !bHasMore
 }

@@ -1,112 +1,85 @@
 package index
 
 import (
-	"fmt"
+	"encoding/binary"
+	"encoding/hex"
 	"hash/fnv"
-	"strconv"
-	"strings"
 
 	"github.com/tandem/tandem/todo"
 )
 
 // version changes whenever the index would be derived differently. An index of any other version is thrown away.
-const version = 6
+const version = 20
 
-// File is one file of the index.
-type File int
+// Section is one ordered set of keys and values. It is cut into shards, each a file with a range of the keys. A shard
+// that has grown is split, so a lookup loads the same amount however large the project is.
+type Section int
 
-// The files that stand alone.
+// The sections. Keys that are read together belong in one, and under one prefix.
 const (
-	// OpenRows has a row for every issue that is not settled.
-	OpenRows File = iota
-	// ClosedRows has a row for every other issue.
-	ClosedRows
-	// textFile is what search reads.
-	textFile
-	// LastWrites says when each session last wrote to the log.
-	LastWrites
+	// Live holds sessions, claims, settings and the other small tables that every command reads.
+	Live Section = iota
+	// Locks holds the file locks, which can be thousands.
+	Locks
+	// Issues holds every issue, and the larger tables.
+	Issues
+	// Backlog holds the unsettled issues again, in the order of urgency, so that listing them never reads the past.
+	Backlog
+	// Terms holds the secondary keys that lead to issues, entries and links.
+	Terms
 
-	firstIssueShard
+	// Outlines holds the few fields of each unsettled issue that decide its turn.
+	Outlines
+	// Timelines holds the entries.
+	Timelines
+	// Texts holds the folded text that search reads.
+	Texts
+	// Names holds what issues and entries are called elsewhere, and the files and commits that they name.
+	Names
+
+	sectionCount
 )
 
-// Shards is a set of files over which keys are spread, so that a lookup loads little however large the project is.
-type Shards int
-
-// The sets of shards. The value of each is its first file.
-const (
-	// IssueShards hold issues, their links, and the terms that lead to them.
-	IssueShards = Shards(firstIssueShard)
-	// TimelineShards hold entries. They are kept apart from their issues so that an entry is added without loading
-	// those before it.
-	TimelineShards = IssueShards + shardsByID
-	// LiveShards hold sessions, claims, locks and the other small tables. Every command reads some of these, so they
-	// have files that do not grow with the timelines.
-	LiveShards = TimelineShards + shardsByID
-
-	fileCount = File(LiveShards + liveShardCount)
-)
-
-const (
-	// shardDigits is how many hex digits of an issue's id name its shard.
-	shardDigits    = 3
-	shardsByID     = 1 << (4 * shardDigits)
-	liveShardCount = 256
-)
-
-func (s Shards) count() File {
-	if s == LiveShards {
-		return liveShardCount
-	}
-	return shardsByID
+// layout says how a section is kept.
+type layout struct {
+	name   string
+	format format
+	// shardSize is how many bytes of keys and values a shard has when it is cut. It is smallest where loading costs
+	// most and is most common.
+	shardSize int
+	// spillAt is how much memory the unsaved changes may take in a long replay.
+	spillAt int
 }
 
-// Of returns the shard for a name. A name that starts with an issue's id goes to the file named by the first digits of
-// the id, which is also where an abbreviation leads. Any other name, and any name in LiveShards, goes by its hash.
-func (s Shards) Of(name string) File {
-	if n, ok := shardByID(name); ok && s != LiveShards {
-		return File(s) + n
-	}
+const kb, mb = 1 << 10, 1 << 20
+
+func (s Section) layout() layout {
+	return [sectionCount]layout{
+		Live:  {"live", buntFormat{}, 12 * kb, 8 * mb},
+		Locks: {"locks", buntFormat{}, 12 * kb, 8 * mb},
+		// A replay looks up an issue for each change to it or its timeline, so issues are the last to leave memory.
+		Issues:    {"issues", buntFormat{}, 64 * kb, 48 * mb},
+		Backlog:   {"backlog", buntFormat{}, 48 * kb, 8 * mb},
+		Terms:     {"terms", buntFormat{}, 16 * kb, 8 * mb},
+		Outlines:  {"outlines", plainFormat{}, 128 * kb, 8 * mb},
+		Timelines: {"timelines", plainFormat{}, 256 * kb, 8 * mb},
+		Texts:     {"texts", plainFormat{}, 512 * kb, 8 * mb},
+		Names:     {"names", plainFormat{}, 256 * kb, 8 * mb},
+	}[s]
+}
+
+// HashLength is the length of what [Hashed] puts before an id.
+const HashLength = 4
+
+// Hashed returns an issue's id after a hash of it. Keys that start so are spread evenly over their shards, even if
+// imported ids all begin alike. They are also in the same order in every section, so that a walk over the issues
+// reads each shard of their timelines once.
+func Hashed(id todo.ID) string {
 	hash := fnv.New32a()
-	_, _ = hash.Write([]byte(name))
-	return File(s) + File(hash.Sum32()>>1)%s.count()
-}
-
-func shardByID(name string) (File, bool) {
-	digits := todo.ID(name).Digits()
-	if len(digits) == len(name) {
-		return 0, false // it does not start as an id does
-	}
-	digits, _, _ = strings.Cut(digits, "/")
-	n, err := strconv.ParseUint((digits + "000")[:shardDigits], 16, 16)
-	return File(n), err == nil
-}
-
-// IssueShardsStarting lists the shards that may hold an issue whose id starts with prefix.
-func IssueShardsStarting(prefix todo.ID) []File {
-	missingDigits := max(0, shardDigits-len(prefix.Digits()))
-	first := IssueShards.Of(string(prefix))
-	files := make([]File, 1<<(4*missingDigits))
-	for i := range files {
-		files[i] = first + File(i)
-	}
-	return files
-}
-
-func (f File) name() string {
-	switch {
-	case f == OpenRows:
-		return "open.db"
-	case f == ClosedRows:
-		return "closed.db"
-	case f == textFile:
-		return "search.txt"
-	case f == LastWrites:
-		return "writers.db"
-	case f >= File(LiveShards):
-		return fmt.Sprintf("live-%02x.db", int(f-File(LiveShards)))
-	case f >= File(TimelineShards):
-		return fmt.Sprintf("timelines-%0*x.db", shardDigits, int(f-File(TimelineShards)))
-	default:
-		return fmt.Sprintf("issues-%0*x.db", shardDigits, int(f-File(IssueShards)))
-	}
+	_, _ = hash.Write([]byte(id))
+	var sum [4]byte
+	binary.BigEndian.PutUint32(sum[:], hash.Sum32())
+	var digits [HashLength]byte
+	hex.Encode(digits[:], sum[:HashLength/2])
+	return string(digits[:]) + string(id)
 }

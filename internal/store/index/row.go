@@ -1,71 +1,118 @@
 package index
 
 import (
-	"encoding/binary"
-	"time"
+	"encoding/json"
+	"reflect"
 
+	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
 )
 
-// The index keeps issues as compact rows, since a list decodes thousands of them
-// and JSON would take ten times as long. Rows never reach the log: to change
-// their layout, change version too.
-
-// rowCodec is handed a pointer to each field of an issue in turn, and either encodes the field or decodes into it. So
-// one list of fields serves both ways. Decoded strings share the row's memory.
-type rowCodec struct {
-	decoding bool
-	in       string
-	at       int // how much of in has been decoded
-	out      []byte
-}
+// The index keeps issues and entries as compact rows, since a query decodes thousands of them and JSON would take ten
+// times as long. A field that the lists below do not have is kept as JSON at the start of the row, so only a field that
+// is often set need be listed. Rows never reach the log: to change a list, change version too.
 
 // EncodeRow returns an issue's row.
 func EncodeRow(issue *todo.Issue) string {
 	r := rowCodec{out: make([]byte, 0, 256+len(issue.Description))}
+	unlisted := *issue
+	r.issue(&unlisted)
+	return encodeUnlisted(&unlisted) + string(r.out)
+}
+
+// DecodeRow overwrites every field of issue.
+func DecodeRow(row string, issue *todo.Issue) {
+	r := rowCodec{decoding: true, in: row}
+	decodeUnlisted(&r, issue)
 	r.issue(issue)
+}
+
+// RowID returns the id in an issue's row.
+func RowID(row string) todo.ID {
+	r := rowCodec{decoding: true, in: row}
+	r.nextString() // the unlisted fields
+	return todo.ID(r.nextString())
+}
+
+// EncodeEntry returns an entry's row. It leaves out the entry's id and its issue's, which are in the row's key.
+func EncodeEntry(entry *journal.Entry) string {
+	r := rowCodec{out: make([]byte, 0, 96+len(entry.Text))}
+	unlisted := *entry
+	unlisted.ID, unlisted.Issue = "", ""
+	r.entry(&unlisted)
+	return encodeUnlisted(&unlisted) + string(r.out)
+}
+
+// DecodeEntry overwrites every field of entry.
+func DecodeEntry(row string, entry *journal.Entry) {
+	r := rowCodec{decoding: true, in: row}
+	decodeUnlisted(&r, entry)
+	r.entry(entry)
+}
+
+// EncodeOutline returns the row of an issue's outline: the few fields that decide whether it is ready, where it comes
+// in a list, and whether it is idle.
+func EncodeOutline(issue *todo.Issue) string {
+	r := rowCodec{out: make([]byte, 0, 96)}
+	r.outline(new(*issue))
 	return string(r.out)
 }
 
-// DecodeRow overwrites every field of issue. It trusts the row, which has passed a checksum.
-func DecodeRow(encoded string, issue *todo.Issue) {
-	r := rowCodec{decoding: true, in: encoded}
-	r.issue(issue)
+// DecodeOutline overwrites the fields of issue that an outline has.
+func DecodeOutline(row string, issue *todo.Issue) {
+	r := rowCodec{decoding: true, in: row}
+	r.outline(issue)
 }
 
-// DecodeRowIDs decodes only the first two fields of a row.
-func DecodeRowIDs(encoded string) (id, parent todo.ID) {
-	r := rowCodec{decoding: true, in: encoded}
-	stringFields(&r, &id, &parent)
-	return id, parent
+// DecodeRelations is DecodeOutline for only the id, the parent, the type and the dependencies.
+func DecodeRelations(row string, issue *todo.Issue) {
+	r := rowCodec{decoding: true, in: row}
+	r.relations(issue)
+}
+
+// OutlineID returns the id in an outline's row.
+func OutlineID(row string) todo.ID {
+	r := rowCodec{decoding: true, in: row}
+	return todo.ID(r.nextString())
+}
+
+func (r *rowCodec) relations(i *todo.Issue) {
+	stringFields(r, &i.ID, &i.Parent)
+	stringFields(r, &i.Type)
+	stringLists(r, &i.DependsOn)
+}
+
+func (r *rowCodec) outline(i *todo.Issue) {
+	r.relations(i)
+	stringFields(r, &i.RedirectTo)
+	stringFields(r, &i.Status)
+	stringFields(r, &i.Priority)
+	stringFields(r, &i.Landing)
+	stringFields(r, &i.DeferUntil)
+	stringFields(r, &i.Workspace)
+	r.flags(&i.AutoOpened)
+	r.times(&i.CreatedAt, &i.UpdatedAt, &i.LastEntryAt)
 }
 
 // issue lists the fields of a row. Each call takes fields of one type.
 func (r *rowCodec) issue(i *todo.Issue) {
-	stringFields(r, &i.ID, &i.Parent, &i.RedirectTo)
+	r.outline(i)
 	stringFields(r, &i.Title, &i.Description, &i.Acceptance, &i.Goal, &i.Sprint, &i.Outcome, &i.CreatedBranch)
-	stringFields(r, &i.Status)
-	stringFields(r, &i.Type)
-	stringFields(r, &i.Priority)
 	stringFields(r, &i.OutcomeTag)
-	stringFields(r, &i.Landing)
-	stringFields(r, &i.DeferUntil, &i.Due)
+	stringFields(r, &i.Due)
 	stringFields(r, &i.Implementer, &i.Creator, &i.Reviewer, &i.RequestedBy, &i.ClosedBy, &i.Claim.Session)
-	stringFields(r, &i.Workspace, &i.Claim.Worktree, &i.Submission.Worktree)
+	stringFields(r, &i.Claim.Worktree, &i.Submission.Worktree)
 	stringFields(r, &i.Claim.Phase)
 	stringFields(r, &i.Claim.Commit, &i.Submission.Commit, &i.Submission.Since, &i.Submission.Branch)
 	stringLists(r, &i.Labels, &i.Touches, &i.External, &i.Aliases)
-	stringLists(r, &i.DependsOn)
-	r.ints(&i.Points, &i.DeferCount, &i.Entries)
-	r.flags(&i.Minor, &i.AutoOpened, &i.Rework)
-	r.times(&i.CreatedAt, &i.UpdatedAt, &i.ReviewedAt, &i.ClosedAt, &i.DeletedAt, &i.LastEntryAt)
-	r.times(&i.Claim.At, &i.Submission.At)
-	for n := range listLength(r, &i.Implementers) {
-		r.party(&i.Implementers[n])
-	}
+	numberFields(r, &i.Points, &i.DeferCount, &i.Entries)
+	r.flags(&i.Minor, &i.Rework)
+	r.times(&i.ReviewedAt, &i.ClosedAt, &i.DeletedAt, &i.Claim.At, &i.Submission.At)
+	listField(r, &i.Implementers, r.party)
 }
 
+// party must list every field, since an issue's JSON has no implementers.
 func (r *rowCodec) party(p *review.Party) {
 	stringFields(r, &p.Session, &p.Line)
 	stringFields(r, &p.Forced, &p.Actor.Conversation, &p.Actor.Origin)
@@ -74,84 +121,35 @@ func (r *rowCodec) party(p *review.Party) {
 	stringFields(r, &p.Worktree)
 }
 
-// number encodes n, or decodes a number in its place, and returns it.
-func (r *rowCodec) number(n uint64) uint64 {
-	if !r.decoding {
-		r.out = binary.AppendUvarint(r.out, n)
-		return n
-	}
-	n = 0
-	for shift := 0; ; shift += 7 {
-		b := r.in[r.at]
-		r.at++
-		n |= uint64(b&0x7f) << shift
-		if b < 0x80 {
-			return n
-		}
-	}
+func (r *rowCodec) entry(e *journal.Entry) {
+	stringFields(r, &e.Type)
+	stringFields(r, &e.Text, &e.Origin, &e.Verdict.Commit, &e.Git.Branch, &e.Git.Commit)
+	stringFields(r, &e.Session, &e.Verdict.RequestedBy)
+	stringFields(r, &e.Agent)
+	stringFields(r, &e.Source)
+	stringFields(r, &e.WorkSession)
+	stringFields(r, &e.Verdict.Decision)
+	stringFields(r, &e.Verdict.Independence)
+	stringLists(r, &e.Handoff.Done, &e.Handoff.Remaining, &e.Handoff.Decisions, &e.Handoff.Uncertain, &e.Git.Dirty)
+	r.flags(&e.Suggested, &e.Dismissed)
+	r.float(&e.Confidence)
+	r.times(&e.At)
 }
 
-func stringFields[S ~string](r *rowCodec, fields ...*S) {
-	for _, s := range fields {
-		length := int(r.number(uint64(len(*s))))
-		if r.decoding {
-			*s = S(r.in[r.at : r.at+length])
-			r.at += length
-		} else {
-			r.out = append(r.out, *s...)
-		}
+// encodeUnlisted returns the start of a row: whatever the list of fields has left in a value, which is usually nothing.
+func encodeUnlisted[V any](unlisted *V) string {
+	if reflect.ValueOf(unlisted).Elem().IsZero() {
+		return "\x00"
 	}
+	data, _ := json.Marshal(unlisted) // it cannot fail where the log could take the whole value
+	var r rowCodec
+	stringFields(&r, new(string(data)))
+	return string(r.out)
 }
 
-func stringLists[S ~string](r *rowCodec, lists ...*[]S) {
-	for _, list := range lists {
-		for n := range listLength(r, list) {
-			stringFields(r, &(*list)[n])
-		}
-	}
-}
-
-// listLength encodes or decodes a list's length. When decoding, it makes a new list with room for the items.
-func listLength[T any](r *rowCodec, list *[]T) int {
-	n := int(r.number(uint64(len(*list))))
-	if r.decoding {
-		*list = nil
-		if n > 0 {
-			*list = make([]T, n)
-		}
-	}
-	return n
-}
-
-func (r *rowCodec) ints(fields ...*int) {
-	for _, n := range fields {
-		*n = int(r.number(uint64(*n)))
-	}
-}
-
-func (r *rowCodec) flags(fields ...*bool) {
-	for _, flag := range fields {
-		var bit uint64
-		if *flag {
-			bit = 1
-		}
-		*flag = r.number(bit) == 1
-	}
-}
-
-func (r *rowCodec) times(fields ...*time.Time) {
-	for _, t := range fields {
-		// Nanoseconds count from 1, which leaves 0 for no time at all.
-		nanos := uint64(t.Nanosecond()) + 1
-		if t.IsZero() {
-			nanos = 0
-		}
-		nanos = r.number(nanos)
-		if nanos == 0 {
-			*t = time.Time{}
-			continue
-		}
-		seconds := r.number(uint64(t.Unix()))
-		*t = time.Unix(int64(seconds), int64(nanos-1)).UTC()
+func decodeUnlisted[V any](r *rowCodec, value *V) {
+	*value = *new(V)
+	if unlisted := r.nextString(); unlisted != "" {
+		_ = json.Unmarshal([]byte(unlisted), value) // it is what Marshal gave
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -20,6 +21,11 @@ func fill(t *testing.T, v reflect.Value, next *int) {
 		v.SetString(fmt.Sprint("値\r\n", *next))
 	case v.Kind() == reflect.Int:
 		v.SetInt(int64(*next) * 1000)
+	case v.Kind() == reflect.Float64:
+		v.SetFloat(1 / float64(*next))
+	case v.Kind() == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(t, v.Elem(), next)
 	case v.Kind() == reflect.Bool:
 		v.SetBool(true)
 	case v.Kind() == reflect.Slice:
@@ -35,7 +41,19 @@ func fill(t *testing.T, v reflect.Value, next *int) {
 	}
 }
 
-// A field added to Issue and not to the row would be lost from every answer.
+func TestEntryRowKeepsEveryFieldButTheIDs(t *testing.T) {
+	var full, got journal.Entry
+	fill(t, reflect.ValueOf(&full).Elem(), new(0))
+	full.ID, full.Issue = "", ""
+	for _, want := range []journal.Entry{full, {}} {
+		DecodeEntry(EncodeEntry(&want), &got)
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("decoded\n%+v\nfrom\n%+v", got, want)
+		}
+	}
+}
+
+// A field that neither the row's list nor the issue's JSON has would be lost from every answer.
 func TestRowKeepsEveryField(t *testing.T) {
 	var full, got todo.Issue
 	fill(t, reflect.ValueOf(&full).Elem(), new(0))

@@ -1,130 +1,114 @@
 package index
 
 import (
-	"bytes"
 	"errors"
-	"hash/crc32"
-	"iter"
-	"maps"
-	"math"
 	"os"
-
-	"github.com/tidwall/buntdb"
+	"path/filepath"
+	"slices"
 
 	"github.com/tandem/tandem/internal/store/storedir"
 	"github.com/tandem/tandem/internal/sys/atomicfile"
 )
 
-// compactionSlack is how much a file must grow, beyond a quarter of its size, before it is written whole again. That
-// bounds both its size and the average cost of a write.
-const compactionSlack = 16 << 10
+// AllowSpill lets [Index.Spill] write to the index's directory. The log's lock must be held until the index is closed.
+func (x *Index) AllowSpill() { x.maySpill = true }
 
-// Save writes the changes and then the head. The log's lock must be held.
-func (x *Index) Save() error {
-	if x.err != nil {
-		return x.err
-	}
-	if x.head.slots == nil {
-		// This index was derived from the start of the log, so any files on disk belong to another.
-		if err := os.RemoveAll(x.dir); err != nil {
-			return err
-		}
-		if err := os.Mkdir(x.dir, storedir.DirMode); err != nil {
-			return err
+// Spill keeps a long replay small, by moving changes from memory to files once they are many. Other processes see
+// none of it until Save. It must not be called during a scan.
+//
+// If the files cannot be written, as on a full disk, the changes stay in memory, so that a read still gets its answer.
+func (x *Index) Spill() {
+	for s := range sectionCount {
+		if x.maySpill && x.changes[s].memory > s.layout().spillAt {
+			x.maySpill = x.flush(s, overdueInReplay) == nil
 		}
 	}
-	saved := head{position: x.head.position, slots: make([]byte, slotsSize, headSize)}
-	copy(saved.slots, x.head.slots)
-	for f := range x.changed {
-		slot, err := x.saveKeys(f)
-		if err != nil {
+}
+
+// Flush does all the work of Save but to write the head, so other processes see none of it yet. The log's lock must
+// be held.
+func (x *Index) Flush() error {
+	for s := range sectionCount {
+		if err := x.flush(s, overdue); err != nil {
 			return err
 		}
-		saved.setSlot(f, slot)
 	}
-	if len(x.newText) > 0 {
-		slot, err := x.appendOrCompact(textFile, x.newText, func() ([]byte, error) { return x.standingText(), nil })
-		if err != nil {
-			return err
-		}
-		saved.setSlot(textFile, slot)
-	}
-	if err := writeAt(headPath(x.dir), saved.encode(), 0); err != nil {
-		return err
-	}
-	x.head = saved
-	x.Discard()
-	x.Close()
 	return nil
 }
 
-func (x *Index) saveKeys(f File) (slot, error) {
-	whole := func() ([]byte, error) { return encodeKeys(x.Scan(f, "")) }
-	if x.head.slot(f).size == 0 {
-		data, err := whole()
-		if err != nil {
-			return slot{}, err
-		}
-		return compactedSlot(data), writeAt(x.path(f), data, 0)
+// Save writes the changes and then the head. The log's lock must be held.
+func (x *Index) Save() error {
+	if err := x.Flush(); err != nil {
+		return err
 	}
-	added, err := encodeKeys(maps.All(x.changed[f]))
+	if err := x.writeHead(); err != nil {
+		return err
+	}
+	leavesOldFiles := x.fromNothing || x.dropsSavedFiles()
+	x.saved, x.fromNothing = x.current, false
+	x.changes = [sectionCount]changes{}
+	clear(x.unsavedFiles)
+	x.cache.empty()
+	if leavesOldFiles {
+		x.sweep()
+	}
+	return nil
+}
+
+func (x *Index) writeHead() error {
+	data, err := encodeHead(x.current, x.position)
 	if err != nil {
-		return slot{}, err
+		return err
 	}
-	return x.appendOrCompact(f, added, whole)
+	if !x.fromNothing {
+		return writeAt(headPath(x.dir), data, 0)
+	}
+	// The old head may be another user's, or linked from a copy of the repository.
+	if err := x.makeDir(); err != nil {
+		return err
+	}
+	return atomicfile.WriteUnsynced(headPath(x.dir), data)
 }
 
-// appendOrCompact appends to a file or, when it has grown enough, replaces it by what whole returns.
-func (x *Index) appendOrCompact(f File, added []byte, whole func() ([]byte, error)) (slot, error) {
-	old := x.head.slot(f)
-	size := int64(old.size) + int64(len(added))
-	limit := int64(old.compacted)*5/4 + compactionSlack
-	if size <= limit {
-		grown := slot{size: uint32(size), crc: crc32.Update(old.crc, crc32.IEEETable, added), compacted: old.compacted}
-		return grown, writeAt(x.path(f), added, int64(old.size))
-	}
-	data, err := whole()
-	switch {
-	case err != nil:
-		return slot{}, err
-	case x.err != nil:
-		return slot{}, x.err
-	case int64(len(data)) > math.MaxUint32/2:
-		return slot{}, errors.New(f.name() + " has outgrown the index")
-	}
-	return compactedSlot(data), atomicfile.WriteUnsynced(x.path(f), data)
-}
-
-func compactedSlot(data []byte) slot {
-	return slot{size: uint32(len(data)), crc: crc32.ChecksumIEEE(data), compacted: uint32(len(data))}
-}
-
-// encodeKeys gives pairs in buntdb's file format, in which a later value for a key wins, so that one file may be
-// appended to another.
-func encodeKeys(pairs iter.Seq2[string, string]) ([]byte, error) {
-	db, err := buntdb.Open(":memory:")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = db.Close() }()
-	err = db.Update(func(tx *buntdb.Tx) error {
-		for key, value := range pairs {
-			if _, _, err := tx.Set(key, value, nil); err != nil {
-				return err
-			}
+// dropsSavedFiles reports whether any shard has been written whole, or has gone, since the last save.
+func (x *Index) dropsSavedFiles() bool {
+	for s := range sectionCount {
+		if !slices.EqualFunc(x.saved.shards[s], x.current.shards[s], func(a, b shard) bool { return a.id == b.id }) {
+			return true
 		}
+	}
+	return false
+}
+
+// sweep removes every file that the head does not name: those that were replaced, and any that a killed command left.
+func (x *Index) sweep() {
+	named := map[string]bool{headName: true}
+	for s := range sectionCount {
+		for _, sh := range x.saved.shards[s] {
+			named[s.fileName(sh)] = true
+		}
+	}
+	entries, _ := os.ReadDir(x.dir) // what is not removed now will be by the next sweep
+	for _, entry := range entries {
+		if !named[entry.Name()] {
+			_ = os.RemoveAll(filepath.Join(x.dir, entry.Name()))
+		}
+	}
+}
+
+// makeDir makes the index's directory, in place of anything else of that name.
+func (x *Index) makeDir() error {
+	if info, err := os.Lstat(x.dir); err == nil && info.IsDir() {
 		return nil
-	})
-	if err != nil {
-		return nil, err
 	}
-	var data bytes.Buffer
-	err = db.Save(&data)
-	return data.Bytes(), err
+	if err := os.RemoveAll(x.dir); err != nil {
+		return err
+	}
+	return os.Mkdir(x.dir, storedir.DirMode)
 }
 
 func writeAt(path string, data []byte, offset int64) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, storedir.FileMode)
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,142 @@
+package store
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/tandem/tandem/internal/store/index"
+	"github.com/tandem/tandem/todo"
+)
+
+// Most of a large backlog only waits its turn, and a command wants the first few of those. So the backlog's keys put
+// the issues that are under way in one range, and the waiting ones in another, the most urgent first.
+const (
+	underWayPrefix = "under way "
+	waitingPrefix  = "waiting "
+)
+
+// Waiting reports whether an unsettled issue is open and in no workspace. Any other is under way.
+func Waiting(issue *todo.Issue) bool { return issue.Status == todo.Open && issue.Workspace == "" }
+
+// backlogKey needs only an unsettled issue's outline.
+func backlogKey(issue *todo.Issue) string {
+	if !Waiting(issue) {
+		return underWayPrefix + string(issue.ID)
+	}
+	return waitingPrefix + string(issue.Priority) + issue.CreatedAt.UTC().Format("20060102150405") + string(issue.ID)
+}
+
+// leaveBacklog removes the keys that an issue had in the backlog and is about to lose.
+func (t Issues) leaveBacklog(old, issue *todo.Issue) {
+	if old.Settled() {
+		return
+	}
+	if issue.Settled() || backlogKey(old) != backlogKey(issue) {
+		t.tx.index.Set(index.Backlog, backlogKey(old), "")
+	}
+	if issue.Settled() {
+		t.tx.index.Set(index.Outlines, string(old.ID), "")
+	}
+}
+
+// Unsettled returns the issues that are open in any way or wait to land, by id.
+func (t Issues) Unsettled() []todo.Issue { return t.byID(index.Backlog, "") }
+
+// UnderWay returns the unsettled issues that are not [Waiting], by id. Its cost does not grow with those that are.
+func (t Issues) UnderWay() []todo.Issue { return t.byID(index.Backlog, underWayPrefix) }
+
+// Outlines yields the outline of each unsettled issue, by id, at a tenth of the cost of [Issues.Scan]. As there, it
+// yields the same pointer every time.
+//
+// An outline has only these fields: ID, Parent, Type, Status, Priority, DependsOn, RedirectTo, AutoOpened, Landing,
+// Workspace, DeferUntil, CreatedAt, UpdatedAt and LastEntryAt. [Issues.Whole] gives the rest.
+func (t Issues) Outlines() iter.Seq[*todo.Issue] {
+	return func(yield func(*todo.Issue) bool) {
+		var outline todo.Issue
+		for _, row := range t.tx.index.Sift(index.Outlines) {
+			index.DecodeOutline(string(row), &outline)
+			if !yield(&outline) {
+				return
+			}
+		}
+	}
+}
+
+// Whole returns the issue that an outline is of. The most urgent are side by side in the index, so for those it is
+// quicker than Get.
+func (t Issues) Whole(outline *todo.Issue) (issue todo.Issue) {
+	if row := t.tx.index.Get(index.Backlog, backlogKey(outline)); row != "" {
+		index.DecodeRow(row, &issue)
+	}
+	return issue
+}
+
+// OpenIssues is the outlines of the unsettled issues as they were when it was made: read once, and decoded only when
+// asked for.
+type OpenIssues struct {
+	// rows are in the order of their ids.
+	rows []string
+}
+
+// Open reads the outlines of the unsettled issues.
+func (t Issues) Open() OpenIssues { return OpenIssues{t.tx.index.Values(index.Outlines)} }
+
+// find returns the place of an issue among the rows.
+func (o OpenIssues) find(id todo.ID) (int, bool) {
+	return slices.BinarySearchFunc(o.rows, id, func(row string, wanted todo.ID) int {
+		return cmp.Compare(index.OutlineID(row), wanted)
+	})
+}
+
+// Has reports whether the issue is unsettled.
+func (o OpenIssues) Has(id todo.ID) bool {
+	_, found := o.find(id)
+	return found
+}
+
+// Get returns an issue's outline if it is unsettled.
+func (o OpenIssues) Get(id todo.ID) (outline todo.Issue, found bool) {
+	n, found := o.find(id)
+	if found {
+		index.DecodeOutline(o.rows[n], &outline)
+	}
+	return outline, found
+}
+
+// ByParent lists, for each parent, those of its unsettled children that keep accepts.
+// Keep is handed only their ids, parents, types and dependencies.
+func (o OpenIssues) ByParent(keep func(*todo.Issue) bool) map[todo.ID][]todo.ID {
+	children := map[todo.ID][]todo.ID{}
+	var issue todo.Issue
+	for _, row := range o.rows {
+		index.DecodeRelations(row, &issue)
+		if issue.Parent != "" && keep(&issue) {
+			children[issue.Parent] = append(children[issue.Parent], issue.ID)
+		}
+	}
+	return children
+}
+
+// Linked yields each outline, and whether the issue waits for an unsettled one or one waits for it.
+// It yields the same pointer every time, as [Issues.Scan] does.
+func (o OpenIssues) Linked() iter.Seq2[*todo.Issue, bool] {
+	return func(yield func(*todo.Issue, bool) bool) {
+		linked := make([]bool, len(o.rows))
+		var issue todo.Issue
+		for n, row := range o.rows {
+			index.DecodeRelations(row, &issue)
+			for _, id := range issue.DependsOn {
+				if awaited, unsettled := o.find(id); unsettled {
+					linked[n], linked[awaited] = true, true
+				}
+			}
+		}
+		for n, row := range o.rows {
+			index.DecodeOutline(row, &issue)
+			if !yield(&issue, linked[n]) {
+				return
+			}
+		}
+	}
+}

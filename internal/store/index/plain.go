@@ -1,0 +1,111 @@
+package index
+
+import (
+	"bytes"
+	"encoding/binary"
+	"iter"
+	"slices"
+	"sort"
+	"strings"
+)
+
+// plainFormat is for the sections whose keys are too many to load into buntdb's tree in the time that a command has.
+// Each pair is the length of its key and the length of its value, as varints, and then the two.
+type plainFormat struct{}
+
+func (plainFormat) extension() string { return ".kv" }
+
+func (plainFormat) encode(pairs []pair) ([]byte, error) {
+	const usualLengths = 3 // bytes
+	data := make([]byte, 0, sizeOf(pairs)+usualLengths*len(pairs))
+	for _, p := range pairs {
+		data = binary.AppendUvarint(data, uint64(len(p.key)))
+		data = binary.AppendUvarint(data, uint64(len(p.value)))
+		data = append(data, p.key...)
+		data = append(data, p.value...)
+	}
+	return data, nil
+}
+
+func (plainFormat) load(data []byte, sorted int) (content, error) {
+	return plainContent{string(data), slices.Collect(standingSpans(data, sorted))}, nil
+}
+
+// span is where a pair is in a file: the offsets at which its key starts, its value starts, and it ends.
+type span struct{ key, value, end uint32 }
+
+func spanAt(data []byte, at uint32) span {
+	keyLength, first := binary.Uvarint(data[at:])
+	valueLength, second := binary.Uvarint(data[int(at)+first:])
+	key := at + uint32(first+second)
+	value := key + uint32(keyLength)
+	return span{key, value, value + uint32(valueLength)}
+}
+
+// standingSpans yields the last pair of each key in a file, in the order of the keys.
+func standingSpans(data []byte, sorted int) iter.Seq[span] {
+	compare := func(a, b span) int { return bytes.Compare(data[a.key:a.value], data[b.key:b.value]) }
+	return func(yield func(span) bool) {
+		var appended []span
+		for at := uint32(sorted); int(at) < len(data); at = appended[len(appended)-1].end {
+			appended = append(appended, spanAt(data, at))
+		}
+		// Compacting keeps the first of each key, so the newest are put first.
+		slices.Reverse(appended)
+		slices.SortStableFunc(appended, compare)
+		appended = slices.CompactFunc(appended, func(a, b span) bool { return compare(a, b) == 0 })
+
+		for at := uint32(0); int(at) < sorted; {
+			old := spanAt(data, at)
+			at = old.end
+			overridden := false
+			for len(appended) > 0 && compare(appended[0], old) <= 0 {
+				overridden = compare(appended[0], old) == 0
+				if !yield(appended[0]) {
+					return
+				}
+				appended = appended[1:]
+			}
+			if !overridden && !yield(old) {
+				return
+			}
+		}
+		slices.Values(appended)(yield)
+	}
+}
+
+// plainContent is a file, and where its pairs are in the order of their keys.
+type plainContent struct {
+	data  string
+	spans []span
+}
+
+func (c plainContent) pair(n int) pair {
+	s := c.spans[n]
+	return pair{c.data[s.key:s.value], c.data[s.value:s.end]}
+}
+
+// seek returns the place of the first key that is not before the given one.
+func (c plainContent) seek(key string) int {
+	return sort.Search(len(c.spans), func(n int) bool { return c.pair(n).key >= key })
+}
+
+func (c plainContent) get(key string) string {
+	n := c.seek(key)
+	if n == len(c.spans) || c.pair(n).key != key {
+		return ""
+	}
+	return c.pair(n).value
+}
+
+func (c plainContent) withPrefix(prefix string) []pair {
+	first := c.seek(prefix)
+	count := sort.Search(len(c.spans)-first, func(n int) bool { return !strings.HasPrefix(c.pair(first+n).key, prefix) })
+	pairs := make([]pair, count)
+	for n := range pairs {
+		pairs[n] = c.pair(first + n)
+	}
+	return pairs
+}
+
+func (plainContent) close() {}
