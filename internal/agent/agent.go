@@ -24,6 +24,8 @@ type Agent struct {
 	// Launch returns the arguments to put in front of the user's own, when the agent is started in a
 	// workspace. It is nil for an agent that needs none.
 	Launch func(args []string, place Workplace) []string
+	// Headless is how `td run` starts it and reads it.
+	Headless Headless
 	// Signs tell that a command was run by this agent.
 	Signs Signs
 	// Client is how it shows itself to the MCP server.

@@ -1,8 +1,11 @@
 package agent
 
 import (
+	"fmt"
 	"path/filepath"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/tandem/tandem/session"
 )
@@ -13,6 +16,12 @@ func codex() Agent {
 		Title:  "Codex",
 		Wire:   wireCodex,
 		Launch: launchCodex,
+		Headless: Headless{
+			Invoke:  invokeCodex,
+			Read:    readCodex,
+			Keys:    []string{"CODEX_API_KEY", "OPENAI_API_KEY"},
+			Nesting: []string{"CODEX_SANDBOX_NETWORK_DISABLED"},
+		},
 		Signs: Signs{
 			Programs:     []string{"codex"},
 			Markers:      []string{"CODEX_SANDBOX", "CODEX_CI"},
@@ -84,4 +93,60 @@ func codexRules() string {
 			"    ]],\n    decision = \"allow\",\n)\n"
 	}
 	return rule("td", JobCommands()) + rule("git", commitCommands())
+}
+
+// invokeCodex leaves it to the sandbox to confine commands, the check among them. It does not pass --trust,
+// which Codex would save.
+func invokeCodex(job Job) (Invocation, error) {
+	server := fmt.Sprintf(`command=%s,args=%s,env_vars=%s,required=true,default_tools_approval_mode="approve"`,
+		jsonOf(job.Machine.TD), jsonOf(job.serverArgs()), jsonOf(append([]string{}, job.serverVariables()...)))
+	args := job.withModel("exec", "--json", "-c", `approval_policy="never"`)
+	if job.Reviewer {
+		server += ",enabled_tools=" + jsonOf(reviewTools())
+		// Trust in the main worktree would otherwise reach the checkout.
+		distrust := fmt.Sprintf(`projects={%s={trust_level="untrusted"}}`, jsonOf(job.Dir))
+		args = append(args, "--sandbox", "read-only", "-c", distrust)
+	} else {
+		args = append(args, "--sandbox", "workspace-write", "--add-dir", job.Store)
+		for _, dir := range job.Machine.GitDirs {
+			args = append(args, "--add-dir", dir)
+		}
+	}
+	return Invocation{Args: append(args, "-c", "mcp_servers."+ServerName+"={"+server+"}")}, nil
+}
+
+func readCodex(r *Report, event gjson.Result) {
+	item := event.Get("item")
+	switch event.Get("type").Str {
+	case "item.started":
+		readCodexItem(r, item)
+	case "item.completed":
+		readCodexItem(r, item)
+		r.returns(item.Get("id").Str)
+	case "error":
+		r.meets(trouble{message: event.Get("message").Str})
+	case "turn.failed":
+		r.fails(trouble{message: event.Get("error.message").Str})
+	case "turn.completed":
+		r.usage.InputTokens += sum(event, "usage.input_tokens")
+		r.usage.OutputTokens += sum(event, "usage.output_tokens")
+		r.succeeds()
+	}
+}
+
+// readCodexItem passes over the items of type "error", which are warnings.
+func readCodexItem(r *Report, item gjson.Result) {
+	id := item.Get("id").Str
+	switch item.Get("type").Str {
+	case "agent_message", "reasoning":
+		r.says(item.Get("text").Str)
+	case "command_execution":
+		r.calls(id, "shell", item)
+	case "file_change":
+		r.calls(id, "edit", item.Get("changes.0"))
+	case "mcp_tool_call":
+		r.calls(id, item.Get("tool").Str, item.Get("arguments"))
+	case "web_search", "collab_tool_call":
+		r.calls(id, item.Get("type").Str, item)
+	}
 }

@@ -1,8 +1,12 @@
 package agent
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/tandem/tandem/session"
 )
@@ -13,6 +17,12 @@ func copilot() Agent {
 		Kind:  session.Copilot,
 		Title: "Copilot CLI",
 		Wire:  wireCopilot,
+		Headless: Headless{
+			Invoke:    invokeCopilot,
+			Read:      readCopilot,
+			ReadUsage: copilotUsage,
+			Keys:      []string{"COPILOT_PROVIDER_API_KEY"},
+		},
 		Signs: Signs{
 			Programs:     []string{"copilot"},
 			Markers:      []string{"COPILOT_CLI"},
@@ -110,4 +120,62 @@ func copilotRights(loc Location, userDir string) Rights {
 	)
 	rights.Grants = []Grant{{filepath.Join(userDir, "permissions-config.json"), approvals}}
 	return rights
+}
+
+// invokeCopilot allows no td command in the shell, for the reason given at copilotRights.
+func invokeCopilot(job Job) (Invocation, error) {
+	server := job.server("${%s}")
+	server["type"], server["tools"] = "local", []string{"*"}
+	args := job.withModel("--output-format", "json", "--no-ask-user", "--usage-output-file", job.UsageFile(),
+		"--additional-mcp-config", object{"mcpServers": object{ServerName: server}}.String())
+	if job.Reviewer {
+		args = append(args, "--deny-tool=write")
+		return Invocation{Args: append(args, each("--allow-tool="+ServerName+"(%s)", reviewTools())...)}, nil
+	}
+
+	args = append(args, "--trust-folder", "--allow-tool=write", "--allow-tool="+ServerName)
+	for _, command := range job.commands() {
+		if !strings.HasPrefix(command, "td ") {
+			args = append(args, "--allow-tool=shell("+command+":*)")
+		}
+	}
+	return Invocation{Args: args}, nil
+}
+
+func readCopilot(r *Report, event gjson.Result) {
+	data := event.Get("data")
+	id := data.Get("toolCallId").Str
+	switch event.Get("type").Str {
+	case "assistant.message":
+		r.says(data.Get("content").Str)
+	case "tool.execution_start":
+		r.calls(id, data.Get("toolName").Str, data.Get("arguments"))
+	case "tool.execution_complete":
+		if data.Get("error.code").Str == "denied" {
+			r.isRefused(id)
+		}
+		r.returns(id)
+	case "session.error":
+		failures := map[string]Failure{"authentication": LoggedOut, "rate_limit": UsageLimit, "quota": UsageLimit}
+		r.meets(trouble{
+			status:  data.Get("statusCode").Int(),
+			message: data.Get("message").Str,
+			failure: failures[data.Get("errorType").Str],
+		})
+	case "result":
+		if event.Get("exitCode").Int() == 0 {
+			r.succeeds()
+		} else {
+			r.fails(*cmp.Or(r.trouble, &trouble{}))
+		}
+	}
+}
+
+func copilotUsage(file gjson.Result) Usage {
+	var usage Usage
+	for _, model := range file.Get("modelMetrics.@values").Array() {
+		usage.InputTokens += sum(model, "usage.inputTokens")
+		usage.OutputTokens += sum(model, "usage.outputTokens")
+	}
+	return usage
 }

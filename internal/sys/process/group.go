@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os/exec"
 	"slices"
 	"sync"
 )
@@ -137,4 +138,12 @@ func (c *Child) await(ctx context.Context) error {
 		return fmt.Errorf("exit status %d", c.status)
 	}
 	return nil
+}
+
+// Shield keeps Ctrl-C from a helper, such as git, that is started under a context from [Group.Adopt].
+// Whoever owns the group decides what a Ctrl-C ends. Call it before cmd starts.
+func Shield(ctx context.Context, cmd *exec.Cmd) {
+	if adoptionOf(ctx) != nil {
+		isolate(cmd)
+	}
 }
