@@ -46,8 +46,8 @@ func (r *Reader) Ending(status int, now time.Time) Ending {
 
 	ending := Ending{Denied: slices.Clone(r.report.denied)}
 	// An agent that lingers after its closing event is ended by a signal, and its work still counts.
-	wentWell := status == 0 && !r.report.closed || r.report.closed && r.report.trouble == nil
-	if wentWell {
+	finished := status == 0 || r.report.closed
+	if finished && r.report.trouble == nil {
 		return ending
 	}
 	cause := r.cause(status)

@@ -48,7 +48,7 @@ func simpleCommands(script string) []string {
 	var quote, previous rune
 	for _, r := range strings.ReplaceAll(script, "\\\n", "") + "\n" {
 		escaped := previous == '\\' && quote != '\''
-		isOperator := strings.ContainsRune(";|\n()", r) || r == '&' && previous != '>'
+		isOperator := strings.ContainsRune(";&|\n()", r) && previous != '>'
 		previous = r
 		switch {
 		case escaped:

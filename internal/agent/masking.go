@@ -39,8 +39,10 @@ func secretsOf(env []string) []string {
 func secretsIn(name, value string) []string {
 	const shortestPassword, shortestKey = 4, 8
 	isKey := strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "TOKEN") || strings.Contains(name, "SECRET")
-	isPassword := strings.HasSuffix(name, "PASSWORD")
-	if isKey && len(value) >= shortestKey || isPassword && len(value) >= shortestPassword {
+	if isKey && len(value) >= shortestKey {
+		return []string{value}
+	}
+	if strings.HasSuffix(name, "PASSWORD") && len(value) >= shortestPassword {
 		return []string{value}
 	}
 

@@ -33,7 +33,8 @@ func waitNamedIn(message string) time.Duration {
 		"d": 24 * time.Hour, "h": time.Hour, "m": time.Minute, "s": time.Second, "ms": time.Millisecond,
 	}
 	var wait time.Duration
-	for _, part := range regexp.MustCompile(amount).FindAllStringSubmatch(phrase.FindString(strings.ToLower(message)), -1) {
+	named := phrase.FindString(strings.ToLower(message))
+	for _, part := range regexp.MustCompile(amount).FindAllStringSubmatch(named, -1) {
 		count, _ := strconv.ParseFloat(part[1], 64)
 		wait += time.Duration(count * float64(units[part[2]]))
 	}

@@ -47,7 +47,7 @@ func JobCommands() []string {
 	return strings.Fields(`
 		usage status whoami next ready start unstart focus resume context show list search query create update dep
 		log comment event event-correct handoff check-handoff todo block unblock pack why rejected
-		lock unlock locks conflicts link files review reviewable diff approve reject wait`)
+		lock unlock locks conflicts link files review reviewable diff approve reject wait ask`)
 }
 
 // commitCommands lists the git commands that the job needs and that agents ask about.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/sys/environ"
+	"github.com/tandem/tandem/internal/sys/process"
 )
 
 // command is a place and an environment in which to run git.
@@ -86,6 +87,7 @@ func (c command) output(ctx context.Context, args ...string) (string, error) {
 	// Killed outright, git would leave its lock files behind.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 2 * time.Second
+	process.Shield(ctx, cmd)
 	if c.prepare != nil {
 		c.prepare(cmd)
 	}
