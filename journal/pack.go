@@ -89,7 +89,7 @@ func (p Pack) sections(mode Mode) []section {
 	}
 	decisions, rejections := list("Decisions", Decision), list("Rejected", Rejection)
 	decisions.vital, rejections.vital = true, true
-	activity := list("Recent activity", Progress, Orchestration, Comment, Submitted, Reopened, Audit)
+	activity := list("Recent activity", Progress, Orchestration, Submitted, Reopened, Audit)
 	activity.most = 3
 	if mode == Full {
 		activity.most = 20
@@ -102,6 +102,7 @@ func (p Pack) sections(mode Mode) []section {
 		mode.field("Description", issue.Description),
 		mode.field("Acceptance", issue.Acceptance),
 		{heading: "Changes requested", lines: mode.entries(changesRequested(said))},
+		{heading: "Comments", lines: mode.entries(conversation(said))},
 		{heading: "Blockers", lines: mode.entries(blockers(issue, said))},
 		mode.handoff("Last handoff", HandedOff, said),
 		mode.handoff("Automatic checkpoint", Checkpoint, said),
@@ -238,6 +239,28 @@ func state(issue todo.Issue) string {
 
 func changesRequested(said []Entry) []Entry {
 	return slices.DeleteFunc(ofType(said, Reviewed), func(e Entry) bool { return e.Verdict.Decision != review.Rejected })
+}
+
+// conversation lists the comments, questions and answers, each with its author before its text.
+func conversation(said []Entry) []Entry {
+	entries := ofType(said, Comment, Question, Answer)
+	for n := range entries {
+		entry := &entries[n]
+		author := text.Clip(cmp.Or(string(entry.Session), "someone"), 40)
+		if entry.Agent != "" {
+			author = fmt.Sprintf("%s (%s)", entry.Agent, author)
+		}
+		switch {
+		case entry.Type == Answer:
+			author += " answered"
+		case entry.Type == Question && entry.Open:
+			author += " asked, and has no answer yet"
+		case entry.Type == Question:
+			author += " asked"
+		}
+		entry.Text = author + ": " + entry.Text
+	}
+	return entries
 }
 
 // blockers lists the blockers that were logged since the issue was last unblocked.

@@ -123,6 +123,24 @@ One alert a crossing
 	}
 }
 
+func TestAPackSaysWhoSaidWhat(t *testing.T) {
+	got, err := packOf(
+		Entry{Type: Question, Agent: "codex", Text: "Which zone?"},
+		Entry{Type: Answer, Agent: "terminal", Text: "UTC"},
+		Entry{Type: Comment, Text: "Stop"},
+		Entry{Type: Question, Agent: "codex", Text: "Why?", Open: true},
+	).Markdown(Compact, 0)
+	const want = `## Comments
+- codex (ses_1) asked, and has no answer yet: Why? (ev-a1b2c3-4)
+- ses_1: Stop (ev-a1b2c3-3)
+- terminal (ses_1) answered: UTC (ev-a1b2c3-2)
+- codex (ses_1) asked: Which zone? (ev-a1b2c3-1)
+`
+	if err != nil || !strings.HasSuffix(got, want) {
+		t.Errorf("got %v and\n%s", err, got)
+	}
+}
+
 func TestALongSectionLeavesRoomForTheRest(t *testing.T) {
 	entries := []Entry{{Type: Finding, Text: "the old finding"}, {Type: Evidence, Text: strings.Repeat("я", 5000)}}
 	for i := range 500 {
