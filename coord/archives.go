@@ -39,7 +39,7 @@ type ArchivedIssue = api.ArchivedIssue
 type Importable = api.Importable
 
 // ImportFormat is what wrote a file: "tandem", "td-database", "td-export", "beads",
-// "task-journal" or "github".
+// "task-journal", "github", "markdown", "spec-kit", "task-master" or "backlog-md".
 type ImportFormat = api.ImportFormat
 
 // ImportCount says what became of the records of one kind.
@@ -48,7 +48,10 @@ type ImportCount = api.ImportCount
 // ImportRemark names the records that were treated in one way, and says why.
 type ImportRemark = api.ImportRemark
 
-// Import is a request to import one file, whose format is told from its content.
+// ImportedIssue is an item of a plan, as the issue that it is or becomes, with the items below it.
+type ImportedIssue = api.ImportedIssue
+
+// Import is a request to import one file, or a directory of Backlog.md, whose format is told from its content.
 type Import = api.Import
 
 // Imported says what became of every record in a file.

@@ -17,7 +17,7 @@ type ArchivedIssue = archive.Record
 type Importable = importer.Candidate
 
 // ImportFormat is what wrote a file: "tandem", "td-database", "td-export", "beads",
-// "task-journal" or "github". A list of nothing is "empty".
+// "task-journal", "github", "markdown", "spec-kit", "task-master" or "backlog-md". A list of nothing is "empty".
 type ImportFormat = importer.Format
 
 // ImportCount says what became of the records of one kind.
@@ -26,13 +26,18 @@ type ImportCount = importer.Count
 // ImportRemark names the records that were treated in one way, and says why.
 type ImportRemark = importer.Remark
 
-// Import is a request to import one file, whose format is told from its content.
+// ImportedIssue is an item of a plan, as the issue that it is or becomes, with the items below it.
+type ImportedIssue = importer.Node
+
+// Import is a request to import one file, or a directory of Backlog.md, whose format is told from its content.
 type Import struct {
 	Path string
 	// Text, if not nil, is read in place of the file at Path.
 	Text io.Reader
 	// DryRun reports what would be imported, and stores nothing.
 	DryRun bool
+	// AsNew takes a plan for a new one, even if it looks like an edit of one that was imported before.
+	AsNew bool
 	// Progress, if not nil, is called as each step begins, and as it goes on.
 	Progress func(step string)
 }
@@ -46,4 +51,6 @@ type Imported struct {
 	Skipped []ImportRemark `json:"skipped"`
 	// Adjusted records were imported, but not quite as they were written.
 	Adjusted []ImportRemark `json:"adjusted"`
+	// Tree is the items of a plan. Another tool's history has none.
+	Tree []ImportedIssue `json:"tree,omitempty"`
 }

@@ -45,7 +45,8 @@ type Fields struct {
 // Tree is an issue with the issues below it.
 type Tree struct {
 	Brief
-	Children []Tree `json:"children"`
+	DependsOn []todo.ID `json:"depends_on,omitempty"`
+	Children  []Tree    `json:"children"`
 }
 
 // Epic is an epic and how far its work has come.

@@ -14,18 +14,23 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/todo"
 )
 
 func (a *app) importCommand() *cobra.Command {
 	var req coord.Import
 	cmd := &cobra.Command{
 		Use:   "import [PATH]",
-		Short: "Bring in the history kept by marcus/td, beads, Task Journal, GitHub or td export",
-		Long: "Bring in the history kept by another tool. The content shows the format: marcus/td's\n" +
-			"database or export, beads' issues.jsonl, Task Journal's event log, the JSON of `gh issue list`,\n" +
-			"or Tandem's own export. PATH may be - for stdin. With no PATH, list what there is to import.\n\n" +
-			"An import is all or nothing, adds nothing when repeated, and never replaces an issue.",
-		Example: "  td import .todos/issues.db --dry-run\n" +
+		Short: "Bring in a Markdown plan, or the backlog of another tool",
+		Long: "Bring in a plan, or the history kept by another tool. The content shows the format: a Markdown\n" +
+			"plan, spec-kit's tasks.md, Task Master's tasks.json, a Backlog.md directory, marcus/td's database\n" +
+			"or export, beads' issues.jsonl, Task Journal's event log, the JSON of `gh issue list`, or Tandem's\n" +
+			"own export. PATH may be - for stdin. With no PATH, list what there is to import.\n\n" +
+			"In a plan, headings become epics and checkboxes issues. The text under one is its description,\n" +
+			"but for lines that start with Priority:, Depends:, Acceptance:, Touches:, Type:, Labels: or Id:.\n\n" +
+			"An import is all or nothing, adds only what is new, and never replaces an issue.",
+		Example: "  td import PLAN.md --dry-run\n" +
+			"  td import .todos/issues.db\n" +
 			"  gh issue list --state all --json number,title,body,state | td import -",
 		Args: cobra.MaximumNArgs(1),
 		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
@@ -47,6 +52,7 @@ func (a *app) importCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "report what would be imported, and store nothing")
+	cmd.Flags().BoolVar(&req.AsNew, "as-new", false, "take a plan for a new one, however like an earlier one it is")
 	return cmd
 }
 
@@ -77,7 +83,7 @@ func (a *app) progress() (setStep func(string), stop func()) {
 func (a *app) emitImportable(found []coord.Importable) error {
 	return emit(a, found, func(p *page) {
 		if len(found) == 0 {
-			p.line("Found nothing of marcus/td, beads or Task Journal in this project. Name a file: td import PATH")
+			p.line("Found nothing that another tool keeps for this project. Name a file: td import PATH")
 		}
 		p.importable(found)
 	})
@@ -107,6 +113,9 @@ func (p *page) imported(imported coord.Imported) {
 	} else {
 		p.line("IMPORTED %s (%s)", imported.Path, imported.Format)
 	}
+	if imported.DryRun {
+		p.treeTable(importedRows(imported.Tree))
+	}
 	rows := [][]cell{{{"", plain}, {"read", faint}, {"imported", faint}, {"already here", faint}, {"skipped", faint}}}
 	for _, count := range imported.Counts {
 		row := []cell{{spaced(count.Kind), plain}}
@@ -120,6 +129,23 @@ func (p *page) imported(imported coord.Imported) {
 	}
 	p.remarks("Skipped:", imported.Skipped)
 	p.remarks("Taken with a difference:", imported.Adjusted)
+	if !imported.DryRun && len(imported.Tree) == 1 {
+		p.line("See it with: td tree %s", imported.Tree[0].ID)
+	}
+}
+
+// importedRows describes the items of a plan, and marks those that an earlier import made.
+func importedRows(issues []coord.ImportedIssue) []treeRow {
+	var rows []treeRow
+	for _, i := range issues {
+		cells := issueRow(&todo.Issue{ID: i.ID, Title: i.Title, Status: i.Status, Type: i.Type, Priority: i.Priority})
+		note := after(i.DependsOn)
+		if !i.New {
+			note = strings.TrimSpace("(already here) " + note)
+		}
+		rows = append(rows, treeRow{cells: cells, note: note, children: importedRows(i.Children)})
+	}
+	return rows
 }
 
 // remarks prints the first few reasons why an import skipped or changed records, with some records of each.

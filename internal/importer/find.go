@@ -16,8 +16,8 @@ type Candidate struct {
 }
 
 // Find looks where each tool keeps a project's history. marcus/td keeps it in storeDir. Beads keeps a copy in every
-// worktree, of which only the first is listed, and Task Journal keeps a separate log for each. The roots are the tops
-// of the worktrees, and getenv reads the caller's environment.
+// worktree, of which only the first is listed, and Task Journal keeps a separate log for each. Plans are looked for in
+// the first. The roots are the tops of the worktrees, and getenv reads the caller's environment.
 func Find(storeDir string, roots []string, getenv func(string) string) []Candidate {
 	found := []Candidate{}
 	offer := func(format Format, path string) bool {
@@ -42,6 +42,16 @@ func Find(storeDir string, roots []string, getenv func(string) string) []Candida
 		}
 		offer(TaskJournal, taskJournalLog(canonical, getenv))
 	}
+	if len(roots) > 0 && roots[0] != "" {
+		offer(TaskMaster, filepath.Join(roots[0], ".taskmaster", "tasks", "tasks.json"))
+		if backlog, ok := backlogRoot(roots[0]); ok && isFile(filepath.Join(backlog, "config.yml")) {
+			found = append(found, Candidate{Format: Backlog, Path: backlog})
+		}
+		specs, _ := os.ReadDir(filepath.Join(roots[0], "specs")) // Most projects have none.
+		for _, feature := range specs {
+			offer(SpecKit, filepath.Join(roots[0], "specs", feature.Name(), "tasks.md"))
+		}
+	}
 	return found
 }
 
@@ -53,7 +63,11 @@ func taskJournalLog(dir string, getenv func(string) string) string {
 
 // directoryHint tells a user who gave a directory which file in it to import.
 func directoryHint(dir string) string {
-	for _, name := range []string{"issues.jsonl", "issues.db", ".beads/issues.jsonl", ".todos/issues.db"} {
+	names := []string{
+		"issues.jsonl", "issues.db", ".beads/issues.jsonl", ".todos/issues.db",
+		"tasks.md", "tasks.json", "tasks/tasks.json", ".taskmaster/tasks/tasks.json",
+	}
+	for _, name := range names {
 		if path := filepath.Join(dir, name); isFile(path) {
 			return "import the file in it: " + path
 		}

@@ -23,11 +23,16 @@ const (
 	Beads       Format = "beads"
 	TaskJournal Format = "task-journal"
 	GitHub      Format = "github"
+	Markdown    Format = "markdown"
+	SpecKit     Format = "spec-kit"
+	TaskMaster  Format = "task-master"
+	Backlog     Format = "backlog-md"
 	// Empty is a list of nothing, which any tool may have written.
 	Empty Format = "empty"
 )
 
-const formatsHint = "td imports marcus/td's issues.db or JSON export, beads' issues.jsonl, " +
+const formatsHint = `td imports a Markdown plan with "- [ ]" tasks, Task Master's tasks.json, ` +
+	"a Backlog.md directory, marcus/td's issues.db or JSON export, beads' issues.jsonl, " +
 	"Task Journal's event log, the JSON of gh issue list, and its own JSON export"
 
 // maxBytes is the limit on a text file. A database has none.
@@ -45,11 +50,17 @@ func ReadFile(ctx context.Context, path string) (*Source, error) {
 		return nil, err
 	}
 	if info.IsDir() {
+		if root, ok := backlogRoot(path); ok {
+			return readBacklog(ctx, root)
+		}
 		return nil, fault.New(fault.InvalidInput, "it is a directory").WithHint("%s", directoryHint(path))
 	}
 	buffered := bufio.NewReader(file)
 	if isDatabase(buffered) {
 		return readDatabase(ctx, path)
+	}
+	if isNamedMarkdown(path) && !startsAsJSON(buffered) {
+		return readMarkdown(buffered)
 	}
 	source, err := readText(buffered, info.Size())
 	if err == nil && source.Format == TaskJournal {
@@ -82,6 +93,9 @@ func readText(r io.Reader, size int64) (*Source, error) {
 	const opening = 1 << 20
 	decoded := bufio.NewReaderSize(text.Decode(r), opening)
 	start, err := decoded.Peek(opening)
+	if isMarkdownPlan(start) {
+		return readMarkdown(decoded)
+	}
 	if err == nil && !bytes.ContainsAny(start, "{[") {
 		return nil, fault.New(fault.InvalidInput, "the input has no JSON in its first %d bytes", opening).
 			WithHint(formatsHint)
@@ -123,6 +137,8 @@ func readDocument(doc document) (*Source, error) {
 	case GitHub:
 		s.readRecords(doc, s.readGitHubIssue)
 		s.linkGitHubInverses()
+	case TaskMaster:
+		s.readRecords(doc, s.readTaskMaster)
 	default:
 		return nil, unknownFormat(sample)
 	}
@@ -155,6 +171,8 @@ func formatOf(r record) Format {
 		return GitHub
 	case r.has("title") && r.has("id"), r.keyword("type") == "memory" && r.has("key"):
 		return Beads
+	case isTaskMaster(r):
+		return TaskMaster
 	default:
 		return ""
 	}

@@ -15,7 +15,9 @@ import (
 type Source struct {
 	Format Format
 	*tally
-	drafts []*draft
+	// outlines are a plan's lists of work, which become drafts in [Source.Recognise].
+	outlines []*outline
+	drafts   []*draft
 	// byID has the first draft of each id, which is the one that references mean.
 	byID         map[todo.ID]*draft
 	boards       []query.Board

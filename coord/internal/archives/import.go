@@ -19,8 +19,8 @@ func Find(p *engine.Project) []api.Importable {
 	return importer.Find(p.Store.Dir, p.RootsFrom(session.MainWorktree), p.Getenv)
 }
 
-// Import adds everything that a file has and the store lacks, in one transaction. It never changes the fields or the
-// status of an issue that is already here.
+// Import adds everything that a file has and the store lacks, in one transaction. It never changes the status of an
+// issue that is already here, or any field, except that a plan may make one wait for a new issue.
 func Import(ctx context.Context, p *engine.Project, req api.Import) (api.Imported, error) {
 	if req.Progress == nil {
 		req.Progress = func(string) {}
@@ -30,11 +30,13 @@ func Import(ctx context.Context, p *engine.Project, req api.Import) (api.Importe
 	if err != nil {
 		return api.Imported{}, fmt.Errorf("cannot import %s: %w", req.Path, err)
 	}
+	var recognised importer.Recognised
 	compare := func(t *engine.Txn) (importer.Plan, api.Imported) {
 		req.Progress("comparing it with the store")
-		plan := source.Plan(importTarget{t}, t.Now)
+		recognised = recognise(t, source, req)
+		plan := recognised.Plan(importTarget{t}, t.Now)
 		return plan, api.Imported{
-			Path: req.Path, Format: source.Format, DryRun: req.DryRun,
+			Path: req.Path, Format: source.Format, DryRun: req.DryRun, Tree: recognised.Tree,
 			Counts: plan.Account.Counts, Skipped: plan.Account.Skipped, Adjusted: plan.Account.Adjusted,
 		}
 	}
@@ -46,7 +48,11 @@ func Import(ctx context.Context, p *engine.Project, req api.Import) (api.Importe
 	}
 	return engine.Write(ctx, p, "import", func(t *engine.Txn) (api.Imported, error) {
 		plan, imported := compare(t)
-		return imported, storePlan(ctx, t, &plan, req.Progress)
+		if err := storePlan(ctx, t, &plan, req.Progress); err != nil {
+			return imported, err
+		}
+		addWaits(t, recognised.Waits)
+		return imported, nil
 	})
 }
 

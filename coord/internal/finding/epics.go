@@ -23,7 +23,7 @@ func Tree(ctx context.Context, p *engine.Project, ref string, depth int) (api.Tr
 
 // subtree builds the tree under an issue that is level steps below the root.
 func subtree(t *engine.Txn, issue *todo.Issue, level, depth int) api.Tree {
-	tree := api.Tree{Brief: BriefOf(issue), Children: []api.Tree{}}
+	tree := api.Tree{Brief: BriefOf(issue), DependsOn: issue.DependsOn, Children: []api.Tree{}}
 	if depth > 0 && level == depth {
 		return tree
 	}
