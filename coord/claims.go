@@ -5,6 +5,7 @@ import (
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/issues"
+	"github.com/tandem/tandem/coord/internal/landings"
 	"github.com/tandem/tandem/coord/internal/planning"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
@@ -49,12 +50,14 @@ func (c Claims) Unfocus(ctx context.Context) (todo.ID, error) {
 // Next returns the best issue for the caller to take, without taking it. With
 // none, it fails with the code nothing_ready.
 func (c Claims) Next(ctx context.Context, pick Pick) (todo.Issue, error) {
+	landings.NoticeUpstream(ctx, c.p.engine)
 	return planning.Next(ctx, c.p.engine, pick.Filter)
 }
 
 // ClaimNext picks the best issue and starts it in one step, so that callers who
 // ask at the same moment get different ones.
 func (c Claims) ClaimNext(ctx context.Context, pick Pick) (Result, error) {
+	landings.NoticeUpstream(ctx, c.p.engine)
 	return planning.ClaimNext(ctx, c.p.engine, pick.Filter)
 }
 

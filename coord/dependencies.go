@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/coord/internal/landings"
 	"github.com/tandem/tandem/coord/internal/planning"
 )
 
@@ -42,12 +43,14 @@ func (d Dependencies) WaitingFor(ctx context.Context, ref string, directOnly boo
 // Blocked lists the issues whose status is blocked, and those not yet submitted
 // that have an unmet dependency or that an ancestor holds back, most urgent first.
 func (d Dependencies) Blocked(ctx context.Context) ([]StalledIssue, error) {
+	landings.NoticeUpstream(ctx, d.p.engine)
 	return planning.Blocked(ctx, d.p.engine)
 }
 
 // Ready lists the issues that the caller could start now, in the order in which
 // [Claims.Next] considers them.
 func (d Dependencies) Ready(ctx context.Context, limit int) (Listing, error) {
+	landings.NoticeUpstream(ctx, d.p.engine)
 	return planning.Ready(ctx, d.p.engine, limit)
 }
 

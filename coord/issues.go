@@ -7,6 +7,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/finding"
 	"github.com/tandem/tandem/coord/internal/issues"
+	"github.com/tandem/tandem/coord/internal/landings"
 	"github.com/tandem/tandem/journal"
 )
 
@@ -71,6 +72,7 @@ func HandoffOf(e journal.Entry) *HandoffRecord {
 
 // Show returns all that is stored about issues; given none, about the focus.
 func (i Issues) Show(ctx context.Context, refs ...string) ([]Detail, error) {
+	landings.NoticeUpstream(ctx, i.p.engine)
 	return finding.Show(ctx, i.p.engine, refs...)
 }
 

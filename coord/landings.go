@@ -28,6 +28,13 @@ func (l Landings) LandAll(ctx context.Context, opts LandRequest) ([]Landing, err
 	return landings.LandAll(ctx, l.p.engine, opts)
 }
 
+// LandBatch is like LandAll, but one run of the check covers the issues merged together, and
+// the base moves once, to the tree that passed. A failure is narrowed by halves. Of two issues that
+// fail only together, the earlier lands. Given refs, it takes only those of them that wait to land.
+func (l Landings) LandBatch(ctx context.Context, opts LandRequest, refs ...string) ([]Landing, error) {
+	return landings.LandBatch(ctx, l.p.engine, opts, refs...)
+}
+
 // LandRequest says how to land.
 type LandRequest = api.LandRequest
 

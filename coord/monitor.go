@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/coord/internal/landings"
 	"github.com/tandem/tandem/coord/internal/monitoring"
 	"github.com/tandem/tandem/query"
 )
@@ -21,8 +22,10 @@ func (m Monitor) Activity(ctx context.Context, filter *query.Query, limit int) (
 	return monitoring.Activity(ctx, m.p.engine, filter, limit)
 }
 
-// Overview reads the board, the review queue and the sessions. It runs no git.
+// Overview reads the board, the review queue and the sessions. It runs git only after a fetch
+// that may have brought work which waits to land.
 func (m Monitor) Overview(ctx context.Context, req OverviewRequest) (Overview, error) {
+	landings.NoticeUpstream(ctx, m.p.engine)
 	return monitoring.Overview(ctx, m.p.engine, req)
 }
 

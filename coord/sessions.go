@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/coord/internal/landings"
 	"github.com/tandem/tandem/coord/internal/sessions"
 )
 
@@ -17,6 +18,7 @@ func (p *Project) Sessions() Sessions { return Sessions{p} }
 // Brief returns the caller's briefing. With newSession it first starts a
 // successor to the caller's session.
 func (s Sessions) Brief(ctx context.Context, newSession bool) (Briefing, error) {
+	landings.NoticeUpstream(ctx, s.p.engine)
 	return sessions.Brief(ctx, s.p.engine, newSession)
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/forecast"
+	"github.com/tandem/tandem/coord/internal/landings"
 	"github.com/tandem/tandem/coord/internal/workspaces"
 	"github.com/tandem/tandem/todo"
 	"github.com/tandem/tandem/workspace"
@@ -64,6 +65,7 @@ func (w Workspaces) Prune(ctx context.Context, dryRun bool) ([]Removal, error) {
 
 // List returns every worktree, the main one first.
 func (w Workspaces) List(ctx context.Context) ([]WorkspaceInfo, error) {
+	landings.NoticeUpstream(ctx, w.p.engine)
 	return workspaces.List(ctx, w.p.engine)
 }
 

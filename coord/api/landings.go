@@ -14,6 +14,8 @@ type LandRequest struct {
 	Remove bool
 	// Done merges nothing, and records that the work was merged by other means.
 	Done bool
+	// Prompt lets git and ssh ask for a password on the terminal, where work lands on a remote.
+	Prompt bool
 	// Output receives what the land.check command prints.
 	Output io.Writer
 }

@@ -49,7 +49,7 @@ type Question struct {
 
 // Answered is an answer, and what it did.
 type Answered struct {
-	Answer    Remark    `json:"answer"`
+	Answer    Remark     `json:"answer"`
 	Questions []Question `json:"questions"`
 	// Status is the issue's, afterwards. Unblocked says that the answer changed it.
 	Status    todo.Status `json:"status"`

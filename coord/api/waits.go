@@ -19,6 +19,6 @@ type WaitResult struct {
 	// Reason is the reviewer's.
 	Reason string `json:"reason,omitempty"`
 	// Answer is the reply that ended a wait for one. Reason then has its text too.
-	Answer *Remark   `json:"answer,omitempty"`
+	Answer *Remark    `json:"answer,omitempty"`
 	Issue  todo.Issue `json:"issue"`
 }

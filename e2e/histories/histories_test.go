@@ -3,6 +3,8 @@
 // Package histories draws random histories of agents' work in real git, lands
 // them with td, and checks the base against the diffs that were approved.
 //
+// Every other history lands by pushing to a remote that a colleague pushes to as well.
+//
 // go test runs a few from a fixed seed. With TDTEST_STRESS set, as by make stress,
 // it runs 2,000. TDTEST_SEED picks another seed.
 package histories
@@ -34,7 +36,7 @@ func historyCount() int {
 	case os.Getenv("TDTEST_STRESS") != "":
 		return 2000
 	default:
-		return 12
+		return 16
 	}
 }
 
@@ -48,7 +50,7 @@ func TestWhatLandsIsWhatWasApproved(t *testing.T) {
 	for n := range historyCount() {
 		t.Run(strconv.Itoa(n), func(t *testing.T) {
 			t.Parallel()
-			h := newHistory(t, rand.New(rand.NewPCG(seed.Sum64(), uint64(n))))
+			h := newHistory(t, rand.New(rand.NewPCG(seed.Sum64(), uint64(n))), n%2 == 1)
 			h.play()
 			h.finish()
 			drawn.Add(1)
@@ -66,8 +68,11 @@ type history struct {
 	t      *testing.T
 	random *rand.Rand
 	// main is the main worktree, where a person commits, reviews and lands.
-	main   tdtest.Shell
-	issues []*issue
+	main tdtest.Shell
+	// shared is the repository whose main branch work lands on. It is main, unless there is a colleague.
+	shared    tdtest.Shell
+	colleague *colleague
+	issues    []*issue
 	// Every file has one line, and no line is written twice. Only a branch with a
 	// file's latest line may change the file, so no two issues really conflict.
 	lines    int
@@ -105,7 +110,7 @@ type issue struct {
 	approved approvedDiff
 }
 
-func newHistory(t *testing.T, random *rand.Rand) *history {
+func newHistory(t *testing.T, random *rand.Rand, push bool) *history {
 	h := &history{
 		t: t, random: random, main: tdtest.New(t).With("CODEX_THREAD_ID=reviewer"),
 		latest: map[string]string{}, previous: map[string]string{}, careless: random.IntN(2) == 0,
@@ -113,6 +118,10 @@ func newHistory(t *testing.T, random *rand.Rand) *history {
 	h.main.Git("init", "-q")
 	h.commitOnBase()
 	h.td(h.main, "init")
+	h.shared = h.main
+	if push {
+		h.shareWithColleague()
+	}
 	return h
 }
 

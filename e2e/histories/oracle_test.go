@@ -48,7 +48,7 @@ func readFiles(shell tdtest.Shell, commit string) map[string]string {
 // checkLanding compares the base with how it was before a `td land`.
 func (h *history) checkLanding(before map[string]string) {
 	h.t.Helper()
-	after := readFiles(h.main, "main")
+	after := readFiles(h.shared, "main")
 	h.checkOnlyApprovedLines(before, after)
 	listed := h.main.Must(*binary, "list", "--all", "--json")
 	var landed []*issue
@@ -73,13 +73,16 @@ func (h *history) checkLanding(before map[string]string) {
 }
 
 func (h *history) baseContains(commit string) bool {
-	return h.main.Run("git", "merge-base", "--is-ancestor", commit, "main").Status == 0
+	return h.shared.Run("git", "merge-base", "--is-ancestor", commit, "main").Status == 0
 }
 
 // The first property: no line reaches or leaves the base unless an approved diff showed that.
 func (h *history) checkOnlyApprovedLines(before, after map[string]string) {
 	h.t.Helper()
 	var added, removed []string
+	if h.colleague != nil {
+		added = slices.Clone(h.colleague.lines)
+	}
 	for _, i := range h.issues {
 		added = append(added, i.approved.added...)
 		removed = append(removed, i.approved.removed...)

@@ -23,6 +23,9 @@ func (h *history) play() {
 		h.submit, h.submit, h.submit, h.submit, h.reject, h.abandon, h.approve, h.approve, h.approve,
 		h.landOne, h.landOne, h.landAll, h.commitOnBase, h.resetBase,
 	}
+	if h.colleague != nil {
+		steps = append(steps, h.colleaguePushes, h.colleaguePushes, h.colleagueMerges, h.mergeLocalBase)
+	}
 	for taken := 0; taken < stepsInHistory; {
 		if steps[h.random.IntN(len(steps))]() {
 			taken++
@@ -178,7 +181,7 @@ func (h *history) rebase() bool {
 		return false
 	}
 	fresh := i.status == inReview && !i.moved
-	if h.moveBranch(i, "rebase", "main") && fresh && len(i.below) == 0 {
+	if h.moveBranch(i, "rebase", h.latestBase()) && fresh && len(i.below) == 0 {
 		i.rebasedInReview = true
 		h.approveIssue(i)
 	}
@@ -188,7 +191,7 @@ func (h *history) rebase() bool {
 func (h *history) mergeBase() bool {
 	i := h.pick(canChange)
 	if i != nil {
-		h.moveBranch(i, "merge", "--no-edit", "main")
+		h.moveBranch(i, "merge", "--no-edit", h.latestBase())
 	}
 	return i != nil
 }
@@ -290,7 +293,13 @@ func (h *history) land(what string) {
 	if h.random.IntN(2) == 0 {
 		args = append(args, "--squash")
 	}
-	before := readFiles(h.main, "main")
+	if what == "--all" && h.random.IntN(2) == 0 {
+		args = append(args, "--batch")
+	}
+	if h.colleague != nil && h.random.IntN(2) == 0 {
+		h.colleagueRaces()
+	}
+	before := readFiles(h.shared, "main")
 	h.try(args...)
 	h.checkLanding(before)
 }
@@ -301,6 +310,9 @@ func (h *history) commitOnBase() bool {
 }
 
 func (h *history) resetBase() bool {
+	if h.careless && h.colleague != nil {
+		return h.colleagueRewinds()
+	}
 	if !h.careless || h.main.Run("git", "reset", "-q", "--hard", "HEAD~1").Status != 0 {
 		return false
 	}

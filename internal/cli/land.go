@@ -12,24 +12,29 @@ import (
 
 func (a *app) landCommand() *cobra.Command {
 	var opts coord.LandRequest
-	var all bool
+	var all, batch bool
 	cmd := &cobra.Command{
 		Use:   "land ID",
 		Short: "Merge an approved commit into its base branch",
 		Args:  cobra.MaximumNArgs(1),
 		Long: "Merge an approved commit, and nothing after it, into its base branch. The land.check command runs\n" +
 			"on the merged result first. A conflict or a failed check returns the issue to its implementer,\n" +
-			"unless the check fails on the base too.",
+			"unless the check fails on the base too. With land.mode push, it lands on the base's upstream.",
 	}
 	cmd.RunE = a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 		if a.verbose || isTerminal(a.Stderr) {
 			opts.Output = a.Stderr
 		}
+		opts.Prompt = isTerminal(a.Stdin) && isTerminal(a.Stderr)
 		switch {
 		case countTrue(all, len(args) > 0) != 1:
 			return usageError(cmd, "name the issue to land, or give --all")
 		case opts.Done && (all || opts.Squash):
 			return usageError(cmd, "--done merges nothing, and takes one issue")
+		case batch && !all:
+			return usageError(cmd, "--batch goes with --all")
+		case batch:
+			return a.emitLandings(project.Landings().LandBatch(ctx, opts))
 		case all:
 			return a.emitLandings(project.Landings().LandAll(ctx, opts))
 		}
@@ -40,6 +45,7 @@ func (a *app) landCommand() *cobra.Command {
 		return emit(a, landing, func(p *page) { p.landing(landing) })
 	})
 	cmd.Flags().BoolVar(&all, "all", false, "land everything that waits to, in dependency order")
+	cmd.Flags().BoolVar(&batch, "batch", false, "with --all, check them merged together, and move the base once")
 	cmd.Flags().BoolVar(&opts.Squash, "squash", false, "make one commit of it")
 	cmd.Flags().BoolVar(&opts.Remove, "rm", false, "remove its workspace afterwards")
 	cmd.Flags().BoolVar(&opts.Done, "done", false, "merge nothing: record that it was merged by other means")

@@ -120,3 +120,9 @@ func (c *checkoutMove) untrackedInTheWay(ctx context.Context) ([]string, error) 
 	}
 	return sortedSet(untracked), nil
 }
+
+// RequireSignature applies merge.verifySignatures to a commit that is to land without passing through a checkout.
+func (r *Repo) RequireSignature(ctx context.Context, commit string) error {
+	move := checkoutMove{Move: Move{To: commit}, repo: r, checkout: r.mainCheckout()}
+	return move.checkSignature(ctx)
+}

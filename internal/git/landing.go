@@ -23,7 +23,7 @@ type Move struct {
 	Branch string `json:"branch"`
 	From   string `json:"from"`
 	To     string `json:"to"`
-	// Work is the commit that was merged or squashed to make To.
+	// Work is the commit that was merged or squashed to make To, if there is just one.
 	Work string `json:"work"`
 }
 

@@ -177,7 +177,8 @@ func gist(printed string) string {
 			line = strings.TrimSpace(strings.TrimPrefix(line, label))
 		}
 		stock := strings.HasPrefix(line, "hint:") ||
-			mentions(line, "failed to push some refs", "please make sure you have", "and the repository exists")
+			mentions(line, "failed to push some refs", "could not read from remote", "please make sure you have",
+				"and the repository exists")
 		if line != "" && !stock {
 			said = append(said, line)
 		}

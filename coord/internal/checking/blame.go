@@ -16,6 +16,8 @@ type Baseline struct {
 	// Known is an earlier run on a base. If it is a failure of the same commit and script, it is not run again. A pass
 	// is, since the network or whatever else the script needs may have failed since.
 	Known Result
+	// Fresh says that Known came after the failure, so that a pass need not be run again either.
+	Fresh bool
 }
 
 // Blamed says whose doing a failure is.
@@ -56,8 +58,8 @@ func Blame(ctx context.Context, p *engine.Project, merged Result, without Baseli
 
 func runOnBase(ctx context.Context, p *engine.Project, job Job, base Baseline) (Result, error) {
 	known := base.Known
-	knownToFail := known.Failure != nil && known.Commit == base.Commit && known.Script == job.Script
-	if knownToFail {
+	sameRun := known.Commit == base.Commit && known.Script == job.Script
+	if sameRun && (known.Failure != nil || base.Fresh) {
 		return known, nil
 	}
 	if base.Commit == "" {

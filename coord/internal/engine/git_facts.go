@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
@@ -47,7 +48,7 @@ func (t *Txn) BranchExists(branch string) (bool, error) {
 	})
 }
 
-// BaseLacks reports whether a worktree has a base, and that base lacks a commit.
+// BaseLacks reports whether a worktree has a base, and both that base and its upstream lack a commit.
 func (t *Txn) BaseLacks(id session.Worktree, commit string) (bool, error) {
 	layout := t.Layout()
 	return Fact(t, fmt.Sprint("unmerged ", id, commit), func(ctx context.Context) (bool, error) {
@@ -55,9 +56,23 @@ func (t *Txn) BaseLacks(id session.Worktree, commit string) (bool, error) {
 		if err != nil || base.Tip == "" || commit == "" {
 			return false, err
 		}
-		merged, err := layout.Repo.IsAncestor(ctx, commit, base.Tip)
-		return !merged, err
+		lacked, err := layout.Repo.Parents(ctx, []string{commit}, base.Tip, base.Upstream.Tip)
+		return len(lacked) > 0, err
 	})
+}
+
+// LandedAs is a commit that has a finished issue's work, and that was on its base or on that base's upstream.
+// It is empty if the issue landed no code.
+func (t *Txn) LandedAs(issue *todo.Issue) string {
+	if !issue.Approved() || issue.Landing == todo.AwaitsLanding {
+		return ""
+	}
+	for _, record := range slices.Backward(t.Issues().Submissions(issue.ID)) {
+		if record.Commit == issue.Submission.Commit && record.LandedAs != "" {
+			return record.LandedAs
+		}
+	}
+	return issue.Submission.Commit
 }
 
 // TipOf is where the branch that an issue was submitted from is now. Its commit is empty if the branch is gone.

@@ -32,6 +32,8 @@ type Txn struct {
 	// stale and settings remember answers for the length of the attempt.
 	stale    map[session.ID]bool
 	settings map[string]string
+	// assumedTips are the commits that base branches are taken to be at. See [Txn.AssumeBase].
+	assumedTips map[string]string
 }
 
 // access says whether a transaction's changes are stored or dropped.

@@ -56,19 +56,29 @@ func forecast(ctx context.Context, p *engine.Project, involving []session.Worktr
 // withBases adds, as checkouts with no files, the bases that are checked out nowhere.
 func withBases(checkouts []engine.Checkout) []engine.Checkout {
 	for _, s := range checkouts {
-		isItsBase := func(other engine.Checkout) bool { return other.Branch == s.Base.Branch }
+		isItsBase := func(other engine.Checkout) bool { return other.Branch == branchAtTip(s.Base) }
 		if s.HasOwnBranch() && !slices.ContainsFunc(checkouts, isItsBase) {
-			checkouts = append(checkouts, engine.Checkout{Name: s.Base.Branch, Branch: s.Base.Branch, Head: s.Base.Tip})
+			name := branchAtTip(s.Base)
+			checkouts = append(checkouts, engine.Checkout{Name: name, Branch: name, Head: s.Base.Tip})
 		}
 	}
 	return checkouts
+}
+
+// branchAtTip names a branch that is where work would be merged. That is the local base, whose
+// uncommitted files count too, unless work lands on an upstream that is somewhere else.
+func branchAtTip(base engine.Base) string {
+	if base.Tip == base.Local {
+		return base.Branch
+	}
+	return base.Name()
 }
 
 // pairUp pairs every two worktrees, and each worktree with its base. A base that is
 // checked out nowhere has no key, and is paired only with the worktrees that land on it.
 func pairUp(checkouts []engine.Checkout) []git.Pair {
 	landsOn := func(a, b int) bool {
-		return checkouts[a].HasOwnBranch() && checkouts[a].Base.Branch == checkouts[b].Branch
+		return checkouts[a].HasOwnBranch() && branchAtTip(checkouts[a].Base) == checkouts[b].Branch
 	}
 	var pairs []git.Pair
 	for a := range checkouts {

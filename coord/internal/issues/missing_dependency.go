@@ -21,7 +21,7 @@ func warnOfMissingDependencies(t *engine.Txn, issue *todo.Issue) error {
 		if dependency.Landing != todo.Landed {
 			continue
 		}
-		branch, err := branchToMerge(t, worktree, dependency.Submission.Commit)
+		branch, err := branchToMerge(t, worktree, &dependency)
 		if err != nil {
 			return err
 		}
@@ -33,9 +33,10 @@ func warnOfMissingDependencies(t *engine.Txn, issue *todo.Issue) error {
 	return nil
 }
 
-// branchToMerge names the base branch that a worktree must merge to get a landed
-// commit. It is empty if the worktree has that commit's changes already.
-func branchToMerge(t *engine.Txn, worktree session.Worktree, commit string) (string, error) {
+// branchToMerge names the branch that a worktree must merge to get a landed issue's
+// work: its base or that base's upstream. It is empty if the worktree has the work already.
+func branchToMerge(t *engine.Txn, worktree session.Worktree, landed *todo.Issue) (string, error) {
+	commit, landedAs := landed.Submission.Commit, t.LandedAs(landed)
 	head, err := t.Head(worktree)
 	if err != nil {
 		return "", err
@@ -45,11 +46,15 @@ func branchToMerge(t *engine.Txn, worktree session.Worktree, commit string) (str
 	return engine.Fact(t, key, func(ctx context.Context) (string, error) {
 		// The answer is only advice, so an error from git does not fail the command.
 		base, _ := layout.Base(ctx, worktree)
-		upToDate, _ := layout.Repo.IsAncestor(ctx, base.Tip, head.Commit)
+		name, tip := base.Name(), base.Tip
+		if base.WhereIs(ctx, layout.Repo, landedAs) == engine.OnlyUpstream {
+			name, tip = base.Upstream.Name, base.Upstream.Tip
+		}
+		upToDate, _ := layout.Repo.IsAncestor(ctx, tip, head.Commit)
 		hasChanges, err := layout.Repo.Holds(ctx, git.Base{Tip: head.Commit}, commit)
 		missing := err == nil && !hasChanges && !upToDate
 		if missing {
-			return base.Branch, nil
+			return name, nil
 		}
 		return "", nil
 	})

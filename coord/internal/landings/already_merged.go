@@ -12,26 +12,40 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// markIfMerged records that an issue has landed, with those that it carries, if
-// its base has taken the work already. The rule must have allowed the landing.
-func markIfMerged(ctx context.Context, p *engine.Project, job landingJob) (bool, error) {
+// markIfMerged records that an issue has landed, with those that it carries, if its base or that
+// base's upstream has taken the work already. It returns the tip of the one that has, or "".
+// The rule must have allowed the landing.
+func markIfMerged(ctx context.Context, p *engine.Project, job landingJob) (foundIn string, err error) {
+	branch := job.base.Name()
+	takenAt, err := takenByBase(ctx, p, job)
+	if err == nil && takenAt == "" {
+		takenAt, err = takenUpstream(ctx, p, job)
+		branch, job.base.Tip = job.base.Upstream.Name, job.base.Upstream.Tip
+	}
+	if err != nil || takenAt == "" {
+		return "", err
+	}
+	return job.base.Tip, markLanded(ctx, p, job, arrival{as: takenAt, note: "found already merged into " + branch})
+}
+
+// takenByBase finds the commit at which a base took an issue's work. It is empty if there is none.
+func takenByBase(ctx context.Context, p *engine.Project, job landingJob) (string, error) {
 	takenAt, err := submissions.TakenAt(ctx, p, job.base.Base, job.issue.Submission.Commit)
 	if err != nil || takenAt == "" {
-		return false, err
+		return "", err
 	}
 	redone, err := redoesRevertedChange(ctx, p, job, takenAt)
 	if err != nil || redone {
-		return false, err
+		return "", err
 	}
 	if len(job.carried) > 0 {
 		// An issue that undoes the one below it matches any base, though neither has landed.
 		changes, err := changesAnything(ctx, p, job)
 		if err != nil || !changes {
-			return false, err
+			return "", err
 		}
 	}
-	how := arrival{as: takenAt, note: "found already merged into " + job.base.Branch}
-	return true, markLanded(ctx, p, job, how)
+	return takenAt, nil
 }
 
 // redoesRevertedChange reports whether the base had a change at takenAt, but had undone
@@ -66,17 +80,23 @@ func changesAnything(ctx context.Context, p *engine.Project, job landingJob) (bo
 // markDone takes the caller's word that an issue's work is in its base.
 func markDone(ctx context.Context, p *engine.Project, job landingJob) error {
 	commit := job.issue.Submission.Commit
-	how := arrival{note: "marked as landed on " + job.base.Branch + " by other means"}
+	how := arrival{note: "marked as landed on " + job.base.Name() + " by other means"}
 	if job.base.Tip != "" {
 		// A commit that cannot be read is one whose changes cannot be found.
 		how.as, _ = submissions.TakenAt(ctx, p, job.base.Base, commit)
+	}
+	if how.as == "" && job.base.Tip != "" {
+		how.as, _ = takenUpstream(ctx, p, job)
+		if how.as != "" {
+			job.base.Tip = job.base.Upstream.Tip
+		}
 	}
 	if how.as == "" {
 		how.as = job.base.Tip
 		how.unverified = true
 		how.note += "; its changes could not be found there"
 		p.Notify(fmt.Sprintf("%s does not show the changes of %.7s, so the branch of %s still counts as unmerged",
-			job.base.Branch, commit, job.issue.ID))
+			job.base.Name(), commit, job.issue.ID))
 	}
 	job.carried = nil
 	return markLanded(ctx, p, job, how)
@@ -139,8 +159,13 @@ func planRepeat(t *engine.Txn, issue todo.Issue, done bool) (landingJob, error) 
 	if err != nil || inBase {
 		return job, err
 	}
+	inUpstream, err := upstreamHas(t, b, &issue)
+	if err != nil || inUpstream {
+		job.base.Tip = b.Upstream.Tip
+		return job, err
+	}
 	job.refusal = fault.New(fault.UnmergedWork, "%s landed as %.7s, and %s does not have that any more",
-		issue.ID, record.LandedAs, b.Branch).
+		issue.ID, record.LandedAs, b.Name()).
 		WithHint("to land it again, have it reviewed again: td reopen %s", issue.ID)
 	return job, nil
 }
@@ -189,12 +214,14 @@ func recogniseOne(ctx context.Context, p *engine.Project, id todo.ID) (bool, err
 		}
 		return planLanding(t, issue)
 	})
-	found := false
-	if err == nil && job.base.Tip != "" && job.refusal == nil {
-		found, err = markIfMerged(ctx, p, job)
+	foundIn := ""
+	// Where work lands on a remote that was never fetched, the local base must not answer for it.
+	known := job.base.Tip != "" && (!job.base.Remote || job.base.Upstream.Tip != "")
+	if err == nil && known && job.refusal == nil {
+		foundIn, err = markIfMerged(ctx, p, job)
 	}
 	if fault.Is(err, fault.Git) || fault.Is(err, fault.Conflict) {
 		return false, nil
 	}
-	return found, err
+	return foundIn != "", err
 }

@@ -20,38 +20,61 @@ var errLandedMeanwhile = errors.New("the work has landed by other means")
 
 // build merges an issue's work with its base, and returns the commit that the base is to move to.
 func (turn *landingTurn) build(ctx context.Context, job landingJob) (string, api.LandMethod, error) {
+	built, err := turn.merge(ctx, job)
+	if err == nil && len(built.conflicts) > 0 {
+		return "", "", turn.conflict(ctx, job, built.conflicts)
+	}
+	return built.tip, built.how, err
+}
+
+// mergedWork is the commit that has a base and an issue's work, or else the files that conflict.
+type mergedWork struct {
+	tip       string
+	how       api.LandMethod
+	conflicts []string
+	// empty says that the issue's own work changes nothing there.
+	empty bool
+}
+
+// merge makes the commit that a base would move to. It moves nothing, and records nothing.
+func (turn *landingTurn) merge(ctx context.Context, job landingJob) (built mergedWork, err error) {
 	repo, approved := turn.p.Repo, job.issue.Submission.Commit
-	commits, err := repo.Commits(ctx, approved, job.base.Tip, job.base.Squashed, job.upstream.Tip)
-	if err != nil {
-		return "", "", err
+	var commits []git.Commit
+	if turn.opts.Squash {
+		commits, err = repo.Commits(ctx, approved, job.base.Tip, job.base.Squashed, job.base.Upstream.Tip)
+		if err != nil {
+			return built, err
+		}
 	}
 	// Upstream's commits stay as they are, and a squash goes on top of them. They also come
 	// first if the merge starts above lower work, since it would pass over their changes.
 	if turn.opts.Squash || job.base.Squashed != "" {
 		tip, how, err := turn.takeUpstream(ctx, job)
 		if err != nil {
-			return "", "", err
+			return built, err
 		}
 		if turn.opts.Squash && len(commits) == 0 {
-			return tip, how, nil
+			return mergedWork{tip: tip, how: how, empty: true}, nil
 		}
 		job.base.Tip = tip
 	}
 	merge, err := repo.Merge(ctx, job.base.Base, approved)
-	if err != nil {
-		return "", "", err
+	built.conflicts, built.empty = merge.Conflicts, merge.Empty
+	if err != nil || len(merge.Conflicts) > 0 {
+		return built, err
 	}
-	if len(merge.Conflicts) > 0 {
-		return "", "", turn.conflict(ctx, job, merge)
-	}
-	return turn.commit(ctx, job, merge.Tree, commits)
+	built.tip, built.how, err = turn.commit(ctx, job, merge.Tree, commits)
+	return built, err
 }
 
 // takeUpstream returns a commit that has the base, and those commits of the base's
 // upstream that the issue's work builds on.
 func (turn *landingTurn) takeUpstream(ctx context.Context, job landingJob) (string, api.LandMethod, error) {
-	repo, tip := turn.p.Repo, job.base.Tip
-	theirs, err := repo.ForkPoint(ctx, job.issue.Submission.Commit, job.upstream.Tip)
+	repo, tip, upstream := turn.p.Repo, job.base.Tip, job.base.Upstream
+	if job.base.Remote {
+		return tip, api.FastForward, nil
+	}
+	theirs, err := repo.ForkPoint(ctx, job.issue.Submission.Commit, upstream.Tip)
 	if err != nil || theirs == "" {
 		return tip, api.FastForward, err
 	}
@@ -70,16 +93,16 @@ func (turn *landingTurn) takeUpstream(ctx context.Context, job landingJob) (stri
 	}
 	if len(merge.Conflicts) > 0 {
 		return "", "", fault.New(fault.Conflict, "%s builds on %s, which conflicts with %s in %s",
-			job.issue.ID, job.upstream.Name, job.base.Branch, lists.JoinFirst(5, merge.Conflicts, ", ")).
-			WithHint("it stays approved: merge %s into %s, then land it again", job.upstream.Name, job.base.Branch)
+			job.issue.ID, upstream.Name, job.base.Branch, lists.JoinFirst(5, merge.Conflicts, ", ")).
+			WithHint("it stays approved: merge %s into %s, then land it again", upstream.Name, job.base.Branch)
 	}
-	message := fmt.Sprintf("Merge %s into %s", job.upstream.Name, job.base.Branch)
+	message := fmt.Sprintf("Merge %s into %s", upstream.Name, job.base.Branch)
 	merged, err := repo.CommitTree(ctx, merge.Tree, message, "", tip, theirs)
 	return merged, api.MergeCommit, err
 }
 
 // conflict returns an issue to its implementer, unless the conflict is not the issue's.
-func (turn *landingTurn) conflict(ctx context.Context, job landingJob, merge git.Merge) error {
+func (turn *landingTurn) conflict(ctx context.Context, job landingJob, conflicts []string) error {
 	// This fails if it is the upstream that conflicts with the base.
 	if _, _, err := turn.takeUpstream(ctx, job); err != nil {
 		return err
@@ -91,8 +114,8 @@ func (turn *landingTurn) conflict(ctx context.Context, job landingJob, merge git
 	if landed {
 		return errLandedMeanwhile
 	}
-	files := lists.JoinFirst(5, merge.Conflicts, ", ")
-	cause := fault.New(fault.MergeConflict, "%s conflicts with %s in %s", job.issue.ID, job.base.Branch, files)
+	files := lists.JoinFirst(5, conflicts, ", ")
+	cause := fault.New(fault.MergeConflict, "%s conflicts with %s in %s", job.issue.ID, job.base.Name(), files)
 	return turn.sendBack(ctx, job, cause)
 }
 

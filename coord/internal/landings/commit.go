@@ -9,7 +9,7 @@ import (
 )
 
 // commit returns the commit that the base is to move to, which has the merged tree.
-// The commits are those that the landing brings, newest first.
+// The commits are those that a squash stands for, newest first.
 func (turn *landingTurn) commit(
 	ctx context.Context, job landingJob, tree string, commits []git.Commit,
 ) (string, api.LandMethod, error) {

@@ -25,7 +25,7 @@ func Land(ctx context.Context, p *engine.Project, ref string, opts api.LandReque
 	if err != nil {
 		return api.Landing{}, err
 	}
-	return turn.tidy(ctx, landing)[0], nil
+	return turn.finish(ctx, landing)[0], nil
 }
 
 // prepareLower deals with an issue that the one being landed is stacked on. A merge
@@ -49,18 +49,36 @@ func (turn *landingTurn) prepareLower(ctx context.Context, lower todo.Issue) {
 // LandAll tries every waiting issue, and goes round again for as long as a round
 // lands something. An issue that fails has its Error set, and does not stop the others.
 func LandAll(ctx context.Context, p *engine.Project, opts api.LandRequest) ([]api.Landing, error) {
+	return landWaiting(ctx, p, opts, nil, (*landingTurn).landRound)
+}
+
+// LandBatch is like LandAll, but checks the issues together, and moves their base once.
+// Given refs, it takes only those of them that wait to land.
+func LandBatch(ctx context.Context, p *engine.Project, opts api.LandRequest, refs ...string) ([]api.Landing, error) {
+	if opts.Done {
+		return nil, fault.New(fault.Usage, "work is marked as landed one issue at a time")
+	}
+	return landWaiting(ctx, p, opts, refs, (*landingTurn).landRoundInBatches)
+}
+
+// roundOfLandings is a way to give each of some issues one turn.
+type roundOfLandings func(*landingTurn, context.Context, []todo.Issue) landingRound
+
+func landWaiting(
+	ctx context.Context, p *engine.Project, opts api.LandRequest, refs []string, landRound roundOfLandings,
+) ([]api.Landing, error) {
 	turn, err := beginTurn(ctx, p, opts)
 	if err != nil {
 		return nil, err
 	}
 	defer turn.Close()
-	waiting, err := engine.Read(ctx, p, func(t *engine.Txn) ([]todo.Issue, error) { return t.AwaitingLanding(), nil })
+	waiting, err := engine.Read(ctx, p, func(t *engine.Txn) ([]todo.Issue, error) { return waitingAmong(t, refs) })
 	if err != nil {
 		return nil, err
 	}
 	landings := []api.Landing{}
 	for len(waiting) > 0 && ctx.Err() == nil {
-		round := turn.landRound(ctx, waiting)
+		round := landRound(turn, ctx, waiting)
 		landings = append(landings, round.settled...)
 		// What has just landed may be what the others wait for, or may mend the check.
 		if !slices.ContainsFunc(round.settled, func(landing api.Landing) bool { return landing.Landed }) {
@@ -69,7 +87,25 @@ func LandAll(ctx context.Context, p *engine.Project, opts api.LandRequest) ([]ap
 		}
 		waiting = round.heldBack
 	}
-	return turn.tidy(ctx, landings...), ctx.Err()
+	return turn.finish(ctx, landings...), ctx.Err()
+}
+
+// waitingAmong lists those of some issues that wait to land, or with no refs, all that do.
+func waitingAmong(t *engine.Txn, refs []string) ([]todo.Issue, error) {
+	named := map[todo.ID]bool{}
+	for _, ref := range refs {
+		issue, err := t.FindIssue(ref)
+		if err != nil {
+			return nil, err
+		}
+		named[issue.ID] = true
+	}
+	unwanted := func(issue todo.Issue) bool { return len(refs) > 0 && !named[issue.ID] }
+	return slices.DeleteFunc(t.AwaitingLanding(), unwanted), nil
+}
+
+func notLanded(issue todo.Issue, why error) api.Landing {
+	return api.Landing{ID: issue.ID, Commit: issue.Submission.Commit, Error: fault.From(why)}
 }
 
 // landingRound is the outcome of giving each waiting issue one turn.
@@ -81,6 +117,13 @@ type landingRound struct {
 	refusals []api.Landing
 }
 
+func (turn *landingTurn) landRoundInBatches(ctx context.Context, waiting []todo.Issue) landingRound {
+	batched, rest := turn.landBatches(ctx, waiting)
+	round := turn.landRound(ctx, rest)
+	round.settled = append(batched, round.settled...)
+	return round
+}
+
 func (turn *landingTurn) landRound(ctx context.Context, waiting []todo.Issue) landingRound {
 	var round landingRound
 	landOne := func(ctx context.Context, issue todo.Issue) {
@@ -89,7 +132,7 @@ func (turn *landingTurn) landRound(ctx context.Context, waiting []todo.Issue) la
 		// of this run brought it along, and to the user that is no repeat.
 		landing.Repeated = false
 		if err != nil {
-			landing = api.Landing{ID: issue.ID, Commit: issue.Submission.Commit, Error: fault.From(err)}
+			landing = notLanded(issue, err)
 		}
 		if errors.Is(err, errHeldBack) || fault.Is(err, fault.CheckBroken) {
 			round.heldBack = append(round.heldBack, issue)

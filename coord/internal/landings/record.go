@@ -26,6 +26,16 @@ type arrival struct {
 
 // setLanded is the one place where an issue stops waiting to land.
 func setLanded(t *engine.Txn, issue *todo.Issue, how arrival) error {
+	if err := noteArrival(t, issue, how); err != nil {
+		return err
+	}
+	t.RecordText(issue, journal.Audit, how.note)
+	t.Save(issue)
+	return nil
+}
+
+// noteArrival makes the changes from which the rule can tell that an issue has landed. The caller stores the issue.
+func noteArrival(t *engine.Txn, issue *todo.Issue, how arrival) error {
 	records := t.Issues().Submissions(issue.ID)
 	present := submissions.PresentRecord(issue, records)
 	if present < 0 {
@@ -40,8 +50,6 @@ func setLanded(t *engine.Txn, issue *todo.Issue, how arrival) error {
 	records[present].Unverified = how.unverified
 	t.Issues().PutSubmissions(issue.ID, records)
 	issue.Landing = todo.Landed
-	t.RecordText(issue, journal.Audit, how.note)
-	t.Save(issue)
 	return nil
 }
 
@@ -142,6 +150,20 @@ func setSquashed(t *engine.Txn, id session.Worktree, commit string) error {
 	return nil
 }
 
+// recordKilled records the move of a landing that was killed. That of a batch names no one commit,
+// so its issues are found as any others that the base has.
+func (turn *landingTurn) recordKilled(ctx context.Context, move git.Move) (err error) {
+	if move.Work == "" {
+		_, err = Recognise(ctx, turn.p)
+	} else {
+		err = turn.record(ctx, move, "")
+	}
+	if err != nil {
+		return err
+	}
+	return turn.Recorded()
+}
+
 // record marks the issues whose approved commits a move has landed: the one named,
 // if any, and those that came along in its history.
 func (turn *landingTurn) record(ctx context.Context, move git.Move, named todo.ID) error {
@@ -154,7 +176,7 @@ func (turn *landingTurn) record(ctx context.Context, move git.Move, named todo.I
 		return err
 	}
 	how := arrival{as: move.To, before: move.From, note: fmt.Sprintf("landed on %s as %.12s", move.Branch, move.To)}
-	err = recordLandings(ctx, turn.p, how, func(t *engine.Txn) ([]todo.Issue, error) {
+	return recordLandings(ctx, turn.p, how, func(t *engine.Txn) ([]todo.Issue, error) {
 		candidates := t.AwaitingLanding()
 		if issue, ok := t.Issues().Get(named); ok && issue.Landing == "" && issue.Approved() {
 			candidates = append(candidates, issue)
@@ -180,8 +202,4 @@ func (turn *landingTurn) record(ctx context.Context, move git.Move, named todo.I
 		}
 		return landed, nil
 	})
-	if err != nil {
-		return err
-	}
-	return turn.Recorded()
 }

@@ -24,7 +24,7 @@ func refuseLanding(t *engine.Txn, s *submissions.Survey, decision landing.Decisi
 		return fault.New(code, "%w %s: %s", errHeldBack, s.Issue, fmt.Sprintf(format, args...))
 	}
 	redo := fmt.Sprintf("td reopen %s, then drop it from the branch or leave it in the diff, and submit again", s.Issue)
-	done := fmt.Sprintf("if %s has this work already: td land %s --done", s.Base.Branch, s.Issue)
+	done := fmt.Sprintf("if %s has this work already: td land %s --done", s.Base.Name(), s.Issue)
 
 	relation := "its history holds unapproved work of"
 	switch decision.Obstacle {
@@ -37,12 +37,18 @@ func refuseLanding(t *engine.Txn, s *submissions.Survey, decision landing.Decisi
 			decision.Commit, other.ID).
 			WithHint("have someone else review it: td reopen %s, and submit it again", s.Issue)
 	case landing.Unreviewed:
+		if s.Unpushed[decision.Commit] {
+			return refuse(fault.ReviewRequired, "it builds on commit %.7s, which is only on the local %s, "+
+				"and which no approved diff shows", decision.Commit, s.Base.Branch).
+				WithHint("the approval stands: push that commit yourself, or have its issue approved; "+
+					"or td reopen %s, rebase it onto %s without that commit, and submit again", s.Issue, s.Base.Name())
+		}
 		from := ""
 		if other.ID != "" {
 			from = " of " + string(other.ID)
 		}
 		return refuse(fault.ReviewRequired, "it would add commit %.7s%s to %s, and no approved diff shows that commit",
-			decision.Commit, from, s.Base.Branch).
+			decision.Commit, from, s.Base.Name()).
 			WithHint("%s; %s", redo, done)
 	}
 

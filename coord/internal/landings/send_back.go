@@ -14,7 +14,7 @@ import (
 // sendBack returns an issue that could not land to its implementer and its
 // worktree, as a rejection does, and returns the cause with the next step.
 func (turn *landingTurn) sendBack(ctx context.Context, job landingJob, cause *fault.Error) error {
-	id, branch := job.issue.ID, job.base.Branch
+	id, branch := job.issue.ID, job.base.Name()
 	next := fmt.Sprintf("merge %s into its branch, mend it, then: td review %s", branch, id)
 	if cause.Code == fault.MergeConflict {
 		next += fmt.Sprintf("; or if %s has this work already: td land %s --done", branch, id)

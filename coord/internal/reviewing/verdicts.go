@@ -77,10 +77,10 @@ func ApproveOne(t *engine.Txn, issue *todo.Issue, verdict api.Verdict) (api.Resu
 // queueForLanding marks an approved issue as waiting to land, if its base lacks the submitted commit.
 func queueForLanding(t *engine.Txn, issue *todo.Issue) error {
 	submitted := issue.Submission
-	if !hasCommit(t, issue) || !submissions.Lands(issue, submitted.Worktree) {
+	if !hasCommit(t, issue) || !submissions.Lands(t, issue, submitted.Worktree) {
 		return nil
 	}
-	waits, err := t.BaseLacks(submitted.Worktree, submitted.Commit)
+	waits, err := submissions.HasYetToLand(t, issue)
 	if err != nil {
 		return err
 	}

@@ -139,7 +139,7 @@ func worktreeStates(t *engine.Txn, ids []session.Worktree) (map[session.Worktree
 func RecordLeftCommits(t *engine.Txn, issue *todo.Issue) error {
 	worktree := engine.WorktreeOf(issue)
 	underWay := len(issue.Implementers) > 0 && !issue.Settled()
-	hasBranch := t.Project.Repo != nil && worktree != "" && Lands(issue, worktree)
+	hasBranch := t.Project.Repo != nil && worktree != "" && Lands(t, issue, worktree)
 	if !underWay || !hasBranch {
 		return nil
 	}

@@ -21,7 +21,7 @@ import (
 // on record, and returns the commit that the diff starts from.
 func RecordSubmission(t *engine.Txn, issue *todo.Issue, commit string) (since string, err error) {
 	worktree := issue.Claim.Worktree
-	if commit == "" || !Lands(issue, worktree) {
+	if commit == "" || !Lands(t, issue, worktree) {
 		return issue.Claim.Commit, nil
 	}
 	s, err := TakeSurvey(t, issue, worktree, commit)
@@ -61,7 +61,10 @@ func RecordSubmission(t *engine.Txn, issue *todo.Issue, commit string) (since st
 			t.Warn("%s includes commits of %s, so it cannot land until that is approved too", issue.ID, owner)
 		}
 	}
-	addRecord(t, issue.ID, landing.Record{Commit: commit, Since: since, Owners: owners, BaseAt: s.Base.Tip})
+	warnOfUnpushed(t, s, shown)
+	addRecord(t, issue.ID, landing.Record{
+		Commit: commit, Since: since, Owners: owners, BaseAt: s.Base.Tip, UpstreamAt: s.Base.Upstream.Tip,
+	})
 	return since, nil
 }
 
@@ -113,7 +116,7 @@ func KeepUntilLanded(t *engine.Txn, issue *todo.Issue) error {
 // submission shows commits of that issue which have not landed.
 func RequireNoOwnCommits(t *engine.Txn, issue *todo.Issue) error {
 	submitted := issue.Submission
-	if !Lands(issue, submitted.Worktree) {
+	if !Lands(t, issue, submitted.Worktree) {
 		return nil
 	}
 	records := t.Issues().Submissions(issue.ID)
@@ -152,7 +155,7 @@ func barredOwners(t *engine.Txn, id todo.ID, record landing.Record) []todo.ID {
 // showsOwnCommits makes the test of RequireNoOwnCommits cheaply enough for a list. It
 // runs no git, so it counts another issue's commits as landed only if that issue is.
 func showsOwnCommits(t *engine.Txn, issue *todo.Issue) bool {
-	if issue.Submission.Commit == "" || !Lands(issue, issue.Submission.Worktree) {
+	if issue.Submission.Commit == "" || !Lands(t, issue, issue.Submission.Worktree) {
 		return false
 	}
 	records := t.Issues().Submissions(issue.ID)
@@ -211,7 +214,7 @@ func IsRejection(e journal.Entry) bool {
 }
 
 // Lands reports whether an issue's code has to be merged before others have it.
-// Work in the main checkout is where everyone looks already.
-func Lands(issue *todo.Issue, from session.Worktree) bool {
-	return issue.Workspace != "" || from != session.MainWorktree
+// Work in the main checkout is where everyone looks already, unless work lands on a remote.
+func Lands(t *engine.Txn, issue *todo.Issue, from session.Worktree) bool {
+	return issue.Workspace != "" || from != session.MainWorktree || t.LandMode().Remote()
 }

@@ -20,8 +20,7 @@ import (
 // Survey is what is known of the commits that one issue's work would add to its base.
 type Survey struct {
 	landing.Facts
-	Base     engine.Base
-	Upstream git.Upstream
+	Base engine.Base
 }
 
 // BaseOf is the branch that work from a worktree lands on.
@@ -39,6 +38,9 @@ func TakeSurvey(t *engine.Txn, issue *todo.Issue, worktree session.Worktree, com
 		Issue: issue.ID, Commit: commit, Owners: map[string]todo.ID{}, Issues: map[todo.ID]landing.Issue{},
 	}}
 	if err := findGraph(t, s, worktree); err != nil {
+		return nil, err
+	}
+	if err := findUnpushed(t, s, issue, worktree); err != nil {
 		return nil, err
 	}
 	issues := issuesWithCommits(t, s.Graph, issue)
@@ -64,17 +66,10 @@ func TakeSurvey(t *engine.Txn, issue *todo.Issue, worktree session.Worktree, com
 	return s, nil
 }
 
-// findGraph fills in the survey's base, upstream and graph.
+// findGraph fills in the survey's base and graph.
 func findGraph(t *engine.Txn, s *Survey, worktree session.Worktree) (err error) {
-	repo := t.Project.Repo
 	s.Base, err = BaseOf(t, worktree)
 	if err != nil || s.Base.Tip == "" {
-		return err
-	}
-	s.Upstream, err = engine.Fact(t, "upstream "+s.Base.Branch, func(ctx context.Context) (git.Upstream, error) {
-		return repo.Upstream(ctx, s.Base.Branch)
-	})
-	if err != nil {
 		return err
 	}
 	s.Graph, err = graph(t, s, s.Commit)
@@ -83,9 +78,9 @@ func findGraph(t *engine.Txn, s *Survey, worktree session.Worktree) (err error) 
 
 // graph has the commits that some tips reach, less those of the survey's base and upstream.
 func graph(t *engine.Txn, s *Survey, tips ...string) (landing.Graph, error) {
-	key := fmt.Sprint("graph ", tips, s.Base.Tip, s.Upstream.Tip)
+	key := fmt.Sprint("graph ", tips, s.Base.Tip, s.Base.Upstream.Tip)
 	return engine.Fact(t, key, func(ctx context.Context) (landing.Graph, error) {
-		return t.Project.Repo.Parents(ctx, tips, s.Base.Tip, s.Upstream.Tip)
+		return t.Project.Repo.Parents(ctx, tips, s.Base.Tip, s.Base.Upstream.Tip)
 	})
 }
 
@@ -188,7 +183,7 @@ func reconstructRecord(t *engine.Txn, s *Survey, issue *todo.Issue) (landing.Rec
 	submitted := issue.Submission
 	key := fmt.Sprint("shown ", submitted.Commit, submitted.Since, s.Base.Tip)
 	shown, err := engine.Fact(t, key, func(ctx context.Context) (landing.Graph, error) {
-		return t.Project.Repo.Parents(ctx, []string{submitted.Commit}, submitted.Since, s.Base.Tip, s.Upstream.Tip)
+		return t.Project.Repo.Parents(ctx, []string{submitted.Commit}, submitted.Since, s.Base.Tip, s.Base.Upstream.Tip)
 	})
 	if err != nil {
 		return landing.Record{}, err

@@ -88,13 +88,20 @@ func useOf(t *engine.Txn, id session.Worktree) worktreeUse {
 	return use
 }
 
-// baseHas reports whether the checkout's base is known to have a commit's changes. Git before 2.38 cannot
-// look for changes that were squashed or rebased, and then the answer is no.
+// baseHas reports whether the checkout's base, or its upstream, is known to have a commit's changes. Git
+// before 2.38 cannot look for changes that were squashed or rebased, and then the answer is no.
 func baseHas(ctx context.Context, p *engine.Project, s engine.Checkout, commit string) bool {
 	if s.Base.Tip == "" {
 		return false
 	}
 	held, err := p.Repo.Holds(ctx, s.Base.Base, commit)
+	if err == nil && held {
+		return true
+	}
+	// A squash on the upstream is on the workspace's record by now, so only the commit itself is looked for there.
+	if upstream := s.Base.Upstream.Tip; upstream != "" && upstream != s.Base.Tip {
+		held, err = p.Repo.IsAncestor(ctx, commit, upstream)
+	}
 	return err == nil && held
 }
 
@@ -103,7 +110,7 @@ func unmerged(ctx context.Context, p *engine.Project, s engine.Checkout) ([]remo
 	if s.Head == "" || baseHas(ctx, p, s, s.Head) {
 		return nil, nil
 	}
-	commits, err := p.Repo.Commits(ctx, s.Head, s.Base.Tip, s.Base.Squashed)
+	commits, err := p.Repo.Commits(ctx, s.Head, s.Base.Tip, s.Base.Squashed, s.Base.Upstream.Tip)
 	var unmerged []removal.Commit
 	for _, commit := range commits {
 		unmerged = append(unmerged, removal.Commit{Hash: commit.Hash, Subject: commit.Subject})

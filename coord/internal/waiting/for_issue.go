@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/landings"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
@@ -103,6 +104,7 @@ func waitForIssue(
 		return result, nil
 	}
 	return engine.RetryUntil(ctx, p, limit, fault.WrongStatus, func() (api.WaitResult, error) {
+		landings.NoticeUpstream(ctx, p)
 		return engine.Read(ctx, p, look)
 	})
 }

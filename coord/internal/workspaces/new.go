@@ -9,6 +9,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/commithook"
 	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/landings"
 	"github.com/tandem/tandem/coord/internal/planning"
 	"github.com/tandem/tandem/coord/internal/teardown"
 	"github.com/tandem/tandem/internal/fault"
@@ -40,6 +41,7 @@ func New(ctx context.Context, p *engine.Project, req api.NewWorkspace) (api.Crea
 	case p.Repo == nil:
 		return api.CreatedWorkspace{}, p.RequireGit()
 	}
+	landings.NoticeUpstream(ctx, p)
 	// An issue can be reserved only once its worktree exists, so it is chosen first.
 	// Callers take turns, or twenty agents would all choose the same issue.
 	var made newWorkspace
@@ -96,6 +98,12 @@ func (w *newWorkspace) add(ctx context.Context, p *engine.Project, req api.NewWo
 	start, base, err := startingPoint(ctx, p, req.Base, w.plan)
 	if err != nil {
 		return err
+	}
+	if start == "refs/heads/"+base {
+		start, err = startOnBase(ctx, p, w.plan, base)
+		if err != nil {
+			return err
+		}
 	}
 	name := cmp.Or(req.Name, freeName(ctx, p, &w.plan.issue))
 	w.worktree, err = p.Repo.AddWorktree(ctx, pathFor(p, name), name, start)

@@ -23,6 +23,8 @@ type workspacePlan struct {
 	layout *engine.Layout
 	// issue is the zero Issue if the workspace is for none.
 	issue todo.Issue
+	// needs are the commits as which the issue's dependencies landed.
+	needs []string
 	// setup is the workspace.setup command.
 	setup string
 	// stackedOn is the workspace whose branch was given as the base, if that is for an issue.
@@ -55,6 +57,7 @@ func planFor(t *engine.Txn, req api.NewWorkspace) (plan workspacePlan, err error
 	if err != nil || plan.issue.ID == "" {
 		return plan, err
 	}
+	plan.needs = landedDependencies(t, &plan.issue)
 	return plan, mayReserveFor(t, &plan.issue, "")
 }
 

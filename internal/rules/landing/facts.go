@@ -13,6 +13,9 @@ type Facts struct {
 	Commit string
 	// Graph has the commits that Commit reaches, less those of the base and its upstream.
 	Graph Graph
+	// Unpushed has the commits that were on the local base before the work took them in. It is empty
+	// unless work lands on the upstream, since otherwise the graph has no commit of the local base.
+	Unpushed Set
 	// Owners says which issue a commit was made for, where one is known.
 	Owners map[string]todo.ID
 	// Submissions are those, of any issue, that show a commit of the graph.

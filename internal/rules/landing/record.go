@@ -15,6 +15,8 @@ type Record struct {
 	Copies []string `json:"copies,omitempty"`
 	// BaseAt is the commit that the base was at when the work was submitted.
 	BaseAt string `json:"base_at,omitempty"`
+	// UpstreamAt is the same for the base's upstream, as last fetched.
+	UpstreamAt string `json:"upstream_at,omitempty"`
 	// LandedAs is the commit that the base was at once it had this work.
 	LandedAs string `json:"landed_as,omitempty"`
 	// Unverified says that the work landed on somebody's word, and that its

@@ -8,12 +8,13 @@ import (
 )
 
 // ToShow returns the commits that a new submission's diff has to show: all that
-// it would add, less the submissions that it is stacked on. A diff has only one
-// starting point, so another issue's commit is shown too if it sits on one of ours.
+// it would add, less the submissions that it is stacked on and what is only on the local
+// base. A diff has only one starting point, so those are shown too where they sit on one of ours.
 func ToShow(f Facts) Set {
 	own := Set{}
 	for commit := range f.Graph.Reach(f.Commit).Without(f.InBase()) {
-		if !f.stackedOn(commit) {
+		someoneElses := f.Unpushed[commit] && f.Owners[commit] != f.Issue
+		if !someoneElses && !f.stackedOn(commit) {
 			own[commit] = true
 		}
 	}
