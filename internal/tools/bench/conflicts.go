@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/tandem/tandem/internal/sys/disk"
 )
 
 const forecastFiles, forecastWorktrees = 20_000, 16
@@ -17,21 +19,25 @@ func (b *bench) conflicts() error {
 	if err != nil {
 		return err
 	}
-	calls := []call{b.in(dir, b.td, "conflicts")}
+	forecast := b.in(dir, b.td, "conflicts")
+	forecast.label = label{program: b.td}
+	calls := []call{forecast}
 	for _, worktree := range worktrees {
-		calls = append(calls, b.in(worktree, "git", "status"))
+		status := b.in(worktree, "git", "status")
+		status.label = label{program: "git", command: worktree}
+		calls = append(calls, status)
 	}
-	results, err := inTurn(5, calls)
+	r, err := b.inTurn(5, calls)
 	if err != nil {
 		return err
 	}
 	var statuses sample
-	for _, s := range results[1:] {
-		statuses.wall += s.wall
+	for _, status := range calls[1:] {
+		statuses.time += r[status.label].time
 	}
 	b.table([][]string{
 		{"16 worktrees, 20,000 files", "ms", "`git status` in each, ms", "ratio"},
-		{"conflicts", results[0].ms(), statuses.ms(), results[0].over(statuses)},
+		{"conflicts", r[forecast.label].ms(), statuses.ms(), r[forecast.label].over(statuses)},
 	})
 	return nil
 }
@@ -39,8 +45,14 @@ func (b *bench) conflicts() error {
 // busyRepository gives each worktree a commit and an uncommitted change, and each
 // pair of neighbours a file that both have changed.
 func (b *bench) busyRepository() (dir string, worktrees []string, err error) {
-	dir, err = b.repository("forecast", b.td)
-	if err != nil {
+	dir = filepath.Join(b.dir, "forecast")
+	for n := range forecastWorktrees {
+		worktrees = append(worktrees, fmt.Sprint(dir, "-", n))
+	}
+	if disk.Exists(dir + ".ready") {
+		return dir, worktrees, nil
+	}
+	if _, err := b.repository("forecast", b.td); err != nil {
 		return "", nil, err
 	}
 	for n := range forecastFiles {
@@ -51,16 +63,14 @@ func (b *bench) busyRepository() (dir string, worktrees []string, err error) {
 	if err := runAll(b.in(dir, "git", "add", "."), b.commitAll(dir, "Fill")); err != nil {
 		return "", nil, err
 	}
-	for n := range forecastWorktrees {
-		root := fmt.Sprint(dir, "-", n)
+	for n, root := range worktrees {
 		if err := b.addBusyWorktree(dir, root, n); err != nil {
 			return "", nil, err
 		}
-		worktrees = append(worktrees, root)
 	}
 	// Git reads again any file as new as its index, which would slow both sides.
 	time.Sleep(2 * time.Second)
-	return dir, worktrees, nil
+	return dir, worktrees, os.WriteFile(dir+".ready", nil, 0o666)
 }
 
 // addBusyWorktree makes the nth worktree of the repository in dir.

@@ -22,13 +22,31 @@ import (
 type shape struct {
 	name                   string
 	issues, open, sessions int
+	// epicSize, unless it is 0, puts the issues into epics of that many, each of which waits for the one before.
+	epicSize int
 }
+
+func small() shape   { return shape{name: "100", issues: 100, open: 100} }
+func usual() shape   { return shape{name: "10,000", issues: 10_000, open: 1000} }
+func huge() shape    { return shape{name: "100,000", issues: 100_000, open: 1000} }
+func allOpen() shape { return shape{name: "10,000 open", issues: 10_000, open: 10_000} }
+func chainedEpics() shape {
+	return shape{name: "chained epics", issues: 10_000, open: 10_000, epicSize: 100}
+}
+func manySessions() shape {
+	return shape{name: "5,000 sessions", issues: 10_000, open: 1000, sessions: 5000}
+}
+
+// justImported is like usual, but is never written to.
+func justImported() shape { return shape{name: "just imported", issues: 10_000, open: 1000} }
 
 const (
 	entriesPerIssue = 10
 	locksHeld       = 1000
 	// rareWord is in about one issue in a hundred.
 	rareWord = "idempotency"
+	// commonWord is in one text in five, and so in nearly every issue.
+	commonWord = "token"
 )
 
 // issueID spreads the numbers over all ids, as random ones are spread.
@@ -75,6 +93,7 @@ type exportedIssue struct {
 	Type        string    `json:"type"`
 	Priority    string    `json:"priority"`
 	Labels      []string  `json:"labels"`
+	Parent      string    `json:"parent_id,omitempty"`
 	CreatedAt   time.Time `json:"created_at"`
 	UpdatedAt   time.Time `json:"updated_at"`
 	ClosedAt    time.Time `json:"closed_at,omitzero"`
@@ -109,6 +128,9 @@ func (s shape) issue(p prose, n int) exported {
 	if n%10 == 5 {
 		e.Dependencies = []dependency{{e.Issue.ID, issueID(n - 3), "depends_on"}}
 	}
+	if s.epicSize > 0 {
+		s.putInEpic(&e, n)
+	}
 	for i := range entriesPerIssue {
 		message := p.sentence(11)
 		if i%5 == 0 {
@@ -122,10 +144,22 @@ func (s shape) issue(p prose, n int) exported {
 	return e
 }
 
+func (s shape) putInEpic(e *exported, n int) {
+	epic := n - n%s.epicSize
+	if n > epic {
+		e.Issue.Parent = issueID(epic)
+		return
+	}
+	e.Issue.Type = "epic"
+	if n > 0 {
+		e.Dependencies = []dependency{{e.Issue.ID, issueID(n - s.epicSize), "depends_on"}}
+	}
+}
+
 // export writes the project's issues to a file, and returns its path. It makes them one at a time to keep this
 // process small, because the system never reports a child's peak memory as less than its parent's.
 func (b *bench) export(s shape) (string, error) {
-	path := filepath.Join(b.dir, fmt.Sprintf("export-%d-%d.json", s.issues, s.open))
+	path := filepath.Join(b.dir, fmt.Sprintf("export-%d-%d-%d.json", s.issues, s.open, s.epicSize))
 	if disk.Exists(path) {
 		return path, nil
 	}
@@ -162,10 +196,7 @@ func (b *bench) repository(name, program string) (string, error) {
 
 // project returns the directory of a project of that shape for a program.
 func (b *bench) project(s shape, program string) (string, error) {
-	name := fmt.Sprintf("project-%d-%d-%d", s.issues, s.open, s.sessions)
-	if program == b.peer {
-		name += "-peer"
-	}
+	name := "project-" + strings.NewReplacer(",", "", " ", "-").Replace(s.name) + b.suffix(program)
 	dir := filepath.Join(b.dir, name)
 	if disk.Exists(dir + ".ready") {
 		return dir, nil

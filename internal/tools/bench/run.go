@@ -5,6 +5,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,6 +20,9 @@ import (
 type call struct {
 	dir, stdin string
 	env, args  []string
+	// stdout is nil to throw the output away.
+	stdout io.Writer
+	label  label
 }
 
 // in runs commands in a directory as one Claude Code conversation, with a scratch
@@ -45,14 +49,15 @@ func (c call) as(name string) call {
 
 // sample is what one process cost.
 type sample struct {
-	wall      time.Duration
+	// time is how long it took, and cpu how long it and its children had a processor.
+	time, cpu time.Duration
 	peakBytes int64
 }
 
 func (c call) run() (sample, error) {
 	var stderr bytes.Buffer
 	cmd := exec.Command(c.args[0], c.args[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stderr = c.dir, c.env, &stderr
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.dir, c.env, c.stdout, &stderr
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
 	}
@@ -60,7 +65,7 @@ func (c call) run() (sample, error) {
 	if err := cmd.Run(); err != nil {
 		return sample{}, fmt.Errorf("%.200s: %w: %.500s", strings.Join(c.args, " "), err, stderr.String())
 	}
-	s := sample{wall: time.Since(start)}
+	s := sample{time: time.Since(start), cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
 	if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
 		s.peakBytes = usage.Maxrss
 		if runtime.GOOS != "darwin" {
@@ -77,44 +82,6 @@ func runAll(calls ...call) error {
 		}
 	}
 	return nil
-}
-
-// inTurn runs each call once a round, so that a slow moment of the machine falls
-// on all alike. It returns their median times and their greatest peaks.
-func inTurn(rounds int, calls []call) ([]sample, error) {
-	if err := runAll(calls...); err != nil { // to warm the caches
-		return nil, err
-	}
-	samples := make([][]sample, len(calls))
-	for range rounds {
-		for i, c := range calls {
-			s, err := c.run()
-			if err != nil {
-				return nil, err
-			}
-			samples[i] = append(samples[i], s)
-		}
-	}
-	results := make([]sample, len(calls))
-	for i := range results {
-		results[i] = summarize(samples[i])
-	}
-	return results, nil
-}
-
-// summarize returns the median time and the greatest peak of several samples.
-func summarize(samples []sample) sample {
-	var walls []time.Duration
-	var peak int64
-	for _, s := range samples {
-		walls = append(walls, s.wall)
-		peak = max(peak, s.peakBytes)
-	}
-	return sample{wall: median(walls), peakBytes: peak}
-}
-
-func median(times []time.Duration) time.Duration {
-	return slices.Sorted(slices.Values(times))[len(times)/2]
 }
 
 func (b *bench) buildEmptyProgram() error {
