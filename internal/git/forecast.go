@@ -6,6 +6,8 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -39,21 +41,20 @@ type Collision struct {
 
 // Forecast merges each pair that changes a common path, counting uncommitted and
 // untracked files. It writes nothing to the repository or to any worktree, and
-// passes over a worktree that is removed while it runs.
-func (r *Repo) Forecast(ctx context.Context, sides []Side, pairs []Pair) ([]Collision, error) {
+// passes over a worktree that is removed while it runs. It also returns the outcomes
+// of the merges, for the next forecast.
+func (r *Repo) Forecast(ctx context.Context, sides []Side, pairs []Pair, how Merging) ([]Collision, Outcomes, error) {
 	s, err := r.newScratch()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer s.remove()
 	comparisons, err := s.prepareComparisons(ctx, sides, pairs)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	for base, group := range groupByBase(comparisons) {
-		if err := s.mergeGroup(ctx, base, group); err != nil {
-			return nil, err
-		}
+	if err := s.merge(ctx, comparisons, how); err != nil {
+		return nil, nil, err
 	}
 	// The files of a half-removed worktree look like deletions, which would be false conflicts.
 	removed := make([]bool, len(sides))
@@ -61,13 +62,20 @@ func (r *Repo) Forecast(ctx context.Context, sides []Side, pairs []Pair) ([]Coll
 		removed[i] = r.wasRemoved(side)
 	}
 	var found []Collision
+	outcomes := Outcomes{}
 	for _, c := range comparisons {
+		if len(c.shared) > 0 && allUTF8(c.conflicts) {
+			outcomes[c.name] = c.conflicts
+		}
 		if !removed[c.A] && !removed[c.B] {
 			found = append(found, c.collisions()...)
 		}
 	}
-	return found, nil
+	return found, outcomes, nil
 }
+
+// allUTF8 reports whether some paths could be kept as JSON, which would garble any other bytes.
+func allUTF8(paths []string) bool { return utf8.ValidString(strings.Join(paths, "\n")) }
 
 // prepareComparisons finds what each side has changed, and then what each pair needs merged.
 // It ignores an error that comes from a worktree having been removed meanwhile.
@@ -120,18 +128,40 @@ func groupByBase(comparisons []*comparison) map[string][]*comparison {
 	return groups
 }
 
-// mergeGroup makes the merges of one base, in a batch for each processor.
-func (s *scratch) mergeGroup(ctx context.Context, base string, group []*comparison) error {
-	m, err := s.repo.newMerger(ctx, s.git, base)
-	if err != nil {
-		return err
+// batch is the merges that one git process makes.
+type batch struct {
+	merger      *merger
+	comparisons []*comparison
+}
+
+// merge finds the conflicts of each comparison: in an earlier outcome if it can, and otherwise by merging.
+func (s *scratch) merge(ctx context.Context, comparisons []*comparison, how Merging) error {
+	var batches []batch
+	total := 0
+	for base, group := range groupByBase(comparisons) {
+		m, err := s.repo.newMerger(ctx, s.git, base)
+		if err != nil {
+			return err
+		}
+		defer m.close()
+		if err := m.nameMerges(ctx, base, group); err != nil {
+			return err
+		}
+		unknown := takeOutcomes(group, how.Earlier)
+		total += len(unknown)
+		const maxBatch = 500 // git frees little memory between merges
+		for some := range slices.Chunk(unknown, min(maxBatch, 1+len(unknown)/runtime.GOMAXPROCS(0))) {
+			batches = append(batches, batch{m, some})
+		}
 	}
-	defer m.close()
-	const maxBatch = 500 // git frees little memory between merges
-	batchSize := min(maxBatch, 1+len(group)/runtime.GOMAXPROCS(0))
-	batches := slices.Collect(slices.Chunk(group, batchSize))
+	count := how.counter(total)
+	count(0)
 	return inParallel(ctx, len(batches), func(ctx context.Context, i int) error {
-		return m.mergeBatch(ctx, batches[i])
+		if err := batches[i].merger.mergeBatch(ctx, batches[i].comparisons); err != nil {
+			return err
+		}
+		count(len(batches[i].comparisons))
+		return nil
 	})
 }
 

@@ -46,6 +46,8 @@ func TestForecastPassesOverAWorktreeThatIsRemovedMeanwhile(t *testing.T) {
 	}
 	main.Git("worktree", "remove", "../gone")
 
-	found := must(repo.Forecast(t.Context(), sides, []git.Pair{{A: 0, B: 1}, {A: 0, B: 2}, {A: 1, B: 2}}))
+	pairs := []git.Pair{{A: 0, B: 1}, {A: 0, B: 2}, {A: 1, B: 2}}
+	found, _, err := repo.Forecast(t.Context(), sides, pairs, git.Merging{})
+	check(err)
 	equal(t, "collisions", found, []git.Collision{{Pair: git.Pair{A: 0, B: 1}, Path: "f", Conflict: true}})
 }

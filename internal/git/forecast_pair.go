@@ -12,6 +12,7 @@ type comparison struct {
 
 	shared    []string     // the paths that both sides change
 	request   mergeRequest // zero if there is nothing to merge
+	name      string       // of the merge, in Outcomes
 	conflicts []string
 	// historyMissing is set in place of a merge; see Collision.
 	historyMissing bool

@@ -25,6 +25,12 @@ func lines(n int, text string) string {
 // forecast compares all worktrees, with the main one as the base of the others.
 func forecast(t testing.TB, dir gittest.Dir) []string {
 	t.Helper()
+	found, _ := forecastMerging(t, dir, git.Merging{})
+	return found
+}
+
+func forecastMerging(t testing.TB, dir gittest.Dir, how git.Merging) ([]string, git.Outcomes) {
+	t.Helper()
 	repo := open(t, dir)
 	var sides []git.Side
 	var pairs []git.Pair
@@ -35,11 +41,13 @@ func forecast(t testing.TB, dir gittest.Dir) []string {
 			pairs = append(pairs, git.Pair{A: i, B: j, OntoBase: j == 0})
 		}
 	}
+	collisions, outcomes, err := repo.Forecast(t.Context(), sides, pairs, how)
+	check(err)
 	var found []string
-	for _, c := range must(repo.Forecast(t.Context(), sides, pairs)) {
+	for _, c := range collisions {
 		found = append(found, fmt.Sprint(sides[c.A].Worktree.ID, " ", sides[c.B].Worktree.ID, " ", c.Path, " ", c.Conflict))
 	}
-	return found
+	return found, outcomes
 }
 
 // fingerprint sums up every file under dir.
@@ -107,6 +115,39 @@ func TestForecast(t *testing.T) {
 			equal(t, "forecast", forecast(t, main), c.want)
 			equal(t, "files afterwards", fingerprint(main.Sub("..").Path), before)
 		})
+	}
+}
+
+func TestForecastMergesOnlyWhatHasChanged(t *testing.T) {
+	main := gittest.Init(t)
+	main.Commit("f", lines(0, ""))
+	a, b, c := main.Worktree("a"), main.Worktree("b"), main.Worktree("c")
+	a.Commit("f", lines(1, "a"))
+	b.Write("f", lines(1, "b"))
+	c.Write("f", lines(9, "c"))
+	localAttributes := main.Sub(".git/info")
+
+	var earlier git.Outcomes
+	for _, step := range []struct {
+		name              string
+		do                func()
+		merges, conflicts int
+	}{
+		{"at first", func() {}, 3, 1},
+		{"with nothing changed", func() {}, 0, 1},
+		{"after an edit", func() { c.Write("f", lines(1, "c")) }, 2, 3},
+		{"after the base moved", func() { main.Commit("g", "landed") }, 0, 3},
+		{"with the base's attributes", func() { main.Commit(".gitattributes", "f merge=union\n") }, 3, 0},
+		{"with the clone's attributes", func() { localAttributes.Write("attributes", "f merge=mine\n") }, 3, 3},
+		{"with a driver", func() { main.Git("config", "merge.mine.driver", "true") }, 3, 0},
+	} {
+		step.do()
+		merges := -1
+		var found []string
+		how := git.Merging{Earlier: earlier, Progress: func(done, _ int) { merges = done }}
+		found, earlier = forecastMerging(t, main, how)
+		equal(t, "merges "+step.name, merges, step.merges)
+		equal(t, "conflicts "+step.name, strings.Count(strings.Join(found, "\n"), "true"), step.conflicts)
 	}
 }
 

@@ -44,9 +44,14 @@ func (s *scratch) borrowObjects() error {
 
 func (s *scratch) remove() { _ = os.RemoveAll(s.dir) }
 
+// scratchDate is the date of every commit in a scratch store, so that the same files always make the same commit.
+// It is in 2096, since git walks history fastest where no commit is older than its parent.
+const scratchDate = "@4000000000 +0000"
+
 // redirect makes a command write its objects to the scratch store.
 func (s *scratch) redirect(c command) command {
-	return c.with("GIT_OBJECT_DIRECTORY="+s.dir).configured("core.fsync=none", "core.looseCompression=0")
+	return c.with("GIT_OBJECT_DIRECTORY="+s.dir, "GIT_AUTHOR_DATE="+scratchDate, "GIT_COMMITTER_DATE="+scratchDate).
+		configured("core.fsync=none", "core.looseCompression=0")
 }
 
 // in runs git on a worktree's files. Git LFS stores a copy of each large file that

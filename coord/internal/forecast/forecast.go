@@ -2,12 +2,14 @@ package forecast
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/internal/lists"
+	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/workspace"
 )
@@ -37,7 +39,12 @@ func forecast(ctx context.Context, p *engine.Project, involving []session.Worktr
 			sides[i].Base = s.Base.Base
 		}
 	}
-	found, err := p.Repo.Forecast(ctx, sides, pairs)
+	how := git.Merging{Earlier: p.Store.Merges(), Progress: progressFor(p)}
+	found, outcomes, err := p.Repo.Forecast(ctx, sides, pairs, how)
+	// A forecast for a few worktrees would forget what is known of the others.
+	if involving == nil && len(outcomes) > 0 {
+		p.Store.KeepMerges(outcomes)
+	}
 	for _, c := range found {
 		kind := workspace.Overlap
 		if c.Conflict {
@@ -51,6 +58,22 @@ func forecast(ctx context.Context, p *engine.Project, involving []session.Worktr
 		collisions = append(collisions, workspace.Collision{A: a, B: b, Path: c.Path, Kind: kind})
 	}
 	return collisions, err
+}
+
+// progressFor tells a person at the command line how a long forecast is getting on: when it starts to merge, and
+// after each tenth. Other callers would show those lines only afterwards.
+func progressFor(p *engine.Project) func(done, total int) {
+	const worthTelling = 500 // merges, which take about a second
+	if p.Options.Source != journal.FromCLI {
+		return nil
+	}
+	toldTenths := -1
+	return func(done, total int) {
+		if total >= worthTelling && done*10/total > toldTenths {
+			toldTenths = done * 10 / total
+			p.Notify(fmt.Sprintf("merging pairs of worktrees: %d of %d", done, total))
+		}
+	}
 }
 
 // withBases adds, as checkouts with no files, the bases that are checked out nowhere.
