@@ -16,6 +16,8 @@ var (
 	sectionMarker = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^<!-- *[A-Z_:]+:(BEGIN|END) *-->$`)
 	})
+	// criterionNumber matches the #1 in "- [ ] #1 It works", which here would be read as the number of an issue.
+	criterionNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(- \[.\] )#\d+ `) })
 	// backlogComment matches a comment: its fields, and then its text between two lines of dashes.
 	backlogComment = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?ms)((?:^\w+:[^\n]*\n)+)---\n(.*?)\n---$`)
@@ -61,9 +63,9 @@ func (b *backlogReader) readSections(d *draft, body string) {
 		case "", "description":
 			issue.Description = paragraphs(issue.Description, content)
 		case "acceptance criteria":
-			issue.Acceptance = paragraphs(issue.Acceptance, content)
+			issue.Acceptance = paragraphs(issue.Acceptance, unnumbered(content))
 		case "definition of done":
-			issue.Acceptance = paragraphs(issue.Acceptance, "Definition of done:\n"+content)
+			issue.Acceptance = paragraphs(issue.Acceptance, "Definition of done:\n"+unnumbered(content))
 		case "implementation plan":
 			d.addField("plan", journal.Decision, content)
 		case "implementation notes":
@@ -80,6 +82,8 @@ func (b *backlogReader) readSections(d *draft, body string) {
 		}
 	}
 }
+
+func unnumbered(criteria string) string { return criterionNumber().ReplaceAllString(criteria, "$1") }
 
 func (b *backlogReader) readComments(d *draft, content string) {
 	comments := backlogComment().FindAllStringSubmatch(content, -1)
