@@ -1,11 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/text"
 )
 
 func (a *app) configCommand() *cobra.Command {
@@ -25,11 +29,7 @@ func (a *app) configCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				var rows [][]cell
-				for _, s := range settings {
-					rows = append(rows, []cell{{s.Key, blue}, {s.Value, plain}, {s.Help, faint}})
-				}
-				return emit(a, settings, func(p *page) { p.table("", rows) })
+				return emit(a, settings, func(p *page) { p.settings(settings) })
 			}),
 		},
 		&cobra.Command{
@@ -61,4 +61,19 @@ func (a *app) configCommand() *cobra.Command {
 			}),
 		},
 	)
+}
+
+// settings prints each setting with its help below it. Side by side, a long value would push every help off the screen.
+func (p *page) settings(settings []coord.Setting) {
+	const indent, usualWidth = "    ", 100
+	room := cmp.Or(p.width, usualWidth) - len(indent)
+	for _, s := range settings {
+		p.put(blue, s.Key)
+		setting := strings.TrimSpace(s.Key + " = " + text.Line(s.Value))
+		wrapped := strings.ReplaceAll(ansi.Wordwrap(setting, room, ""), "\n", "\n"+indent)
+		p.line("%s", strings.TrimPrefix(wrapped, s.Key))
+		for line := range strings.SplitSeq(ansi.Wordwrap(s.Help, room, ""), "\n") {
+			p.styledLine(faint, "%s%s", indent, line)
+		}
+	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,12 +32,22 @@ func (a *app) createCommandOf(kind *todo.Type) *cobra.Command {
 			}
 			if f.Title == nil {
 				f.Title = new(strings.Join(args, " "))
+				a.warnOfSeveralTitles(args)
 			}
 			return a.emitResult(project.Issues().Create(ctx, f.Fields))
 		}),
 	}
 	f.declare(cmd)
 	return cmd
+}
+
+// warnOfSeveralTitles notes the likely mistake in td create "Parse dates" "Print dates". Words that are not quoted,
+// as in td create Parse dates, are meant as one title.
+func (a *app) warnOfSeveralTitles(args []string) {
+	quoted := func(arg string) bool { return strings.Contains(arg, " ") }
+	if len(args) > 1 && slices.ContainsFunc(args, quoted) {
+		a.warn("the arguments were joined into one title; to create several issues at once: td import PLAN.md")
+	}
 }
 
 func (a *app) updateCommand() *cobra.Command {
