@@ -96,6 +96,8 @@ func readMarkdown(r io.Reader) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Text that was pasted from a page has no-break spaces, which look like any other but mean nothing to Markdown.
+	source = strings.ReplaceAll(source, "\u00a0", " ")
 	matter, body := cutFrontMatter(source)
 	// Two rules with a task between them are no front matter.
 	if fields, err := readFrontMatter(matter); err == nil && !checkboxLine().MatchString(matter) {

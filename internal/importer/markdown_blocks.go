@@ -38,7 +38,7 @@ func (b *block) holdsTasks() bool {
 
 // checkbox also takes the marks that other tools give to work that is begun or dropped, so that it is not lost.
 var checkbox = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\[[ \x{a0}]*([xX~/-]?)[ \x{a0}]*\](?:[\s\x{a0}]+|$)`)
+	return regexp.MustCompile(`^\[ *([xX~/-]?) *\](?:\s+|$)`)
 })
 
 // blockReader divides a file's lines among its blocks. goldmark says where each block begins, and the text is then

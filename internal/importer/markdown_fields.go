@@ -49,8 +49,8 @@ func continuation(lines []bodyLine, isBullet, isBare bool) []bodyLine {
 	for ; end < len(lines) && !isBlank(lines[end].text); end++ {
 		line := lines[end].text
 		indented := indentOf(line) > indentOf(lines[0].text)
-		listed := isBare && !isBullet
-		if fieldLine().MatchString(line) || !indented && !listed {
+		goesOn := indented || (isBare && !isBullet)
+		if !goesOn || fieldLine().MatchString(line) {
 			break
 		}
 	}

@@ -37,7 +37,7 @@ type Wait struct{ Issue, On todo.ID }
 type recogniser struct {
 	Recognised
 	Occasion
-	past Past
+	past    Past
 	earlier []earlierOutline
 	// ids has each item's id here, and stored the issues of those that were imported before.
 	ids    map[*item]todo.ID
@@ -82,7 +82,8 @@ func (r *recogniser) recognise(o *outline) string {
 		return r.freeAlias(o)
 	}
 	earlier, likeness := r.earlier[closest], likenesses[closest]
-	if !likeness.SameTitle || likeness.EarlierFileExists && !likeness.SamePath {
+	copied := likeness.EarlierFileExists && !likeness.SamePath
+	if copied || !likeness.SameTitle {
 		r.adjust(cmp.Or(earlier.items[0].path, "stdin"),
 			"taken for an edit of the plan that was imported from here; if it is another, import it with --as-new")
 	}

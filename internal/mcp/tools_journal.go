@@ -18,7 +18,7 @@ func (s *server) addJournalTools() {
 	}, addEvent)
 	addProjectTool(s, tool{
 		name:        "task_pack",
-		description: "Brief yourself on a task: its goal, handoff and reasoning, and its parents and dependencies.",
+		description: "Brief yourself on a task: goal, handoff, reasoning, parents and dependencies.",
 		readOnly:    true,
 	}, packTask)
 	addProjectTool(s, tool{
