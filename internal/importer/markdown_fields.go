@@ -15,7 +15,7 @@ import (
 
 // fieldLine matches "Priority: P1", also as a bullet and with its name in bold.
 var fieldLine = sync.OnceValue(func() *regexp.Regexp {
-	const names = `id|type|priority|labels|touches|depends on|depends|dependencies|acceptance criteria|acceptance`
+	const names = `id|type|priority|labels|touches|depends +on|depends|dependencies|acceptance +criteria|acceptance`
 	return regexp.MustCompile(`(?i)^\s*([-*+]\s+)?(?:\*\*)?(` + names + `)(?::\*\*|\*\*:|:)\s*(.*)$`)
 })
 
@@ -29,7 +29,7 @@ func (p *planReader) readFields(i *item, lines []bodyLine) []bodyLine {
 			others = append(others, lines[n])
 			continue
 		}
-		name, value := strings.ToLower(match[2]), strings.TrimSpace(match[3])
+		name, value := strings.ToLower(strings.Fields(match[2])[0]), strings.TrimSpace(match[3])
 		more := continuation(lines[n:], match[1] != "", value == "")
 		value = strings.TrimSpace(value + "\n" + dedent(more))
 		if err := p.setField(i, name, value); err != nil {
@@ -74,7 +74,7 @@ func (p *planReader) setField(i *item, name, value string) error {
 		}
 	case "touches":
 		return i.addTouches(listed(value))
-	case "acceptance", "acceptance criteria":
+	case "acceptance":
 		i.Issue.Acceptance = strings.TrimSpace(i.Issue.Acceptance + "\n" + value)
 	default:
 		p.written[i] = append(p.written[i], unbulleted(value)...)

@@ -70,7 +70,7 @@ func TestPlansAsPeopleSaveThem(t *testing.T) {
 			"CRLF":            func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
 			"CR":              func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 			"trailing spaces": func(s string) string { return "\n" + strings.ReplaceAll(s, "\n", "  \n") },
-			"no-break spaces": strings.NewReplacer("- [ ] ", "-\u00a0[\u00a0] ", "Depends on", "Depends\u00a0on").Replace,
+			"no-break spaces": strings.NewReplacer("- [ ] ", "-\u00a0[\u00a0] ", "Depends on", "Depends\u00a0 on").Replace,
 			"UTF-16": func(s string) string {
 				s, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
 				return s
