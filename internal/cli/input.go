@@ -119,14 +119,20 @@ func (a *app) readStdin(ctx context.Context, giveUp <-chan time.Time) (string, e
 	case <-giveUp:
 		return "", nil
 	case <-ctx.Done():
-		return "", ctx.Err()
+		return "", interruptedReading()
 	}
 	select {
 	case err := <-done:
 		return content, err
 	case <-ctx.Done():
-		return "", ctx.Err()
+		return "", interruptedReading()
 	}
+}
+
+// interruptedReading is the answer to Ctrl-C from someone who may have meant it to end their text.
+func interruptedReading() error {
+	return fault.New(fault.Failed, "interrupted while reading stdin; nothing was stored").
+		WithHint("to end a text that you type, press Ctrl-D on an empty line")
 }
 
 // descriptor returns the file descriptor behind a stream, or -1 if the stream is not a file.
