@@ -135,11 +135,32 @@ func invokeCopilot(job Job) (Invocation, error) {
 
 	args = append(args, "--trust-folder", "--allow-tool=write", "--allow-tool="+ServerName)
 	for _, command := range job.commands() {
-		if !strings.HasPrefix(command, "td ") {
-			args = append(args, "--allow-tool=shell("+command+":*)")
+		name := copilotCommandName(command)
+		rule := "--allow-tool=shell(" + name + ":*)"
+		if name != "" && name != "td" && !slices.Contains(args, rule) {
+			args = append(args, rule)
 		}
 	}
-	return Invocation{Args: args}, nil
+	run := Invocation{Args: args}
+	if job.Check != "" {
+		run.Note = "it may run: " + job.Check
+	}
+	return run, nil
+}
+
+// copilotCommandName is as much of a command as Copilot's rules can match: the program and, for git, its subcommand.
+// A rule for "make test" would match nothing, so a check's programs are allowed with any arguments.
+func copilotCommandName(command string) string {
+	words := strings.Fields(command)
+	for i, word := range words {
+		if word == "git" && i+1 < len(words) {
+			return "git " + words[i+1]
+		}
+		if !strings.Contains(word, "=") {
+			return word
+		}
+	}
+	return ""
 }
 
 func readCopilot(r *Report, event gjson.Result) {

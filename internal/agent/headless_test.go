@@ -33,7 +33,7 @@ func invoked(t *testing.T, job agent.Job) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return fmt.Sprint(run.Args, run.Env, run.Files, run.Links)
+	return fmt.Sprint(run.Args, run.Env, run.Files, run.Links, run.Note)
 }
 
 func TestEveryAgentGetsItsServerAndNoWholesaleRights(t *testing.T) {
@@ -65,6 +65,15 @@ func TestEveryAgentGetsItsServerAndNoWholesaleRights(t *testing.T) {
 func TestCodexIsNotGivenTheTrustThatItWouldSave(t *testing.T) {
 	got := invoked(t, newJob(session.Codex, ""))
 	if strings.Contains(got, "--trust") || !strings.Contains(got, `env_vars=["HOME","PGPASSWORD","TD_SESSION_ID"]`) {
+		t.Error(got)
+	}
+}
+
+func TestCopilotIsAllowedTheChecksProgramsButNotAllOfTD(t *testing.T) {
+	job := newJob(session.Copilot, "")
+	job.Check = "CI=1 make test && td lint"
+	got := invoked(t, job)
+	if !strings.Contains(got, "shell(git mv:*) --allow-tool=shell(make:*)]") || strings.Contains(got, "shell(td") {
 		t.Error(got)
 	}
 }

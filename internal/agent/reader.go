@@ -42,7 +42,7 @@ type Reader struct {
 }
 
 const (
-	// longestEvent is how much of a line is read. An event has its type and its ids before any long text.
+	// longestEvent is how much of a line is read. Only a tool's output is longer, and that follows the event's ids.
 	longestEvent = 1 << 20
 	plainLines   = 12
 )
