@@ -138,11 +138,12 @@ func failureNamedIn(message string) Failure {
 		"too many requests", "out of credits", "credit balance", "at capacity", "overloaded", "high demand"):
 		return UsageLimit
 	case mentions(message, "unauthorized", "unauthenticated", "authentication", "not logged in", "/login",
-		"sign in again", "api key", "api_key", "auth method"):
+		"sign in again", "api key", "api_key", "auth method", "missing environment variable"):
 		return LoggedOut
 	case mentions(message, "not trusted", "untrusted", "trusted directory", "trust required"):
 		return NeedsPermission
-	case mentions(message, "econnrefused", "enotfound", "unable to connect", "model not found"):
+	case mentions(message, "econnrefused", "enotfound", "unable to connect", "cannot connect", "connection error",
+		"error sending request", "fetch failed", "model not found"):
 		return CannotStart
 	}
 	var status int64
