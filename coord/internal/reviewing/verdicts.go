@@ -137,6 +137,11 @@ func recordVerdict(
 	if err := requireSubmittedCommit(issue, verdict); err != nil {
 		return err
 	}
+	if assignment, startedByRun := t.Assignment(); startedByRun {
+		if err := assignment.MayJudge(issue); err != nil {
+			return err
+		}
+	}
 	commit := issue.Submission.Commit
 	entry := journal.Entry{Issue: issue.ID, Type: journal.Reviewed, Text: verdict.Reason, Verdict: review.Verdict{
 		Decision: decision, Independence: independence, Commit: commit, RequestedBy: issue.RequestedBy,

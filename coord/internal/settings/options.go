@@ -47,6 +47,7 @@ func Options() []Option {
 			Key: engine.BaseKey, Accept: acceptBase,
 			help: "the branch that work lands on, unless its workspace names another",
 		},
+		commandOption(engine.NotifyKey, "a shell command that hears of td run's questions, blocked issues and end"),
 		commandOption(engine.SetupKey, "a shell command to run in each new workspace"),
 		{
 			Key: engine.LandModeKey, Accept: acceptLandMode,

@@ -11,6 +11,9 @@ import (
 // Judge applies the review policy to the caller.
 func Judge(t *engine.Txn, issue *todo.Issue) (review.Independence, error) {
 	independence, err := t.Policy().Judge(review.PartyOf(t.Me), issue.Implementers)
+	if assignment, startedByRun := t.Assignment(); startedByRun && err == nil {
+		independence, err = assignment.MayApprove(issue, t.Policy(), independence)
+	}
 	if err != nil {
 		refusal := fault.From(err)
 		refusal.Message = "cannot approve " + string(issue.ID) + ": " + refusal.Message

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/sys/proctable"
+	"github.com/tandem/tandem/session"
 )
 
 // namedProcess is a process, with what it may be known as.
@@ -77,6 +78,19 @@ func ancestorsOf(p process) ancestors {
 		}
 		line = append(line, named(parent))
 		p = parent
+	}
+	return line
+}
+
+// below leaves out a process and all that are above it. It changes nothing if that process is no ancestor.
+func (line ancestors) below(top session.Process) ancestors {
+	if top == "" {
+		return line
+	}
+	for i, p := range line {
+		if p.identity() == top {
+			return line[:i]
+		}
 	}
 	return line
 }

@@ -20,7 +20,7 @@ import (
 // from its host, and is believed over anything else. For a shell command it is the zero Actor.
 func Detect(env environ.Env, told session.Actor) conversation.Report {
 	self, _ := inspect(os.Getpid())
-	line := ancestorsOf(self)
+	line := ancestorsOf(self).below(session.Process(env.Get(RunnerVariable)))
 	nearest := line.nearestAgent(self.Terminal)
 	who := innermost(env, nearest)
 	if told.Kind != "" {

@@ -10,6 +10,10 @@ import (
 // LauncherVariable names the process that started an agent and waits for it.
 const LauncherVariable = "TD_LAUNCHER"
 
+// RunnerVariable names the td run that started a worker or a reviewer. Each of those is an actor of its own, so
+// an agent that started the run is not looked for among its ancestors.
+const RunnerVariable = "TD_RUNNER"
+
 // forcedName is the value of TD_SESSION_ID. It ignores space around the name, such as the carriage return
 // that a settings file with CRLF line ends leaves there.
 func forcedName(env environ.Env) string { return strings.TrimSpace(env.Get("TD_SESSION_ID")) }
