@@ -6,6 +6,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/checking"
 	"github.com/tandem/tandem/coord/internal/reviewing"
+	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -18,6 +19,26 @@ func (p *Project) Reviews() Reviews { return Reviews{p} }
 // Diff returns what was submitted, which is the same from every worktree.
 func (r Reviews) Diff(ctx context.Context, req DiffRequest) (Diff, error) {
 	return reviewing.Diff(ctx, r.p.engine, req)
+}
+
+// DiffOfPaths is Diff for only some files, directories or globs.
+func (r Reviews) DiffOfPaths(ctx context.Context, req DiffRequest, paths ...string) (Diff, error) {
+	return reviewing.Diff(ctx, r.p.engine, req, paths...)
+}
+
+// Assess says what a reviewer should know of an issue's submission. It runs no check.
+func (r Reviews) Assess(ctx context.Context, ref string) (Assessment, error) {
+	return reviewing.Assess(ctx, r.p.engine, ref)
+}
+
+// Queue is Reviewable, with an assessment of each issue.
+func (r Reviews) Queue(ctx context.Context) ([]AssessedIssue, error) {
+	return reviewing.Queue(ctx, r.p.engine)
+}
+
+// Comment makes a point on one line of a submission. A rejection carries it to the implementer.
+func (r Reviews) Comment(ctx context.Context, req LineComment) (journal.Entry, error) {
+	return reviewing.Comment(ctx, r.p.engine, req)
 }
 
 // Check runs land.check on an issue's submission, merged with its base, and keeps the result with that tree. An issue
@@ -61,6 +82,18 @@ func (r Reviews) Reviewable(ctx context.Context) ([]todo.Issue, error) {
 func (r Reviews) Submit(ctx context.Context, req Submit) ([]Result, error) {
 	return reviewing.Submit(ctx, r.p.engine, req)
 }
+
+// Assessment is what a reviewer should know of a submission before reading it.
+type Assessment = api.Assessment
+
+// AssessedIssue is an issue in review, with its assessment.
+type AssessedIssue = api.AssessedIssue
+
+// DiffSize counts the files and lines that a submission changes.
+type DiffSize = api.DiffSize
+
+// LineComment is a request to make a point on one line of an issue's submission.
+type LineComment = api.LineComment
 
 // CheckRequest asks for a run of land.check.
 type CheckRequest = api.CheckRequest

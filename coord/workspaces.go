@@ -63,6 +63,12 @@ func (w Workspaces) Prune(ctx context.Context, dryRun bool) ([]Removal, error) {
 	return workspaces.Prune(ctx, w.p.engine, dryRun)
 }
 
+// Sync brings workspaces up to their bases, and to the work that they are stacked on. One that has uncommitted work or
+// that conflicts is left as it was, and its result says so. What was submitted or approved stays as recorded.
+func (w Workspaces) Sync(ctx context.Context, req SyncRequest) ([]Synced, error) {
+	return workspaces.Sync(ctx, w.p.engine, req)
+}
+
 // List returns every worktree, the main one first.
 func (w Workspaces) List(ctx context.Context) ([]WorkspaceInfo, error) {
 	landings.NoticeUpstream(ctx, w.p.engine)
@@ -85,6 +91,24 @@ type NewWorkspace = api.NewWorkspace
 
 // CreatedWorkspace is a workspace that is ready for work.
 type CreatedWorkspace = api.CreatedWorkspace
+
+// SyncRequest asks for workspaces to be brought up to their bases.
+type SyncRequest = api.SyncRequest
+
+// Synced is what a sync did to one workspace.
+type Synced = api.Synced
+
+// SyncOutcome says whether a workspace is up to date, or why not.
+type SyncOutcome = api.SyncOutcome
+
+// The outcomes of a sync.
+const (
+	SyncCurrent  = api.SyncCurrent
+	SyncUpdated  = api.SyncUpdated
+	SyncDirty    = api.SyncDirty
+	SyncConflict = api.SyncConflict
+	SyncSkipped  = api.SyncSkipped
+)
 
 // Removal is what became of one workspace.
 type Removal = api.Removal

@@ -11,6 +11,7 @@ import (
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
+	"github.com/tandem/tandem/workspace"
 )
 
 // Mode is how much a pack says.
@@ -66,6 +67,8 @@ type CodeChanges struct {
 	Commits []string `json:"commits"`
 	Files   []string `json:"files"`
 	Dirty   []string `json:"dirty_files"`
+	// Lag is how far the worktree is behind its base.
+	Lag workspace.Lag `json:"lag,omitzero"`
 }
 
 // Markdown renders the pack in at most budget bytes. A budget of 0 is the mode's own.
@@ -101,7 +104,7 @@ func (p Pack) sections(mode Mode) []section {
 		mode.field("State", state(issue)),
 		mode.field("Description", issue.Description),
 		mode.field("Acceptance", issue.Acceptance),
-		{heading: "Changes requested", lines: mode.entries(changesRequested(said))},
+		{heading: "Changes requested", lines: mode.entries(changesRequested(said)), vital: issue.Rework},
 		{heading: "Comments", lines: mode.entries(conversation(said))},
 		{heading: "Blockers", lines: mode.entries(blockers(issue, said))},
 		mode.handoff("Last handoff", HandedOff, said),
@@ -237,13 +240,30 @@ func state(issue todo.Issue) string {
 	return strings.Join(facts, "; ")
 }
 
+// changesRequested lists the rejections, newest first, each followed by the points that led to it in the order made.
 func changesRequested(said []Entry) []Entry {
-	return slices.DeleteFunc(ofType(said, Reviewed), func(e Entry) bool { return e.Verdict.Decision != review.Rejected })
+	var requested []Entry
+	pointsAt := 0
+	for _, entry := range said {
+		if isPoint(entry) {
+			requested = slices.Insert(requested, pointsAt, entry)
+		} else if entry.Type == Reviewed && entry.Verdict.Decision == review.Rejected {
+			requested = append(requested, entry)
+			pointsAt = len(requested)
+		}
+	}
+	return requested
 }
 
-// conversation lists the comments, questions and answers, each with its author before its text.
+func isPoint(entry Entry) bool {
+	_, ok := entry.Point()
+	return ok
+}
+
+// conversation lists the comments, questions and answers, each with its author before its text. Points are
+// among the changes requested.
 func conversation(said []Entry) []Entry {
-	entries := ofType(said, Comment, Question, Answer)
+	entries := slices.DeleteFunc(ofType(said, Comment, Question, Answer), isPoint)
 	for n := range entries {
 		entry := &entries[n]
 		author := text.Clip(cmp.Or(string(entry.Session), "someone"), 40)
@@ -280,6 +300,9 @@ func (c CodeChanges) section() section {
 		return s
 	}
 	s.lines = listed("Worktree", c.Worktree+" on "+cmp.Or(c.Branch, "a detached HEAD"))
+	if c.Lag.Behind > 0 {
+		s.lines = append(s.lines, line{lead: "- It is ", text: text.Line(c.Lag.String())})
+	}
 	s.lines = append(s.lines, listed("Uncommitted", c.Dirty...)...)
 	if c.Since == "" {
 		return s

@@ -16,6 +16,8 @@ type Workspace struct {
 	Branch string `json:"branch"`
 	// Base is the branch that the work is to land on.
 	Base string `json:"base,omitempty"`
+	// StackedOn is the workspace whose branch it was started from, if that was for an issue.
+	StackedOn session.Worktree `json:"stacked_on,omitempty"`
 	// Squashed is its latest commit that was landed by squashing, so that Base has the changes but not the commit.
 	Squashed  string    `json:"squashed,omitempty"`
 	CreatedAt time.Time `json:"created_at"`

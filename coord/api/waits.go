@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -18,6 +19,8 @@ type WaitResult struct {
 	Status todo.Status `json:"status"`
 	// Reason is the reviewer's.
 	Reason string `json:"reason,omitempty"`
+	// Points are what a rejection said of single lines.
+	Points []review.Point `json:"points,omitempty"`
 	// Answer is the reply that ended a wait for one. Reason then has its text too.
 	Answer *Remark    `json:"answer,omitempty"`
 	Issue  todo.Issue `json:"issue"`

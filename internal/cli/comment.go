@@ -12,30 +12,38 @@ import (
 
 func (a *app) commentCommand() *cobra.Command {
 	s := coord.Statement{Type: journal.Comment}
-	var file string
+	var file, at string
 	type answer struct {
 		Action  string              `json:"action"`
 		ID      todo.ID             `json:"id"`
 		Comment coord.CommentRecord `json:"comment"`
 	}
 	cmd := &cobra.Command{
-		Use:   "comment ID TEXT",
-		Short: "Comment on an issue",
-		Args:  cobra.MinimumNArgs(1),
-		Long:  "Comment on an issue.\nTEXT may be @FILE, or - for stdin.",
-		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
-			s.Issue = args[0]
-			if err := a.readStatement(ctx, &s, args[1:], file); err != nil {
-				return err
-			}
-			e, err := project.Journal().Log(ctx, s)
-			if err != nil {
-				return err
-			}
-			comment := coord.CommentRecord{ID: e.ID, Issue: e.Issue, Session: e.Session, Text: e.Text, At: e.At}
-			return emit(a, answer{"commented", e.Issue, comment}, func(p *page) { p.line("COMMENT ADDED %s", e.Issue) })
-		}),
+		Use:     "comment ID TEXT",
+		Short:   "Comment on an issue",
+		Args:    cobra.MinimumNArgs(1),
+		Long:    "Comment on an issue.\nTEXT may be @FILE, or - for stdin.",
+		Example: `  td comment td-a1b2c3 --at env.go:21 "use LookupEnv"`,
 	}
+	record := func(ctx context.Context, project *coord.Project) (journal.Entry, error) {
+		if cmd.Flags().Changed("at") {
+			return project.Reviews().Comment(ctx, coord.LineComment{Issue: s.Issue, At: at, Text: s.Text})
+		}
+		return project.Journal().Log(ctx, s)
+	}
+	cmd.RunE = a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+		s.Issue = args[0]
+		if err := a.readStatement(ctx, &s, args[1:], file); err != nil {
+			return err
+		}
+		e, err := record(ctx, project)
+		if err != nil {
+			return err
+		}
+		comment := coord.CommentRecord{ID: e.ID, Issue: e.Issue, Session: e.Session, Text: e.Text, At: e.At}
+		return emit(a, answer{"commented", e.Issue, comment}, func(p *page) { p.line("COMMENT ADDED %s", e.Issue) })
+	})
+	cmd.Flags().StringVar(&at, "at", "", "make a point on a line of its submission, given as `PATH:LINE`")
 	cmd.Flags().StringVar(&file, "file", "", "read the text from a `file`")
 	return cmd
 }

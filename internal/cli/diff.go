@@ -14,21 +14,39 @@ import (
 func (a *app) diffCommand() *cobra.Command {
 	var req coord.DiffRequest
 	cmd := &cobra.Command{
-		Use:   "diff [ID]",
+		Use:   "diff [ID] [-- PATH...]",
 		Short: "Show the code that an issue submitted",
-		Args:  cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
-			req.Issue = firstArg(args)
-			diff, err := project.Reviews().Diff(ctx, req)
-			if err != nil {
-				return err
-			}
-			return emit(a, diff, func(p *page) { p.submittedDiff(diff, req.Stat) })
-		}),
+		Args:  cobra.ArbitraryArgs,
 	}
+	cmd.RunE = a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+		idCount := cmd.ArgsLenAtDash()
+		if idCount < 0 {
+			idCount = min(1, len(args))
+		}
+		if idCount > 1 {
+			return usageError(cmd, "name one issue, and put the paths after --")
+		}
+		req.Issue = firstArg(args[:idCount])
+		diff, err := project.Reviews().DiffOfPaths(ctx, req, args[idCount:]...)
+		if err != nil {
+			return err
+		}
+		assessment, err := project.Reviews().Assess(ctx, string(diff.ID))
+		if err != nil {
+			return err
+		}
+		answer := assessedDiff{diff, assessment}
+		return emit(a, answer, func(p *page) { p.submittedDiff(answer, req.Stat) })
+	})
 	cmd.Flags().BoolVar(&req.Stat, "stat", false, "only list the files, with counts of lines")
 	cmd.Flags().BoolVar(&req.SinceReview, "since-review", false, "only what changed since the last rejection")
 	return cmd
+}
+
+// assessedDiff is the answer of td diff.
+type assessedDiff struct {
+	coord.Diff
+	coord.Assessment
 }
 
 func patchStyle(first byte, inHunk bool) style {
@@ -46,8 +64,8 @@ func patchStyle(first byte, inHunk bool) style {
 	}
 }
 
-// submittedDiff prints a summary line and then the patch. With stat it lists the files.
-func (p *page) submittedDiff(diff coord.Diff, stat bool) {
+// submittedDiff prints a summary line, any warnings, the earlier rounds and the patch. With stat it lists the files.
+func (p *page) submittedDiff(diff assessedDiff, stat bool) {
 	var added, deleted int
 	rows := make([][]cell, len(diff.Files))
 	for i, f := range diff.Files {
@@ -61,6 +79,11 @@ func (p *page) submittedDiff(diff coord.Diff, stat bool) {
 	}
 	files := text.Count(len(rows), "file")
 	p.styledLine(bold, "%s at %s: %s, +%d -%d", diff.ID, text.ShortCommit(diff.Commit), files, added, deleted)
+	p.warnings("", diff.Assessment)
+	for _, round := range diff.Rejections {
+		p.styledLine(yellow, "Round %d was sent back:", round.Number)
+		p.indented("  ", round.String())
+	}
 	if stat {
 		p.table("  ", rows)
 	}

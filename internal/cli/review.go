@@ -8,7 +8,6 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
-	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
 )
@@ -41,6 +40,8 @@ func (a *app) reviewCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&check, "check", false, "then run land.check on it, merged with its base")
 	cmd.Aliases = []string{"submit", "finish"}
 	cmd.Flags().BoolVar(&req.Minor, "minor", false, "mark it as small; it is reviewed all the same")
+	cmd.Flags().BoolVar(&req.OnBehalf, "on-behalf", false,
+		"for a person: submit the holder's work, and stay free to approve it")
 	takeFlag(cmd, &req.Move)
 	return cmd
 }
@@ -89,50 +90,9 @@ func (a *app) rejectCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) reviewableCommand() *cobra.Command {
-	type answer struct {
-		Awaiting []todo.Issue `json:"awaiting"`
-		// ReadyToClose is for scripts written for marcus/td. It is always empty, since here an approval closes the issue.
-		ReadyToClose []todo.Issue `json:"ready_to_close"`
-	}
-	var claim bool
-	cmd := &cobra.Command{
-		Use:   "reviewable",
-		Short: "List the submitted issues that you may approve",
-		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
-			if claim {
-				return a.emitReviewClaim(project.Reviews().ClaimReview(ctx))
-			}
-			issues, err := project.Reviews().Reviewable(ctx)
-			if err != nil {
-				return err
-			}
-			return emit(a, answer{issues, []todo.Issue{}}, func(p *page) {
-				p.issues("", issues)
-				if len(issues) == 0 {
-					p.line("Nothing waits for your review")
-				}
-			})
-		}),
-	}
-	cmd.Flags().BoolVar(&claim, "claim", false, "take the most urgent one that no other reviewer has")
-	ignoreFlags(cmd, "include-approved")
-	return cmd
-}
-
 func (a *app) inReviewCommand() *cobra.Command {
 	inReview := coord.Filter{Statuses: []todo.Status{todo.InReview}}
 	cmd := a.fixedListCommand("in-review", "List every submitted issue", inReview)
 	cmd.Aliases = []string{"ir"}
 	return cmd
-}
-
-func (a *app) emitReviewClaim(r coord.Result, err error) error {
-	if err != nil {
-		return err
-	}
-	return emit(a, r, func(p *page) {
-		p.line("REVIEWING %s %s", r.ID, text.Line(r.Issue.Title))
-		p.styledLine(faint, "read it with: td context %s; td diff %s", r.ID, r.ID)
-	})
 }

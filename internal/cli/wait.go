@@ -12,6 +12,7 @@ import (
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -136,7 +137,7 @@ func (a *app) emitWaitResult(news coord.WaitResult, err error) error {
 		if news.Reason == "" {
 			p.line("%s", line)
 		} else {
-			p.indented(line+": ", news.Reason)
+			p.indented(line+": ", review.Round{Reason: news.Reason, Points: news.Points}.String())
 		}
 	})
 }

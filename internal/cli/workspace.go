@@ -11,7 +11,7 @@ import (
 func (a *app) workspaceCommand() *cobra.Command {
 	cmd := group("workspace", "Give each agent a git worktree of its own",
 		a.workspaceNewCommand(), a.workspaceListCommand(), a.workspacePathCommand(), a.workspaceLinkCommand(),
-		a.workspaceUnlinkCommand(), a.workspaceRemoveCommand(), a.workspacePruneCommand())
+		a.workspaceUnlinkCommand(), a.workspaceSyncCommand(), a.workspaceRemoveCommand(), a.workspacePruneCommand())
 	cmd.Aliases = []string{"worktree"}
 	return cmd
 }

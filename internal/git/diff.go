@@ -40,20 +40,21 @@ type FileStat struct {
 
 // Diff compares two commits or trees; an empty from is the start of history. It
 // runs no diff program of the user's, so every reviewer sees the same text.
-func (r *Repo) Diff(ctx context.Context, from, to string) (Diff, error) {
+// Any paths, which are from the root and may be globs, narrow it to those files.
+func (r *Repo) Diff(ctx context.Context, from, to string, paths ...string) (Diff, error) {
 	from, err := r.orEmptyTree(ctx, from)
 	if err != nil {
 		return Diff{}, err
 	}
-	return r.shared().diff(ctx, from, to)
+	return r.shared().diff(ctx, from, to, paths...)
 }
 
 // DiffSince compares two versions of one piece of work, of which the later starts
 // from the commit start. What a rebase or a merge of the base brought in between
 // them is left out.
-func (r *Repo) DiffSince(ctx context.Context, earlier, start, later string) (Diff, error) {
+func (r *Repo) DiffSince(ctx context.Context, earlier, start, later string, paths ...string) (Diff, error) {
 	if start == "" {
-		return r.Diff(ctx, earlier, later)
+		return r.Diff(ctx, earlier, later, paths...)
 	}
 	s, err := r.newScratch()
 	if err != nil {
@@ -67,18 +68,21 @@ func (r *Repo) DiffSince(ctx context.Context, earlier, start, later string) (Dif
 	defer m.close()
 	replayed, err := m.merge(ctx, start, earlier)
 	if errors.Is(err, errNoForkPoint) {
-		return r.Diff(ctx, earlier, later) // There is no telling what the base brought in.
+		return r.Diff(ctx, earlier, later, paths...) // There is no telling what the base brought in.
 	}
 	if err != nil {
 		return Diff{}, err
 	}
-	return s.git.diff(ctx, replayed.Tree, later)
+	return s.git.diff(ctx, replayed.Tree, later, paths...)
 }
 
-func (c command) diff(ctx context.Context, from, to string) (Diff, error) {
+func (c command) diff(ctx context.Context, from, to string, paths ...string) (Diff, error) {
 	git := c.configured("core.quotePath=false")
-	stats, err := git.fields(ctx, "diff-tree", "-r", "-z", "--numstat", "--find-renames",
-		"--end-of-options", from, to, "--")
+	what := []string{"--find-renames", "--end-of-options", from, to, "--"}
+	for _, path := range paths {
+		what = append(what, "./"+path) // so that a leading colon is a part of the name
+	}
+	stats, err := git.fields(ctx, append([]string{"diff-tree", "-r", "-z", "--numstat"}, what...)...)
 	if err != nil {
 		return Diff{}, err
 	}
@@ -91,7 +95,7 @@ func (c command) diff(ctx context.Context, from, to string) (Diff, error) {
 		}
 		diff.Files = append(diff.Files, file)
 	}
-	diff.Patch, err = git.output(ctx, "diff-tree", "--patch", "--find-renames", "--end-of-options", from, to, "--")
+	diff.Patch, err = git.output(ctx, append([]string{"diff-tree", "--patch"}, what...)...)
 	return diff, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
@@ -17,6 +18,15 @@ func (s *server) addReviewTools() {
 		name:        "task_submit",
 		description: "Submit your committed work for someone else to review.",
 	}, submit)
+	addProjectTool(s, tool{
+		name:        "task_reviewable",
+		description: "List the submitted tasks that you may approve.",
+		readOnly:    true,
+	}, reviewable)
+	addProjectTool(s, tool{
+		name:        "task_comment",
+		description: "Comment on a task, or on a line. A rejection carries the latter.",
+	}, comment)
 	addProjectTool(s, tool{
 		name:        "task_diff",
 		description: "Read the code that was submitted for a task.",
@@ -77,10 +87,63 @@ func submit(ctx context.Context, p *coord.Project, in submitArgs) (moveResult, e
 	return newMoveResult(result), err
 }
 
+// reviewFacts is what a reviewer should know of a submission. Whatever is wrong is a sentence among the warnings.
+type reviewFacts struct {
+	Author   session.ID       `json:"author"`
+	Round    int              `json:"round"`
+	Size     coord.DiffSize   `json:"size"`
+	Check    coord.CheckState `json:"check"`
+	Warnings []string         `json:"warnings,omitempty"`
+}
+
+func factsOf(a coord.Assessment) reviewFacts {
+	return reviewFacts{Author: a.Author, Round: a.Round, Size: a.Size, Check: a.Check, Warnings: a.Warnings()}
+}
+
+type reviewableTask struct {
+	Task  todo.ID `json:"task_id"`
+	Title string  `json:"title"`
+	reviewFacts
+}
+
+type reviewableResult struct {
+	Tasks []reviewableTask `json:"tasks"`
+	More  int              `json:"more,omitempty"`
+}
+
+func reviewable(ctx context.Context, p *coord.Project, _ cwdArg) (reviewableResult, error) {
+	const mostTasks = 20
+	queue, err := p.Reviews().Queue(ctx)
+	result := reviewableResult{Tasks: []reviewableTask{}, More: max(0, len(queue)-mostTasks)}
+	for _, item := range queue[:len(queue)-result.More] {
+		result.Tasks = append(result.Tasks, reviewableTask{item.ID, item.Title, factsOf(item.Assessment)})
+	}
+	return result, err
+}
+
+type commentArgs struct {
+	Task string `json:"task_id"`
+	Text string `json:"text"`
+	At   string `json:"at,omitempty" jsonschema:"PATH:LINE"`
+	cwdArg
+}
+
+func comment(ctx context.Context, p *coord.Project, in commentArgs) (eventResult, error) {
+	var entry journal.Entry
+	var err error
+	if in.At == "" {
+		entry, err = p.Journal().Log(ctx, coord.Statement{Issue: in.Task, Type: journal.Comment, Text: in.Text})
+	} else {
+		entry, err = p.Reviews().Comment(ctx, coord.LineComment{Issue: in.Task, At: in.At, Text: in.Text})
+	}
+	return eventResult{Event: entry.ID, Task: entry.Issue, Type: entry.Type}, err
+}
+
 type diffArgs struct {
-	Task        string `json:"task_id"`
-	SinceReview bool   `json:"since_review,omitempty" jsonschema:"only what changed since the last rejection"`
-	Offset      int    `json:"offset,omitempty" jsonschema:"the next_offset of a long patch's previous part"`
+	Task        string   `json:"task_id"`
+	Paths       []string `json:"paths,omitempty"`
+	SinceReview bool     `json:"since_review,omitempty" jsonschema:"only what changed since the last rejection"`
+	Offset      int      `json:"offset,omitempty" jsonschema:"the next_offset of a long patch's previous part"`
 	cwdArg
 }
 
@@ -91,13 +154,17 @@ type diffResult struct {
 	Files      int    `json:"files"`
 	Patch      string `json:"patch"`
 	NextOffset int    `json:"next_offset,omitempty"`
+	// The facts and the earlier rounds come with the first part only.
+	*reviewFacts
+	Rejections []review.Round `json:"rejections,omitempty"`
 }
 
 // maxPatchPart, in bytes, keeps an answer well under the 25,000 tokens at which hosts cut one off.
 const maxPatchPart = 32 << 10
 
 func diff(ctx context.Context, p *coord.Project, in diffArgs) (diffResult, error) {
-	whole, err := p.Reviews().Diff(ctx, coord.DiffRequest{Issue: in.Task, SinceReview: in.SinceReview})
+	request := coord.DiffRequest{Issue: in.Task, SinceReview: in.SinceReview}
+	whole, err := p.Reviews().DiffOfPaths(ctx, request, in.Paths...)
 	if err != nil {
 		return diffResult{}, err
 	}
@@ -111,7 +178,12 @@ func diff(ctx context.Context, p *coord.Project, in diffArgs) (diffResult, error
 		result.Patch = firstPart(rest)
 		result.NextOffset = in.Offset + len(result.Patch)
 	}
-	return result, nil
+	if in.Offset > 0 {
+		return result, nil
+	}
+	assessment, err := p.Reviews().Assess(ctx, string(whole.ID))
+	result.reviewFacts, result.Rejections = new(factsOf(assessment)), assessment.Rejections
+	return result, err
 }
 
 // firstPart cuts a long patch after a whole line or, if its first line is too long, after a whole character.

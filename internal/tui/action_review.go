@@ -61,18 +61,35 @@ func (m *model) approve(issue todo.Issue) {
 	case s.diffErr != nil && s.Submission.Commit != "":
 		m.openDialog(newErrorDialog("Its diff cannot be shown", s.diffErr))
 	default:
-		m.confirmApproval(issue, s.diff)
+		m.confirmApproval(issue, s)
 	}
 }
 
-func (m *model) confirmApproval(issue todo.Issue, diff coord.Diff) {
-	id := string(issue.ID)
+func (m *model) confirmApproval(issue todo.Issue, s *submission) {
+	id, diff := string(issue.ID), s.diff
 	what := "No commit was submitted."
 	if diff.Commit != "" {
 		what = fmt.Sprintf("Commit %s, %s.", text.ShortCommit(diff.Commit), text.Count(len(diff.Files), "file"))
 	}
-	approve := action{"Approving " + id, func(ctx context.Context) (string, error) {
-		results, err := m.project.Reviews().Approve(ctx, coord.Verdict{Issues: idList(issue), Commit: diff.Commit})
+	explanation := issue.Title + "\n\n" + what + " This closes the issue as done."
+	for _, warning := range s.assessment.Warnings() {
+		explanation += "\n! It " + warning
+	}
+	question := newQuestion("Approve "+id+"?", explanation, func() tea.Cmd {
+		return m.perform(m.approveAction(id, diff.Commit, ""), nil)
+	})
+	question.withNote = func() {
+		note := newLongField("Note", "", "its implementer is told")
+		f := &form{title: "Approve " + id, intro: titleSpan(&issue), verb: "approve", fields: []field{note}}
+		f.action = func() action { return m.approveAction(id, diff.Commit, note.value()) }
+		m.openDialog(f)
+	}
+	m.openDialog(question)
+}
+
+func (m *model) approveAction(id, commit, note string) action {
+	return action{"Approving " + id, func(ctx context.Context) (string, error) {
+		results, err := m.project.Reviews().Approve(ctx, coord.Verdict{Issues: []string{id}, Reason: note, Commit: commit})
 		if err != nil {
 			return "", err
 		}
@@ -81,7 +98,6 @@ func (m *model) confirmApproval(issue todo.Issue, diff coord.Diff) {
 		}
 		return "Approved " + id, nil
 	}}
-	m.confirm("Approve "+id+"?", issue.Title+"\n\n"+what+" This closes the issue as done.", approve)
 }
 
 // reject asks for a reason, and rejects the commit on screen or, from another view, the one last submitted.
@@ -94,6 +110,9 @@ func (m *model) reject(issue todo.Issue) {
 	}
 	reason := newLongField("Reason", "", "what must change; its implementer is told")
 	f := &form{title: "Reject " + id, intro: titleSpan(&issue), verb: "reject", fields: []field{reason}}
+	if m.showsDiff() && len(s.points()) > 0 {
+		f.intro.text += "\nIt goes back with " + text.Count(len(s.points()), "point") + " on lines."
+	}
 	f.action = func() action {
 		verdict := coord.Verdict{Issues: idList(issue), Reason: reason.value(), Commit: commit}
 		return action{"Rejecting " + id, func(ctx context.Context) (string, error) {

@@ -23,7 +23,7 @@ func (p *projectState) card(issue *todo.Issue, width, titleLines int) []line {
 		title = title[:titleLines]
 	}
 
-	foot := dotted(p.holder(issue), p.badge(issue))
+	foot := dotted(keepingStale(p.holder(issue), width-1), p.badge(issue)) // the last cell is for an ellipsis
 	if len(foot) == 0 {
 		foot = line{faint.text(strings.Join(issue.Labels, ", "))}
 	}
@@ -40,7 +40,9 @@ func (p *projectState) issueRow(issue *todo.Issue, withStatus bool, width int) l
 
 	const ageWidth = 5
 	age := p.timeInStatus(issue)
-	end := dotted(p.badge(issue), p.holder(issue)).cut(width * 2 / 5)
+	room, badge := width*2/5, p.badge(issue)
+	holder := keepingStale(p.holder(issue), room-dotted(badge, spaces(1)).width()+1)
+	end := dotted(badge, holder).cut(room)
 	end = append(end, spaces(ageWidth-len(age.text)), age, spaces(1))
 	return atBothEnds(start, end, width)
 }

@@ -55,6 +55,8 @@ type textDialog struct {
 	pager
 	// onYes runs if the user agrees. It is nil if the text is not a question.
 	onYes func() tea.Cmd
+	// withNote, which may be nil, is for a user who agrees and has something to add.
+	withNote func()
 }
 
 // newErrorDialog shows an error in full, with its hint.
@@ -83,6 +85,9 @@ func (d *textDialog) content(width, height int) (title span, body []line, keys l
 	if d.onYes != nil {
 		keys = keyHints("y", "yes", "n", "no")
 	}
+	if d.withNote != nil {
+		keys = keyHints("y", "yes", "m", "yes, with a note", "n", "no")
+	}
 	return d.title, d.visible(width, height), keys
 }
 
@@ -98,6 +103,9 @@ func (d *textDialog) handle(m *model, msg tea.Msg) tea.Cmd {
 	case key == "y" && isQuestion:
 		m.closeDialog(d)
 		return d.onYes()
+	case key == "m" && d.withNote != nil:
+		m.closeDialog(d)
+		d.withNote()
 	case key == "n" && isQuestion, key == "enter" && !isQuestion, key == "esc", key == "q":
 		m.closeDialog(d)
 	}

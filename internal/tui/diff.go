@@ -2,12 +2,13 @@ package tui
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/review"
 )
 
 // writeFiles lists the files that the diff changes or, if it changes none, those that are linked to the issue.
@@ -47,41 +48,127 @@ func lineCounts(added, deleted int) line {
 // lineNumberWidth is the width of the column of line numbers, with the space after it.
 const lineNumberWidth = 6
 
-// writeDiff numbers and colours a patch. Long lines are wrapped and never cut, so
+// patchWriter numbers and colours a patch. Long lines are wrapped and never cut, so
 // that the reviewer can read all that an approval would cover.
-func (s *submission) writeDiff(doc *document) {
+type patchWriter struct {
+	doc  *document
+	rows []patchRow
+	// points are those on the commit shown. Each goes under its line.
+	points []review.Point
+	file   string
+	// oldLine and newLine are the next line's numbers, before and after the change.
+	oldLine, newLine int
+	inHunk, deleted  bool
+}
+
+// writeDiff adds the patch to a document, and says what each of the document's lines so far stands for.
+func (s *submission) writeDiff(doc *document) []patchRow {
 	switch {
 	case s.diffErr != nil:
 		doc.wrap(nil, faint.text("No diff: "+s.diffErr.Error()))
 	case s.diff.Patch == "":
 		doc.add(faint.text("The submitted commit changes nothing."))
 	}
-	lineNumber := 0
-	inHunk := false
+	w := patchWriter{doc: doc, points: s.points()}
+	w.describe(patchRow{})
 	for row := range strings.Lines(s.diff.Patch) {
-		row = strings.TrimSuffix(row, "\n")
-		switch {
-		case strings.HasPrefix(row, "diff "):
-			doc.heading(fileNamedBy(row))
-			inHunk = false
-		case strings.HasPrefix(row, "@@"):
-			// In "@@ -9,2 +12,3 @@" the hunk starts at line 12 of the new file.
-			_, newRange, _ := strings.Cut(row, "+")
-			_, _ = fmt.Sscanf(newRange, "%d", &lineNumber)
-			doc.add(spaces(lineNumberWidth), cyan.text(expandTabs(row)))
-			inHunk = true
-		case inHunk:
-			lineNumber = writeHunkLine(doc, row, lineNumber)
-		case !isRoutineHeader(row):
-			doc.wrap(line{spaces(lineNumberWidth)}, faint.text(row))
+		w.write(strings.TrimSuffix(row, "\n"))
+	}
+	if len(w.points) > 0 {
+		doc.heading("POINTS ON OTHER LINES")
+	}
+	for _, point := range w.points {
+		doc.wrap(line{yellow.text("• ")}, yellow.text(point.String()))
+	}
+	w.describe(patchRow{})
+	return w.rows
+}
+
+// points lists the points that were made on the commit shown.
+func (s *submission) points() []review.Point {
+	var points []review.Point
+	for _, entry := range s.Timeline {
+		if point, ok := entry.Point(); ok && entry.Git.Commit == s.diff.Commit {
+			points = append(points, point)
 		}
+	}
+	return points
+}
+
+// describe says what the lines that were added since the last call stand for.
+func (w *patchWriter) describe(row patchRow) {
+	for len(w.rows) < len(w.doc.lines) {
+		w.rows = append(w.rows, row)
+		row.text = "" // so that a search stops once at a wrapped line
 	}
 }
 
-// isRoutineHeader spots the lines above a hunk that tell a reviewer nothing, unlike "new file mode 100755".
-func isRoutineHeader(row string) bool {
-	startsRow := func(prefix string) bool { return strings.HasPrefix(row, prefix) }
-	return slices.ContainsFunc([]string{"index ", "--- ", "+++ "}, startsRow)
+func (w *patchWriter) write(row string) {
+	switch {
+	case strings.HasPrefix(row, "diff "):
+		w.doc.separate()
+		w.describe(patchRow{})
+		name := fileNamedBy(row)
+		w.doc.add(ruled(line{bold.text(name)}, nil, w.doc.width)...)
+		w.describe(patchRow{startsFile: true, text: name})
+		w.inHunk = false
+	case strings.HasPrefix(row, "@@"):
+		// In "@@ -9,2 +12,3 @@" the hunk starts at line 9 of the old file and line 12 of the new.
+		oldRange, newRange, _ := strings.Cut(row, "+")
+		_, _ = fmt.Sscanf(oldRange, "@@ -%d", &w.oldLine)
+		_, _ = fmt.Sscanf(newRange, "%d", &w.newLine)
+		w.doc.add(spaces(lineNumberWidth), cyan.text(expandTabs(row)))
+		w.inHunk = true
+	case w.inHunk:
+		w.writeCode(row)
+	case strings.HasPrefix(row, "--- "):
+		w.file = pathIn(row)
+	case strings.HasPrefix(row, "+++ "):
+		w.deleted = row == "+++ /dev/null"
+		if !w.deleted {
+			w.file = pathIn(row)
+		}
+	case !strings.HasPrefix(row, "index "): // unlike "new file mode 100755", that tells a reviewer nothing
+		w.doc.wrap(line{spaces(lineNumberWidth)}, faint.text(row))
+	}
+	w.describe(patchRow{})
+}
+
+// writeCode writes a line of a hunk, and any points on it. A removed line counts as the one that follows it, unless
+// the whole file is deleted.
+func (w *patchWriter) writeCode(row string) {
+	at := patchRow{text: row, file: w.file, line: max(1, w.newLine)}
+	if w.deleted {
+		at.line = w.oldLine
+	}
+	next := writeHunkLine(w.doc, row, w.newLine)
+	w.describe(at)
+	numbered := next > w.newLine || w.deleted
+	w.oldLine, w.newLine = w.oldLine+1, next
+	if !numbered {
+		return
+	}
+	var others []review.Point
+	for _, point := range w.points {
+		if point.Path == at.file && point.Line == at.line {
+			w.doc.wrap(line{spaces(lineNumberWidth), yellow.text("└ ")}, yellow.text(point.Text))
+		} else {
+			others = append(others, point)
+		}
+	}
+	w.points = others
+	at.text = ""
+	w.describe(at)
+}
+
+// pathIn reads "+++ b/x.go". Git puts a tab after a name with a space, and quotes one with odd characters.
+func pathIn(header string) string {
+	name := strings.TrimSuffix(header[len("+++ "):], "\t")
+	if unquoted, err := strconv.Unquote(name); err == nil {
+		name = unquoted
+	}
+	_, path, _ := strings.Cut(name, "/")
+	return path
 }
 
 // fileNamedBy shortens "diff --git a/x.go b/x.go" to "x.go". For a renamed file it keeps both names.

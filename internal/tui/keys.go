@@ -109,7 +109,11 @@ func (m *model) handleKey(key string) tea.Cmd {
 			return nil
 		}
 	}
-	for _, b := range slices.Concat(m.actionBindings(), m.viewBindings()) {
+	bindings := slices.Concat(m.actionBindings(), m.viewBindings())
+	if m.showsDiff() {
+		bindings = append(m.diffBindings(), bindings...)
+	}
+	for _, b := range bindings {
 		if b.key == key {
 			return b.do()
 		}
@@ -132,6 +136,9 @@ func keyHints(pairs ...string) line {
 // keyLine is the footer's last row: the filter in force, and as many of the offered keys as fit.
 func (m *model) keyLine(width int) line {
 	alwaysOffered := keyHints("/", "filter", "?", "keys")
+	if m.showsDiff() {
+		alwaysOffered = keyHints("/", "search", "?", "keys")
+	}
 	room := width - alwaysOffered.width()
 	var row line
 	if m.request.Filter != nil {
@@ -153,7 +160,13 @@ func (m *model) footerBindings() []binding {
 	scroll := binding{key: "space", word: "scroll", offered: showsDiff}
 	views := m.viewBindings()
 	back, otherViews := views[0], views[1:]
-	return slices.Concat([]binding{scroll, back}, m.actionBindings(), otherViews)
+	actions := m.actionBindings()
+	if m.showsDiff() {
+		// The verdicts come first, and opening the issue or commenting on it last.
+		firstGeneral := slices.IndexFunc(actions, func(b binding) bool { return b.key == "u" })
+		actions = slices.Concat(actions[1:firstGeneral], m.diffBindings(), actions[:1], actions[firstGeneral:])
+	}
+	return slices.Concat([]binding{scroll, back}, actions, otherViews)
 }
 
 func (m *model) showHelp() {
@@ -169,7 +182,11 @@ func (m *model) showHelp() {
 		writeBindings(doc, "MOVE", moves)
 		writeBindings(doc, "VIEW", views)
 	}
-	writeRight := func(doc *document) { writeBindings(doc, "ACT", actions) }
+	inDiff := m.diffBindings()
+	writeRight := func(doc *document) {
+		writeBindings(doc, "ACT", actions)
+		writeBindings(doc, "IN A DIFF", inDiff)
+	}
 	const minColumnWidth = 36
 	m.page = newTextView(func(doc *document) { doc.columns(minColumnWidth, writeLeft, writeRight) })
 }

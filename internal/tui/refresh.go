@@ -8,10 +8,11 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
 )
 
 // loaders has a loader for each thing that the monitor reads.
-type loaders struct{ overview, activity, issue, submission, stats, survey loader }
+type loaders struct{ overview, activity, issue, submission, assessments, stats, survey loader }
 
 // failure is why the tabs may be out of date, or nil.
 func (l *loaders) failure() error {
@@ -52,7 +53,8 @@ func (m *model) poll() tea.Cmd {
 		if slices.ContainsFunc(m.overview.Sessions, isAnotherLiveSession) {
 			return tea.Batch(m.refresh(), m.poll())
 		}
-		// No agent is changing the worktrees, so there is no need to run git.
+		// No agent is changing the worktrees, so there is no need to look at them. A person may still have moved a base.
+		m.reviews.needsReload = true
 		return tea.Batch(m.loadOverview(), m.poll())
 	})
 }
@@ -181,6 +183,29 @@ func (m *model) loadSubmission() tea.Cmd {
 	}
 	return load(m, &m.loaders.submission, read, func(s *submission) tea.Cmd {
 		v.show(s)
+		return m.loadAssessments()
+	})
+}
+
+// loadAssessments reads what the rows of the review queue say of their submissions.
+func (m *model) loadAssessments() tea.Cmd {
+	ids := m.reviews.nearSelection()
+	read := func(ctx context.Context) (map[todo.ID]*coord.Assessment, error) {
+		return readAssessments(ctx, m.project, ids), nil
+	}
+	return load(m, &m.loaders.assessments, read, func(found map[todo.ID]*coord.Assessment) tea.Cmd {
+		m.reviews.assessments = found
 		return nil
 	})
+}
+
+// readAssessments leaves out an issue that cannot be read, as when it has just been deleted.
+func readAssessments(ctx context.Context, p *coord.Project, ids []todo.ID) map[todo.ID]*coord.Assessment {
+	found := map[todo.ID]*coord.Assessment{}
+	for _, id := range ids {
+		if assessment, err := p.Reviews().Assess(ctx, string(id)); err == nil {
+			found[id] = &assessment
+		}
+	}
+	return found
 }

@@ -12,14 +12,20 @@ import (
 
 // Snapshot is the monitor's views at one moment, for where there is no terminal.
 type Snapshot struct {
-	Lanes    []SnapshotLane      `json:"lanes"`
-	Queue    []coord.QueuedIssue `json:"review_queue"`
-	Sessions []coord.SessionInfo `json:"sessions"`
+	Lanes    []SnapshotLane       `json:"lanes"`
+	Queue    []SnapshotSubmission `json:"review_queue"`
+	Sessions []coord.SessionInfo  `json:"sessions"`
 	coord.Survey
 	Activity []coord.ActivityEntry `json:"activity"`
 
 	// model lets String draw the rows as the monitor does.
 	model *model
+}
+
+// SnapshotSubmission is an issue that waits for a verdict or to land. Only the first few are assessed.
+type SnapshotSubmission struct {
+	coord.QueuedIssue
+	*coord.Assessment
 }
 
 // SnapshotLane is the start of one lane of the board.
@@ -42,7 +48,11 @@ func Take(ctx context.Context, cfg Config) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{Lanes: []SnapshotLane{}, Queue: m.overview.Queue, Sessions: m.overview.Sessions, model: m}
+	s := &Snapshot{Lanes: []SnapshotLane{}, Queue: []SnapshotSubmission{}, Sessions: m.overview.Sessions, model: m}
+	m.reviews.assessments = readAssessments(ctx, m.project, m.reviews.nearSelection())
+	for _, queued := range m.overview.Queue {
+		s.Queue = append(s.Queue, SnapshotSubmission{queued, m.reviews.assessments[queued.ID]})
+	}
 	for _, l := range m.overview.Lanes {
 		first := l.Issues[:min(len(l.Issues), snapshotRows)]
 		s.Lanes = append(s.Lanes, SnapshotLane{Status: l.Status, Total: l.Total, Issues: first})
@@ -86,7 +96,12 @@ func (s *Snapshot) write(doc *document) {
 		doc.add()
 		doc.add(laneTitle(l.Status, l.Total)...)
 		for i := range l.Issues {
-			doc.add(m.issueRow(&l.Issues[i], l.Status == backlogLane, doc.width)...)
+			issue := &l.Issues[i]
+			if assessment := m.reviews.assessments[issue.ID]; assessment != nil {
+				doc.add(m.queueRow(issue, assessment, doc.width)...)
+			} else {
+				doc.add(m.issueRow(issue, l.Status == backlogLane, doc.width)...)
+			}
 		}
 		if l.Total > len(l.Issues) {
 			doc.add(plain.textf("and %d more", l.Total-len(l.Issues)))

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
@@ -113,7 +115,17 @@ func (p *projectState) holder(issue *todo.Issue) span {
 }
 
 func liveMark(name string) span  { return green.text("● " + name) }
-func staleMark(name string) span { return red.text("○ " + name + " (stale)") }
+func staleMark(name string) span { return red.text("○ " + name + staleSuffix) }
+
+const staleSuffix = " (stale)"
+
+// keepingStale shortens the name in a stale session's mark, so that a cut to width does not take the word "stale".
+func keepingStale(mark span, width int) span {
+	if name, stale := strings.CutSuffix(mark.text, staleSuffix); stale {
+		mark.text = ansi.Truncate(name, max(1, width-len(staleSuffix)), "…") + staleSuffix
+	}
+	return mark
+}
 
 // badge is the one word most worth knowing about an issue, such as "conflict". It is empty if there is none.
 func (p *projectState) badge(issue *todo.Issue) span {

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
 	"github.com/tandem/tandem/coord"
@@ -25,18 +26,23 @@ type reviewView struct {
 	// sinceReview asks for only what changed since the last rejection.
 	sinceReview bool
 
-	// split is true on a wide screen, where summary and patch stand side by side.
-	// On a narrow one, combined shows the one above the other.
-	split                    bool
-	summary, patch, combined pager
-	// diffFocused says that the arrows scroll the diff, and not the queue.
+	// assessments has those of the queue's rows that have been read.
+	assessments map[todo.ID]*coord.Assessment
+
+	// split is true on a wide screen, where summary and patch stand side by side. On a
+	// narrow one, patch has the gist of the summary above the code, and the rest below it.
+	split   bool
+	summary pager
+	patch   patchView
+	// diffFocused says that the arrows move in the diff, and not in the queue.
 	diffFocused bool
 }
 
 // submission is an issue and its diff. It is never changed once made, so background reads may share it.
 type submission struct {
 	coord.Detail
-	diff coord.Diff
+	assessment coord.Assessment
+	diff       coord.Diff
 	// diffErr is why there is no diff.
 	diffErr error
 	// sinceReview says that the diff has only what changed since the last rejection.
@@ -54,11 +60,14 @@ func readSubmission(
 	if err != nil {
 		return nil, err
 	}
+	s := &submission{Detail: details[0], sinceReview: req.SinceReview}
 	if onScreen.hasDiff() {
-		return &submission{Detail: details[0], diff: onScreen.diff, sinceReview: onScreen.sinceReview}, nil
+		s.diff, s.sinceReview = onScreen.diff, onScreen.sinceReview
+	} else {
+		s.diff, s.diffErr = p.Reviews().Diff(ctx, req)
 	}
-	diff, diffErr := p.Reviews().Diff(ctx, req)
-	return &submission{Detail: details[0], diff: diff, diffErr: diffErr, sinceReview: req.SinceReview}, nil
+	s.assessment, err = p.Reviews().Assess(ctx, req.Issue)
+	return s, err
 }
 
 // update finds the selected issue in the fresh queue. If it has left the queue, the view starts over on another.
@@ -95,15 +104,57 @@ func (v *reviewView) show(fresh *submission) {
 	v.loaded = fresh
 	if !old.hasDiff() {
 		// A new diff starts at the top.
-		v.summary, v.patch, v.combined = pager{}, pager{}, pager{}
-		v.patch.setContent(fresh.writeDiff)
+		v.summary, v.patch = pager{}, patchView{}
 	}
-	v.summary.setContent(func(doc *document) { v.writeSummary(doc, fresh) })
-	v.combined.setContent(func(doc *document) {
-		v.writeSummary(doc, fresh)
-		doc.add()
-		doc.lines = append(doc.lines, v.patch.layOut(doc.width)...)
+	v.summary.setContent(func(doc *document) {
+		v.writeAlerts(doc, fresh)
+		v.writeDetails(doc, fresh)
 	})
+	// A long patch is slow to lay out, and most reads change nothing that is shown with it.
+	unchanged := old.hasDiff() && old.Entries == fresh.Entries && old.UpdatedAt.Equal(fresh.UpdatedAt) &&
+		reflect.DeepEqual(old.assessment, fresh.assessment)
+	if !unchanged {
+		v.patch.setContent(v.writePatch)
+	}
+}
+
+func (v *reviewView) writePatch(doc *document) []patchRow {
+	s := v.loaded
+	if v.split {
+		return s.writeDiff(doc)
+	}
+	v.writeAlerts(doc, s)
+	v.writeGist(doc, s)
+	rows := s.writeDiff(doc)
+	v.writeDetails(doc, s)
+	return append(rows, make([]patchRow, len(doc.lines)-len(rows))...)
+}
+
+// nextFile goes to the next file's heading or, for a step of -1, to the one before.
+func (v *reviewView) nextFile(step int) {
+	v.focusDiff()
+	v.patch.nextFile(step)
+}
+
+// focusDiff gives the arrows to the diff, with the cursor on a line of code if one is in view.
+func (v *reviewView) focusDiff() {
+	if v.diffFocused {
+		return
+	}
+	v.diffFocused = true
+	patch := &v.patch
+	inView := patch.rows[min(patch.at, len(patch.rows)):clamp(patch.top+patch.height, patch.at, len(patch.rows))]
+	patch.at += max(0, slices.IndexFunc(inView, func(row patchRow) bool { return row.line > 0 }))
+}
+
+// nearSelection lists the queued issues whose rows may be on screen.
+func (v *reviewView) nearSelection() []todo.ID {
+	reach := max(v.room, 12)
+	var ids []todo.ID
+	for _, queued := range v.overview.Queue[max(0, v.at-reach):min(len(v.overview.Queue), v.at+reach)] {
+		ids = append(ids, queued.ID)
+	}
+	return ids
 }
 
 // onScreen is the selected issue's submission, or nil while that is being read.
@@ -150,14 +201,14 @@ func (v *reviewView) moveInQueue(m motion) { v.selectAt(v.at + m.steps(1)) }
 func (v *reviewView) move(m motion) {
 	isOneRow := m == up || m == down
 	switch {
-	case m == left, m == right:
-		v.diffFocused = m == right
+	case m == left:
+		v.diffFocused = false
+	case m == right:
+		v.focusDiff()
 	case isOneRow && !v.diffFocused:
 		v.moveInQueue(m)
-	case v.split:
-		v.patch.move(m)
 	default:
-		v.combined.move(m)
+		v.patch.move(m)
 	}
 }
 
@@ -168,10 +219,13 @@ func (v *reviewView) draw(s *screen, a area) {
 			line{faint.text("What an agent submits appears here, with its diff.")})
 		return
 	}
-	v.split = a.width >= minWidthForSplit
+	if split := a.width >= minWidthForSplit; split != v.split {
+		v.split = split
+		v.patch.setContent(v.writePatch)
+	}
 	if !v.split {
 		below := v.drawQueue(s, a)
-		v.drawCaptioned(s, below, &v.combined)
+		v.drawCaptioned(s, below)
 		return
 	}
 	leftPart, rightPart := a.cutLeft(a.width * 2 / 5)
@@ -180,7 +234,7 @@ func (v *reviewView) draw(s *screen, a area) {
 		_, below = below.cutTop(1)
 		v.summary.draw(s, below)
 	}
-	v.drawCaptioned(s, rightPart, &v.patch)
+	v.drawCaptioned(s, rightPart)
 }
 
 // drawQueue draws the queue in at most a fifth of the area, and returns what is left below it.
@@ -192,17 +246,18 @@ func (v *reviewView) drawQueue(s *screen, a area) (below area) {
 	for i := from; i < to; i++ {
 		var slot area
 		slot, list = list.cutTop(1)
-		s.putItem(slot, i == v.at, func() { v.selectAt(i) }, v.issueRow(&queue[i].Issue, false, slot.width-margin))
+		row := v.queueRow(&queue[i].Issue, v.assessments[queue[i].ID], slot.width-margin)
+		s.putItem(slot, i == v.at, func() { v.selectAt(i) }, row)
 	}
 	return below
 }
 
-// drawCaptioned draws the caption and, once the submission has been read, a pager under it.
-func (v *reviewView) drawCaptioned(s *screen, a area, content *pager) {
+// drawCaptioned draws the caption and, once the submission has been read, the patch under it.
+func (v *reviewView) drawCaptioned(s *screen, a area) {
 	heading, rest := a.cutTop(1)
 	s.put(heading, ruled(v.caption(), v.position(len(v.overview.Queue)), heading.width))
 	if v.onScreen() != nil {
-		content.draw(s, rest)
+		v.patch.draw(s, rest, v.diffFocused, func() { v.diffFocused = true })
 	}
 }
 
@@ -226,20 +281,4 @@ func (v *reviewView) caption() line {
 	default:
 		return joined(" ", id, commit, faint.text(s.diff.Branch))
 	}
-}
-
-// writeSummary writes what a reviewer should know before reading the code.
-func (v *reviewView) writeSummary(doc *document, s *submission) {
-	if whyNotApprove := v.overview.Queue[v.at].Refusal; whyNotApprove != "" {
-		doc.wrap(nil, yellow.text(whyNotApprove))
-	}
-	if s.Handoff != nil {
-		v.writeHandoff(doc, s.Handoff)
-	} else {
-		doc.heading("HANDOFF")
-		doc.add(faint.text("None was left."))
-	}
-	v.writeVerdicts(doc, s.Timeline)
-	s.writeFiles(doc)
-	writeRequirements(doc, &s.Issue)
 }

@@ -21,7 +21,7 @@ func Check(ctx context.Context, p *engine.Project, req api.CheckRequest) (api.Ch
 	if err != nil {
 		return api.Check{}, err
 	}
-	check := api.Check{ID: s.id, State: api.CheckNone, Commit: s.work.Commit, Base: s.base.Branch}
+	check := api.Check{ID: s.id, State: api.CheckNone, Commit: s.work.Commit, Base: s.base.Name()}
 	merge, err := s.merge(ctx, p.Repo)
 	if err != nil {
 		return check, err
@@ -29,8 +29,8 @@ func Check(ctx context.Context, p *engine.Project, req api.CheckRequest) (api.Ch
 	if len(merge.Conflicts) > 0 {
 		check.Conflicts = merge.Conflicts
 		check.Error = fault.New(fault.MergeConflict, "%s conflicts with %s in %s",
-			s.id, s.base.Branch, lists.JoinFirst(5, merge.Conflicts, ", ")).
-			WithHint("its implementer merges %s into its branch, mends it, then: td review %s --check", s.base.Branch, s.id)
+			s.id, s.base.Name(), lists.JoinFirst(5, merge.Conflicts, ", ")).
+			WithHint("its implementer merges %s into its branch, mends it, then: td review %s --check", s.base.Name(), s.id)
 		return check, nil
 	}
 	check.Tree = merge.Tree
@@ -135,7 +135,7 @@ func (s subject) merge(ctx context.Context, repo *git.Repo) (git.Merge, error) {
 
 // baseline is the base without the work. Work that was committed straight to the base is compared with where it began.
 func (s subject) baseline(merge git.Merge) Baseline {
-	without := Baseline{Branch: cmp.Or(s.base.Branch, "its branch"), Commit: s.base.Tip}
+	without := Baseline{Branch: cmp.Or(s.base.Name(), "its branch"), Commit: s.base.Tip}
 	if merge.Empty && !s.work.Empty() {
 		without.Commit = s.work.Since
 	}

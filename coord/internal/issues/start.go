@@ -8,6 +8,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/finding"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -47,6 +48,9 @@ func StartOne(t *engine.Txn, issue *todo.Issue, req api.Start) (api.Result, erro
 		result.Worktree = t.Project.RootOf(issue.Claim.Worktree)
 	}
 	warnIfNotReady(t, issue)
+	if !repeated {
+		warnIfOnTopOfReview(t, issue)
+	}
 	result = finding.WithRelated(t, result)
 	return result, warnOfMissingDependencies(t, issue)
 }
@@ -78,6 +82,23 @@ func warnIfNotReady(t *engine.Txn, issue *todo.Issue) {
 	}
 	for _, holdback := range t.HoldbacksOf(issue) {
 		t.Warn("%s is %s", issue.ID, holdback)
+	}
+}
+
+// warnIfOnTopOfReview warns of starting on the branch of another issue that has yet to be approved. If that one needs
+// rework, its new commits come after this issue's, and it cannot land without them.
+func warnIfOnTopOfReview(t *engine.Txn, issue *todo.Issue) {
+	worktree := issue.Claim.Worktree
+	if worktree == session.MainWorktree {
+		return
+	}
+	for _, other := range t.LoadIssues(t.Issues().HeldBy(t.Me.ID)) {
+		unapproved := other.Status == todo.InReview || other.Rework
+		if other.ID != issue.ID && unapproved && other.Submission.Worktree == worktree {
+			t.Warn("%s shares this branch with %s, so any rework of that will wait for this one's approval; "+
+				"to keep them apart: td workspace new --issue %s", issue.ID, other.ID, issue.ID)
+			return
+		}
 	}
 }
 

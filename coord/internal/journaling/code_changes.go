@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/forecast"
 	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/journal"
@@ -40,6 +41,10 @@ func codeSinceHandoff(t *engine.Txn, pack journal.Pack) (journal.CodeChanges, er
 		Commits:  []string{},
 		Files:    []string{},
 		Dirty:    lists.NonNil(state.Dirty),
+	}
+	code.Lag, err = forecast.Lag(t, where)
+	if err != nil {
+		return journal.CodeChanges{}, err
 	}
 	since := cmp.Or(handoff.Git.Commit, issue.Claim.Commit)
 	if since == "" {

@@ -12,6 +12,7 @@ import (
 	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -57,39 +58,22 @@ func hasCommit(t *engine.Txn, issue *todo.Issue) bool {
 	return t.Project.Repo != nil && issue.Submission.Commit != ""
 }
 
-// refuseIfStale applies [review.Submission.Stale]. Each fact costs more git calls than
-// the one before, so it stops at the first that clears the submission.
+// refuseIfStale refuses a submission whose branch has changed since, and names the way out.
 func refuseIfStale(t *engine.Txn, issue *todo.Issue) error {
-	submitted := issue.Submission
 	tip, err := t.TipOf(issue)
-	branch := review.BranchState{Tip: tip.Commit}
-	if err != nil || !submitted.Stale(branch) {
+	if err != nil {
 		return err
 	}
-	branch.GrewForNextIssue, err = grewForNextIssue(t, issue, branch.Tip)
-	if err != nil || !submitted.Stale(branch) {
+	stale, err := submissions.StaleAt(t, issue, tip.Commit)
+	if err != nil || !stale {
 		return err
 	}
-	branch.OnlyCaughtUp, err = submissions.OnlyCaughtUp(t, issue, branch.Tip)
-	if err != nil || !submitted.Stale(branch) {
-		return err
+	next := fmt.Sprint("its implementer submits it again with: td review ", issue.ID)
+	if t.Me.Actor.Kind == session.Terminal {
+		next += fmt.Sprintf("; or do that for them, and read it again: td review %s --on-behalf", issue.ID)
 	}
 	return fault.New(fault.StaleSubmission, "%s was submitted at %.7s, and its branch has since moved to %.7s",
-		issue.ID, submitted.Commit, branch.Tip).
-		WithHint("its implementer submits it again with: td review %s", issue.ID)
-}
-
-// grewForNextIssue reports whether a branch has only gained the commits of an issue that follows this one.
-func grewForNextIssue(t *engine.Txn, issue *todo.Issue, tip string) (bool, error) {
-	submitted := issue.Submission
-	neighbours := engine.IssuesIn(submitted.Worktree, t.Issues().Unsettled())
-	followed := slices.ContainsFunc(neighbours, func(next todo.Issue) bool { return next.Follows(issue) })
-	if !followed {
-		return false, nil
-	}
-	return engine.Fact(t, "grown "+submitted.Commit+tip, func(ctx context.Context) (bool, error) {
-		return t.Project.Repo.IsAncestor(ctx, submitted.Commit, tip)
-	})
+		issue.ID, issue.Submission.Commit, tip.Commit).WithHint("%s", next)
 }
 
 // changedSinceSubmission lists the files that a submission changed, and that have changed again in its worktree.

@@ -56,8 +56,9 @@ func SubmitOne(t *engine.Txn, issue *todo.Issue, req api.Submit) (api.Result, er
 	submission := review.Submission{
 		Commit: head.Commit, Since: since, Branch: head.Branch, Worktree: worktree, At: t.Now,
 	}
+	first := issue.Submission.At.IsZero()
 	issue.Submit(submission, t.Me.ID)
-	warnIfLittleToReview(t, issue)
+	warnIfLittleToReview(t, issue, first)
 	t.RecordEntry(journal.Entry{Issue: issue.ID, Type: journal.Submitted, Text: req.Reason, Git: head})
 	return withSubmission(t, t.SaveAndReport(api.ReviewRequested, issue)), nil
 }
@@ -111,14 +112,14 @@ func requireCommitted(t *engine.Txn, issue *todo.Issue) error {
 		WithHint("a review is of a commit, so commit it all, then: td review %s", issue.ID)
 }
 
-// warnIfLittleToReview warns of a submission with no commits, and of one with no handoff.
-func warnIfLittleToReview(t *engine.Txn, issue *todo.Issue) {
+// warnIfLittleToReview warns of a submission with no commits, and of a first one with no handoff.
+func warnIfLittleToReview(t *engine.Txn, issue *todo.Issue, first bool) {
 	submitted := issue.Submission
 	if submitted.Commit != "" && submitted.Empty() {
 		t.Warn("%s has no commits of its own in %s, so its reviewer will see no changes",
 			issue.ID, t.Project.RootOf(submitted.Worktree))
 	}
-	if _, ok := journal.LastHandoff(t.Entries().Of(issue.ID)); !ok {
+	if _, ok := journal.LastHandoff(t.Entries().Of(issue.ID)); first && !ok {
 		t.Warn("%s has no handoff for its reviewer; add one with: td handoff %s --done TEXT", issue.ID, issue.ID)
 	}
 }

@@ -62,6 +62,9 @@ func ApproveOne(t *engine.Txn, issue *todo.Issue, verdict api.Verdict) (api.Resu
 	if err := queueForLanding(t, issue); err != nil {
 		return api.Result{}, err
 	}
+	if err := warnOfApproved(t, issue); err != nil {
+		return api.Result{}, err
+	}
 	if verdict.Commit == "" {
 		warnIfReplaced(t, issue)
 	}

@@ -11,7 +11,8 @@ import (
 // A branch may be rebased after it was submitted, and other work stacked on the result.
 // The submitted commit is still the one that lands, so the upper work rests on copies of
 // it. Unless those are on record, the upper work is merged as if the lower had never
-// landed: a line that both edit conflicts, and a file that it deletes stays.
+// landed: a line that both edit conflicts, and a file that it deletes stays. A clean merge
+// of the base into the branch is recorded in the same way, since it too adds no change.
 
 // RecordCopiesOnBranch records the commits of an issue's branch as copies of its
 // submission, if they are a clean rebase of it.
@@ -57,14 +58,18 @@ func recordCopies(t *engine.Txn, issue *todo.Issue, tip string) (bool, error) {
 		return false, nil
 	}
 	rebased, err := TakeSurvey(t, issue, submitted.Worktree, tip)
-	if err != nil || !rebased.Graph.Has(tip) || rebased.Graph.Has(submitted.Commit) {
+	if err != nil || !rebased.Graph.Has(tip) || tip == submitted.Commit {
 		return false, err
 	}
 	sameChange, err := OnlyCaughtUp(t, issue, tip)
 	if err != nil || !sameChange {
 		return false, err
 	}
-	records[present].Copies = append(records[present].Copies, landing.ToShow(rebased.Facts).Sorted()...)
+	copies := landing.ToShow(rebased.Facts).Without(rebased.Graph.Reach(submitted.Commit))
+	if !copies[tip] {
+		return false, nil
+	}
+	records[present].Copies = append(records[present].Copies, copies.Sorted()...)
 	t.Issues().PutSubmissions(issue.ID, records)
 	return true, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/landings"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
 )
@@ -41,7 +42,8 @@ func Verdict(ctx context.Context, p *engine.Project, ref string, limit time.Dura
 // that closed it counts, and if there is none it reports how the issue was closed.
 func latestVerdict(t *engine.Txn, issue *todo.Issue) api.WaitResult {
 	closed := issue.Status == todo.Closed
-	for _, entry := range slices.Backward(t.Entries().Of(issue.ID)) {
+	timeline := t.Entries().Of(issue.ID)
+	for _, entry := range slices.Backward(timeline) {
 		decision := entry.Verdict.Decision
 		closedIt := decision == review.Approved && entry.At.Equal(issue.ClosedAt)
 		if closed && !closedIt {
@@ -51,7 +53,7 @@ func latestVerdict(t *engine.Txn, issue *todo.Issue) api.WaitResult {
 		case review.Approved:
 			return api.WaitResult{Event: string(api.Approved), Reason: entry.Text}
 		case review.Rejected:
-			return api.WaitResult{Event: string(api.Rejected), Reason: entry.Text}
+			return api.WaitResult{Event: string(api.Rejected), Reason: entry.Text, Points: journal.LastRound(timeline).Points}
 		}
 	}
 	return api.WaitResult{Event: string(issue.Status), Reason: string(issue.OutcomeTag)}
