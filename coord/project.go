@@ -32,8 +32,8 @@ type Error = api.Error
 // ErrorCode is an [Error]'s code, spelt as in td's JSON: "not_found", "locked" and so on.
 type ErrorCode = api.ErrorCode
 
-// Project is one repository's store, as seen from one directory. It holds nothing
-// open, always sees what other processes wrote, and is safe for concurrent use.
+// Project is one repository's store, as seen from one directory. It need not be
+// closed, always sees what other processes wrote, and is safe for concurrent use.
 type Project struct{ engine *engine.Project }
 
 // Open finds the project that holds a directory. It fails with the code
@@ -73,6 +73,10 @@ func Locate(opts Options) (Location, error) {
 	return Location{Root: found.TopDir(), StoreDir: found.Store.Dir}, nil
 }
 
+// Close ends the connection to a team's database, which is otherwise kept for a few seconds after each call. Nothing
+// is lost without it, and the project can still be used.
+func (p *Project) Close() { p.engine.Store.Close() }
+
 // Root is the top of the caller's worktree. It is empty inside a bare repository.
 func (p *Project) Root() string { return p.engine.Root() }
 
@@ -82,6 +86,7 @@ func (p *Project) StoreDir() string { return p.engine.Store.Dir }
 // Changes signals after any process has written to the store, until ctx ends,
 // when the channel is closed. Signals that nobody has taken merge into one. It
 // rests on file events, and so holds no lock and uses no CPU while nothing happens.
+// In a team it also asks the database, every two seconds at the least.
 func (p *Project) Changes(ctx context.Context) (<-chan struct{}, error) {
 	return p.engine.Changes(ctx)
 }

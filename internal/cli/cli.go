@@ -71,6 +71,9 @@ func Run(ctx context.Context, sys System) int {
 			failure = usageError(cmd, "%s", err)
 		}
 	}
+	if failure.Code == fault.Usage {
+		failure.Message = withoutDatabaseURL(failure.Message)
+	}
 	a.report(failure)
 	a.recordUse(cmd, failure)
 	if failure.Code == fault.Usage {
@@ -137,6 +140,7 @@ func (a *app) inProject(do action) runFunc {
 		if err != nil {
 			return err
 		}
+		defer project.Close()
 		a.project = project
 		return do(cmd.Context(), project, args)
 	}

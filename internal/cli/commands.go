@@ -132,6 +132,7 @@ func (a *app) sections() []section {
 		}},
 		{"The project", []lazyCommand{
 			{"config", a.configCommand},
+			{"team", a.teamCommand},
 			{"stats", a.statsCommand},
 			{"import", a.importCommand},
 			{"export", a.exportCommand},

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -33,13 +34,18 @@ func unknownCommand(parent *cobra.Command, word string) error {
 	return err.WithHint("list the commands with: %s --help", parent.CommandPath())
 }
 
+// withoutDatabaseURL is for a message that quotes a misplaced argument. A database's URL may hold a password.
+func withoutDatabaseURL(message string) string {
+	return regexp.MustCompile(`postgres(ql)?://[^\s"]*`).ReplaceAllString(message, "postgres://…")
+}
+
 // otherToolsCommand says what to use instead of a command of marcus/td or beads, or returns "".
 func otherToolsCommand(word string) string {
 	switch word {
 	case "feature":
 		return "settings are under: td config list"
 	case "sync", "sync-project", "auth", "serve":
-		return "Tandem is local only: every worktree shares the store, with nothing to sync or serve"
+		return "every worktree shares the store, with nothing to sync; several clones share one through: td team"
 	case "prime", "onboard":
 		return "the briefing is: td usage"
 	case "claim", "assign":

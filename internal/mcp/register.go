@@ -45,6 +45,8 @@ func addProjectTool[In toolArgs, Out any](s *server, t tool, do projectFunc[In, 
 		if err != nil {
 			return out, err
 		}
+		defer p.Close()
+		s.heartbeats.startFor(p)
 		return do(ctx, p, in)
 	})
 }

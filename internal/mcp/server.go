@@ -40,6 +40,7 @@ type server struct {
 	opts coord.Options
 	// checklistsInMemory stands in for the session's checklists in a directory that has no store.
 	checklistsInMemory checklist.Lists
+	heartbeats         heartbeats
 }
 
 // Serve answers one client, until its input or ctx ends. Nothing stays open
@@ -52,6 +53,13 @@ func Serve(ctx context.Context, opts coord.Options, in io.Reader, out io.Writer)
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	}
 	s := &server{Server: sdk.NewServer(identity, options), opts: opts}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	s.heartbeats.ctx = ctx
+	// An agent that works through its shell may never call a tool.
+	if project, err := coord.Open(opts); err == nil {
+		s.heartbeats.startFor(project)
+	}
 	calls := newQueue(newStdio(in, out))
 	s.AddReceivingMiddleware(calls.cancellable, dropNullArguments, moveConversationToMetadata, refuseBadArguments)
 	s.addJournalTools()

@@ -112,8 +112,9 @@ func (s *Store) Verify(ctx context.Context) error {
 
 // Salvage replaces a damaged log by one with every intact transaction, less the changes to values that were made in a
 // lost one. If it is killed, the log is as it was or wholly mended.
+// A replica's lines must keep their numbers, so a clone that is in a team uses Refetch instead.
 func (s *Store) Salvage(ctx context.Context) (salvaged Salvaged, err error) {
-	err = s.withLogToWrite(ctx, func(file *log.File) error {
+	err = s.withLogIn(ctx, nil, func(file *log.File) error {
 		salvaged, err = file.Salvage(s.beginEmpty(file).replayChange)
 		if err != nil {
 			return err
@@ -126,14 +127,15 @@ func (s *Store) Salvage(ctx context.Context) (salvaged Salvaged, err error) {
 // Join adds to the log the transactions of a diverged copy that it lacks. Where both changed the same thing, the log
 // stays as it is and the change is listed as lost. If Join is killed, it can be repeated.
 func (s *Store) Join(ctx context.Context, path string) (joined Joined, err error) {
-	err = s.withLogToWrite(ctx, func(file *log.File) error {
+	join := func(file *log.File) error {
 		joiner := newJoiner(s.beginEmpty(file), s.beginEmpty(file))
 		joined, err = file.Join(path, joiner.join)
 		if err != nil {
 			return err
 		}
 		return s.indexReplacedLog()
-	})
+	}
+	err = s.write(ctx, join, func(shared *sharing) error { return s.writeThrough(ctx, shared, join) })
 	return joined, err
 }
 

@@ -3,6 +3,9 @@ package store
 // Redact works out a redaction, reading every file of the store. The transaction carries it out when it commits, so in
 // a View it is a dry run.
 func (tx *Tx) Redact(req Redaction) (*RedactionPlan, error) {
+	if err := tx.needReplica(); err != nil {
+		return nil, err
+	}
 	plan, err := tx.file.PlanRedaction(req)
 	if err != nil {
 		return nil, err

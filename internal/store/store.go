@@ -4,7 +4,7 @@
 // the log; and the index is only ever made by replaying records, so it cannot say what the log does not.
 //
 // The parts underneath have packages of their own: log is the truth, index is derived from it, and run holds what may
-// be lost.
+// be lost. In a team the truth is in a database, and the log here is a replica of it: see shared.go.
 package store
 
 import (
@@ -17,6 +17,7 @@ import (
 	"github.com/tandem/tandem/internal/store/log"
 	"github.com/tandem/tandem/internal/store/run"
 	"github.com/tandem/tandem/internal/store/storedir"
+	"github.com/tandem/tandem/internal/store/team"
 )
 
 // DirName is what the store's directory is called.
@@ -34,28 +35,85 @@ type Options struct {
 	Trace func(message string, keyvals ...any)
 }
 
-// Store is one project's directory. It holds nothing open between calls, and is safe for concurrent use.
+// Store is one project's directory. It is safe for concurrent use, and holds nothing open between calls but, for a few
+// seconds, a connection to its team's database.
 type Store struct {
 	// Dir and Backup are as in [Options].
 	Dir, Backup string
 	// Files are the run files, which are read and written outside any transaction.
 	*run.Files
 
-	home *log.Home
+	home  *log.Home
+	teams *team.Finder
 }
 
 // New returns the store in a directory. It touches no file, and the store need not exist yet.
 func New(opts Options) *Store {
 	dirs := &storedir.Dirs{Dir: opts.Dir, Backup: opts.Backup, OnWarning: opts.Warn, OnTrace: opts.Trace}
-	return &Store{Dir: opts.Dir, Backup: opts.Backup, Files: run.In(dirs), home: &log.Home{Dirs: dirs}}
+	return &Store{
+		Dir: opts.Dir, Backup: opts.Backup, Files: run.In(dirs),
+		home: &log.Home{Dirs: dirs}, teams: &team.Finder{Dirs: dirs},
+	}
 }
 
-// Watch signals after any process has written to the store, until ctx ends and the channel is closed.
-func (s *Store) Watch(ctx context.Context) (<-chan struct{}, error) { return s.home.Watch(ctx) }
+// Watch signals after any process, here or in another clone of the team, has written to the store, until ctx ends and
+// the channel is closed.
+func (s *Store) Watch(ctx context.Context) (<-chan struct{}, error) {
+	t, err := s.teams.Team()
+	if err != nil {
+		return nil, err
+	}
+	if t == nil {
+		return s.home.Watch(ctx)
+	}
+	return s.watchShared(ctx, t)
+}
 
 // View runs fn on the present state. Changes that fn makes are seen by fn alone. It may run more than once, so it must
 // have no effect outside its results.
 func (s *Store) View(ctx context.Context, fn func(*Tx) error) error {
+	for {
+		t, err := s.teams.Team()
+		if err != nil {
+			return err
+		}
+		if t == nil {
+			return s.viewFile(ctx, fn)
+		}
+		if err := s.viewShared(ctx, t, fn); !errors.Is(err, errTeamChanged) {
+			return t.Explain(err)
+		}
+	}
+}
+
+// ViewReplica is View with no network. In a team, it may miss what other clones wrote lately.
+func (s *Store) ViewReplica(ctx context.Context, fn func(*Tx) error) error {
+	membership, err := s.Membership()
+	if err != nil {
+		return err
+	}
+	return s.viewFile(ctx, func(tx *Tx) error {
+		if membership.URL != "" {
+			tx.shared = &sharing{offline: errNotAsked}
+		}
+		return fn(tx)
+	})
+}
+
+// viewFile reads the clone's own log and index.
+func (s *Store) viewFile(ctx context.Context, fn func(*Tx) error) error {
+	return s.view(ctx, fn, s.viewDespiteDamage)
+}
+
+// viewSound is viewFile for a caller that must hear of a damaged log.
+func (s *Store) viewSound(ctx context.Context, fn func(*Tx) error) error {
+	return s.view(ctx, fn, func(_ *log.File, damage error, _ func(*Tx) error) error { return damage })
+}
+
+// damageHandler is what a read does when the log is damaged.
+type damageHandler func(file *log.File, damage error, fn func(*Tx) error) error
+
+func (s *Store) view(ctx context.Context, fn func(*Tx) error, onDamage damageHandler) error {
 	err := s.viewUnlocked(fn)
 	if !errors.Is(err, index.ErrUnusable) && !errors.Is(err, log.ErrNeedsLock) {
 		return err
@@ -64,7 +122,7 @@ func (s *Store) View(ctx context.Context, fn func(*Tx) error) error {
 	return s.withLogToRead(ctx, func(file *log.File, locked bool) error {
 		err := s.runCaughtUp(file, locked, func(tx *Tx) error { return tx.run(fn) })
 		if fault.Is(err, fault.DamagedLog) {
-			return s.viewDespiteDamage(file, err, fn)
+			return onDamage(file, err, fn)
 		}
 		return err
 	})
@@ -100,13 +158,47 @@ func (s *Store) viewDespiteDamage(file *log.File, damage error, fn func(*Tx) err
 // Update runs fn under the lock and, unless it fails, appends its changes to the log as one record. If somebody else
 // has appended first, fn runs again on the new state. So, as in View, it must have no effect outside its results.
 func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
+	alone := func(file *log.File) error { return s.updateFile(file, fn) }
+	return s.write(ctx, alone, func(shared *sharing) error { return s.updateShared(ctx, shared, fn) })
+}
+
+// updateFile is Update for the holder of the lock.
+func (s *Store) updateFile(file *log.File, fn func(*Tx) error) error {
+	return s.runCaughtUp(file, true, func(tx *Tx) error {
+		if err := tx.run(fn); err != nil {
+			return err
+		}
+		return tx.commit()
+	})
+}
+
+// write runs one of two functions: the first under the lock if the clone is alone, and the second during the clone's
+// turn if it is in a team.
+func (s *Store) write(ctx context.Context, alone func(*log.File) error, inTeam func(*sharing) error) error {
+	for {
+		t, err := s.teams.Team()
+		if err != nil {
+			return err
+		}
+		if t == nil {
+			err = s.withLogIn(ctx, nil, alone)
+		} else {
+			err = s.withTurn(ctx, t, inTeam)
+		}
+		if !errors.Is(err, errTeamChanged) {
+			return err
+		}
+	}
+}
+
+// withLogIn is withLogToWrite for a clone that is in a given team or, for nil, in none. It fails with errTeamChanged
+// if td team has changed that while the caller waited for the lock.
+func (s *Store) withLogIn(ctx context.Context, t *team.Team, fn func(*log.File) error) error {
 	return s.withLogToWrite(ctx, func(file *log.File) error {
-		return s.runCaughtUp(file, true, func(tx *Tx) error {
-			if err := tx.run(fn); err != nil {
-				return err
-			}
-			return tx.commit()
-		})
+		if err := s.checkStillIn(t); err != nil {
+			return err
+		}
+		return fn(file)
 	})
 }
 

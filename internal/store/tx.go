@@ -39,6 +39,8 @@ type Tx struct {
 	// file is the same log as a file. Only a redaction needs it, since that rewrites the file and its copies.
 	file      *log.File
 	redaction *RedactionPlan
+	// shared is nil unless the clone is in a team.
+	shared *sharing
 }
 
 // valueName names one value of one table.

@@ -16,8 +16,14 @@ import (
 // its own. With TDTEST_UPDATE set, a failed cmp rewrites the script's file.
 func RunScripts(t *testing.T, dir string) {
 	t.Helper()
+	testscript.Run(t, ScriptParams(t, dir))
+}
+
+// ScriptParams is what [RunScripts] runs, for tests that add commands or set-up of their own.
+func ScriptParams(t *testing.T, dir string) testscript.Params {
+	t.Helper()
 	programs := programs(t)
-	testscript.Run(t, testscript.Params{
+	return testscript.Params{
 		Dir:                dir,
 		RequireUniqueNames: true,
 		UpdateScripts:      os.Getenv("TDTEST_UPDATE") != "",
@@ -52,7 +58,7 @@ func RunScripts(t *testing.T, dir string) {
 			"capture":      action("VAR [PATH]", 1, capture),
 			"json":         assertJSON,
 		},
-	})
+	}
 }
 
 type (

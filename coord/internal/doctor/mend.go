@@ -52,10 +52,7 @@ func describeLosses(losses []store.Loss) []string {
 // exportIndex returns the history that the index has, or an empty archive if the index cannot be read either. It uses
 // a copy of the project that gives no warnings, since the damage is about to be reported as a finding.
 func exportIndex(ctx context.Context, p *engine.Project) *api.Archive {
-	quiet := *p
-	quiet.Options.Notify = nil
-	quiet.Store = store.New(store.Options{Dir: p.Store.Dir, Backup: p.Store.Backup})
-	indexed, err := archives.Export(ctx, &quiet)
+	indexed, err := archives.Export(ctx, p.WithoutWarnings())
 	if err != nil {
 		return &api.Archive{}
 	}

@@ -27,11 +27,22 @@ func checkLog(ctx context.Context, p *engine.Project, fix bool) []api.Finding {
 		return []api.Finding{logIsSound, indexCheck.ok("equals a replay of the log")}
 	case errors.Is(err, store.ErrIndexDiffers):
 		return []api.Finding{logIsSound, wrongIndex(ctx, p, err, fix)}
+	case fault.Is(err, fault.DamagedLog) && fix && p.InTeam():
+		return []api.Finding{refetchLog(ctx, p)}
 	case fault.Is(err, fault.DamagedLog) && fix:
 		return []api.Finding{mendLog(ctx, p)}
 	default:
 		return []api.Finding{logCheck.failed(err)}
 	}
+}
+
+// refetchLog mends a team's replica, whose every line the database has.
+func refetchLog(ctx context.Context, p *engine.Project) api.Finding {
+	aside, err := p.Store.Refetch(ctx)
+	if err != nil {
+		return logCheck.failed(err)
+	}
+	return logCheck.fixed("fetched again from the team's database; the damaged original is %s", aside)
 }
 
 // wrongIndex reports an index that differs from the log or, with fix, rebuilds it.

@@ -34,18 +34,22 @@ func Fact[V any](t *Txn, key string, gather func(context.Context) (V, error)) (V
 	if ok {
 		return value, nil
 	}
-	known.gatherMissing = func(ctx context.Context) (err error) {
-		known.values[key], err = gather(ctx)
+	known.gatherMissing = func(ctx context.Context) error {
+		gathered, err := gather(ctx)
+		if err == nil {
+			known.values[key] = gathered
+		}
 		return err
 	}
 	return value, ErrFactMissing
 }
 
-// withFacts repeats an attempt, each time with one more fact, until it lacks none.
-func withFacts(ctx context.Context, attempt func(*facts) error) error {
-	known := &facts{values: map[string]any{}}
+func newFacts() *facts { return &facts{values: map[string]any{}} }
+
+// gatherFor repeats an attempt, each time with one more fact, until it lacks none.
+func (known *facts) gatherFor(ctx context.Context, attempt func() error) error {
 	for range maxFacts {
-		if err := attempt(known); !errors.Is(err, ErrFactMissing) {
+		if err := attempt(); !errors.Is(err, ErrFactMissing) {
 			return err
 		}
 		if err := known.gatherMissing(ctx); err != nil {

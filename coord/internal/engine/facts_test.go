@@ -67,7 +67,8 @@ func TestAFactThatCannotBeGatheredFailsTheUseCase(t *testing.T) {
 
 func TestAUseCaseCannotAskForFactsForEver(t *testing.T) {
 	attempts := 0
-	err := withFacts(t.Context(), func(known *facts) error {
+	known := newFacts()
+	err := known.gatherFor(t.Context(), func() error {
 		attempts++
 		_, err := Fact(&Txn{facts: known}, strconv.Itoa(attempts), func(context.Context) (int, error) { return 0, nil })
 		return err

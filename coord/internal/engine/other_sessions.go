@@ -22,6 +22,9 @@ func (t *Txn) IsStale(s session.Session) bool {
 }
 
 func (t *Txn) signsOfLife(s session.Session) session.SignsOfLife {
+	if t.Project.IsElsewhere(s.Worktree) {
+		return t.signsFromElsewhere(s)
+	}
 	known := t.Project.conversationOf(s)
 	return session.SignsOfLife{
 		Pulse:   func() session.Pulse { return known.Pulse(t.Project.PulseOf) },

@@ -28,6 +28,9 @@ type Project struct {
 	// Visiting marks a project that a command of another project only reads, as a search
 	// of all projects does. Nothing about the caller is stored in it.
 	Visiting bool
+
+	// keyPrefix is the clone's id as its worktrees' keys have it. See [Project.WorktreeKey].
+	keyPrefix string
 }
 
 // Open finds the project that holds a directory. It fails with the code
@@ -74,7 +77,22 @@ func Locate(opts api.Options) (*Project, error) {
 		where.Backup = filepath.Join(p.Repo.CommonDir, "tandem")
 	}
 	p.Store = store.New(where)
+	membership, err := p.Store.Membership()
+	if err != nil {
+		return nil, err
+	}
+	if !membership.Founder {
+		p.keyPrefix = membership.Clone
+	}
 	return p, nil
+}
+
+// WithoutWarnings returns a copy of the project that tells its caller nothing.
+func (p *Project) WithoutWarnings() *Project {
+	quiet := *p
+	quiet.Options.Notify = nil
+	quiet.Store = store.New(store.Options{Dir: p.Store.Dir, Backup: p.Store.Backup})
+	return &quiet
 }
 
 // RequireGit fails if the project is not in a git repository.

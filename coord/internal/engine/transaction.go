@@ -41,12 +41,19 @@ type access int
 
 const (
 	reading access = iota
+	// readingReplica asks no team's database.
+	readingReplica
 	writing
 )
 
 // Read runs a use case and stores nothing. The use case sees the caller's session as a write would make it.
 func Read[R any](ctx context.Context, p *Project, use func(*Txn) (R, error)) (R, error) {
 	return transact(ctx, p, reading, "", use)
+}
+
+// ReadReplica is Read with no network. In a team, it may miss what other clones wrote lately.
+func ReadReplica[R any](ctx context.Context, p *Project, use func(*Txn) (R, error)) (R, error) {
+	return transact(ctx, p, readingReplica, "", use)
 }
 
 // Write runs a use case and stores all of its changes, or none, as one line of
@@ -101,6 +108,9 @@ func transact[R any](
 		}
 		t.At, t.Session, t.Command, t.Source = t.Now, t.Me.ID, command, p.Options.Source
 		result, err = use(t)
+		if t.Known || mode == writing && err == nil {
+			t.renewOwnLease()
+		}
 		return err
 	})
 	if last == nil {
@@ -121,20 +131,33 @@ func transact[R any](
 // run attempts a use case until it has all the facts that it asks for. It returns
 // the last attempt, which is nil if the store could not be opened.
 func (p *Project) run(ctx context.Context, mode access, use func(*Txn) error) (last *Txn, err error) {
-	inStore := p.Store.View
-	if mode == writing {
-		inStore = p.Store.Update
-	}
-	err = withFacts(ctx, func(known *facts) error {
-		return inStore(ctx, func(tx *store.Tx) error {
-			last = &Txn{Tx: tx, Project: p, Now: p.Options.Now().UTC(), facts: known, stale: map[session.ID]bool{}}
-			err := use(last)
-			if err == nil && mode == writing {
-				last.updateLocksOfChangedIssues()
-			}
-			return cmp.Or(err, last.Refused)
+	known := newFacts()
+	attemptIn := func(inStore func(context.Context, func(*store.Tx) error) error) error {
+		return known.gatherFor(ctx, func() error {
+			return inStore(ctx, func(tx *store.Tx) error {
+				last = &Txn{Tx: tx, Project: p, Now: p.Options.Now().UTC(), facts: known, stale: map[session.ID]bool{}}
+				err := use(last)
+				if err == nil && mode == writing {
+					last.updateLocksOfChangedIssues()
+				}
+				return cmp.Or(err, last.Refused)
+			})
 		})
-	})
+	}
+	switch {
+	case mode == reading:
+		err = attemptIn(p.Store.View)
+	case mode == readingReplica:
+		err = attemptIn(p.Store.ViewReplica)
+	case p.InTeam():
+		// Each attempt at a write queues for a turn. A rehearsal on the replica gathers the facts first, so that
+		// one is nearly always enough. Whatever it concludes may be out of date, and is dropped.
+		_ = attemptIn(p.Store.ViewReplica)
+		last = nil
+		err = attemptIn(p.Store.Update)
+	default:
+		err = attemptIn(p.Store.Update)
+	}
 	return last, err
 }
 

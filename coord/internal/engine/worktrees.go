@@ -14,17 +14,18 @@ import (
 // CurrentWorktree is the worktree that the caller is in.
 func (p *Project) CurrentWorktree() session.Worktree {
 	if p.Repo == nil || p.Repo.Here.ID == "" {
-		return session.MainWorktree
+		return p.WorktreeKey(session.MainWorktree)
 	}
-	return session.Worktree(p.Repo.Here.ID)
+	return p.WorktreeKey(session.Worktree(p.Repo.Here.ID))
 }
 
 // PresentWorktree finds a worktree whose files are there.
 func (p *Project) PresentWorktree(id session.Worktree) (git.Worktree, bool) {
-	if p.Repo == nil {
+	if p.Repo == nil || p.IsElsewhere(id) {
 		return git.Worktree{}, false
 	}
-	w, ok := p.Repo.Worktree(string(id))
+	_, name := SplitWorktree(id)
+	w, ok := p.Repo.Worktree(string(name))
 	return w, ok && !w.Missing
 }
 
@@ -68,7 +69,7 @@ func (p *Project) Roots() ([]string, error) {
 
 // CopySource is the worktree whose untracked files a new checkout gets: the main one or, failing that, the caller's.
 func (p *Project) CopySource() git.Worktree {
-	if main, ok := p.PresentWorktree(session.MainWorktree); ok {
+	if main, ok := p.PresentWorktree(p.WorktreeKey(session.MainWorktree)); ok {
 		return main
 	}
 	return p.Repo.Here

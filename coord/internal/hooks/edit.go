@@ -9,6 +9,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/linking"
 	"github.com/tandem/tandem/coord/internal/locking"
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
@@ -30,6 +31,9 @@ func Edit(ctx context.Context, p *engine.Project, paths []string, advise bool) (
 
 	// Most edits are of a file that is linked already, so a read settles them with no lock and no write to disk.
 	outcome, err := engine.Read(ctx, p, attempt)
+	if err == nil && outcome.unchecked != nil {
+		return outcome.advice, outcome.unchecked
+	}
 	if err == nil && outcome.needsWrite {
 		ctx, cancel := context.WithTimeout(ctx, editWaitLimit)
 		defer cancel()
@@ -62,6 +66,8 @@ type editOutcome struct {
 	newHints []string
 	// needsWrite says that there is something to store, such as a new link.
 	needsWrite bool
+	// unchecked says why a lock that another clone has just taken would have been missed, if it would.
+	unchecked error
 }
 
 // editing is the state of one attempt at an edit.
@@ -107,6 +113,11 @@ func (e *editing) run(files []string) (editOutcome, error) {
 		return editOutcome{}, err
 	}
 	e.outcome.needsWrite = e.t.Changed()
+	if offline := e.t.Offline(); offline != nil {
+		why := fault.From(offline)
+		e.outcome.unchecked = fault.New(why.Code, "a lock on %s could not be checked: %w", files[0], offline).
+			WithHint("%s", why.Hint)
+	}
 	return e.outcome, nil
 }
 

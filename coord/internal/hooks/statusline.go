@@ -35,11 +35,12 @@ type cacheKey struct {
 	Minute int64 `json:"minute"`
 }
 
-// Glance returns the figures for an agent's status line. It writes nothing to the history.
+// Glance returns the figures for an agent's status line. It writes nothing to the history. It is drawn several
+// times a second, so in a team it does not ask the database, and may lag.
 func Glance(ctx context.Context, p *engine.Project) (api.Glance, error) {
 	path := p.Store.RunPath("glance.json")
 	cached := readCache(path)
-	current, err := engine.Read(ctx, p, func(t *engine.Txn) (cachedStatus, error) {
+	current, err := engine.ReadReplica(ctx, p, func(t *engine.Txn) (cachedStatus, error) {
 		key := cacheKey{Seq: t.Seq(), Session: t.Me.ID, Actor: t.Me.Actor, Minute: t.Now.Unix() / 60}
 		if key == cached.Key {
 			return cached, nil

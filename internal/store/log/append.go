@@ -15,6 +15,9 @@ import (
 // Append implements [Log]. The lock must be held. It keeps other td processes out, so a conflict means that something
 // wrote without it.
 func (f *File) Append(after Position, lines iter.Seq2[Record, error]) (Position, error) {
+	if f.authority != nil {
+		return f.Extend(after, published(f.authority, lines))
+	}
 	return f.Extend(after, encoded(lines))
 }
 

@@ -19,6 +19,8 @@ const (
 	kindReplaced = "replaced"
 	// kindDamaged is a log as it was before it was salvaged.
 	kindDamaged = "damaged"
+	// kindFormer is the history that a clone had before it joined a team that shares none of it.
+	kindFormer = "former"
 	// kindTorn is an unfinished last line or transaction.
 	kindTorn = "torn"
 )

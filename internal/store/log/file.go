@@ -24,6 +24,8 @@ type File struct {
 	// mirror's whole lines.
 	continuesMirror bool
 	mirrored        int64
+	// authority is set while the file is a replica that is being written to.
+	authority Authority
 }
 
 var _ Log = (*File)(nil)

@@ -191,6 +191,9 @@ func (f *File) replaceScrubbed(data []byte, files []cleanFile) error {
 			return err
 		}
 	}
+	if err := f.publishRewrite(data); err != nil {
+		return err
+	}
 	// The same goes for the mirror, which is written again with the new log.
 	if err := f.home.dropMirror(); err != nil {
 		return err

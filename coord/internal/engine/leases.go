@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/tandem/tandem/internal/rules/lease"
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/session"
+)
+
+func (t *Txn) leaseOf(s session.Session) lease.State {
+	current, held := t.Lease(s.Line)
+	return lease.State{Held: held, Silence: current.Silence}
+}
+
+// renewOwnLease tells the caller's team, if it has one, that the caller is alive.
+func (t *Txn) renewOwnLease() {
+	if t.InTeam() && lease.DueAtCommand(t.leaseOf(t.Me), t.lease()) {
+		t.RenewLease(t.Me.Line, t.lease())
+	}
+}
+
+// signsFromElsewhere are the signs of life of another clone's session. Its process is never looked at, even on this
+// machine, and the times in the log are by another clock.
+func (t *Txn) signsFromElsewhere(s session.Session) session.SignsOfLife {
+	signs := session.SignsOfLife{Pulse: func() session.Pulse { return session.PulseUnknown }}
+	state := t.leaseOf(s)
+	switch {
+	case !t.InTeam():
+		signs.Silence = t.Now.Sub(t.Tx.LastSeen(s, t.Now)) // this clone has left the team
+	case t.Offline() != nil:
+		signs.Silence = 0 // nothing is known, so what it holds stays its own
+	case state.Held:
+		signs.Silence = state.Silence
+	default:
+		signs.Silence = math.MaxInt64
+	}
+	return signs
+}
+
+// LastSeen is when a session last ran a command or, in another clone, renewed its lease. It is never later than now.
+func (t *Txn) LastSeen(s session.Session, now time.Time) time.Time {
+	if !t.InTeam() || !t.Project.IsElsewhere(s.Worktree) {
+		return t.Tx.LastSeen(s, now)
+	}
+	if state := t.leaseOf(s); state.Held && !s.Ended() {
+		return now.Add(-state.Silence)
+	}
+	return t.LastWrite(s, now)
+}
+
+// Heartbeat renews the leases of this clone's sessions whose agents still run, and ends those of the ones that are
+// gone. It returns when to do so again. The calling process gets no session of its own.
+func (p *Project) Heartbeat(ctx context.Context) (pause time.Duration, err error) {
+	pause = lease.HeartbeatPause(math.MaxInt64)
+	if !p.InTeam() {
+		return pause, nil
+	}
+	var served session.Actor
+	if p.Options.Source == journal.FromMCP {
+		who, _ := p.Identified() // if that fails, so does every tool, and the agent is told there
+		served = who.Actor
+	}
+	_, err = p.run(ctx, reading, func(t *Txn) error {
+		pause = lease.HeartbeatPause(t.lease())
+		for _, s := range t.Sessions().Running() {
+			if p.IsElsewhere(s.Worktree) {
+				continue
+			}
+			length, changes := lease.AtHeartbeat(t.atHeartbeat(s, served), t.lease())
+			if changes {
+				t.RenewLease(s.Line, length)
+			}
+		}
+		return nil
+	})
+	return pause, err
+}
+
+// RenewEveryLease renews the lease of each of this clone's sessions that is not stale.
+func (p *Project) RenewEveryLease(ctx context.Context) error {
+	_, err := p.run(ctx, reading, func(t *Txn) error {
+		for _, s := range t.Sessions().Running() {
+			if !p.IsElsewhere(s.Worktree) && !t.IsStale(s) {
+				t.RenewLease(s.Line, t.lease())
+			}
+		}
+		return nil
+	})
+	return err
+}
+
+// atHeartbeat gathers the facts of a session. Served is the agent whose MCP server this process is, if any.
+func (t *Txn) atHeartbeat(s session.Session, served session.Actor) lease.Session {
+	signs := t.signsOfLife(s)
+	// An untied script's process is some shell, which says nothing of whether the script goes on.
+	hasPulse := s.Actor.Kind != session.Script || signs.Tied
+	return lease.Session{
+		State:    t.leaseOf(s),
+		Running:  hasPulse && signs.Pulse() == session.PulseRunning,
+		Stale:    t.IsStale(s),
+		Attended: signs.Tied || s.Actor.SharesProcess(served),
+	}
+}

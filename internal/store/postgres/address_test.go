@@ -1,0 +1,79 @@
+package postgres
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tandem/tandem/internal/fault"
+)
+
+// cleanEnvironment keeps the settings of whoever runs the tests out of them.
+func cleanEnvironment(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	for _, name := range []string{"PGHOST", "PGPORT", "PGSERVICE", "PGSSLMODE", "PGSSLROOTCERT"} {
+		t.Setenv(name, "")
+	}
+}
+
+// These only parse: nothing is connected to.
+func TestAServerElsewhereNeedsVerifiedTLS(t *testing.T) {
+	cleanEnvironment(t)
+	for _, c := range []struct {
+		url, variable, value string
+		verified             bool
+	}{
+		{url: "postgres://u@db.example.com/x", verified: true},
+		{url: "postgresql://u:p@192.0.2.1:6432/x?application_name=td", verified: true},
+		{url: "postgres://u@localhost,db.example.com/x", verified: true},
+		{url: "postgres://u@/x?host=db.example.com", verified: true},
+		{url: "postgres:///x", variable: "PGHOST", value: "db.example.com", verified: true},
+		{url: "postgres://u@db.example.com/x", variable: "PGSSLMODE", value: "disable", verified: true},
+		{url: "postgres://u@localhost.example.com/x", verified: true},
+		{url: "postgres://u@db.example.com/x?sslmode=require"},
+		{url: "postgres://u@db.example.com/x?connect_timeout=9&sslmode=disable"},
+		{url: "postgres://u@localhost/x"},
+		{url: "postgres://u@127.0.0.1/x"},
+		{url: "postgres://u@[::1]/x"},
+		{url: "postgres:///x?host=/var/run/postgresql"},
+	} {
+		t.Run(c.url, func(t *testing.T) {
+			if c.variable != "" {
+				t.Setenv(c.variable, c.value)
+			}
+			config, err := parseURL(c.url)
+			if err != nil {
+				t.Fatal(err)
+			}
+			verified := config.TLSConfig != nil && !config.TLSConfig.InsecureSkipVerify
+			for _, fallback := range config.Fallbacks {
+				verified = verified && fallback.TLSConfig != nil && !fallback.TLSConfig.InsecureSkipVerify
+			}
+			if verified != c.verified {
+				t.Errorf("every way of connecting is verified: %v, want %v", verified, c.verified)
+			}
+		})
+	}
+}
+
+func TestABadURLIsRefusedWithoutItsPassword(t *testing.T) {
+	cleanEnvironment(t)
+	for _, url := range []string{
+		"mysql://u:hunter2@db.example.com/x",
+		"host=db.example.com password=hunter2",
+		"postgres://u:12/hunter2@db.example.com/x",
+		"postgres://u:p@hunter2@db.example.com/x",
+		"postgres://u:p?hunter2@db.example.com/x",
+		"postgres://u:hunter2%zz@db.example.com/x",
+		"postgres://u:hunter2 x@db.example.com/x",
+		"postgres://u:hunter2/x",
+		"postgres://u:hunter2@db.example.com:port/x",
+		"postgres://u:hunter2@db.example.com/x?sslmode=perhaps",
+		"postgres://u@db.example.com/x?password=hunter2&sslrootcert=/no/such/file",
+		"postgres://u@db.example.com/x?password=hunter2=x",
+	} {
+		_, err := parseURL(url)
+		if !fault.Is(err, fault.InvalidInput) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s gave %v", url, err)
+		}
+	}
+}
