@@ -18,7 +18,7 @@ func (r *Repo) Busy(ctx context.Context, w Worktree) string {
 }
 
 // Replay copies onto one commit the commits of head that none of the excluded ones has, as a rebase does. That happens
-// in a temporary checkout, so no worktree of the user's is ever left in the middle of it. On a conflict there is no tip.
+// in a temporary checkout, so no worktree of the user's is ever left in the middle of it. A conflict gives no tip.
 func (r *Repo) Replay(
 	ctx context.Context, head, onto string, excluded ...string,
 ) (tip string, conflicts []string, err error) {

@@ -219,7 +219,8 @@ func (v *agentsView) workLine(r *agentRow, width int) line {
 		what = slices.Concat(line{idSpan(issue.ID), spaces(1)}, column(status, statusWidth), line{titleSpan(issue)})
 	}
 	nameWidth := clamp(width/4, 12, 21)
-	return atBothEnds(slices.Concat(column(keepingStale(who, nameWidth), nameWidth), line{spaces(1)}, what), lastSeen, width)
+	who = keepingStale(who, nameWidth)
+	return atBothEnds(slices.Concat(column(who, nameWidth), line{spaces(1)}, what), lastSeen, width)
 }
 
 // summary is for the panel under the board: the conflicts, the work, and the live sessions that have none.

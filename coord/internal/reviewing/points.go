@@ -19,7 +19,7 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Comment makes a point on a line. It is a comment whose text starts with the place, so whatever shows comments shows it.
+// Comment makes a point on a line. That is a comment which starts with the place, so it shows wherever comments do.
 func Comment(ctx context.Context, p *engine.Project, req api.LineComment) (journal.Entry, error) {
 	typed, line, err := parsePlace(req.At)
 	if err != nil {

@@ -63,7 +63,8 @@ func syncOne(ctx context.Context, p *engine.Project, stack stacking, leaveConfli
 	}
 	if len(result.Files) > 0 {
 		result.Outcome = api.SyncDirty
-		result.Error = fault.New(fault.UncommittedWork, "it has uncommitted work: %s", lists.JoinFirst(5, result.Files, ", ")).
+		files := lists.JoinFirst(5, result.Files, ", ")
+		result.Error = fault.New(fault.UncommittedWork, "it has uncommitted work: %s", files).
 			WithHint("commit that in %s, then: td workspace sync %s", c.Root, c.Name)
 		return result, nil
 	}

@@ -68,7 +68,7 @@ func isTest(file string) bool {
 	return isSpec || first == "test" || slices.Contains([]string{"test", "tests", "unittest", "conftest"}, last)
 }
 
-// namedBy lists the words of a shell command that may be files, and the files that its programs read their recipes from.
+// namedBy lists the words of a shell command that may be files, and the files that hold its programs' recipes.
 func namedBy(command string) []string {
 	words := strings.FieldsFunc(command, func(r rune) bool {
 		return unicode.IsSpace(r) || strings.ContainsRune(";&|()<>'\"`=", r)
