@@ -17,7 +17,7 @@ func (j Job) commands() []string {
 
 // reviewTools are the MCP tools that a reviewer may call. A worker may call them all.
 func reviewTools() []string {
-	return strings.Fields("task_pack task_search task_query task_diff task_approve task_reject event_add")
+	return strings.Fields("task_pack task_search task_query task_diff task_comment task_approve task_reject event_add")
 }
 
 // checkCommands splits the check into its simple commands, because an agent asks about each by itself.

@@ -87,9 +87,11 @@ func (c command) output(ctx context.Context, args ...string) (string, error) {
 	// Killed outright, git would leave its lock files behind.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 2 * time.Second
-	process.Shield(ctx, cmd)
+	// A command that is prepared decides for itself what it outlives.
 	if c.prepare != nil {
 		c.prepare(cmd)
+	} else {
+		process.Shield(ctx, cmd)
 	}
 	err := cmd.Run()
 	// ErrWaitDelay means that git succeeded, and something that a hook started still has its output open.

@@ -16,6 +16,8 @@ import (
 type Group struct {
 	// project is the value of its children's marks, by which [EndOrphans] finds them.
 	project string
+	// helpers marks the processes that [Shield] was given, and all that they start.
+	helpers mark
 
 	mu       sync.Mutex
 	children map[*Child]bool
@@ -24,7 +26,8 @@ type Group struct {
 
 // NewGroup makes a group that works on the project whose store is in dir.
 func NewGroup(dir string) *Group {
-	return &Group{project: projectKey(dir), children: map[*Child]bool{}}
+	project := projectKey(dir)
+	return &Group{project: project, helpers: newMark(project), children: map[*Child]bool{}}
 }
 
 // Start starts a child. When its command exits, whatever that left running is ended.
@@ -67,7 +70,7 @@ func (g *Group) Close() error {
 	g.closed = true
 	children := slices.Collect(maps.Keys(g.children))
 	g.mu.Unlock()
-	return endAll(children)
+	return errors.Join(endAll(children), endMarked(g.helpers))
 }
 
 // endAll ends children side by side, so that they share one period of grace.
@@ -140,10 +143,12 @@ func (c *Child) await(ctx context.Context) error {
 	return nil
 }
 
-// Shield keeps Ctrl-C from a helper, such as git, that is started under a context from [Group.Adopt].
-// Whoever owns the group decides what a Ctrl-C ends. Call it before cmd starts.
+// Shield keeps Ctrl-C from a helper, such as git, that is started under a context from [Group.Adopt]. Whoever owns
+// the group decides what a Ctrl-C ends. What is left of the helper, such as a git hook that hangs, ends with the group.
+// Call it before cmd starts.
 func Shield(ctx context.Context, cmd *exec.Cmd) {
-	if adoptionOf(ctx) != nil {
+	if adopted := adoptionOf(ctx); adopted != nil {
 		isolate(cmd)
+		cmd.Env = append(cmd.Environ(), adopted.group.helpers.String())
 	}
 }

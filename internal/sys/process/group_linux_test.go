@@ -168,6 +168,19 @@ func TestCancellingAnAdoptedScriptEndsItsTree(t *testing.T) {
 	expectRunning(t, "the runaway", pid, false)
 }
 
+func TestWhatAShieldedHelperLeavesEndsWithTheGroup(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	group := newGroup(t, dir)
+	ctx, _ := group.Adopt(t.Context())
+	helper := exec.Command("sh", "-c", "sleep 600 & echo $! >pid")
+	helper.Dir = dir
+	process.Shield(ctx, helper)
+	must(t, helper.Run())
+	must(t, group.Close())
+	expectRunning(t, "what it left", pidIn(t, dir), false)
+}
+
 // With no group there is no keeper, as on macOS.
 func TestAContainedScriptIsFollowedByItsSessionAndItsMark(t *testing.T) {
 	t.Parallel()

@@ -155,6 +155,9 @@ func signalAll(processes []proctable.Process, signals ...syscall.Signal) {
 	}
 }
 
+// endMarked ends the processes that have a mark, and their descendants.
+func endMarked(m mark) error { return newTree(m).end() }
+
 // EndOrphans ends what is left of the groups that worked on a project and whose process was killed. It returns how
 // many processes it found. The children of a group whose process still runs are left alone.
 func EndOrphans(dir string) (int, error) {

@@ -66,5 +66,8 @@ func (t *tree) end() error {
 	return errors.Join(windows.TerminateJobObject(t.job, killed), windows.CloseHandle(t.job))
 }
 
+// endMarked finds none, because another process's environment cannot be read.
+func endMarked(mark) error { return nil }
+
 // EndOrphans finds none, because a job's processes end with its owner.
 func EndOrphans(string) (int, error) { return 0, nil }
