@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tandem/tandem/coord/api"
+	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/hooks"
 	"github.com/tandem/tandem/session"
 )
@@ -49,6 +50,12 @@ func (h Hooks) Checkpoint(ctx context.Context, occasion Checkpoint) error {
 // code is no reason to stop the edit.
 func (h Hooks) Edit(ctx context.Context, edit Edit) (advice []string, err error) {
 	return hooks.Edit(ctx, h.p.engine, edit.Files, edit.Advise)
+}
+
+// News returns what others have said or changed that the caller has yet to be told, in at most
+// budget bytes. Each piece is given once, and what does not fit stays for later.
+func (h Hooks) News(ctx context.Context, budget int) ([]string, error) {
+	return engine.TakeNews(ctx, h.p.engine, budget)
 }
 
 // Glance counts what the status line shows. It writes nothing to the history.

@@ -17,6 +17,9 @@ COMMANDS
   td next --claim                 take the best ready issue (or: td start ID)
   td context ID                   all you need to carry on with an issue
   td log "TEXT"                   note progress; also --decision, --blocker, --tried
+  td ask "TEXT"                   put a question to a person
+  td lock FILE...                 keep other agents off files; td conflicts shows who else changes yours
+  td wait ID                      wait for the answer or the verdict
   td handoff ID --done "TEXT" --remaining "TEXT"    always, before you stop
   td review ID                    submit committed work; someone else approves it
   td reviewable                   then: td approve ID, or td reject ID --reason "TEXT"
@@ -124,6 +127,7 @@ func (r briefingRoom) assignment(a Assignment) string {
 		}
 	}
 	line("rejected", a.Rejection)
+	line("not yet answered", a.Asked)
 	if h := a.Handoff; h != nil {
 		line("handoff", h.Note)
 		line("done", h.Done...)

@@ -61,6 +61,8 @@ type Progress struct {
 	Closed       int `json:"closed"`
 	Points       int `json:"points"`
 	PointsClosed int `json:"points_closed"`
+	// ToLand counts those of the closed that are approved and have yet to land.
+	ToLand int `json:"to_land"`
 }
 
 // Move names the issues of a change of status, and gives its reason.
@@ -190,6 +192,7 @@ type Brief struct {
 	Status   todo.Status   `json:"status"`
 	Type     todo.Type     `json:"type"`
 	Priority todo.Priority `json:"priority"`
+	Landing  todo.Landing  `json:"landing,omitempty"`
 }
 
 // HandoffRecord is a handoff, with who left it and in what state.
@@ -242,6 +245,8 @@ type Stats struct {
 	ByStatus   map[todo.Status]int   `json:"by_status"`
 	ByType     map[todo.Type]int     `json:"by_type"`
 	ByPriority map[todo.Priority]int `json:"by_priority"`
+	// ToLand counts those of the closed that are approved and have yet to land.
+	ToLand int `json:"to_land"`
 	Flow
 	// ByAgent credits each submission, and all that follows from it, to the kind
 	// of agent that did the work.

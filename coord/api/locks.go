@@ -64,6 +64,19 @@ type LockInfo struct {
 	// Current marks the caller's own lock.
 	Current bool      `json:"current"`
 	State   LockState `json:"state"`
+	// Queue is nil if nobody waits for the lock. Only a list of the locks fills it in.
+	Queue *LockQueue `json:"waiting,omitempty"`
+}
+
+// LockQueue is who waits for a lock, the longest first. It gives no right to go first.
+type LockQueue []LockWaiter
+
+// LockWaiter is a session that waits in "td lock --wait".
+type LockWaiter struct {
+	Session session.ID `json:"session"`
+	// Name is for people to read.
+	Name  string    `json:"name"`
+	Since time.Time `json:"since"`
 }
 
 // LockState says why a lock holds, or that it does not.

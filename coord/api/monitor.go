@@ -39,6 +39,8 @@ type Overview struct {
 	Held map[todo.ID]todo.Issue
 	// The counts are of the whole project, whatever the board and the filter.
 	Unfinished, InReview, ToLand int
+	// Questions are the whole project's open questions and then its open blockers, each oldest first.
+	Questions []Question
 }
 
 // QueuedIssue is an issue that waits for a verdict, or to land.

@@ -33,7 +33,7 @@ func (r Remark) String() string {
 	case journal.Reviewed:
 		return fmt.Sprintf("%s reviewed %s. %s", r.Author, r.Issue, r.Text)
 	default:
-		return fmt.Sprintf("%s, on %s: %s", r.Author, r.Issue, r.Text)
+		return fmt.Sprintf("%s, on %s, %s", r.Author, r.Issue, r.Text)
 	}
 }
 

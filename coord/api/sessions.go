@@ -21,6 +21,8 @@ type Briefing struct {
 	Blocked                       Section[WaitingIssue]
 	// Pinned are the notes that every agent should know.
 	Pinned Section[todo.Note]
+	// Working is what other agents have in progress, and Died what agents that are gone left in progress.
+	Working, Died Section[Holding]
 	// InReview counts every issue in review.
 	InReview    int
 	WorkSession *todo.WorkSession
@@ -38,6 +40,8 @@ type Assignment struct {
 	Handoff *HandoffRecord `json:"handoff,omitempty"`
 	// Rejection is the reviewer's reason, while the issue is rework.
 	Rejection string `json:"rejection,omitempty"`
+	// Asked is its latest open question or blocker.
+	Asked string `json:"asked,omitempty"`
 	// Offered marks another session's issue that the caller takes over by working on it.
 	Offered bool `json:"offered,omitempty"`
 }

@@ -37,6 +37,7 @@ func copilot() Agent {
 			OwnMember:    "timestamp",
 			ParentMember: "parent_agent_id",
 			Transcript:   EventTranscript,
+			Deaf:         []Moment{Prompt},
 
 			SilentAfterCompaction: true,
 

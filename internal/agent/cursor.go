@@ -33,8 +33,13 @@ func cursor() Agent {
 			// On macOS these are Cursor, Cursor Helper and Cursor Helper (Plugin).
 			Editor: "cursor",
 		},
-		Client:  Client{Names: []string{"cursor", "cursor-vscode"}},
-		Dialect: Dialect{Answers: PermissionAnswers, RunsHooksOf: session.ClaudeCode, OwnMember: "cursor_version"},
+		Client: Client{Names: []string{"cursor", "cursor-vscode"}},
+		Dialect: Dialect{
+			Answers:     PermissionAnswers,
+			RunsHooksOf: session.ClaudeCode,
+			OwnMember:   "cursor_version",
+			Deaf:        []Moment{Prompt},
+		},
 		Events: []Event{
 			{Moment: SessionStart, Name: "sessionStart"},
 			{Moment: BeforeEdit, Name: "preToolUse", Tools: editTools},

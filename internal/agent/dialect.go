@@ -20,6 +20,8 @@ type Dialect struct {
 	// SilentAfterCompaction says that it reports no start after a compaction, so the
 	// briefing has to go with the next prompt or tool result.
 	SilentAfterCompaction bool
+	// Deaf lists those of a prompt and a tool's result at which a hook's text is not known to reach the model.
+	Deaf []Moment
 	// Transcript is the format of its transcript, if replies have to be read from there.
 	Transcript Transcript
 	// ForkParent is the gjson path, in the first line of a fork's transcript, of the parent's id.

@@ -35,7 +35,8 @@ func openCode() Agent {
 			ForkFlag:     "--fork",
 			ResumeFlags:  []string{"--session", "-s"},
 		},
-		Client: Client{Names: []string{"opencode"}, Conversation: []string{ConversationArgument}},
+		Client:  Client{Names: []string{"opencode"}, Conversation: []string{ConversationArgument}},
+		Dialect: Dialect{Deaf: []Moment{Prompt, ToolResult}},
 		// OpenCode has no command hooks. Tandem's plugin for it sends Claude Code's events.
 		Events: []Event{
 			{Moment: SessionStart, Name: "SessionStart"},

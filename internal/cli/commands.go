@@ -22,6 +22,7 @@ func (a *app) sections() []section {
 			{"init", a.initCommand},
 			{"usage", a.usageCommand},
 			{"status", a.statusCommand},
+			{"digest", a.digestCommand},
 			{"monitor", a.monitorCommand},
 			{"whoami", a.whoamiCommand},
 			{"session", a.sessionCommand},

@@ -55,14 +55,20 @@ func (p *page) epics(epics []coord.Epic) {
 		if progress.Points > 0 {
 			points = fmt.Sprintf("%d/%d points", progress.PointsClosed, progress.Points)
 		}
+		count := fmt.Sprintf("%d/%d closed", progress.Closed, progress.Total)
+		if progress.ToLand > 0 {
+			count += fmt.Sprintf(" (%d to land)", progress.ToLand)
+		}
 		filled := barWidth * progress.Closed / max(1, progress.Total)
+		done := barWidth * (progress.Closed - progress.ToLand) / max(1, progress.Total)
+		bar := strings.Repeat("█", done) + strings.Repeat("▒", filled-done) + strings.Repeat("░", barWidth-filled)
 		rows[n] = []cell{
 			{string(epic.ID), blue},
 			{string(epic.Priority), priorityStyle(epic.Priority)},
 			{string(epic.Status), statusStyle(epic.Status)},
 			{epic.Title, plain},
-			{strings.Repeat("█", filled) + strings.Repeat("░", barWidth-filled), green},
-			{fmt.Sprintf("%d/%d closed", progress.Closed, progress.Total), plain},
+			{bar, green},
+			{count, plain},
 			{points, faint},
 		}
 	}

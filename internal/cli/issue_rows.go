@@ -10,15 +10,29 @@ func statusStyle(s todo.Status) style { return style(palette.Status(s)) }
 
 func priorityStyle(p todo.Priority) style { return style(palette.Priority(p)) }
 
+// waitsToLand tells approved work that its base lacks from work that is done. The status of both is closed.
+const waitsToLand = "(waits to land)"
+
+// briefRow is issueRow for an issue that is only mentioned.
+func briefRow(b coord.Brief) []cell {
+	return issueRow(&todo.Issue{
+		ID: b.ID, Title: b.Title, Status: b.Status, Type: b.Type, Priority: b.Priority, Landing: b.Landing,
+	})
+}
+
 // issueRow is an issue as a row of a table.
 func issueRow(i *todo.Issue) []cell {
-	return []cell{
+	row := []cell{
 		{string(i.ID), blue},
 		{string(i.Priority), priorityStyle(i.Priority)},
 		{string(i.Status), statusStyle(i.Status)},
 		{string(i.Type), faint},
 		{i.Title, plain},
 	}
+	if i.Landing == todo.AwaitsLanding {
+		row = append(row, cell{waitsToLand, yellow})
+	}
+	return row
 }
 
 // issues prints a table with a row for each.
@@ -36,11 +50,11 @@ func (p *page) briefs(heading string, briefs []coord.Brief) {
 		return
 	}
 	p.heading("%s", heading)
-	issues := make([]todo.Issue, len(briefs))
+	rows := make([][]cell, len(briefs))
 	for i, b := range briefs {
-		issues[i] = todo.Issue{ID: b.ID, Title: b.Title, Status: b.Status, Type: b.Type, Priority: b.Priority}
+		rows[i] = briefRow(b)
 	}
-	p.issues("  ", issues)
+	p.table("  ", rows)
 }
 
 // emitListing prints a list of issues as a table, or the message none if it is empty.

@@ -91,7 +91,7 @@ func (a *app) locksCommand() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
 		Use:   "locks",
-		Short: "List who has locked what",
+		Short: "List who has locked what, and who waits for it",
 		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
 			locks, err := project.Locks().List(ctx, all)
 			if err != nil {
@@ -125,6 +125,14 @@ func (p *page) locks(locks []coord.LockInfo, all bool) {
 		}
 	}
 	p.table("", rows)
+	for _, lock := range shown {
+		if lock.Queue == nil {
+			continue
+		}
+		for _, waiter := range *lock.Queue {
+			p.line("%s is waiting for %s, since %s", waiter.Name, lock.Pattern, ago(waiter.Since))
+		}
+	}
 	if len(locks) == 0 {
 		p.line("Nothing is locked")
 	} else if rest := len(locks) - len(shown); rest > 0 {

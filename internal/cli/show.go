@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/lists"
+	"github.com/tandem/tandem/internal/rules/talk"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
@@ -90,6 +91,9 @@ func (p *page) issue(i *todo.Issue) {
 	p.heading("%s", p.wrap(string(i.ID)+": "+text.Line(i.Title), 0))
 	p.put(plain, "Status: ")
 	p.put(statusStyle(i.Status), string(i.Status))
+	if i.Landing == todo.AwaitsLanding {
+		p.put(yellow, " "+waitsToLand)
+	}
 	facts := fmt.Sprintf(" | Type: %s | Priority: %s", i.Type, i.Priority)
 	if i.Points > 0 {
 		facts += fmt.Sprintf(" | Points: %d", i.Points)
@@ -188,7 +192,7 @@ func (p *page) timeline(entries []journal.Entry, whole bool) {
 		entries = entries[earlier:]
 	}
 	for _, e := range entries {
-		label := fmt.Sprintf("  %s %s  ", e.At.Local().Format("Jan 02 15:04"), e.Session)
+		label := fmt.Sprintf("  %s %s  ", e.At.Local().Format("Jan 02 15:04"), authorOf(e.Agent, e.Session))
 		if p.width > 0 {
 			p.indented(label, timelineText(e))
 		} else {
@@ -198,11 +202,18 @@ func (p *page) timeline(entries []journal.Entry, whole bool) {
 	}
 }
 
+// authorOf names the author of an entry as news does. One from imported history has only the name that it came with.
+func authorOf(agent session.Kind, id session.ID) string {
+	if agent == "" {
+		return string(id)
+	}
+	return fmt.Sprintf("%s (%s)", agent, id)
+}
+
 // timelineText is an entry's sentence, marked with its type where the sentence does not show it.
 func timelineText(e journal.Entry) string {
 	line := e.Sentence()
-	isReasoning := e.Type.Stated() && e.Type != journal.Progress
-	if isReasoning || e.Type == journal.Comment || e.Type == journal.HandedOff {
+	if talk.Said(e.Type) && e.Type != journal.Progress {
 		line = "[" + string(e.Type) + "] " + line
 	}
 	if e.Verdict.Independence != "" {

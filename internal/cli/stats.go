@@ -35,7 +35,11 @@ func (a *app) statsCommand() *cobra.Command {
 
 func (p *page) stats(s coord.Stats) {
 	p.heading("ISSUES (%d)", s.Total)
-	p.indented("  status    ", tally(s.ByStatus, todo.Statuses()))
+	statuses := tally(s.ByStatus, todo.Statuses())
+	if s.ToLand > 0 {
+		statuses += fmt.Sprintf(" (%d to land)", s.ToLand)
+	}
+	p.indented("  status    ", statuses)
 	p.indented("  type      ", tally(s.ByType, todo.Types()))
 	p.indented("  priority  ", tally(s.ByPriority, todo.Priorities()))
 	p.heading("REVIEW (median times)")

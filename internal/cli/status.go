@@ -16,7 +16,7 @@ func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "status",
 		Aliases: []string{"current"},
-		Short:   "Show what is asked, your work, what waits for review and what is ready",
+		Short:   "Show what is asked, who works on what, what waits for review and what is ready",
 		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
 			b, err := project.Sessions().Brief(ctx, false)
 			if err != nil {
@@ -35,6 +35,8 @@ type statusJSON struct {
 		Issue *coord.Assignment `json:"issue"`
 	} `json:"focused,omitzero"`
 	InProgress []coord.Assignment   `json:"in_progress"`
+	Working    []coord.Holding      `json:"working"`
+	Died       []coord.Holding      `json:"died"`
 	Blocked    []coord.WaitingIssue `json:"blocked"`
 	Ready      []todo.Issue         `json:"ready_to_start"`
 	ToLand     []todo.Issue         `json:"to_land"`
@@ -54,11 +56,15 @@ func statusOf(b coord.Briefing) statusJSON {
 		Questions:  lists.NonNil(b.Questions.Items),
 		InProgress: usage.InProgress,
 		Blocked:    lists.NonNil(b.Blocked.Items),
+		Working:    lists.NonNil(b.Working.Items),
+		Died:       lists.NonNil(b.Died.Items),
 		Ready:      usage.Ready,
 		ToLand:     lists.NonNil(b.ToLand.Items),
 		Totals:     usage.Totals,
 	}
 	s.Totals["questions"] = b.Questions.Total
+	s.Totals["working"] = b.Working.Total
+	s.Totals["died"] = b.Died.Total
 	s.Focused.Issue = b.Focus
 	s.InReview.Total = b.InReview
 	s.InReview.Yours = usage.Submitted
@@ -69,10 +75,14 @@ func statusOf(b coord.Briefing) statusJSON {
 
 func (p *page) status(b coord.Briefing) {
 	p.line("%s (%s) %s", b.Me.ID, b.Me.Agent, b.Me.Branch)
+	p.openQuestions(b.Questions)
+	statusSection(p, "Blocked", b.Blocked, func(w coord.WaitingIssue) todo.Issue { return w.Issue })
 	if b.Focus != nil {
+		if b.Questions.Total+b.Blocked.Total > 0 {
+			p.line("")
+		}
 		p.line("Focus: %s %s", b.Focus.ID, text.Line(b.Focus.Title))
 	}
-	p.openQuestions(b.Questions)
 	itself := func(i todo.Issue) todo.Issue { return i }
 	assigned := func(a coord.Assignment) todo.Issue { return a.Issue }
 	statusSection(p, "Rework", b.Rework, assigned)
@@ -80,10 +90,18 @@ func (p *page) status(b coord.Briefing) {
 	statusSection(p, "Waiting for a reviewer", b.Submitted, assigned)
 	statusSection(p, "You may review", b.Reviewable, itself)
 	statusSection(p, "Approved, waiting for td land", b.ToLand, itself)
-	statusSection(p, "Blocked", b.Blocked, func(w coord.WaitingIssue) todo.Issue { return w.Issue })
+	p.holdings("Others are working on", b.Working)
+	p.holdings("Left by an agent that died", b.Died)
 	statusSection(p, "Ready", b.Ready, itself)
 	if b.Ready.Total == 0 {
 		p.heading("No issue is ready to take")
+	}
+}
+
+func (p *page) holdings(title string, s coord.Section[coord.Holding]) {
+	if s.Total > 0 {
+		p.heading("%s (%d)", title, s.Total)
+		p.table("  ", holdingRows(s.Items))
 	}
 }
 

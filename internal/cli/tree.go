@@ -41,9 +41,7 @@ type treeRow struct {
 func (p *page) tree(root coord.Tree) { p.treeTable([]treeRow{treeRowOf(root)}) }
 
 func treeRowOf(node coord.Tree) treeRow {
-	row := treeRow{note: after(node.DependsOn), cells: issueRow(&todo.Issue{
-		ID: node.ID, Title: node.Title, Status: node.Status, Type: node.Type, Priority: node.Priority,
-	})}
+	row := treeRow{note: after(node.DependsOn), cells: briefRow(node.Brief)}
 	for _, child := range node.Children {
 		row.children = append(row.children, treeRowOf(child))
 	}

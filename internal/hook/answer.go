@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tandem/tandem/internal/agent"
@@ -85,8 +86,19 @@ func (e Event) takesContext() bool {
 		// A host that has a hook after the edit is given the advice then.
 		return !agent.Of(e.Host).Has(agent.AfterEdit)
 	default:
-		return e.mayRebrief()
+		return e.mayRebrief() || e.betweenSteps()
 	}
+}
+
+// takesNews is takesContext for what is told only once, and so only where it is sure to reach the model.
+func (e Event) takesNews() bool {
+	return e.takesContext() && !slices.Contains(agent.Of(e.Host).Dialect.Deaf, e.Moment)
+}
+
+// betweenSteps reports whether the event is a prompt or a tool's result, to which this host lets a hook add.
+func (e Event) betweenSteps() bool {
+	isStep := e.Moment == agent.Prompt || e.Moment == agent.ToolResult
+	return isStep && !slices.Contains(agent.Of(e.Host).Dialect.Deaf, e.Moment)
 }
 
 // mayRebrief reports whether to check, at this event, if the agent needs its briefing again. Most hosts

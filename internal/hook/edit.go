@@ -13,7 +13,6 @@ import (
 // worktree that each file is in, since an agent often edits outside the worktree where it was started,
 // and the td commands that it runs there have that session.
 func (h *handler) checkEdit(ctx context.Context) error {
-	var projects []*coord.Project
 	filesByRoot := map[string][]string{}
 	for _, file := range h.event.Files {
 		if !filepath.IsAbs(file) {
@@ -27,11 +26,11 @@ func (h *handler) checkEdit(ctx context.Context) error {
 			return err
 		}
 		if filesByRoot[p.Root()] == nil {
-			projects = append(projects, p)
+			h.edited = append(h.edited, p)
 		}
 		filesByRoot[p.Root()] = append(filesByRoot[p.Root()], file)
 	}
-	for _, p := range projects {
+	for _, p := range h.edited {
 		advice, err := p.Hooks().Edit(ctx, coord.Edit{Files: filesByRoot[p.Root()], Advise: h.event.takesContext()})
 		if err != nil {
 			return err

@@ -22,6 +22,8 @@ type handler struct {
 	opts       coord.Options
 	// backend, if set, overrides the user's setting for auto-capture.
 	backend model.Backend
+	// edited are the projects that the edited files are in.
+	edited []*coord.Project
 	// forAgent collects the texts to add to the agent's context.
 	forAgent []string
 }

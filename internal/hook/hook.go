@@ -4,7 +4,7 @@
 //
 // The program that runs the agent and its hooks, such as Claude Code, is the host.
 // Its payload is parsed into an [Event] (event.go), handled by calls to coord
-// (handler.go, edit.go), and answered in the host's own format (answer.go).
+// (handler.go, edit.go, news.go), and answered in the host's own format (answer.go).
 //
 // The agent waits for its hooks, and a hook must never stop it by accident. So [Run]
 // cannot fail: it reports what went wrong, and the agent goes on.
@@ -57,10 +57,13 @@ func Run(
 	ctx, cancel := context.WithTimeout(ctx, event.timeLimit())
 	defer cancel()
 	h := &handler{event: event, configured: configured, opts: event.Options(opts), backend: backend}
-	if event.takesContext() {
+	if event.takesNews() {
 		h.opts.Notify = h.tellAgent
 	}
 	err = h.handle(ctx)
+	if event.takesNews() {
+		h.addNews(ctx)
+	}
 	result := newAnswer(h.forAgent, err)
 	if result.warning != "" {
 		warn(result.warning)

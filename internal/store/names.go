@@ -25,6 +25,12 @@ type (
 	Loss = log.Loss
 	// NotedConversation is a conversation that a hook has seen.
 	NotedConversation = run.NotedConversation
+	// LockWait is a command that waits for other sessions' locks to end.
+	LockWait = run.LockWait
+	// Refusal is what others' locks last kept a line of sessions from.
+	Refusal = run.Refusal
+	// Look is how far someone has read the digest.
+	Look = run.Look
 )
 
 // The names by which the log knows the tables.

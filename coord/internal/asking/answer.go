@@ -71,6 +71,12 @@ func recordAnswer(t *engine.Txn, issue *todo.Issue, words string) api.Answered {
 	}
 	result := answered(issue, t.RemarkOf(&entry), questions)
 	result.Unblocked = unblocks
+	for _, question := range result.Questions {
+		// The holder hears of the answer as news of its issue. Anyone else who asked needs a notice.
+		if question.Session != issue.Claim.Session {
+			t.PassOn(question.Session, entry.ID)
+		}
+	}
 	return result
 }
 

@@ -60,6 +60,10 @@ func (t *Txn) ReleaseClaim(issue *todo.Issue) {
 
 // Finish closes an issue whose closing has been allowed, and warns if it has unfinished children.
 func (t *Txn) Finish(issue *todo.Issue, tag todo.OutcomeTag) {
+	// The holder hears an issue's news only while it holds it, and an approver's note comes at the very end.
+	for _, news := range t.untold(issue.ID, issue.Claim.Session) {
+		t.PassOn(issue.Claim.Session, news)
+	}
 	t.ReleaseClaim(issue)
 	issue.Close(tag, t.Me.ID, t.Now)
 

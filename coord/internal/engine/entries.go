@@ -25,7 +25,7 @@ func (t *Txn) PackOf(issue todo.Issue) journal.Pack {
 // RecordEntry adds an entry to its issue's timeline, as the caller's and as of now.
 // If its text breaks a limit, the transaction fails when the use case returns.
 //
-// Every entry comes through here, so no use case can forget to end the questions that it settles.
+// Every entry comes through here, so no use case can forget to tell the holder, or to end a question that it settles.
 func (t *Txn) RecordEntry(entry journal.Entry) journal.Entry {
 	entry.Session, entry.Agent = t.Me.ID, t.Me.Actor.Kind
 	entry.Source = cmp.Or(entry.Source, t.Project.Options.Source)
@@ -34,6 +34,7 @@ func (t *Txn) RecordEntry(entry journal.Entry) journal.Entry {
 	}
 	t.Refused = cmp.Or(t.Refused, text.Check("the text", entry.Words()))
 	entry.Open = talk.Asks(entry.Type)
+	t.markNews(&entry)
 	entry = t.Entries().Append(entry)
 	t.endSettledQuestions(&entry)
 	return entry

@@ -12,6 +12,7 @@ import (
 
 // Obstacle describes a lock that is in the way of a wanted path or pattern.
 func (t *Txn) Obstacle(wanted string, held workspace.Lock) api.Obstacle {
+	t.noteWanted(wanted)
 	message := wanted + " is locked"
 	if string(held.Pattern) != wanted {
 		message = fmt.Sprintf("%s overlaps %s, locked", wanted, held.Pattern)

@@ -56,6 +56,7 @@ func (t *Txn) GrantLocks(wanted []workspace.Lock, taking todo.ID) error {
 		return api.Refusal(obstacles)
 	}
 
+	t.granted = t.granted || len(wanted) > 0
 	t.RevokeLocks(allLapsed, "your session was stale")
 	for _, lock := range wanted {
 		// A lock that is asked for again keeps its age.

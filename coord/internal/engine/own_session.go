@@ -117,7 +117,10 @@ func (t *Txn) checkIn() {
 	}
 	if t.Project.Options.Notify != nil {
 		for _, notice := range t.Project.Store.TakeNotices(t.Me, t.Now) {
-			t.Project.Notify(notice.Text)
+			// A notice that names an entry is told with the news.
+			if notice.Entry == "" {
+				t.Project.Notify(notice.Text)
+			}
 		}
 	}
 }

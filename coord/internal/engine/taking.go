@@ -125,8 +125,11 @@ func reasonToOverrule(move api.Move) string {
 	if move.Take && move.Reason != "" {
 		return move.Reason
 	}
-	return "its session was stale"
+	return StaleHolder
 }
+
+// StaleHolder ends the entry that records the taking of an issue from an agent that was gone.
+const StaleHolder = "its session was stale"
 
 // carryOn records that an issue passes from its holder to the caller.
 func (t *Txn) carryOn(issue *todo.Issue) {

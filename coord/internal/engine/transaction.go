@@ -29,6 +29,7 @@ type Txn struct {
 
 	facts    *facts
 	warnings []string
+	tidings
 	// stale and settings remember answers for the length of the attempt.
 	stale    map[session.ID]bool
 	settings map[string]string
@@ -107,9 +108,15 @@ func transact[R any](
 			return err
 		}
 		t.At, t.Session, t.Command, t.Source = t.Now, t.Me.ID, command, p.Options.Source
+		// The use case may give an issue up or take one, and the caller is told the news of both.
+		t.gatherNews()
+		t.lookAtRefusal()
 		result, err = use(t)
 		if t.Known || mode == writing && err == nil {
 			t.renewOwnLease()
+		}
+		if err == nil && mode == writing {
+			t.gatherNews()
 		}
 		return err
 	})
@@ -121,6 +128,8 @@ func transact[R any](
 	if last.Known || stored {
 		last.checkIn()
 	}
+	last.tellNews()
+	last.updateRefusal(err)
 	if err != nil {
 		return none, err
 	}

@@ -61,6 +61,9 @@ func progressOf(t *engine.Txn, epic todo.ID) api.Progress {
 		}
 		progress.Total++
 		progress.Points += issue.Points
+		if issue.Landing == todo.AwaitsLanding {
+			progress.ToLand++
+		}
 		if issue.Status == todo.Closed {
 			progress.Closed++
 			progress.PointsClosed += issue.Points

@@ -12,7 +12,7 @@ import (
 
 // BriefOf returns the few fields by which one issue is shown beside another.
 func BriefOf(i *todo.Issue) api.Brief {
-	return api.Brief{ID: i.ID, Title: i.Title, Status: i.Status, Type: i.Type, Priority: i.Priority}
+	return api.Brief{ID: i.ID, Title: i.Title, Status: i.Status, Type: i.Type, Priority: i.Priority, Landing: i.Landing}
 }
 
 // Show returns the details of the issues or, given none, of the caller's focus.

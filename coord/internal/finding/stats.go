@@ -73,6 +73,9 @@ func newStatsCounter(now time.Time) *statsCounter {
 func (c *statsCounter) countIssue(issue *todo.Issue) {
 	c.stats.Total++
 	c.stats.ByStatus[issue.Status]++
+	if issue.Landing == todo.AwaitsLanding {
+		c.stats.ToLand++
+	}
 	c.stats.ByType[issue.Type]++
 	c.stats.ByPriority[issue.Priority]++
 	day, recent := c.dayIndex[todo.DateOf(issue.ClosedAt.Local())]

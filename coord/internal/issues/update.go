@@ -48,7 +48,12 @@ func updateFields(t *engine.Txn, issue *todo.Issue, req api.Update) (err error) 
 	if err != nil {
 		return err
 	}
-	return saveFields(t, issue, fields)
+	before := *issue
+	if err := saveFields(t, issue, fields); err != nil {
+		return err
+	}
+	t.RecordChanges(&before, issue)
+	return nil
 }
 
 // updatedText is the new value of a long field: the given text, or that appended to the old.

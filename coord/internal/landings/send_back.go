@@ -3,6 +3,7 @@ package landings
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/fault"
@@ -27,7 +28,12 @@ func (turn *landingTurn) sendBack(ctx context.Context, job landingJob, cause *fa
 		if err := takeBackApproval(t, &issue, cause.Message); err != nil {
 			return struct{}{}, err
 		}
-		t.LeaveNotice(issue.Claim.Session, "%s could not land and is yours again (%s): %s", id, next, cause.Message)
+		// A check's output is in the issue's pack and briefing, which may be printed beside this notice.
+		summary, output, _ := strings.Cut(cause.Message, "\n")
+		if output != "" {
+			summary += " see td context " + string(id)
+		}
+		t.LeaveNotice(issue.Claim.Session, "%s could not land and is yours again (%s): %s", id, next, summary)
 		return struct{}{}, nil
 	})
 	if err != nil {

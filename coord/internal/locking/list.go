@@ -17,6 +17,7 @@ func List(ctx context.Context, p *engine.Project, withStale bool) ([]api.LockInf
 			infos = slices.DeleteFunc(infos, func(info api.LockInfo) bool { return info.State == api.LockStale })
 		}
 		slices.SortStableFunc(infos, func(a, b api.LockInfo) int { return cmp.Compare(a.Pattern, b.Pattern) })
+		addWaiters(t, infos)
 		return infos, nil
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 	"github.com/tandem/tandem/workspace"
 )
@@ -19,10 +20,26 @@ func Lock(ctx context.Context, p *engine.Project, req api.Lock) ([]api.LockInfo,
 	if err != nil {
 		return nil, err
 	}
-	use := func(t *engine.Txn) ([]api.LockInfo, error) { return lockPatterns(t, patterns, req) }
-	return engine.RetryUntil(ctx, p, req.Wait, fault.Locked, func() ([]api.LockInfo, error) {
-		return engine.Write(ctx, p, "lock", use)
-	})
+	var refused session.ID
+	use := func(t *engine.Txn) ([]api.LockInfo, error) {
+		if len(p.Store.Refusal(t.Me.Line).Patterns) > 0 {
+			refused = t.Me.Line
+		}
+		return lockPatterns(t, patterns, req)
+	}
+	attempt := func() ([]api.LockInfo, error) { return engine.Write(ctx, p, "lock", use) }
+	locks, err := attempt()
+	if req.Wait > 0 && fault.Is(err, fault.Locked) {
+		endWait := showWait(ctx, p, patterns)
+		locks, err = engine.RetryUntil(ctx, p, req.Wait, fault.Locked, attempt)
+		endWait()
+	}
+	// The check runs git, so it is made only for a caller that a lock has kept waiting, here or earlier.
+	if err == nil && refused != "" {
+		warnIfOutdated(ctx, p, patterns)
+		forgetRefusal(p, refused, patterns)
+	}
+	return locks, err
 }
 
 func lockPatterns(t *engine.Txn, patterns []workspace.Pattern, req api.Lock) ([]api.LockInfo, error) {

@@ -27,10 +27,11 @@ func Overview(ctx context.Context, p *engine.Project, req api.OverviewRequest) (
 			return api.Overview{}, err
 		}
 		o := api.Overview{
-			Project:  filepath.Base(filepath.Dir(p.Store.Dir)),
-			Boards:   boards.Boards(t),
-			Sessions: t.RunningSessions(),
-			Held:     map[todo.ID]todo.Issue{},
+			Project:   filepath.Base(filepath.Dir(p.Store.Dir)),
+			Boards:    boards.Boards(t),
+			Sessions:  t.RunningSessions(),
+			Questions: t.OpenQuestions(),
+			Held:      map[todo.ID]todo.Issue{},
 		}
 		var waiting []todo.Issue
 		for issue := range t.Issues().Scan(false) {

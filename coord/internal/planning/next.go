@@ -13,7 +13,8 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Next returns the best issue for the caller to take, without taking it. The order is that of [todo.Picker].
+// Next returns the best issue for the caller to take, without taking it. That is one that was handed on to
+// the caller, or else the first in the order of [todo.Picker].
 func Next(ctx context.Context, p *engine.Project, filter *query.Query) (todo.Issue, error) {
 	return engine.Read(ctx, p, func(t *engine.Txn) (todo.Issue, error) { return chooseNext(t, filter) })
 }
@@ -50,6 +51,7 @@ func startNext(t *engine.Txn, filter *query.Query) (api.Result, error) {
 	if err != nil {
 		return api.Result{}, err
 	}
+	warnOfUnfinished(t, issue.ID)
 	result, err := issues.StartOne(t, &issue, api.Start{})
 	t.SetFocus(issue.ID)
 	return result, err
@@ -59,6 +61,9 @@ func chooseNext(t *engine.Txn, filter *query.Query) (todo.Issue, error) {
 	matches, err := finding.Compile(t, filter)
 	if err != nil {
 		return todo.Issue{}, err
+	}
+	if issue, ok := handedToMe(t); ok && matches(&issue) {
+		return issue, nil
 	}
 	backlog, err := readBacklogWithStacked(t)
 	if err != nil {

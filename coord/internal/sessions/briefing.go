@@ -78,6 +78,7 @@ func BuildBriefing(t *engine.Txn) (api.Briefing, error) {
 // addUnderWay puts an issue that is neither open nor closed in the sections where it belongs.
 func addUnderWay(t *engine.Txn, b *api.Briefing, issue *todo.Issue) {
 	asAssignment := func() api.Assignment { return assignment(t, issue) }
+	asHolding := func() api.Holding { return HoldingOf(t, issue, issue.Claim.Session) }
 	switch {
 	case issue.Status == todo.InReview:
 		b.InReview++
@@ -97,6 +98,10 @@ func addUnderWay(t *engine.Txn, b *api.Briefing, issue *todo.Issue) {
 		add(&b.Rework, asAssignment)
 	case t.Holds(issue):
 		add(&b.InProgress, asAssignment)
+	case HolderDied(t, issue):
+		add(&b.Died, asHolding)
+	case issue.Claim.Held():
+		add(&b.Working, asHolding)
 	}
 }
 
@@ -108,6 +113,9 @@ func assignment(t *engine.Txn, issue *todo.Issue) api.Assignment {
 		a.Handoff = api.HandoffOf(last)
 	}
 	for _, entry := range timeline {
+		if entry.Open && entry.Stands() {
+			a.Asked = entry.Text
+		}
 		if issue.Rework && entry.Verdict.Decision == review.Rejected {
 			a.Rejection = entry.Text
 		}

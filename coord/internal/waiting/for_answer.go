@@ -40,6 +40,7 @@ func answerOf(t *engine.Txn, issue *todo.Issue) (api.WaitResult, error) {
 	}
 	result := api.WaitResult{Event: string(issue.Status), ID: issue.ID, Status: issue.Status, Issue: *issue}
 	if question.Answer != nil {
+		t.Shows(question.Answer.ID)
 		result.Event = "answered"
 		result.Answer = question.Answer
 		result.Reason = question.Answer.Text

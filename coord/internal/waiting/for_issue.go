@@ -51,6 +51,7 @@ func latestVerdict(t *engine.Txn, issue *todo.Issue) api.WaitResult {
 		}
 		switch decision {
 		case review.Approved:
+			t.Shows(entry.ID)
 			return api.WaitResult{Event: string(api.Approved), Reason: entry.Text}
 		case review.Rejected:
 			return api.WaitResult{Event: string(api.Rejected), Reason: entry.Text, Points: journal.LastRound(timeline).Points}

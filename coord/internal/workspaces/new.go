@@ -80,7 +80,10 @@ func planAndAdd(ctx context.Context, p *engine.Project, req api.NewWorkspace) (n
 	if plan.existing.Name != "" {
 		made.describe(plan.existing, p.RootOf(plan.existing.Worktree))
 		made.result.Repeated = true
-		return made, nil
+		if req.Next {
+			err = reserveAgain(ctx, p, plan.issue.ID)
+		}
+		return made, err
 	}
 	err = made.add(ctx, p, req)
 	return made, err

@@ -37,7 +37,7 @@ func planFor(t *engine.Txn, req api.NewWorkspace) (plan workspacePlan, err error
 	plan.layout = t.Layout()
 	switch {
 	case req.Next:
-		plan.issue, err = nextUnreserved(t)
+		plan.issue, err = nextUnreserved(t, req.Name == "")
 	case req.Issue != "":
 		plan.issue, err = t.FindIssue(req.Issue)
 	}
@@ -80,7 +80,8 @@ func hasIssue(t *engine.Txn, id session.Worktree) bool {
 
 // nextUnreserved is the best open issue that has no workspace. It passes over one that
 // touches the same files as a reserved issue, since only one of the two could start.
-func nextUnreserved(t *engine.Txn) (todo.Issue, error) {
+// With orLeft, it may also be one that a dead agent left in a workspace.
+func nextUnreserved(t *engine.Txn, orLeft bool) (todo.Issue, error) {
 	unsettled := t.Issues().Unsettled()
 	reserved := func(issue *todo.Issue) bool { return t.Project.RootOf(issue.Workspace) != "" }
 	var comingLocks []workspace.Lock
@@ -95,6 +96,10 @@ func nextUnreserved(t *engine.Txn) (todo.Issue, error) {
 		})
 	}
 	for _, issue := range planning.Ranked(t, unsettled) {
+		if orLeft && leftInWorkspace(t, issue) && planning.Available(t, issue) {
+			issue.Workspace = issue.Claim.Worktree
+			return *issue, nil
+		}
 		free := issue.Status == todo.Open && planning.Available(t, issue) && !reserved(issue)
 		if free && !slices.ContainsFunc(t.TouchLocks(issue, ""), clashes) {
 			return *issue, nil

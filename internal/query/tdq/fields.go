@@ -77,6 +77,7 @@ func issueFields() []*field {
 		one("id", issueKind, "the issue's id", func(s *subject) string { return string(s.ID) }),
 		one("title", exactKind, "the title", func(s *subject) string { return s.Title }),
 		one("status", wordKind, "", func(s *subject) string { return string(s.Status) }).of(statuses()),
+		one("landing", wordKind, "", func(s *subject) string { return string(s.Landing) }).of(landings()),
 		one("type", wordKind, "", func(s *subject) string { return string(s.Type) }).of(types()),
 		one("priority", rankKind, "", func(s *subject) string { return string(s.Priority) }).of(priorities()),
 		one("points", numberKind, "the estimate; 0 is EMPTY", func(s *subject) int64 { return int64(s.Points) }),

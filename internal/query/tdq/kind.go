@@ -1,6 +1,7 @@
 package tdq
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -62,6 +63,14 @@ func statuses() vocabulary   { return words("status", todo.Statuses(), todo.Pars
 func types() vocabulary      { return words("type", todo.Types(), todo.ParseType) }
 func priorities() vocabulary { return words("priority", todo.Priorities(), todo.ParsePriority) }
 func entryTypes() vocabulary { return words("entry type", journal.Types(), journal.ParseType) }
+
+func landings() vocabulary {
+	known := plain([]todo.Landing{todo.AwaitsLanding, todo.Landed})
+	return vocabulary{"landing", known, func(typed string) (string, bool) {
+		word := strings.ToLower(typed)
+		return word, slices.Contains(known, word)
+	}}
+}
 
 func roles() vocabulary {
 	known := []todo.Role{todo.RoleImplementation, todo.RoleTest, todo.RoleReference, todo.RoleConfig}

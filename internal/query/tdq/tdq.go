@@ -115,12 +115,14 @@ func reads(n node) []Source {
 // AsksAboutStatus reports whether the query names the status or the closing time. If
 // it does not, a board leaves the closed issues out.
 func (q *Query) AsksAboutStatus() bool {
-	return slices.ContainsFunc(fieldsIn(q.root), func(f *field) bool { return f.name == "status" || f.name == "closed" })
+	return q.names("status") || q.AsksWhenClosed()
 }
 
-// AsksWhenClosed reports whether the query names the closing time.
-func (q *Query) AsksWhenClosed() bool {
-	return slices.ContainsFunc(fieldsIn(q.root), func(f *field) bool { return f.name == "closed" })
+// AsksWhenClosed reports whether the query names a field that only closed issues have.
+func (q *Query) AsksWhenClosed() bool { return q.names("closed") || q.names("landing") }
+
+func (q *Query) names(name string) bool {
+	return slices.ContainsFunc(fieldsIn(q.root), func(f *field) bool { return f.name == name })
 }
 
 func fieldsIn(n node) []*field {

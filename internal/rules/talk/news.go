@@ -1,0 +1,51 @@
+package talk
+
+import (
+	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
+)
+
+// IsNews reports whether a new entry must be told to whoever holds its issue, given the issue's claim.
+func IsNews(entry *journal.Entry, claim todo.Claim) bool {
+	// An answer is news even with no holder, since whoever takes the issue up next needs it.
+	if entry.Type == journal.Answer {
+		return true
+	}
+	approversNote := entry.Verdict.Decision == review.Approved && entry.Text != ""
+	meantForHolder := entry.Type == journal.Comment || approversNote
+	return meantForHolder && HasListener(claim, entry.Session)
+}
+
+// HasListener reports whether someone other than the author works on an issue, or is about to. The author
+// may be a holder that has handed the issue off, or a person who started it for an agent that has yet to come.
+func HasListener(claim todo.Claim, author session.ID) bool {
+	return claim.Held() && (claim.Session != author || claim.Phase != todo.Working)
+}
+
+// Changes says how an issue's instructions have changed, with the whole of each new text.
+func Changes(before, after *todo.Issue) []string {
+	fields := []struct{ name, before, after string }{
+		{"title", before.Title, after.Title},
+		{"goal", before.Goal, after.Goal},
+		{"description", before.Description, after.Description},
+		{"acceptance", before.Acceptance, after.Acceptance},
+	}
+	var changes []string
+	for _, field := range fields {
+		if field.after == field.before {
+			continue
+		}
+		change := "changed the " + field.name + " to: " + field.after
+		if field.after == "" {
+			change = "removed the " + field.name
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}
+
+// AtWork reports whether a holder in this phase is still needed. One that has handed off,
+// or sent the issue ahead to a workspace, may end without that being a death.
+func AtWork(phase todo.Phase) bool { return phase != todo.HandedOff && phase != todo.Moved }

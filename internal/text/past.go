@@ -1,0 +1,65 @@
+package text
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tandem/tandem/internal/fault"
+)
+
+// ParsePast reads a moment in the past as people type it: a length of time ago (8h, 2 days ago), a day (yesterday,
+// monday, 2027-01-31), a time of day (18:00, the last one), or a day with a time. With no zone it is in now's.
+func ParsePast(input string, now time.Time) (time.Time, error) {
+	typed := strings.Join(strings.Fields(input), " ")
+	word := strings.ToLower(typed)
+	if ago, ok := lengthAgo(word); ok {
+		return now.Add(-ago), nil
+	}
+	if day, ok := pastDay(word, now); ok {
+		return day, nil
+	}
+	if clock, err := time.Parse("15:04", word); err == nil {
+		moment := time.Date(now.Year(), now.Month(), now.Day(), clock.Hour(), clock.Minute(), 0, 0, now.Location())
+		if moment.After(now) {
+			moment = moment.AddDate(0, 0, -1)
+		}
+		return moment, nil
+	}
+	for _, layout := range []string{
+		time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04",
+		"2006-1-2 15:04:05", "2006-1-2 15:04", "2006-1-2", "2006/1/2", "2006.1.2",
+		"2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006",
+	} {
+		moment, err := time.ParseInLocation(layout, strings.ToUpper(strings.ReplaceAll(typed, ",", "")), now.Location())
+		if err == nil {
+			return moment, nil
+		}
+	}
+	return time.Time{}, fault.New(fault.InvalidInput, "cannot read %q as one certain time", Clip(input, 40)).
+		WithHint("write it like 8h, 2d, yesterday, monday, 18:00, 2027-01-31 or '2027-01-31 18:00'")
+}
+
+// lengthAgo reads "8h", "-8h" and "8 hours ago".
+func lengthAgo(word string) (time.Duration, bool) {
+	word = strings.TrimPrefix(strings.TrimSuffix(word, " ago"), "-")
+	for _, unit := range []string{"second", "minute", "hour", "day", "week"} {
+		if number, ok := strings.CutSuffix(strings.TrimSuffix(word, "s"), unit); ok {
+			word = strings.TrimSpace(number) + unit[:1]
+		}
+	}
+	length, err := ParseDuration(word)
+	return length, err == nil
+}
+
+// pastDay finds the start of today, of yesterday, or of the last day with a name such as "monday" or "mon".
+func pastDay(word string, now time.Time) (time.Time, bool) {
+	for ago := range 7 {
+		day := time.Date(now.Year(), now.Month(), now.Day()-ago, 0, 0, 0, 0, now.Location())
+		name := strings.ToLower(day.Weekday().String())
+		relative := (ago == 0 && word == "today") || (ago == 1 && word == "yesterday")
+		if relative || word == name || word == name[:3] {
+			return day, true
+		}
+	}
+	return time.Time{}, false
+}
