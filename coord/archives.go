@@ -2,6 +2,7 @@ package coord
 
 import (
 	"context"
+	"io"
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/archives"
@@ -16,6 +17,12 @@ func (p *Project) Archives() Archives { return Archives{p} }
 // Export returns the project's whole history or, given any issues, only theirs.
 func (a Archives) Export(ctx context.Context, refs ...string) (*Archive, error) {
 	return archives.Export(ctx, a.p.engine, refs...)
+}
+
+// Write writes what [Archives.Export] would return, and says how many issues that has. It holds little in memory,
+// however large the project is.
+func (a Archives) Write(ctx context.Context, w io.Writer, req Export) (issues int, err error) {
+	return archives.Write(ctx, a.p.engine, w, req)
 }
 
 // Find lists what there is to import in the places where other tools keep it.
@@ -34,6 +41,9 @@ type Archive = api.Archive
 
 // ArchivedIssue is one issue of an [Archive], and everything kept about it.
 type ArchivedIssue = api.ArchivedIssue
+
+// Export is a request to write history out.
+type Export = api.Export
 
 // Importable is a file in which another tool keeps this project's history.
 type Importable = api.Importable

@@ -13,6 +13,14 @@ type Archive = archive.Archive
 // ArchivedIssue is one issue of an [Archive], and everything kept about it.
 type ArchivedIssue = archive.Record
 
+// Export is a request to write history out.
+type Export struct {
+	// Issues, if there are any, limits it to theirs.
+	Issues []string
+	// Markdown asks for text for people to read, in place of JSON that can be imported.
+	Markdown bool
+}
+
 // Importable is a file in which another tool keeps this project's history.
 type Importable = importer.Candidate
 

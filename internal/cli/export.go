@@ -1,7 +1,13 @@
 package cli
 
 import (
+	"bufio"
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
@@ -11,45 +17,36 @@ import (
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/sys/atomicfile"
+	"github.com/tandem/tandem/internal/sys/spool"
 	"github.com/tandem/tandem/internal/text"
 )
 
 func (a *app) exportCommand() *cobra.Command {
 	var (
-		markdown bool
-		issues   []string
-		output   string
+		req    coord.Export
+		output string
 	)
 	cmd := &cobra.Command{
 		Use:     "export",
 		Short:   "Write out the whole history, as JSON that td imports or as Markdown",
 		Example: "  td export -o backup.json\n  td export --format md --task td-a1b2c3",
 		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
-			archive, err := project.Archives().Export(ctx, issues...)
-			if err != nil {
-				return err
-			}
-			write := archive.WriteJSON
-			if markdown {
-				write = archive.WriteMarkdown
-			}
+			write := func(w io.Writer) (issues int, err error) { return project.Archives().Write(ctx, w, req) }
 			switch {
 			case output != "" && output != "-":
-				return a.exportTo(output, project.StoreDir(), len(archive.Issues), write)
-			case markdown && a.json:
-				var document strings.Builder
-				if err := write(&document); err != nil {
-					return err
-				}
-				return a.emitJSON(map[string]string{"markdown": document.String()})
+				return a.exportTo(output, project.StoreDir(), write)
+			case req.Markdown && a.json:
+				return exportAsJSONString(a.Stdout, write)
 			default:
-				return write(a.Stdout)
+				_, err := write(a.Stdout)
+				return err
 			}
 		}),
 	}
 	flags := cmd.Flags()
-	flags.VarP(parsed(&markdown, "json|md", isMarkdown), "format", "f", "json (the default), or md for people to read")
-	flags.Var(parsedList(&issues, "id", verbatim[string]), "task", "only this issue (repeatable)")
+	flags.VarP(parsed(&req.Markdown, "json|md", isMarkdown), "format", "f",
+		"json (the default), or md for people to read")
+	flags.Var(parsedList(&req.Issues, "id", verbatim[string]), "task", "only this issue (repeatable)")
 	flags.StringVarP(&output, "output", "o", "", "write to this `file`, and not to stdout")
 	aliasFlags(cmd, map[string][]string{"task": {"issue", "id"}})
 	ignoreFlags(cmd, "all")
@@ -67,8 +64,36 @@ func isMarkdown(format string) (bool, error) {
 	}
 }
 
+// exporter writes an export, and returns how many issues it has.
+type exporter func(io.Writer) (issues int, err error)
+
+// exportAsJSONString prints {"markdown":"..."}. It encodes a line at a time, since the whole may not fit in memory.
+func exportAsJSONString(stdout io.Writer, write exporter) error {
+	var document spool.Spool
+	defer document.Close()
+	if _, err := write(&document); err != nil {
+		return err
+	}
+	out := bufio.NewWriter(stdout)
+	var quoted bytes.Buffer
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	fmt.Fprint(out, `{"markdown":"`)
+	for lines := bufio.NewReader(document.Reader()); ; {
+		line, err := lines.ReadString('\n')
+		quoted.Reset()
+		_ = encoder.Encode(line) // any string can be encoded
+		fmt.Fprintf(out, "%s", text.SafeJSON(quoted.Bytes()[len(`"`):quoted.Len()-len("\"\n")]))
+		if err != nil {
+			break
+		}
+	}
+	fmt.Fprintln(out, `"}`)
+	return cmp.Or(document.Err(), out.Flush())
+}
+
 // exportTo writes an export to a file. An earlier export stays in place until the new one is whole.
-func (a *app) exportTo(path, storeDir string, issues int, write func(io.Writer) error) error {
+func (a *app) exportTo(path, storeDir string, write exporter) error {
 	type answer struct {
 		Action string `json:"action"`
 		Path   string `json:"path"`
@@ -83,7 +108,14 @@ func (a *app) exportTo(path, storeDir string, issues int, write func(io.Writer) 
 			return fault.New(fault.Forbidden, "%s is part of the store", path).WithHint("export to another file")
 		}
 	}
-	if err := atomicfile.Rewrite(target, write); err != nil {
+	var issues int
+	err := atomicfile.Rewrite(target, func(w io.Writer) (err error) {
+		issues, err = write(w)
+		return err
+	})
+	if _, isOurs := errors.AsType[*fault.Error](err); isOurs {
+		return err // it is about the project, such as an issue that does not exist
+	} else if err != nil {
 		return fault.New(fault.Failed, "cannot write %s: %w", path, err)
 	}
 	return emit(a, answer{"exported", path, issues}, func(p *page) {

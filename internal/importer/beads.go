@@ -68,7 +68,7 @@ func (s *Source) readBead(place string, r record) {
 	}
 	s.reportUnread(name, r, "issue_type", "dependency_count", "dependent_count", "comment_count", "content_hash")
 	d.sortEntries()
-	s.add(place, d)
+	s.addWhole(place, d)
 }
 
 func (s *Source) setBeadStatus(d *draft, r record) {
@@ -142,7 +142,7 @@ func (s *Source) addBeadDependency(d *draft, dependency gjson.Result) {
 	on := r.word("depends_on_id", "id")
 	relation := cmp.Or(r.keyword("type", "dependency_type"), "blocks")
 	if r == nil { // a bare id
-		on = dependency.String()
+		on = own(dependency.String())
 	}
 	switch {
 	case relation == "blocks" || relation == "conditional_blocks":

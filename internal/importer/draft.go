@@ -17,6 +17,8 @@ type draft struct {
 	archive.Record
 	// kinds says, for each of Entries, what the account counts it as.
 	kinds []Kind
+	// parked says what has gone to the shelf. Entries and kinds then have only what was added since.
+	parked parked
 	// merged has the kind of each record that became part of the issue or of an entry, and is not stored by itself.
 	merged []Kind
 	// implied are dependencies that follow from the source's records, and are not counted among them.

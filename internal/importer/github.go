@@ -70,7 +70,7 @@ func (s *Source) readGitHubIssue(place string, r record) {
 	s.readGitHubComments(d, r.get("comments"))
 	s.reportUnread(name, r, gitHubRepeats()...)
 	d.sortEntries()
-	s.add(place, d)
+	s.addWhole(place, d)
 }
 
 // readGitHubLabels reads the labels, and from them the type and the priority, for which most projects use labels.

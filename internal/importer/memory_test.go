@@ -54,21 +54,40 @@ func (m *memory) Links(id todo.ID) []todo.Link {
 
 func (m *memory) add(t *testing.T, source *importer.Source) importer.Account {
 	t.Helper()
-	plan := source.Plan(m, time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC))
-	for _, issue := range plan.Issues {
-		if m.issues[issue.ID] != nil {
-			t.Fatalf("the plan replaces %s", issue.ID)
-		}
-		m.issues[issue.ID] = &issue
+	plan, err := source.Plan(m, time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC))
+	if err != nil {
+		t.Fatal(err)
 	}
-	for entry := range plan.Entries {
+	for _, entry := range plan.Corrected {
+		m.entries[entry.ID] = entry
+	}
+	if plan.Additions != nil {
+		for added, err := range plan.Additions {
+			if err != nil {
+				t.Fatal(err)
+			}
+			m.store(t, added)
+		}
+	}
+	m.boards = append(m.boards, plan.Boards...)
+	m.notes, m.work = append(m.notes, plan.Notes...), append(m.work, plan.WorkSessions...)
+	return plan.Account
+}
+
+func (m *memory) store(t *testing.T, added importer.Addition) {
+	t.Helper()
+	if added.Issue != nil {
+		if m.issues[added.Issue.ID] != nil {
+			t.Fatalf("the plan replaces %s", added.Issue.ID)
+		}
+		m.issues[added.Issue.ID] = added.Issue
+	}
+	for _, entry := range added.Entries {
 		_, n := entry.ID.Split()
 		m.entries[entry.ID] = entry
 		m.issues[entry.Issue].Entries = max(n, m.issues[entry.Issue].Entries)
 	}
-	m.links, m.boards = append(m.links, plan.Files...), append(m.boards, plan.Boards...)
-	m.notes, m.work = append(m.notes, plan.Notes...), append(m.work, plan.WorkSessions...)
-	return plan.Account
+	m.links = append(m.links, added.Files...)
 }
 
 func (m *memory) addText(t *testing.T, text string) importer.Account {

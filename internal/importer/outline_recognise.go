@@ -58,7 +58,7 @@ func (s *Source) Recognise(past Past, occasion Occasion) Recognised {
 		past: past, earlier: readEarlier(past), clock: occasion.Now,
 		ids: map[*item]todo.ID{}, stored: map[*item]*todo.Issue{}, given: map[todo.ID]bool{},
 	}
-	r.tally = s.clone()
+	r.tally, r.shelf = s.clone(), s.shelf
 	for _, o := range s.outlines {
 		alias := r.recognise(o)
 		for _, i := range o.items {
@@ -68,6 +68,7 @@ func (s *Source) Recognise(past Past, occasion Occasion) Recognised {
 		}
 		r.addDrafts(o, alias)
 	}
+	r.shelveDrafts()
 	return r.Recognised
 }
 

@@ -40,15 +40,17 @@ func isKnownAs(issue *todo.Issue, id todo.ID) bool {
 // placeAll finds the id here of each valid draft, and skips the others.
 func (p *planner) placeAll() []*placedDraft {
 	var issues []*placedDraft
-	for _, d := range p.source.drafts {
-		if err := d.Issue.Validate(); err != nil {
-			p.skipDraft(d, d.name(), err.Error())
+	for _, st := range p.source.stubs {
+		if st.invalid != nil {
+			d := p.source.shelf.get(st)
+			p.source.shelf.fetchEntries(d)
+			p.skipIssue(d, d.name(), st.invalid.Error())
 			continue
 		}
-		issue := p.place(d)
+		issue := p.place(st)
 		// If the file has two different issues with one id, references to that id mean the first.
-		if p.source.byID[d.Issue.ID] == d {
-			p.ids[d.Issue.ID] = issue.id
+		if p.source.firstByID[st.id] == st {
+			p.ids[st.id] = issue.id
 		} else {
 			issue.clashes = true
 		}
@@ -58,9 +60,9 @@ func (p *planner) placeAll() []*placedDraft {
 }
 
 // place tries a draft's candidate ids in turn, until it finds one that is free or the draft's own earlier import.
-func (p *planner) place(d *draft) *placedDraft {
-	old := d.Issue.ID
-	issue := &placedDraft{draft: *d, name: d.name()}
+func (p *planner) place(st *stub) *placedDraft {
+	old := st.id
+	issue := &placedDraft{source: st, name: st.name(), status: st.status}
 	for n := 0; ; n++ {
 		issue.id = candidateID(old, n)
 		if p.given[issue.id] {
@@ -68,7 +70,7 @@ func (p *planner) place(d *draft) *placedDraft {
 		}
 		existing := p.store.Issue(issue.id)
 		if existing == nil {
-			neededByAnother := issue.id != old && p.source.byID[issue.id] != nil
+			neededByAnother := issue.id != old && p.source.firstByID[issue.id] != nil
 			if neededByAnother {
 				continue
 			}
@@ -78,8 +80,8 @@ func (p *planner) place(d *draft) *placedDraft {
 		if !isKnownAs(existing, old) {
 			continue
 		}
-		if sameIssue(existing, &d.Issue) {
-			issue.existing = existing
+		if sameIssue(existing, st.title, st.createdAt) {
+			issue.existing = summaryOf(existing)
 			return issue
 		}
 		issue.clashes = true
@@ -92,13 +94,24 @@ func (p *planner) resolve(old todo.ID) (todo.ID, bool) {
 	if id, ok := p.ids[old]; ok || old == "" {
 		return id, ok
 	}
+	id, lookedUp := p.elsewhere[old]
+	if !lookedUp {
+		id = p.lookUp(old)
+		p.elsewhere[old] = id
+	}
+	return id, id != ""
+}
+
+// lookUp returns the id that an earlier import gave to an issue, or "".
+func (p *planner) lookUp(old todo.ID) todo.ID {
 	for n := 0; ; n++ {
-		existing := p.store.Issue(candidateID(old, n))
+		id := candidateID(old, n)
+		existing := p.store.Issue(id)
 		if existing == nil {
-			return "", false
+			return ""
 		}
 		if isKnownAs(existing, old) {
-			return existing.ID, true
+			return id
 		}
 	}
 }

@@ -21,18 +21,18 @@ type edge struct {
 func (p *planner) planLinks(issues []*placedDraft) {
 	parents, dependencies := map[todo.ID][]edge{}, map[todo.ID][]edge{}
 	for _, d := range issues {
-		var had todo.Issue
+		var had existingIssue
 		if d.existing != nil {
 			had = *d.existing
 		}
-		if d.Issue.Parent != "" {
-			p.addEdge(parents, d, Parents, d.Issue.Parent, []todo.ID{had.Parent})
+		if d.source.parent != "" {
+			p.addEdge(parents, d, Parents, d.source.parent, []todo.ID{had.parent})
 		}
-		for _, old := range d.Issue.DependsOn {
-			p.addEdge(dependencies, d, Dependencies, old, had.DependsOn)
+		for _, old := range d.source.dependsOn {
+			p.addEdge(dependencies, d, Dependencies, old, had.dependsOn)
 		}
-		for _, old := range d.implied {
-			p.addEdge(dependencies, d, uncounted, old, had.DependsOn)
+		for _, old := range d.source.implied {
+			p.addEdge(dependencies, d, uncounted, old, had.dependsOn)
 		}
 		p.blockIfWaitingForAbsent(d)
 	}
@@ -40,13 +40,11 @@ func (p *planner) planLinks(issues []*placedDraft) {
 	p.dropCycles(issues, dependencies)
 
 	for _, d := range issues {
-		d.Issue.Parent = ""
-		d.Issue.DependsOn = nil
 		for _, e := range parents[d.id] {
-			d.Issue.Parent = e.to
+			d.parent = e.to
 		}
 		for _, e := range dependencies[d.id] {
-			d.Issue.DependsOn = append(d.Issue.DependsOn, e.to)
+			d.dependsOn = append(d.dependsOn, e.to)
 		}
 	}
 }
@@ -73,12 +71,12 @@ func (p *planner) addEdge(edges map[todo.ID][]edge, d *placedDraft, kind Kind, o
 // blockIfWaitingForAbsent keeps an issue from being handed out while it waits for one that cannot be linked,
 // such as an open issue of another repository.
 func (p *planner) blockIfWaitingForAbsent(d *placedDraft) {
-	for _, old := range d.openDependencies {
+	for _, old := range d.source.openDependencies {
 		_, found := p.resolve(old)
-		if found || d.Issue.Status != todo.Open {
+		if found || d.status != todo.Open {
 			continue
 		}
-		d.Issue.Status = todo.Blocked
+		d.status = todo.Blocked
 		if d.existing == nil {
 			p.adjust(fmt.Sprintf("%s → %s", d.name, old),
 				"it waits for an open issue that is not here: blocked (td unblock ID frees it)")
@@ -116,10 +114,10 @@ func (p *planner) dropCycles(issues []*placedDraft, edges map[todo.ID][]edge) {
 	}
 }
 
-// planFiles adds a new issue's linked files to the plan.
-func (p *planner) planFiles(d *placedDraft) {
+// planFiles picks those of a new issue's linked files that are to be stored.
+func (p *planner) planFiles(d *placedDraft, files []todo.Link) {
 	seen := map[string]bool{}
-	for _, link := range d.Files {
+	for n, link := range files {
 		name := link.Path + " of " + d.name
 		switch {
 		case !filepath.IsLocal(link.Path):
@@ -129,8 +127,7 @@ func (p *planner) planFiles(d *placedDraft) {
 		default:
 			p.countKept(Files, true)
 			seen[link.Path] = true
-			link.Issue = d.id
-			p.plan.Files = append(p.plan.Files, link)
+			d.newFiles = append(d.newFiles, n)
 		}
 	}
 }

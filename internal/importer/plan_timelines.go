@@ -3,49 +3,59 @@ package importer
 import (
 	"cmp"
 	"fmt"
-	"iter"
+	"slices"
+	"time"
 
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 )
 
 // timelines works out which entries are new, and what ids they get. Entries make up most of any source, so they are
-// not copied into the plan: each is put together as the plan's sequence yields it.
+// not kept in the plan: an issue's are fetched from the shelf whenever they are needed.
 type timelines struct {
 	*planner
-	issues []*placedDraft
-	// renamed maps the source's id to ours, but only for the few entries that others refer to. Ours is "" until the
-	// entry has been chosen, and stays so if it is not in the file.
+	// renamed maps the source's id to ours, but only for the few entries that others refer to.
 	renamed map[journal.EntryID]journal.EntryID
 	// replacedBy maps an entry to the one that corrects or supersedes it. Task Journal notes that only on the later
 	// entry, and here the earlier one must be marked too.
 	replacedBy map[journal.EntryID]journal.EntryID
-	// corrected are entries in the store that a new one replaces.
-	corrected []journal.Entry
 }
 
-// planTimelines returns the sequence of entries to store.
-func (p *planner) planTimelines(issues []*placedDraft) iter.Seq[journal.Entry] {
+// planTimelines chooses the entries to store.
+func (p *planner) planTimelines(issues []*placedDraft) *timelines {
 	t := &timelines{
-		planner: p, issues: issues,
+		planner: p,
 		renamed: map[journal.EntryID]journal.EntryID{}, replacedBy: map[journal.EntryID]journal.EntryID{},
 	}
+	var referring []*placedDraft
 	for _, d := range issues {
-		for n := range d.Entries {
-			for _, id := range references(&d.Entries[n]) {
-				t.renamed[id] = ""
-			}
+		whole := t.timelineOf(d)
+		t.chooseNew(d, whole)
+		if slices.ContainsFunc(whole.Entries, refersToAnother) {
+			referring = append(referring, d)
 		}
 	}
-	delete(t.renamed, "")
-	for _, d := range issues {
-		t.chooseNew(d)
+	for _, d := range referring {
+		for place, entry := range t.newEntriesOf(d) {
+			t.resolveReferences(d, d.entryID(place), &entry)
+		}
 	}
-	for _, d := range issues {
-		t.resolveReferences(d)
-	}
-	return t.all
+	return t
 }
+
+func (t *timelines) timelineOf(d *placedDraft) timeline {
+	return t.source.shelf.timelineAt(d.source.timeline)
+}
+
+// newEntriesOf returns those of an issue's entries that are to be stored, as the source has them.
+func (t *timelines) newEntriesOf(d *placedDraft) []journal.Entry {
+	if len(d.newEntries) == 0 {
+		return nil
+	}
+	return pick(t.timelineOf(d).Entries, d.newEntries)
+}
+
+func refersToAnother(entry journal.Entry) bool { return references(&entry) != [3]journal.EntryID{} }
 
 // references lists the entries that an entry refers to. Those that it does not have are "".
 func references(entry *journal.Entry) [3]journal.EntryID {
@@ -55,16 +65,16 @@ func references(entry *journal.Entry) [3]journal.EntryID {
 // entryID returns the id of the issue's nth new entry, counting from 0.
 func (d *placedDraft) entryID(n int) journal.EntryID {
 	if d.existing != nil {
-		n += d.existing.Entries
+		n += d.existing.entries
 	}
 	return journal.NewEntryID(d.id, n+1)
 }
 
 // chooseNew picks the entries of one issue that are to be stored, and counts them all.
-func (t *timelines) chooseNew(d *placedDraft) {
+func (t *timelines) chooseNew(d *placedDraft, whole timeline) {
 	stored := t.storedEntries(d)
-	for n := range d.Entries {
-		entry, kind := &d.Entries[n], d.kinds[n]
+	for n := range whole.Entries {
+		entry, kind := &whole.Entries[n], whole.Kinds[n]
 		id, present := stored.take(entry)
 		if present {
 			t.countKept(kind, false)
@@ -75,8 +85,9 @@ func (t *timelines) chooseNew(d *placedDraft) {
 			id = d.entryID(len(d.newEntries))
 			d.newEntries = append(d.newEntries, n)
 			t.countKept(kind, true)
+			t.resolve(entry.To) // so that the answer is known to Additions, which may not ask the store
 		}
-		if _, referredTo := t.renamed[entry.ID]; referredTo {
+		if t.source.shelf.referredTo[entry.ID] {
 			t.renamed[entry.ID] = id
 		}
 	}
@@ -131,51 +142,39 @@ func refuseEntry(d *placedDraft, entry *journal.Entry) string {
 	return ""
 }
 
-// resolveReferences notes which entries the new entries of one issue replace, and reports references that lead nowhere.
-func (t *timelines) resolveReferences(d *placedDraft) {
-	for place, n := range d.newEntries {
-		entry := &d.Entries[n]
-		for _, id := range references(entry) {
-			if id != "" && t.renamed[id] == "" {
-				t.adjust(fmt.Sprintf("%s → %s", d.name, id),
-					"an entry refers to one that is not in the file, and now stands alone")
-			}
+// resolveReferences notes which entry a new one replaces, and reports references that lead nowhere.
+func (t *timelines) resolveReferences(d *placedDraft, id journal.EntryID, entry *journal.Entry) {
+	for _, other := range references(entry) {
+		if other != "" && t.renamed[other] == "" {
+			t.adjust(fmt.Sprintf("%s → %s", d.name, other),
+				"an entry refers to one that is not in the file, and now stands alone")
 		}
-		replaced := t.renamed[cmp.Or(entry.Corrects, entry.Supersedes)]
-		id := d.entryID(place)
-		unconfirmed := entry.Suggested || entry.Dismissed
-		if replaced == "" || replaced == id || unconfirmed {
-			continue
-		}
-		t.replacedBy[replaced] = id
-		stored, inStore := t.store.Entry(replaced)
-		if inStore && stored.Type.Stated() && stored.ReplacedBy == "" {
-			stored.ReplacedBy = id
-			t.corrected = append(t.corrected, stored)
-		}
+	}
+	replaced := t.renamed[cmp.Or(entry.Corrects, entry.Supersedes)]
+	unconfirmed := entry.Suggested || entry.Dismissed
+	if replaced == "" || replaced == id || unconfirmed {
+		return
+	}
+	t.replacedBy[replaced] = id
+	stored, inStore := t.store.Entry(replaced)
+	if inStore && stored.Type.Stated() && stored.ReplacedBy == "" {
+		stored.ReplacedBy = id
+		t.plan.Corrected = append(t.plan.Corrected, stored)
 	}
 }
 
-// all yields the new entries with our ids in them, and then the stored entries that they replace.
-func (t *timelines) all(yield func(journal.Entry) bool) {
-	for _, d := range t.issues {
-		for place, n := range d.newEntries {
-			entry := d.Entries[n]
-			entry.ID = d.entryID(place)
-			entry.Issue = d.id
-			entry.At = firstKnown(entry.At, d.Issue.CreatedAt, t.now).UTC()
-			entry.Corrects = t.renamed[entry.Corrects]
-			entry.Supersedes = t.renamed[entry.Supersedes]
-			entry.ReplacedBy = cmp.Or(t.renamed[entry.ReplacedBy], t.replacedBy[entry.ID])
-			entry.To, _ = t.resolve(entry.To)
-			if !yield(entry) {
-				return
-			}
-		}
+// toStore returns an issue's new entries with our ids in them. One that has no time gets createdAt, the issue's.
+func (t *timelines) toStore(d *placedDraft, createdAt time.Time) []journal.Entry {
+	entries := t.newEntriesOf(d)
+	for place := range entries {
+		entry := &entries[place]
+		entry.ID = d.entryID(place)
+		entry.Issue = d.id
+		entry.At = firstKnown(entry.At, createdAt, t.now).UTC()
+		entry.Corrects = t.renamed[entry.Corrects]
+		entry.Supersedes = t.renamed[entry.Supersedes]
+		entry.ReplacedBy = cmp.Or(t.renamed[entry.ReplacedBy], t.replacedBy[entry.ID])
+		entry.To, _ = t.resolve(entry.To)
 	}
-	for _, entry := range t.corrected {
-		if !yield(entry) {
-			return
-		}
-	}
+	return entries
 }

@@ -3,6 +3,7 @@ package importer
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -38,8 +39,18 @@ const formatsHint = `td imports a Markdown plan with "- [ ]" tasks, Task Master'
 // maxBytes is the limit on a text file. A database has none.
 const maxBytes = 1 << 30
 
-// ReadFile reads the file at path, and whatever its tool keeps beside it.
-func ReadFile(ctx context.Context, path string) (*Source, error) {
+func errTooLarge() error {
+	return fault.New(fault.InvalidInput, "the input is over the limit of %d bytes", maxBytes).
+		WithHint("split it, and import each part")
+}
+
+// ReadFile reads the file at path, and whatever its tool keeps beside it. The source must be closed.
+func ReadFile(ctx context.Context, path string) (*Source, error) { return shelved(readPath(ctx, path)) }
+
+// Read reads any of the text formats from a stream. The source must be closed.
+func Read(r io.Reader) (*Source, error) { return shelved(readStream(r)) }
+
+func readPath(ctx context.Context, path string) (*Source, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, fault.New(fault.NotFound, "%w", err).WithHint("td import, with no path, lists what it can find")
@@ -69,8 +80,7 @@ func ReadFile(ctx context.Context, path string) (*Source, error) {
 	return source, err
 }
 
-// Read reads any of the text formats from a stream.
-func Read(r io.Reader) (*Source, error) {
+func readStream(r io.Reader) (*Source, error) {
 	buffered := bufio.NewReader(r)
 	if isDatabase(buffered) {
 		return nil, fault.New(fault.InvalidInput, "a database cannot be read from a pipe").WithHint("give its path")
@@ -84,10 +94,8 @@ func Read(r io.Reader) (*Source, error) {
 
 // readText reads a text file. If its size is known, a file that is too large is refused at once. Otherwise size is 0.
 func readText(r io.Reader, size int64) (*Source, error) {
-	tooLarge := fault.New(fault.InvalidInput, "the input is over the limit of %d bytes", maxBytes).
-		WithHint("split it, and import each part")
 	if size > maxBytes {
-		return nil, tooLarge
+		return nil, errTooLarge()
 	}
 	// A look at the start refuses the wrong file, or an endless stream, without reading a gigabyte of it.
 	const opening = 1 << 20
@@ -100,23 +108,17 @@ func readText(r io.Reader, size int64) (*Source, error) {
 		return nil, fault.New(fault.InvalidInput, "the input has no JSON in its first %d bytes", opening).
 			WithHint(formatsHint)
 	}
-	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	n, err := data.ReadFrom(io.LimitReader(decoded, maxBytes+1))
-	if err != nil {
-		return nil, fault.New(fault.InvalidInput, "%w", err)
-	}
-	if n > maxBytes {
-		return nil, tooLarge
-	}
-	doc, err := parseDocument(data.Bytes())
-	if err != nil {
+	doc := new(document)
+	defer doc.text.Close()
+	if err := doc.load(decoded); err != nil {
 		return nil, err
 	}
-	return readDocument(doc)
+	source, err := readDocument(doc)
+	return source, cmp.Or(doc.text.Err(), err)
 }
 
 // readDocument hands a document to the reader for its format.
-func readDocument(doc document) (*Source, error) {
+func readDocument(doc *document) (*Source, error) {
 	format, sample := detectFormat(doc)
 	s := newSource(format)
 	switch format {
@@ -126,7 +128,7 @@ func readDocument(doc document) (*Source, error) {
 		if err := checkVersion(sample); err != nil {
 			return nil, err
 		}
-		s.readRecords(doc, s.readTandem)
+		s.readTandem(doc)
 	case TDExport:
 		s.readRecords(doc, s.readTDItem)
 	case Beads:
@@ -146,7 +148,7 @@ func readDocument(doc document) (*Source, error) {
 }
 
 // readRecords calls read with each record of a document, and skips those that are not objects.
-func (s *Source) readRecords(doc document, read func(place string, r record)) {
+func (s *Source) readRecords(doc *document, read func(place string, r record)) {
 	for place, r := range doc.records() {
 		if r == nil {
 			s.skip(Issues, place, notAnObject)
@@ -180,7 +182,7 @@ func formatOf(r record) Format {
 
 // detectFormat returns the first record whose format is known, and that format. If no record's is, it returns the last
 // record and "". If there are no records, the format is Empty.
-func detectFormat(doc document) (format Format, sample record) {
+func detectFormat(doc *document) (format Format, sample record) {
 	format = Empty
 	for _, r := range doc.records() {
 		format, sample = formatOf(r), r

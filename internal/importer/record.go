@@ -88,11 +88,11 @@ func sameKey(written, snake string) bool {
 
 // text reads free text, and gives it Unix line ends.
 func (r record) text(keys ...string) string {
-	return strings.ReplaceAll(r.get(keys...).String(), "\r\n", "\n")
+	return own(strings.ReplaceAll(r.get(keys...).String(), "\r\n", "\n"))
 }
 
 // word reads an id, a name or one of a set of values, without the space around it.
-func (r record) word(keys ...string) string { return strings.TrimSpace(r.get(keys...).String()) }
+func (r record) word(keys ...string) string { return own(strings.TrimSpace(r.get(keys...).String())) }
 
 // keyword reads a word in lower case and with "_" for "-", so that "In-Progress" is "in_progress".
 func (r record) keyword(keys ...string) string {
@@ -110,7 +110,7 @@ func (r record) texts(keys ...string) []string {
 	var texts []string
 	for _, item := range r.list(keys...) {
 		if !isEmpty(item) {
-			texts = append(texts, item.String())
+			texts = append(texts, own(item.String()))
 		}
 	}
 	return texts
@@ -120,7 +120,7 @@ func (r record) texts(keys ...string) []string {
 func (r record) words(keys ...string) []string {
 	items := r.texts(keys...)
 	if value := r.get(keys...); value.Type == gjson.String {
-		items = strings.Split(value.Str, ",")
+		items = strings.Split(own(value.Str), ",")
 	}
 	for n, item := range items {
 		items[n] = strings.TrimSpace(item)

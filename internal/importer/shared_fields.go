@@ -49,5 +49,5 @@ func nameOf(value gjson.Result) string {
 	if value.IsObject() {
 		return newRecord(value).word("login", "name", "title")
 	}
-	return strings.TrimSpace(value.String())
+	return own(strings.TrimSpace(value.String()))
 }

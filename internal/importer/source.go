@@ -7,6 +7,10 @@
 package importer
 
 import (
+	"cmp"
+	"time"
+
+	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
 )
@@ -17,9 +21,14 @@ type Source struct {
 	*tally
 	// outlines are a plan's lists of work, which become drafts in [Source.Recognise].
 	outlines []*outline
-	drafts   []*draft
-	// byID has the first draft of each id, which is the one that references mean.
-	byID         map[todo.ID]*draft
+	// drafts are the issues while they are being read. byID has the first of each id, the one that references mean.
+	drafts []*draft
+	byID   map[todo.ID]*draft
+	// stubs and firstByID take their place once the drafts are on the shelf.
+	stubs     []*stub
+	firstByID map[todo.ID]*stub
+	shelf     *shelf
+
 	boards       []query.Board
 	notes        []todo.Note
 	workSessions []todo.WorkSession
@@ -30,7 +39,47 @@ type Source struct {
 }
 
 func newSource(format Format) *Source {
-	return &Source{Format: format, tally: newTally(), byID: map[todo.ID]*draft{}, sharedLogs: map[string]bool{}}
+	return &Source{
+		Format: format, tally: newTally(), byID: map[todo.ID]*draft{}, sharedLogs: map[string]bool{},
+		shelf: &shelf{referredTo: map[journal.EntryID]bool{}},
+	}
+}
+
+// shelved takes what a reader returned, and moves the source's drafts to its shelf.
+func shelved(s *Source, err error) (*Source, error) {
+	if s == nil {
+		return nil, err
+	}
+	s.shelveDrafts()
+	if err := cmp.Or(err, s.shelf.err()); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// shelveDrafts ends the reading. Only a stub of each draft stays in memory.
+func (s *Source) shelveDrafts() {
+	s.firstByID = make(map[todo.ID]*stub, len(s.byID))
+	s.byID, s.sharedLogs = nil, nil
+	for n, d := range s.drafts {
+		st := s.shelf.put(d)
+		s.stubs = append(s.stubs, st)
+		s.firstByID[st.id] = cmp.Or(s.firstByID[st.id], st)
+		s.drafts[n] = nil
+	}
+	s.drafts = nil
+}
+
+// Close frees the source's temporary file, after which its plans cannot be read.
+func (s *Source) Close() { s.shelf.spool.Close() }
+
+// addWhole is add for an issue whose description, acceptance criteria and entries will not be looked at again, so that
+// they can leave memory at once.
+func (s *Source) addWhole(place string, d *draft) {
+	s.shelf.parkEntries(d)
+	s.shelf.parkProse(d)
+	s.add(place, d)
 }
 
 // add takes in an issue, unless it has no id. A git merge can leave two versions of one issue in a file, and then only
@@ -41,7 +90,7 @@ func (s *Source) add(place string, d *draft) {
 		return
 	}
 	first := s.byID[d.Issue.ID]
-	if first != nil && sameIssue(&first.Issue, &d.Issue) {
+	if first != nil && sameIssue(&first.Issue, d.Issue.Title, d.Issue.CreatedAt) {
 		// The later version takes the first one's place in the list, and d is left as the one to skip.
 		if !d.Issue.UpdatedAt.Before(first.Issue.UpdatedAt) {
 			*first, *d = *d, *first
@@ -55,8 +104,13 @@ func (s *Source) add(place string, d *draft) {
 	s.drafts = append(s.drafts, d)
 }
 
-// skipDraft counts an issue as skipped, together with its entries, links and files.
-func (t *tally) skipDraft(d *draft, name, reason string) {
+func (s *Source) skipDraft(d *draft, name, reason string) {
+	s.shelf.fetchEntries(d)
+	s.skipIssue(d, name, reason)
+}
+
+// skipIssue counts an issue as skipped, together with its entries, links and files.
+func (t *tally) skipIssue(d *draft, name, reason string) {
 	t.skip(Issues, name, reason)
 	for _, kind := range append(d.parts(), d.kinds...) {
 		t.count(kind).Skipped++
@@ -78,8 +132,8 @@ func (d *draft) parts() []Kind {
 	return parts
 }
 
-// sameIssue reports whether two issues with one id are versions of the same issue. They may not be: two clones of a
+// sameIssue reports whether an issue with the id of a known one is a version of it. It may not be: two clones of a
 // project can give the same id to different issues.
-func sameIssue(known, other *todo.Issue) bool {
-	return other.CreatedAt.IsZero() || other.CreatedAt.Equal(known.CreatedAt) || other.Title == known.Title
+func sameIssue(known *todo.Issue, title string, createdAt time.Time) bool {
+	return createdAt.IsZero() || createdAt.Equal(known.CreatedAt) || title == known.Title
 }

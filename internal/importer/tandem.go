@@ -3,6 +3,7 @@ package importer
 import (
 	"encoding/json"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,18 +29,30 @@ func checkVersion(export record) error {
 
 // readTandem takes our own export as it is, so that exporting it again gives the
 // same bytes.
-func (s *Source) readTandem(place string, export record) {
-	if formatOf(export) != Tandem || checkVersion(export) != nil {
-		s.skip(Issues, place, "not an export like the first in the file")
+func (s *Source) readTandem(doc *document) {
+	if doc.layout == oneExport {
+		s.readExport(doc.export, doc.itemValues)
 		return
 	}
-	for n, r := range decodeList[archive.Record](s, export, Issues) {
+	s.readRecords(doc, func(place string, export record) {
+		if formatOf(export) != Tandem || checkVersion(export) != nil {
+			s.skip(Issues, place, "not an export like the first in the file")
+			return
+		}
+		s.readExport(export, slices.Values(export.list(string(Issues))))
+	})
+}
+
+func (s *Source) readExport(export record, issues iter.Seq[gjson.Result]) {
+	number := 0
+	for r := range decodeEach[archive.Record](s, Issues, issues) {
+		number++
 		d := &draft{Record: r, kinds: slices.Repeat([]Kind{Events}, len(r.Entries))}
 		if !slices.Contains(todo.Statuses(), d.Issue.Status) || slices.ContainsFunc(d.Entries, isMalformed) {
 			s.skipDraft(d, d.name(), "the issue has an unknown status, or an entry with no time or of an unknown type")
 			continue
 		}
-		s.add(fmt.Sprint("issue ", n+1), d)
+		s.addWhole(fmt.Sprint("issue ", number), d)
 	}
 	s.boards = append(s.boards, decodeList[query.Board](s, export, Boards)...)
 	s.notes = append(s.notes, decodeList[todo.Note](s, export, Notes)...)
@@ -50,22 +63,29 @@ func isMalformed(entry journal.Entry) bool {
 	return entry.At.IsZero() || !slices.Contains(journal.Types(), entry.Type)
 }
 
-// decodeList reads the export's list of one kind of record. An item that cannot be decoded is counted as skipped.
+// decodeList reads the export's list of one kind of record.
 func decodeList[T any](s *Source, export record, kind Kind) []T {
-	var items []T
-	for n, raw := range export.list(string(kind)) {
-		item, err := decode[T](raw.Raw)
-		if err != nil {
-			// The item may only have its times or numbers in another spelling.
-			item, err = decode[T](normalize("", raw))
+	return slices.Collect(decodeEach[T](s, kind, slices.Values(export.list(string(kind)))))
+}
+
+// decodeEach yields the items that can be decoded, and counts the others as skipped.
+func decodeEach[T any](s *Source, kind Kind, items iter.Seq[gjson.Result]) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		number := 0
+		for raw := range items {
+			number++
+			item, err := decode[T](raw.Raw)
+			if err != nil {
+				// The item may only have its times or numbers in another spelling.
+				item, err = decode[T](normalize("", raw))
+			}
+			if err != nil {
+				s.skip(kind, fmt.Sprintf("item %d of %s", number, kind), err.Error())
+			} else if !yield(item) {
+				return
+			}
 		}
-		if err != nil {
-			s.skip(kind, fmt.Sprintf("item %d of %s", n+1, kind), err.Error())
-			continue
-		}
-		items = append(items, item)
 	}
-	return items
 }
 
 func decode[T any](raw string) (item T, err error) {

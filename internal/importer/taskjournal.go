@@ -14,7 +14,7 @@ import (
 
 // readTaskJournal replays an event log. It opens all tasks in a first pass, because a backfilled event may come before
 // the event that opens its task.
-func (s *Source) readTaskJournal(doc document) {
+func (s *Source) readTaskJournal(doc *document) {
 	for place, event := range doc.records() {
 		id := todo.ID(event.word("task_id"))
 		opens := id != "" && event.keyword("type") == "open"
@@ -36,10 +36,13 @@ func (s *Source) readTaskJournal(doc document) {
 		default:
 			seen[id] = true
 			s.replayEvent(d, event)
+			s.shelf.parkEntries(d)
 		}
 	}
 	for _, d := range s.drafts {
+		s.shelf.fetchEntries(d)
 		d.sortEntries()
+		s.shelf.parkEntries(d)
 	}
 }
 

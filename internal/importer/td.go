@@ -31,7 +31,7 @@ func (s *Source) readTDItem(place string, item record) {
 		s.addTDHandoff(d, newRecord(handoff))
 	}
 	for _, dependency := range item.list("dependencies") {
-		on := dependency.String() // older exports list bare ids
+		on := own(dependency.String()) // older exports list bare ids
 		if dependency.IsObject() {
 			on = newRecord(dependency).word("depends_on_id")
 		}
@@ -46,7 +46,7 @@ func (s *Source) readTDItem(place string, item record) {
 	}
 	d.sortEntries()
 	d.recoverFromLogs()
-	s.add(place, d)
+	s.addWhole(place, d)
 }
 
 // tdID spells an id of td's in full. Anything else stays as it is.

@@ -24,8 +24,15 @@ type tdDatabase struct {
 	workSessionAt map[todo.WorkSessionID]int
 	positions     map[query.BoardID][]position
 	sessions      map[session.ID]review.Party
+	snapshots     map[*draft][]snapshot
 	// otherActions counts the rows of action_log that are not rejections.
 	otherActions int
+}
+
+// snapshot is a recorded state of git.
+type snapshot struct {
+	id, branch, commit string
+	at                 time.Time
 }
 
 // position is an issue's place on a board.
@@ -42,6 +49,7 @@ func readTDDatabase(ctx context.Context, db *database) *Source {
 		workSessionAt: map[todo.WorkSessionID]int{},
 		positions:     map[query.BoardID][]position{},
 		sessions:      map[session.ID]review.Party{},
+		snapshots:     map[*draft][]snapshot{},
 	}
 	unread := slices.Clone(db.tables)
 	read := func(table string, visit func(record)) {
@@ -51,7 +59,7 @@ func readTDDatabase(ctx context.Context, db *database) *Source {
 	read("issues", func(r record) {
 		d := t.tdIssue(r)
 		t.reportUnread(d.name(), r)
-		t.add("a row of issues", d)
+		t.addWhole("a row of issues", d)
 	})
 	read("sessions", t.session)
 	read("work_sessions", t.workSession)
@@ -67,11 +75,10 @@ func readTDDatabase(ctx context.Context, db *database) *Source {
 	read("boards", t.board)
 	read("notes", t.note)
 	read("action_log", t.action)
-	for _, d := range t.drafts {
-		d.sortEntries()
-		t.identifyAuthors(d)
-	}
 	read("git_snapshots", t.ofIssue(Snapshots, t.snapshot))
+	for _, d := range t.drafts {
+		t.finishTimeline(d)
+	}
 	t.skipRows("action_log", t.otherActions)
 	for _, table := range unread {
 		if table == "schema_info" || strings.HasPrefix(table, "sqlite_") {
@@ -82,6 +89,18 @@ func readTDDatabase(ctx context.Context, db *database) *Source {
 		t.skipRows(table, rows)
 	}
 	return t.Source
+}
+
+// finishTimeline does what needs all of an issue's entries at once, which came from several tables.
+func (t *tdDatabase) finishTimeline(d *draft) {
+	t.shelf.fetchEntries(d)
+	d.mergeVerdicts()
+	d.sortEntries()
+	t.identifyAuthors(d)
+	for _, state := range t.snapshots[d] {
+		t.placeSnapshot(d, state)
+	}
+	t.shelf.parkEntries(d)
 }
 
 func (t *tdDatabase) skipRows(table string, rows int) {
@@ -98,6 +117,7 @@ func (t *tdDatabase) ofIssue(kind Kind, visit func(*draft, record)) func(record)
 	return func(r record) {
 		if d := t.byID[tdID(r.word("issue_id"))]; d != nil {
 			visit(d, r)
+			t.shelf.parkEntries(d)
 		} else {
 			t.skip(kind, r.word("id")+" of "+r.word("issue_id"), missingIssue)
 		}
@@ -174,6 +194,7 @@ func (t *tdDatabase) log(r record) {
 		} else {
 			d.addEntry(uncounted, entry)
 		}
+		t.shelf.parkEntries(d)
 		copies++
 	}
 	if copies == 0 {
@@ -201,18 +222,23 @@ func (t *tdDatabase) history(d *draft, r record) {
 	d.merged = append(d.merged, History)
 }
 
-// snapshot puts a recorded state of git on the log or handoff that td wrote just before it.
 func (t *tdDatabase) snapshot(d *draft, r record) {
-	state := journal.Snapshot{Branch: r.word("branch"), Commit: r.word("commit_sha")}
-	if r.keyword("event") == "start" && d.Issue.Claim.Held() {
-		d.Issue.Claim.Commit = state.Commit
+	state := snapshot{
+		id: r.word("id"), branch: r.word("branch"), commit: r.word("commit_sha"), at: t.time(d.name(), r, "timestamp"),
 	}
-	at := t.time(d.name(), r, "timestamp")
-	if n := entriesUpTo(d.Entries, at); n > 0 {
-		d.Entries[n-1].Git = state
+	if r.keyword("event") == "start" && d.Issue.Claim.Held() {
+		d.Issue.Claim.Commit = state.commit
+	}
+	t.snapshots[d] = append(t.snapshots[d], state)
+}
+
+// placeSnapshot puts a state of git on the log or handoff that td wrote just before it.
+func (t *tdDatabase) placeSnapshot(d *draft, state snapshot) {
+	if n := entriesUpTo(d.Entries, state.at); n > 0 {
+		d.Entries[n-1].Git = journal.Snapshot{Branch: state.branch, Commit: state.commit}
 		d.merged = append(d.merged, Snapshots)
 	} else {
-		t.skip(Snapshots, r.word("id"), "no log or handoff goes with it")
+		t.skip(Snapshots, state.id, "no log or handoff goes with it")
 	}
 }
 

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,7 +28,7 @@ func (t *tdDatabase) review(d *draft, r record) {
 		entry.Text += " (since superseded)"
 	}
 	entry.Text = strings.TrimSpace(entry.Text)
-	d.addVerdict(Reviews, entry)
+	d.noteVerdict(Reviews, entry)
 }
 
 // action reads a row of td's undo history, which is the only table that has every rejection. Other rows are skipped.
@@ -39,8 +40,28 @@ func (t *tdDatabase) action(r record) {
 	}
 	entry := t.tdEntry(d.name(), journal.Reviewed, r)
 	entry.Verdict.Decision = review.Rejected
-	d.addVerdict(Rejections, entry)
+	d.noteVerdict(Rejections, entry)
 	d.markRejected()
+	t.shelf.parkEntries(d)
+}
+
+// noteVerdict keeps a verdict at the end of the timeline, until mergeVerdicts can compare it with the logs.
+func (d *draft) noteVerdict(kind Kind, verdict journal.Entry) {
+	d.Entries = append(d.Entries, verdict)
+	d.kinds = append(d.kinds, kind)
+}
+
+// mergeVerdicts puts each verdict that was noted in its place.
+func (d *draft) mergeVerdicts() {
+	first := slices.IndexFunc(d.kinds, func(kind Kind) bool { return kind == Reviews || kind == Rejections })
+	if first < 0 {
+		return
+	}
+	verdicts, kinds := slices.Clone(d.Entries[first:]), slices.Clone(d.kinds[first:])
+	d.Entries, d.kinds = d.Entries[:first], d.kinds[:first]
+	for n, verdict := range verdicts {
+		d.addVerdict(kinds[n], verdict)
+	}
 }
 
 // addVerdict adds a verdict to the timeline. If td wrote a log along with it, that log becomes the verdict, so that

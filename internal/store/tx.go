@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"time"
 
 	"github.com/tandem/tandem/internal/store/index"
@@ -33,6 +34,8 @@ type Tx struct {
 	originals   []original
 	hasOriginal map[valueName]bool
 	tables      map[string]table
+	// bulk is more changes, which follow the others. It may be nil.
+	bulk iter.Seq2[Change, error]
 	// invalid says why a value could not be stored. It fails the commit.
 	invalid error
 
@@ -82,7 +85,7 @@ func (tx *Tx) Seq() int64 { return tx.index.Position().Seq }
 // Changed reports whether the transaction has anything to write.
 func (tx *Tx) Changed() bool {
 	record, err := tx.record()
-	return err != nil || len(record.Changes) > 0
+	return err != nil || !tx.isEmpty(record)
 }
 
 // keepOriginal is called before a value is changed. The first time, it notes what the value was.
@@ -124,30 +127,57 @@ func (tx *Tx) record() (Record, error) {
 // commit appends the transaction's changes to the log, and brings the index up to date.
 func (tx *Tx) commit() error {
 	record, err := tx.record()
-	if err != nil || len(record.Changes) == 0 {
+	if err != nil || tx.isEmpty(record) {
 		return err
 	}
 	if tx.redaction != nil {
 		return tx.commitRedaction(record)
 	}
-	end, err := tx.log.Append(tx.index.Position(), log.Split(record, nil))
+	end, err := tx.log.Append(tx.index.Position(), tx.indexing(log.Split(record, tx.bulk)))
 	if err != nil {
 		return err
 	}
-	tx.store.home.Trace("appended", "seq", record.Seq, "changes", len(record.Changes))
+	tx.store.home.Trace("appended", "seq", end.Seq, "lines", end.Seq-tx.Seq())
 
-	// The command has now succeeded. If what follows fails, the next command does it again.
-	if tx.indexBehind {
-		return nil
+	// The command has now succeeded. If the index cannot be saved, the next command brings it up to date.
+	if !tx.indexBehind {
+		tx.index.SetPosition(end)
+		tx.saveIndex()
 	}
-	// The index takes its changes from the record, so that it always equals a replay of the log.
-	tx.index.Discard()
-	if err := tx.replay(record); err != nil {
+	return nil
+}
+
+func (tx *Tx) isEmpty(record Record) bool { return len(record.Changes) == 0 && tx.bulk == nil }
+
+// indexing replays each line on its way to the log, so that the index always equals a replay of the log. Other
+// processes see none of that until the index is saved. A line that does not fit fails the transaction.
+func (tx *Tx) indexing(lines iter.Seq2[Record, error]) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		tx.index.Discard()
+		for line, err := range lines {
+			if err == nil && !tx.indexBehind {
+				err = tx.indexLine(line)
+			}
+			if !yield(line, err) {
+				return
+			}
+		}
+	}
+}
+
+func (tx *Tx) indexLine(line Record) error {
+	err := tx.replay(line)
+	if err != nil && tx.index.Err() == nil {
+		return err
+	}
+	if err == nil && line.Commit && line.Part > 0 {
+		// From the commit mark until the index is saved, readers have to wait. So the slow part of saving comes first.
+		err = tx.index.Flush()
+	}
+	if err != nil {
 		tx.store.home.Trace("left the index behind", "err", err)
-		return nil
+		tx.indexBehind = true
 	}
-	tx.index.SetPosition(end)
-	tx.saveIndex()
 	return nil
 }
 

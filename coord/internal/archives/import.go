@@ -3,11 +3,13 @@ package archives
 import (
 	"context"
 	"fmt"
+	"iter"
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/importer"
+	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/session"
@@ -30,30 +32,40 @@ func Import(ctx context.Context, p *engine.Project, req api.Import) (api.Importe
 	if err != nil {
 		return api.Imported{}, fmt.Errorf("cannot import %s: %w", req.Path, err)
 	}
-	var recognised importer.Recognised
-	compare := func(t *engine.Txn) (importer.Plan, api.Imported) {
+	defer source.Close()
+	return engine.WriteUnless(ctx, p, req.DryRun, "import", func(t *engine.Txn) (api.Imported, error) {
 		req.Progress("comparing it with the store")
-		recognised = recognise(t, source, req)
-		plan := recognised.Plan(importTarget{t}, t.Now)
-		return plan, api.Imported{
+		recognised := recognise(t, source, req)
+		plan, err := recognised.Plan(importTarget{t}, t.Now)
+		if err != nil {
+			return api.Imported{}, err
+		}
+		if ctx.Err() != nil {
+			return api.Imported{}, interrupted(ctx)
+		}
+		imported := api.Imported{
 			Path: req.Path, Format: source.Format, DryRun: req.DryRun, Tree: recognised.Tree,
 			Counts: plan.Account.Counts, Skipped: plan.Account.Skipped, Adjusted: plan.Account.Adjusted,
 		}
-	}
-	if req.DryRun {
-		return engine.Read(ctx, p, func(t *engine.Txn) (api.Imported, error) {
-			_, imported := compare(t)
+		if req.DryRun {
 			return imported, nil
-		})
-	}
-	return engine.Write(ctx, p, "import", func(t *engine.Txn) (api.Imported, error) {
-		plan, imported := compare(t)
-		if err := storePlan(ctx, t, &plan, req.Progress); err != nil {
-			return imported, err
 		}
-		addWaits(t, recognised.Waits)
-		return imported, nil
+		storeSmallRecords(t, &plan)
+		switch {
+		case plan.Additions == nil:
+		case len(recognised.Waits) == 0:
+			t.AddInBulk(additions(ctx, &plan, req.Progress))
+		default:
+			// The transaction must see the new issues to make others wait for them. A plan is small enough for that.
+			err = t.Add(additions(ctx, &plan, req.Progress))
+			addWaits(t, recognised.Waits)
+		}
+		return imported, err
 	})
+}
+
+func interrupted(ctx context.Context) error {
+	return fault.New(fault.Failed, "nothing was imported: %w", ctx.Err())
 }
 
 func readSource(ctx context.Context, req api.Import) (*importer.Source, error) {
@@ -63,33 +75,10 @@ func readSource(ctx context.Context, req api.Import) (*importer.Source, error) {
 	return importer.ReadFile(ctx, req.Path)
 }
 
-// storePlan adds a plan's records to the transaction. A large import takes seconds, so it reports its progress, and
-// stops if ctx ends.
-func storePlan(ctx context.Context, t *engine.Txn, plan *importer.Plan, progress func(string)) error {
-	const reportEvery = 10_000
-	added := 0
-	count := func(what string) {
-		added++
-		if added%reportEvery == 0 {
-			progress(fmt.Sprintf("adding %s: %d records so far", what, added))
-		}
-	}
-	for _, issue := range plan.Issues {
-		if ctx.Err() != nil {
-			break
-		}
-		count("issues")
-		t.Issues().Put(issue)
-	}
-	for entry := range plan.Entries {
-		if ctx.Err() != nil {
-			break
-		}
-		count("timelines")
+// storeSmallRecords stores all of a plan but its additions.
+func storeSmallRecords(t *engine.Txn, plan *importer.Plan) {
+	for _, entry := range plan.Corrected {
 		t.Entries().Put(entry)
-	}
-	for _, link := range plan.Files {
-		t.Links().Put(link)
 	}
 	for _, board := range plan.Boards {
 		t.Boards().Put(board.ID, board)
@@ -100,11 +89,28 @@ func storePlan(ctx context.Context, t *engine.Txn, plan *importer.Plan, progress
 	for _, work := range plan.WorkSessions {
 		t.WorkSessions().Put(work.ID, work)
 	}
-	if ctx.Err() != nil {
-		return fault.New(fault.Failed, "nothing was imported: %w", ctx.Err())
+}
+
+// additions hands a plan's issues to the store. A large import takes seconds, so it reports its progress, and stops if
+// ctx ends.
+func additions(ctx context.Context, plan *importer.Plan, progress func(string)) iter.Seq2[store.Addition, error] {
+	const reportEvery = 1000
+	return func(yield func(store.Addition, error) bool) {
+		issues := 0
+		for added, err := range plan.Additions {
+			if ctx.Err() != nil {
+				err = interrupted(ctx)
+			}
+			if !yield(store.Addition{Issue: added.Issue, Entries: added.Entries, Links: added.Files}, err) {
+				return
+			}
+			issues++
+			if issues%reportEvery == 0 {
+				progress(fmt.Sprintf("adding issues: %d so far", issues))
+			}
+		}
+		progress("saving the log and the index")
 	}
-	progress(fmt.Sprintf("writing %d records to the log and the index", added))
-	return nil
 }
 
 // importTarget lets the importer see what the store has already.

@@ -147,13 +147,15 @@ func pastCommandOf(record store.Record) pastCommand {
 		Deed: api.Deed{Seq: record.Seq, Session: record.Session, Command: record.Command, At: record.At},
 	}
 	var changedIssues []todo.ID
+	var previous todo.ID
 	for _, c := range record.Changes {
 		bookkeeping := c.Table == store.SessionTable || c.Table == store.FocusTable || c.Table == store.CheckTable
 		if bookkeeping || record.Command == sessionCommand {
 			continue
 		}
 		command.changes = append(command.changes, c)
-		if id := issueOf(c); id != "" {
+		if id := issueOf(c); id != "" && id != previous {
+			previous = id
 			changedIssues = append(changedIssues, id)
 		}
 	}

@@ -3,9 +3,6 @@
 package archive
 
 import (
-	"bufio"
-	"encoding/json"
-	"fmt"
 	"io"
 
 	"github.com/tandem/tandem/journal"
@@ -38,37 +35,4 @@ type Record struct {
 
 // WriteJSON writes one JSON object with a record on each line, so that two
 // exports can be compared with diff.
-func (a *Archive) WriteJSON(w io.Writer) error {
-	// A bufio.Writer keeps its first error for Flush to return.
-	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, `{"format":%q,"version":%d`, Format, Version)
-	if err := writeList(out, "issues", a.Issues); err != nil {
-		return err
-	}
-	if err := writeList(out, "boards", a.Boards); err != nil {
-		return err
-	}
-	if err := writeList(out, "notes", a.Notes); err != nil {
-		return err
-	}
-	if err := writeList(out, "work_sessions", a.WorkSessions); err != nil {
-		return err
-	}
-	fmt.Fprintln(out, "}")
-	return out.Flush()
-}
-
-func writeList[T any](out io.Writer, name string, items []T) error {
-	fmt.Fprintf(out, ",\n%q:[", name)
-	separator := ""
-	for _, item := range items {
-		line, err := json.Marshal(item)
-		if err != nil {
-			return fmt.Errorf("export %s: %w", name, err)
-		}
-		fmt.Fprintf(out, "%s\n%s", separator, line)
-		separator = ","
-	}
-	fmt.Fprint(out, "\n]")
-	return nil
-}
+func (a *Archive) WriteJSON(w io.Writer) error { return write(w, a, false, each(a.Issues, marshal)) }

@@ -1,9 +1,9 @@
 package archive
 
 import (
-	"bufio"
 	"fmt"
 	"io"
+	"iter"
 	"strconv"
 	"strings"
 
@@ -14,21 +14,25 @@ import (
 // WriteMarkdown writes the issues and notes for people to read, leaving out the
 // deleted ones. It cannot be imported.
 func (a *Archive) WriteMarkdown(w io.Writer) error {
-	out := bufio.NewWriter(w)
+	return write(w, a, true, each(a.Issues, func(r *Record) ([]byte, error) { return render(r, true) }))
+}
+
+func writeMarkdown(out io.Writer, rest *Archive, issues iter.Seq2[[]byte, error]) error {
 	fmt.Fprintln(out, "# Issues")
-	for _, record := range a.Issues {
-		if !record.Issue.Deleted() {
-			record.writeMarkdown(out)
+	for issue, err := range issues {
+		if err != nil {
+			return err
 		}
+		fmt.Fprintf(out, "%s", issue)
 	}
 	heading := "\n# Notes\n"
-	for _, note := range a.Notes {
+	for _, note := range rest.Notes {
 		if note.DeletedAt.IsZero() {
 			fmt.Fprintf(out, "%s\n## %s\n\n%s\n", heading, text.Line(note.Title), quoted(note.Content))
 			heading = ""
 		}
 	}
-	return out.Flush()
+	return nil
 }
 
 func (r *Record) writeMarkdown(out io.Writer) {

@@ -7,6 +7,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+
+	fastjson "github.com/segmentio/encoding/json"
+	"github.com/tidwall/gjson"
 )
 
 // The tables that a change may name. They are part of the log's format.
@@ -66,6 +70,41 @@ func (c Change) Creates() bool { return c.Was == nil }
 // size is about how many bytes the change takes on a line.
 func (c Change) size() int {
 	return len(`{"table":"","key":"","set":,"was":},`) + len(c.Table) + len(c.Key) + len(c.Set) + len(c.Was)
+}
+
+// appendTo adds the change to a line, as encoding/json would write it.
+func (c Change) appendTo(line []byte) []byte {
+	line = fastjson.AppendEscape(append(line, `{"table":`...), c.Table, 0)
+	line = fastjson.AppendEscape(append(line, `,"key":`...), c.Key, 0)
+	if len(c.Set) > 0 {
+		line = append(append(line, `,"set":`...), c.Set...)
+	}
+	if len(c.Was) > 0 {
+		line = append(append(line, `,"was":`...), c.Was...)
+	}
+	return append(line, '}')
+}
+
+// readChange reads the change that a text starts with, in one pass, and returns its length. Its values are slices of
+// data, which has the same bytes as the text. Its names are copies, so that they do not keep the text in memory.
+func readChange(text string, data []byte) (c Change, length int) {
+	length = len("{")
+	gjson.Parse(text).ForEach(func(name, value gjson.Result) (more bool) {
+		length = value.Index + len(value.Raw)
+		raw := data[value.Index:length:length]
+		switch name.Str {
+		case "table":
+			c.Table = strings.Clone(value.Str)
+		case "key":
+			c.Key = strings.Clone(value.Str)
+		case "set":
+			c.Set = raw
+		case "was":
+			c.Was = raw
+		}
+		return strings.HasPrefix(strings.TrimSpace(text[length:]), ",")
+	})
+	return c, length
 }
 
 // Apply returns the value after the change, or nil if the change removes it.

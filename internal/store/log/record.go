@@ -69,11 +69,24 @@ const (
 
 // Encode returns the record's line, with its checksum and its newline.
 func (r Record) Encode() ([]byte, error) {
-	object, err := Marshal(r)
+	changes, size := r.Changes, 0
+	for _, change := range changes {
+		size += change.size()
+	}
+	r.Changes = []Change{}
+	head, err := Marshal(r)
 	if err != nil {
 		return nil, err
 	}
-	body := bytes.TrimSuffix(object, []byte("}"))
+	// The values are JSON already. Leaving them to encoding/json would have it parse each one again.
+	body := slices.Grow(bytes.TrimSuffix(head, []byte("]}")), size+checksumLength+2)
+	for n, change := range changes {
+		if n > 0 {
+			body = append(body, ',')
+		}
+		body = change.appendTo(body)
+	}
+	body = append(body, ']')
 	return fmt.Appendf(body, checksumFormat+"\n", crc32.ChecksumIEEE(body)), nil
 }
 
@@ -84,26 +97,17 @@ func Parse(line []byte) (Record, error) {
 	if err != nil {
 		return Record{}, err
 	}
-	gjson.ParseBytes(list).ForEach(func(_, object gjson.Result) bool {
-		var change Change
-		object.ForEach(func(name, value gjson.Result) bool {
-			raw := slices.Clip(list[value.Index : value.Index+len(value.Raw)])
-			switch name.Str {
-			case "table":
-				change.Table = strings.Clone(value.Str)
-			case "key":
-				change.Key = strings.Clone(value.Str) // whoever keeps a key must not keep the whole line with it
-			case "set":
-				change.Set = raw
-			case "was":
-				change.Was = raw
-			}
-			return true
-		})
+	text := string(list)
+	for at := 0; ; {
+		start := strings.IndexByte(text[at:], '{')
+		if start < 0 {
+			return record, nil
+		}
+		at += start
+		change, length := readChange(text[at:], list[at:])
 		record.Changes = append(record.Changes, change)
-		return true
-	})
-	return record, nil
+		at += length
+	}
 }
 
 // parseHead checks a line, and returns its record and, still encoded, the list of changes, which comes last.

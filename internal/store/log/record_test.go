@@ -3,6 +3,7 @@ package log
 import (
 	"bytes"
 	"encoding/json"
+	"reflect"
 	"testing"
 )
 
@@ -17,6 +18,16 @@ func FuzzRecord(f *testing.F) {
 		line, err := Record{Version: FormatVersion, Seq: 1, Changes: []Change{{Table: "issue", Set: set}}}.Encode()
 		if err != nil || bytes.Count(line, []byte("\n")) != 1 || !json.Valid(line) {
 			t.Fatalf("%q is not one line of JSON: %v", line, err)
+		}
+		record := Record{Changes: []Change{{Table: "link", Key: title, Set: set, Was: set}, {Key: "gone", Was: set}}}
+		quick, _ := record.Encode()
+		var plain Record
+		read, err := Parse(quick)
+		if err != nil || json.Unmarshal(quick, &plain) != nil || !reflect.DeepEqual(read, plain) {
+			t.Fatalf("%s read back as %+v, %v, and encoding/json has %+v", quick, read, err, plain)
+		}
+		if want := string([]rune(title)); read.Changes[0].Key != want {
+			t.Fatalf("the key %q read back as %q", want, read.Changes[0].Key)
 		}
 		line = trimLine(line)
 		if read, err := Parse(line); err != nil || !bytes.Equal(read.Changes[0].Set, set) {
