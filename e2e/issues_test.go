@@ -59,6 +59,9 @@ func TestBriefingKeepsToItsBudget(t *testing.T) {
 	agent.TD(append([]string{"review"}, rework...)...)
 	other.TD(append([]string{"reject", "--reason", long}, rework...)...)
 	other.TD(append([]string{"review"}, submitted...)...)
+	for range 6 {
+		other.TD("note", "pin", other.TD("note", "add", long, "--content", long, "--json").Get("id").Str)
+	}
 
 	briefing := agent.TD("usage")
 	if n := utf8.RuneCountInString(briefing.Stdout); n >= 4000 {
