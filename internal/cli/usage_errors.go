@@ -24,10 +24,14 @@ func usageError(cmd *cobra.Command, format string, args ...any) *fault.Error {
 // unknownCommand reports a word that is no command, and suggests what the user may have meant.
 func unknownCommand(parent *cobra.Command, word string) error {
 	err := fault.New(fault.Usage, "unknown command %q for %q", text.Clip(word, 40), parent.CommandPath())
+	if instead := guessedCommand(parent.CommandPath() + " " + word); instead != "" {
+		return err.WithHint("%s", instead)
+	}
 	if instead := otherToolsCommand(word); instead != "" && !parent.HasParent() {
 		return err.WithHint("%s", instead)
 	}
-	parent.SuggestionsMinimumDistance = 2
+	// Two mistakes would turn a short word into any other, such as "pr" into "ws".
+	parent.SuggestionsMinimumDistance = min(2, len(word)/2)
 	if near := parent.SuggestionsFor(word); len(near) > 0 {
 		return err.WithHint("did you mean: %s %s", parent.CommandPath(), strings.Join(near, " | "))
 	}
@@ -44,7 +48,7 @@ func otherToolsCommand(word string) string {
 	switch word {
 	case "feature":
 		return "settings are under: td config list"
-	case "sync", "sync-project", "auth", "serve":
+	case "sync-project", "auth", "serve":
 		return "every worktree shares the store, with nothing to sync; several clones share one through: td team"
 	case "prime", "onboard":
 		return "the briefing is: td usage"
@@ -136,6 +140,9 @@ func unknownFlag(cmd *cobra.Command, err *pflag.NotExistError) error {
 	}
 	failure := usageError(cmd, "%s", text.Clip(err.Error(), 100))
 	if instead := otherToolsFlag(cmd.Name(), name); instead != "" {
+		return failure.WithHint("%s", instead)
+	}
+	if instead := guessedFlag(cmd.CommandPath() + " --" + name); instead != "" {
 		return failure.WithHint("%s", instead)
 	}
 	if names := visibleFlags(cmd); len(names) > 0 {
