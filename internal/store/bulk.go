@@ -39,10 +39,23 @@ func (tx *Tx) Add(additions iter.Seq2[Addition, error]) error {
 	return nil
 }
 
+// PrepareBulk fails if this attempt at a write could not add in bulk, as in a team before it has the clone's lock.
+// The write is then attempted again, so a caller asks before it does anything slow.
+func (tx *Tx) PrepareBulk() error {
+	isRehearsal := tx.shared != nil && tx.shared.writer == nil
+	if isRehearsal {
+		return errNeedsReplica
+	}
+	return tx.needReplica()
+}
+
 // AddInBulk adds more than would fit in memory. The additions are read as the transaction commits, after its other
 // changes and on another goroutine, and go straight to the log. So the transaction does not see them, and they must
 // not consult it. An error among them fails the commit, and nothing is stored.
-func (tx *Tx) AddInBulk(additions iter.Seq2[Addition, error]) {
+func (tx *Tx) AddInBulk(additions iter.Seq2[Addition, error]) error {
+	if err := tx.PrepareBulk(); err != nil {
+		return err
+	}
 	const changesAhead = 1000
 	tx.bulk = lists.Ahead(changesAhead, func(yield func(Change, error) bool) {
 		for added, err := range additions {
@@ -58,6 +71,7 @@ func (tx *Tx) AddInBulk(additions iter.Seq2[Addition, error]) {
 			}
 		}
 	})
+	return nil
 }
 
 func (a Addition) changes() (changes []Change, err error) {

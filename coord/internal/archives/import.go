@@ -34,6 +34,11 @@ func Import(ctx context.Context, p *engine.Project, req api.Import) (api.Importe
 	}
 	defer source.Close()
 	return engine.WriteUnless(ctx, p, req.DryRun, "import", func(t *engine.Txn) (api.Imported, error) {
+		if !req.DryRun {
+			if err := t.PrepareBulk(); err != nil {
+				return api.Imported{}, err
+			}
+		}
 		req.Progress("comparing it with the store")
 		recognised := recognise(t, source, req)
 		plan, err := recognised.Plan(importTarget{t}, t.Now)
@@ -54,7 +59,7 @@ func Import(ctx context.Context, p *engine.Project, req api.Import) (api.Importe
 		switch {
 		case plan.Additions == nil:
 		case len(recognised.Waits) == 0:
-			t.AddInBulk(additions(ctx, &plan, req.Progress))
+			err = t.AddInBulk(additions(ctx, &plan, req.Progress))
 		default:
 			// The transaction must see the new issues to make others wait for them. A plan is small enough for that.
 			err = t.Add(additions(ctx, &plan, req.Progress))
