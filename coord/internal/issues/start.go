@@ -89,7 +89,7 @@ func warnIfNotReady(t *engine.Txn, issue *todo.Issue) {
 // rework, its new commits come after this issue's, and it cannot land without them.
 func warnIfOnTopOfReview(t *engine.Txn, issue *todo.Issue) {
 	worktree := issue.Claim.Worktree
-	if worktree == session.MainWorktree {
+	if worktree == t.Project.WorktreeKey(session.MainWorktree) {
 		return
 	}
 	for _, other := range t.LoadIssues(t.Issues().HeldBy(t.Me.ID)) {

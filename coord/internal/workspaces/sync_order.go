@@ -7,6 +7,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/internal/rules/landing"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
@@ -14,8 +15,8 @@ import (
 
 // stacking is a workspace, and its place among the others.
 type stacking struct {
-	key  session.Worktree
-	name string
+	worktree git.Worktree
+	name     string
 	// lower is the workspace with the unfinished work that this one builds on, if any.
 	lower session.Worktree
 	// isBase says that other workspaces land on its branch, as on an epic's.
@@ -36,7 +37,7 @@ func workspacesToSync(ctx context.Context, p *engine.Project, req api.SyncReques
 		if err != nil {
 			return nil, err
 		}
-		if c.Key == session.MainWorktree {
+		if c.ID == git.MainID {
 			return nil, fault.New(fault.InvalidInput, "%s is the main worktree, and no workspace", c.Root).
 				WithHint("name one, or sync them all: td workspace sync --all")
 		}
@@ -88,7 +89,7 @@ func surveyStacks(ctx context.Context, p *engine.Project) (stacks, error) {
 	}
 	s.checkouts, err = s.layout.Checkouts(ctx)
 	for _, c := range s.checkouts {
-		if c.Key == session.MainWorktree || len(s.issues[c.Key]) == 0 {
+		if c.ID == git.MainID || len(s.issues[c.Key]) == 0 {
 			continue
 		}
 		for _, commit := range p.Repo.MadeIn(c.Worktree) {
@@ -102,13 +103,13 @@ func surveyStacks(ctx context.Context, p *engine.Project) (stacks, error) {
 func (s stacks) isOurs(c engine.Checkout) bool {
 	_, recorded := s.layout.Records[c.Key]
 	used := recorded || len(s.issues[c.Key]) > 0
-	return used && c.Key != session.MainWorktree && c.HasOwnBranch()
+	return used && c.ID != git.MainID && c.HasOwnBranch()
 }
 
 // stackingOf goes by the record of the workspace or, for a stack that was made by hand, by where the nearest commit
 // under its own was made.
 func (s stacks) stackingOf(ctx context.Context, c engine.Checkout) stacking {
-	stack := stacking{key: c.Key, name: c.Name}
+	stack := stacking{worktree: c.Worktree, name: c.Name}
 	stack.isBase = slices.ContainsFunc(s.checkouts, func(other engine.Checkout) bool {
 		return other.Key != c.Key && other.Base.Branch == c.Branch
 	})

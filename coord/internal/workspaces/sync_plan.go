@@ -38,8 +38,7 @@ func planSync(ctx context.Context, p *engine.Project, stack stacking) (syncPlan,
 	if err != nil {
 		return syncPlan{}, err
 	}
-	w, _ := p.Repo.Worktree(string(stack.key))
-	c, err := layout.CheckoutOf(ctx, w)
+	c, err := layout.CheckoutOf(ctx, stack.worktree)
 	if err != nil {
 		return syncPlan{}, err
 	}
@@ -47,7 +46,7 @@ func planSync(ctx context.Context, p *engine.Project, stack stacking) (syncPlan,
 		return syncPlan{}, err
 	}
 	var lower engine.Checkout
-	if w, found := p.Repo.Worktree(string(stack.lower)); found && p.Repo.Busy(ctx, w) == "" {
+	if w, found := p.PresentWorktree(stack.lower); found && p.Repo.Busy(ctx, w) == "" {
 		lower, err = layout.CheckoutOf(ctx, w)
 		if err != nil {
 			return syncPlan{}, err
