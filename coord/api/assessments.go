@@ -39,6 +39,8 @@ type Assessment struct {
 	DeletedTests []string `json:"deleted_tests,omitempty"`
 	ChangedTests []string `json:"changed_tests,omitempty"`
 	CheckFiles   []string `json:"check_files,omitempty"`
+	// MissedNews is what had been said to the implementer, and had not reached it, when it submitted.
+	MissedNews []Remark `json:"missed_news,omitempty"`
 	// Includes lists the other unfinished issues whose commits its diff shows.
 	Includes []todo.ID `json:"includes,omitempty"`
 	// Rejections are the earlier rounds, oldest first.
@@ -104,6 +106,9 @@ func (a Assessment) Warnings() []string {
 	warnOf(a.ChangedTests, "changes existing tests:")
 	warnOf(a.CheckFiles, "changes files that land.check names:")
 	warnIf(len(a.Includes) > 0, "includes commits of "+text.Join(a.Includes, ", ")+", which must be approved too")
+	for _, news := range a.MissedNews {
+		warnIf(true, "was submitted without this news: "+text.Clip(news.String(), 600))
+	}
 	return warnings
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -33,9 +34,14 @@ func (b Briefing) Text(commands bool) string {
 	if commands {
 		tail = briefingCommands
 	}
-	// Each room shows fewer issues on shorter lines than the last, and the smallest always fits.
+	// Each room shows fewer issues on shorter lines than the last, and the smallest always fits. All else gives way
+	// before a rejection is cut.
 	var body string
-	for _, room := range []briefingRoom{{5, 300}, {3, 160}, {2, 100}, {1, 80}} {
+	rooms := []briefingRoom{
+		{5, 300, true}, {3, 160, true}, {2, 100, true}, {1, 80, true},
+		{5, 300, false}, {3, 160, false}, {2, 100, false}, {1, 80, false},
+	}
+	for _, room := range rooms {
 		body = room.render(b)
 		if len(body)+len(tail) <= briefingBudget {
 			break
@@ -45,7 +51,10 @@ func (b Briefing) Text(commands bool) string {
 }
 
 // briefingRoom is how many issues a section may show, and how long a line may be.
-type briefingRoom struct{ issues, line int }
+type briefingRoom struct {
+	issues, line    int
+	wholeRejections bool
+}
 
 func (r briefingRoom) render(b Briefing) string {
 	var out strings.Builder
@@ -54,6 +63,9 @@ func (r briefingRoom) render(b Briefing) string {
 		fmt.Fprintf(&out, " on %s", r.clip(b.Me.Branch))
 	}
 	out.WriteString(")\n")
+	if b.Lag.Behind > 0 {
+		fmt.Fprintf(&out, "YOUR WORKTREE is %s\n", text.Clip(text.Line(b.Lag.String()), 3*r.line))
+	}
 	if w := b.WorkSession; w != nil {
 		fmt.Fprintf(&out, "WORK SESSION %s %s\n", w.ID, r.clip(w.Name))
 	}
@@ -72,7 +84,7 @@ func (r briefingRoom) render(b Briefing) string {
 	section(&out, r, "REWORK (rejected: fix it, then submit again)", b.Rework, r.assignment)
 	section(&out, r, "YOUR ISSUES", b.InProgress, r.assignment)
 	r.pinnedNotes(&out, b.Pinned)
-	section(&out, r, "WAITING FOR A REVIEWER", b.Submitted, func(a Assignment) string { return r.issue(a.Issue) })
+	section(&out, r, "WAITING FOR A REVIEWER", b.Submitted, r.submitted)
 	section(&out, r, "YOU MAY REVIEW", b.Reviewable, r.issue)
 	section(&out, r, "APPROVED, WAITING TO LAND", b.ToLand, r.issue)
 	section(&out, r, "READY", b.Ready, r.issue)
@@ -119,14 +131,33 @@ func (r briefingRoom) issue(i todo.Issue) string {
 	return fmt.Sprintf("  %s [%s %s] %s\n", i.ID, i.Priority, kind, r.clip(i.Title))
 }
 
+func (r briefingRoom) submitted(a Assignment) string {
+	if a.Stale {
+		return r.issue(a.Issue) + fmt.Sprintf("    stale: its branch has changed, so submit it again: td review %s\n", a.ID)
+	}
+	return r.issue(a.Issue)
+}
+
+// rejection gives the reason and its points whole, or else the start of them and where to read the rest.
+func (r briefingRoom) rejection(a Assignment) string {
+	whole := review.Round{Reason: a.Rejection, Points: a.Points}.String()
+	switch {
+	case whole == "":
+		return ""
+	case r.wholeRejections || len(whole) <= r.line:
+		return "    rejected: " + strings.ReplaceAll(whole, "\n", "\n      ") + "\n"
+	default:
+		return fmt.Sprintf("    rejected: %s\n      (that is cut; read it whole with: td context %s)\n", r.clip(whole), a.ID)
+	}
+}
+
 func (r briefingRoom) assignment(a Assignment) string {
-	out := r.issue(a.Issue)
+	out := r.issue(a.Issue) + r.rejection(a)
 	line := func(label string, items ...string) {
 		if joined := strings.Join(items, "; "); joined != "" {
 			out += "    " + label + ": " + r.clip(joined) + "\n"
 		}
 	}
-	line("rejected", a.Rejection)
 	line("not yet answered", a.Asked)
 	if h := a.Handoff; h != nil {
 		line("handoff", h.Note)

@@ -3,14 +3,18 @@ package api
 import (
 	"time"
 
+	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
+	"github.com/tandem/tandem/workspace"
 )
 
 // Briefing is what an agent reads first. Its lists are cut short, so that it is
 // as small for a huge backlog as for a modest one.
 type Briefing struct {
 	Me SessionInfo
+	// Lag is how far the caller's worktree is behind its base.
+	Lag workspace.Lag
 	// Questions are the project's open questions and blockers.
 	Questions Section[Question]
 	// Focus is nil when there is none. It may be an issue that waits to be taken over.
@@ -42,6 +46,10 @@ type Assignment struct {
 	Rejection string `json:"rejection,omitempty"`
 	// Asked is its latest open question or blocker.
 	Asked string `json:"asked,omitempty"`
+	// Points are what that reviewer said of single lines.
+	Points []review.Point `json:"points,omitempty"`
+	// Stale marks a submission that cannot be approved, because its branch has changed since.
+	Stale bool `json:"stale,omitempty"`
 	// Offered marks another session's issue that the caller takes over by working on it.
 	Offered bool `json:"offered,omitempty"`
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
+	"github.com/tandem/tandem/workspace"
 )
 
 func (a *app) usageCommand() *cobra.Command {
@@ -44,6 +45,7 @@ type usageJSON struct {
 	Ready       []todo.Issue       `json:"ready"`
 	Reviewable  []todo.Issue       `json:"reviewable"`
 	PinnedNotes []todo.Note        `json:"pinned_notes"`
+	Lag         workspace.Lag      `json:"lag,omitzero"`
 	// ReadyToClose is for scripts written for marcus/td. It is always empty, since here an approval closes the issue.
 	ReadyToClose []todo.Issue   `json:"ready_to_close"`
 	WSIssues     []todo.ID      `json:"ws_issues"`
@@ -62,6 +64,7 @@ func usageOf(b coord.Briefing) usageJSON {
 		Ready:        lists.NonNil(b.Ready.Items),
 		Reviewable:   lists.NonNil(b.Reviewable.Items),
 		PinnedNotes:  lists.NonNil(b.Pinned.Items),
+		Lag:          b.Lag,
 		ReadyToClose: []todo.Issue{},
 		WSIssues:     []todo.ID{},
 		Totals:       totalsOf(b),

@@ -27,6 +27,8 @@ type pendingNews struct {
 	api.Remark
 	// holds says that the caller holds the issue, so that once it is told, no later holder need be.
 	holds bool
+	// repeated says that other news which is told with it has all its words.
+	repeated bool
 }
 
 // tidings are what a transaction has found to tell its caller, besides its notices and warnings.
@@ -129,7 +131,7 @@ func (t *Txn) newsForMe() []pendingNews {
 	add := func(holds bool, ids ...journal.EntryID) {
 		for _, id := range ids {
 			entry, _ := t.Entries().Get(id)
-			news = append(news, pendingNews{t.RemarkOf(&entry), holds})
+			news = append(news, pendingNews{Remark: t.RemarkOf(&entry), holds: holds})
 		}
 	}
 	for _, issue := range t.Issues().HeldBy(t.Me.ID) {
@@ -145,7 +147,7 @@ func (t *Txn) newsForMe() []pendingNews {
 			add(false, id)
 		}
 	}
-	return news
+	return t.withWholeRejections(news)
 }
 
 // hearsNews reports whether every transaction tells its caller the news. A hook has a limit on what it can say, so it
@@ -165,7 +167,7 @@ func (t *Txn) gatherNews() {
 // tellNews tells the caller what was gathered.
 func (t *Txn) tellNews() {
 	for _, news := range t.news {
-		if t.markTold(news) && !slices.Contains(t.shown, news.ID) {
+		if t.markTold(news) && !news.repeated && !slices.Contains(t.shown, news.ID) {
 			t.Project.Notify(news.String())
 		}
 	}
@@ -191,6 +193,10 @@ func TakeNews(ctx context.Context, p *Project, budget int) ([]string, error) {
 	}
 	var told []string
 	for _, news := range pending {
+		if news.repeated {
+			last.markTold(news)
+			continue
+		}
 		words := text.Safe(news.String())
 		if len(words) >= budget {
 			return append(told, last.announce(news, budget)...), nil

@@ -86,7 +86,7 @@ func AssessOne(t *engine.Txn, issue *todo.Issue) (api.Assessment, error) {
 // assessRecord is the part that needs no git.
 func assessRecord(t *engine.Txn, issue *todo.Issue) api.Assessment {
 	a := api.Assessment{
-		Author: issue.Implementer, Check: api.CheckNone,
+		Author: issue.Implementer, Check: api.CheckNone, MissedNews: t.MissedNews(issue),
 		Rejections: journal.Rounds(t.Entries().Of(issue.ID)), Includes: submissions.Includes(t, issue),
 	}
 	a.Round = len(a.Rejections) + 1
@@ -174,14 +174,14 @@ func previewMerge(t *engine.Txn, issue *todo.Issue) (git.Merge, error) {
 	})
 }
 
-// warnOfApproved tells an approver of a conflict or a failed check, which a landing would send back.
+// warnOfApproved tells an approver of what a landing would refuse or send back, and of news that the work was done
+// without.
 func warnOfApproved(t *engine.Txn, issue *todo.Issue) error {
-	if !hasCommit(t, issue) {
-		return nil
-	}
-	a := api.Assessment{Includes: submissions.Includes(t, issue)}
-	if err := assessMerge(t, issue, &a); err != nil && !fault.Is(err, fault.Git) {
-		return err
+	a := api.Assessment{Includes: submissions.Includes(t, issue), MissedNews: t.MissedNews(issue)}
+	if hasCommit(t, issue) {
+		if err := assessMerge(t, issue, &a); err != nil && !fault.Is(err, fault.Git) {
+			return err
+		}
 	}
 	for _, warning := range a.Warnings() {
 		t.Warn("%s is approved, but it %s", issue.ID, warning)

@@ -117,7 +117,8 @@ func rejectOne(t *engine.Txn, issue *todo.Issue, verdict api.Verdict) (api.Resul
 		return api.Result{}, err
 	}
 	issue.SendBack(issue.Claim.Session)
-	t.LeaveNotice(issue.Claim.Session, "%s was rejected and is yours again: %s", issue.ID, verdict.Reason)
+	timeline := t.Entries().Of(issue.ID)
+	t.PassOn(issue.Claim.Session, timeline[len(timeline)-1].ID) // the verdict, which is told with its points
 	return saveAndReportVerdict(t, api.Rejected, issue, independence), nil
 }
 

@@ -5,12 +5,13 @@ import (
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/forecast"
 	"github.com/tandem/tandem/coord/internal/notes"
 	"github.com/tandem/tandem/coord/internal/planning"
 	"github.com/tandem/tandem/coord/internal/submissions"
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/journal"
-	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -72,7 +73,21 @@ func BuildBriefing(t *engine.Txn) (api.Briefing, error) {
 			break
 		}
 	}
-	return b, nil
+	err := addGitFacts(t, &b)
+	return b, err
+}
+
+// addGitFacts says whether the caller's worktree is behind its base, and whether its submissions are stale.
+func addGitFacts(t *engine.Txn, b *api.Briefing) (err error) {
+	for i := range b.Submitted.Items {
+		submitted := &b.Submitted.Items[i]
+		submitted.Stale, err = submissions.LooksStale(t, &submitted.Issue)
+		if err != nil && !fault.Is(err, fault.Git) {
+			return err
+		}
+	}
+	b.Lag, err = forecast.Lag(t, t.Me.Worktree)
+	return err
 }
 
 // addUnderWay puts an issue that is neither open nor closed in the sections where it belongs.
@@ -116,9 +131,10 @@ func assignment(t *engine.Txn, issue *todo.Issue) api.Assignment {
 		if entry.Open && entry.Stands() {
 			a.Asked = entry.Text
 		}
-		if issue.Rework && entry.Verdict.Decision == review.Rejected {
-			a.Rejection = entry.Text
-		}
+	}
+	if issue.Rework {
+		last := journal.LastRound(timeline)
+		a.Rejection, a.Points = last.Reason, last.Points
 	}
 	return a
 }

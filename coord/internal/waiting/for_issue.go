@@ -54,6 +54,7 @@ func latestVerdict(t *engine.Txn, issue *todo.Issue) api.WaitResult {
 			t.Shows(entry.ID)
 			return api.WaitResult{Event: string(api.Approved), Reason: entry.Text}
 		case review.Rejected:
+			t.Shows(entry.ID)
 			return api.WaitResult{Event: string(api.Rejected), Reason: entry.Text, Points: journal.LastRound(timeline).Points}
 		}
 	}

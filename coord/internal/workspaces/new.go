@@ -114,6 +114,7 @@ func (w *newWorkspace) add(ctx context.Context, p *engine.Project, req api.NewWo
 		return err
 	}
 	record := workspace.Workspace{Worktree: session.Worktree(w.worktree.ID), Name: name, Branch: name, Base: base}
+	record.StackedOn = w.plan.stackedOn
 	w.describe(record, w.worktree.Root)
 	_, err = engine.Write(ctx, p, "workspace new", func(t *engine.Txn) (struct{}, error) {
 		return struct{}{}, recordWorkspace(t, record, w.plan.issue.ID, req.Next)
