@@ -23,6 +23,7 @@ func (a *app) sections() []section {
 			{"usage", a.usageCommand},
 			{"status", a.statusCommand},
 			{"digest", a.digestCommand},
+			{"run", a.runCommand},
 			{"monitor", a.monitorCommand},
 			{"whoami", a.whoamiCommand},
 			{"session", a.sessionCommand},

@@ -1,0 +1,146 @@
+package runs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"sync/atomic"
+
+	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/internal/agent/caller"
+	"github.com/tandem/tandem/internal/rules/attempt"
+	"github.com/tandem/tandem/review"
+	"github.com/tandem/tandem/session"
+)
+
+// namePrefix starts the TD_SESSION_ID of a run, and those of its agents.
+const namePrefix = "run-"
+
+// Run is one td run. Its methods are safe for concurrent use. It stores nothing until it opens an attempt or lands.
+type Run struct {
+	// p acts as the run's own session, which checks and lands.
+	p      *engine.Project
+	record attempt.Run
+	// notify is the run.notify command.
+	notify string
+	// agents counts the workers and reviewers, to give each a name.
+	agents atomic.Int64
+}
+
+// Begin starts a run. It refuses now what would otherwise fail for every issue, after its agent had been paid for.
+func Begin(ctx context.Context, p *engine.Project) (*Run, error) {
+	if err := p.RequireGit(); err != nil {
+		return nil, err
+	}
+	if err := p.Repo.RequireIdentity(ctx); err != nil {
+		return nil, err
+	}
+	r := &Run{record: attempt.Run{ID: fmt.Sprintf("%08x", rand.Uint32()), Process: caller.Self()}}
+	r.record.Host, _ = os.Hostname() // It is only a label.
+	_, err := engine.Read(ctx, p, func(t *engine.Txn) (none struct{}, err error) {
+		r.record.StartedBy = review.PartyOf(t.Me)
+		for _, key := range []string{engine.SetupKey, engine.CheckKey} {
+			if _, err := t.TrustedCommand(key); err != nil {
+				return none, err
+			}
+		}
+		r.notify, err = t.TrustedCommand(engine.NotifyKey)
+		return none, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	self := session.Actor{Kind: session.Script, Conversation: r.name(), Process: r.record.Process}
+	r.p, err = p.ActingAs(self, r.name(), p.Dir)
+	return r, err
+}
+
+func (r *Run) name() string { return namePrefix + r.record.ID }
+
+// NotifyCommand is the run.notify setting, which may be empty.
+func (r *Run) NotifyCommand() string { return r.notify }
+
+// Renew tells others that this run and its agents are alive, however long an agent thinks without calling td.
+func (r *Run) Renew(ctx context.Context) error {
+	_, err := engine.Read(ctx, r.p, func(t *engine.Txn) (struct{}, error) {
+		for _, a := range t.Attempts().Open() {
+			if a.Run.ID != r.record.ID {
+				continue
+			}
+			for _, s := range t.Sessions().Named(a.Name) {
+				t.Project.Store.MarkSeen(s, t.Now)
+			}
+		}
+		return struct{}{}, nil
+	})
+	return err
+}
+
+// End clears up after this run and any that were killed, and ends their sessions.
+func (r *Run) End(ctx context.Context) error {
+	tidyErr := r.tidy(ctx)
+	isOver := func(t *engine.Txn, s session.Session) bool {
+		died := isRunsOwn(s) && t.Project.PulseOf(s.Actor.Process) == session.PulseGone
+		return died || (s.ID == t.Me.ID && t.Known)
+	}
+	over, err := engine.Read(ctx, r.p, func(t *engine.Txn) (over []session.Session, _ error) {
+		for _, s := range t.Sessions().Running() {
+			if isOver(t, s) {
+				over = append(over, s)
+			}
+		}
+		return over, nil
+	})
+	if err != nil || len(over) == 0 {
+		return errors.Join(tidyErr, err)
+	}
+	_, err = engine.WriteAs(ctx, r.p, over[0].ID, "run", func(t *engine.Txn) (struct{}, error) {
+		for _, s := range over {
+			t.EndSession(s)
+		}
+		return struct{}{}, nil
+	})
+	for _, s := range over {
+		r.p.Store.Forget(s)
+	}
+	return errors.Join(tidyErr, err)
+}
+
+// isRunsOwn reports whether a session is a runner's. The session of an agent that has yet to call td has no process.
+func isRunsOwn(s session.Session) bool {
+	return s.Forced != "" && s.Actor.Conversation == s.Forced && s.Actor.Process != ""
+}
+
+// as acts as an attempt's session, in a directory.
+func (r *Run) as(ctx context.Context, a attempt.Attempt, dir string) (*engine.Project, error) {
+	if a.Agent.Kind == "" {
+		return r.p, nil
+	}
+	actor, err := engine.Read(ctx, r.p, func(t *engine.Txn) (session.Actor, error) {
+		// Once the agent has called td, its session has its real conversation and process, which must be kept.
+		if known := t.Sessions().Named(a.Name); len(known) > 0 {
+			return known[0].Actor, nil
+		}
+		return session.Actor{Kind: a.Agent.Kind, Conversation: a.Name}, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r.p.ActingAs(actor, a.Name, dir)
+}
+
+// abandoned reports whether the run that opened an attempt has died.
+func abandoned(t *engine.Txn, a attempt.Attempt) bool {
+	pulse := t.Project.PulseOf(a.Run.Process)
+	if pulse != session.PulseUnknown {
+		return pulse == session.PulseGone
+	}
+	for _, s := range t.Sessions().Named(a.Name) {
+		if !t.IsStale(s) {
+			return false
+		}
+	}
+	return true
+}

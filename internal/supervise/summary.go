@@ -1,0 +1,91 @@
+package supervise
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/tandem/tandem/internal/lists"
+	"github.com/tandem/tandem/internal/rules/attempt"
+	"github.com/tandem/tandem/internal/rules/schedule"
+	"github.com/tandem/tandem/todo"
+)
+
+// Summary is how a run went.
+type Summary struct {
+	// Landed are the issues that this run landed, in order. The next three are as in [schedule.Leftovers].
+	Landed  []todo.ID `json:"landed"`
+	Waiting []todo.ID `json:"waiting"`
+	Blocked []todo.ID `json:"blocked"`
+	CutOff  []todo.ID `json:"cut_off"`
+	// Reasons say why each issue that waits, is blocked or was cut off did not land.
+	Reasons map[todo.ID]string `json:"reasons"`
+	// Warnings name the tests, and the files of the check, that each submission changed.
+	Warnings   map[todo.ID][]string `json:"warnings"`
+	NotStarted int                  `json:"not_started"`
+	StopReason schedule.Reason      `json:"stop_reason"`
+	Usage      attempt.Usage        `json:"usage"`
+	// Unmetered counts the workers and reviewers that reported no cost, which Usage therefore lacks.
+	Unmetered int `json:"unmetered"`
+}
+
+// Succeeded reports whether nothing that the run took is blocked or was cut off, and nothing was in its way.
+func (s Summary) Succeeded() bool {
+	switch s.StopReason {
+	case schedule.NoAgent, schedule.RedBase, schedule.Failed:
+		return false
+	default:
+		return len(s.Blocked) == 0 && len(s.CutOff) == 0
+	}
+}
+
+// Sentence is the summary in one line, as in "Stopped (blocked): 4 landed, 1 blocked".
+func (s Summary) Sentence() string {
+	counts := []string{fmt.Sprintf("%d landed", len(s.Landed))}
+	add := func(n int, what string) {
+		if n > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", n, what))
+		}
+	}
+	add(len(s.Waiting), "waiting")
+	add(len(s.Blocked), "blocked")
+	add(len(s.CutOff), "cut off")
+	add(s.NotStarted, "not started")
+	return fmt.Sprintf("Stopped (%s): %s", s.StopReason, strings.Join(counts, ", "))
+}
+
+// report is what a run remembers for its summary, and so that it says each thing once.
+type report struct {
+	landed    []todo.ID
+	warnings  map[todo.ID][]string
+	usage     attempt.Usage
+	unmetered int
+
+	asked      map[todo.ID]string
+	baseIsRed  bool
+	unreadable bool
+	// stuckInARow counts the issues that could not be given a worker since one last could.
+	stuckInARow int
+}
+
+func newReport() report {
+	return report{warnings: map[todo.ID][]string{}, asked: map[todo.ID]string{}}
+}
+
+// count adds what an agent used, if it started at all.
+func (r *report) count(usage attempt.Usage, started bool) {
+	r.usage = r.usage.Plus(usage)
+	if started && !usage.Metered {
+		r.unmetered++
+	}
+}
+
+func (s *supervisor) summarize(reason schedule.Reason) Summary {
+	left := s.state().Leftovers()
+	maps.DeleteFunc(s.report.warnings, func(_ todo.ID, warnings []string) bool { return len(warnings) == 0 })
+	return Summary{
+		Landed: lists.NonNil(s.report.landed), Waiting: left.Waiting, Blocked: left.Blocked, CutOff: left.CutOff,
+		Reasons: left.Why, Warnings: s.report.warnings, NotStarted: left.NotStarted, StopReason: reason,
+		Usage: s.report.usage, Unmetered: s.report.unmetered,
+	}
+}
