@@ -23,6 +23,19 @@ func (r *Repo) Parents(ctx context.Context, tips []string, excluded ...string) (
 	return parents, err
 }
 
+// CopiesIn lists the commits of tip that have the same patch as a commit which only originals has, as after a rebase.
+func (r *Repo) CopiesIn(ctx context.Context, tip, originals string) ([]string, error) {
+	out, err := r.shared().output(ctx, "rev-list", "--cherry-mark", "--right-only",
+		"--end-of-options", originals+"..."+tip, "--")
+	var copies []string
+	for marked := range strings.FieldsSeq(out) {
+		if commit, isCopy := strings.CutPrefix(marked, "="); isCopy {
+			copies = append(copies, commit)
+		}
+	}
+	return copies, err
+}
+
 // BranchesWith lists the local branches that have a commit in their history.
 func (r *Repo) BranchesWith(ctx context.Context, commit string) ([]string, error) {
 	out, err := r.shared().output(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "--contains="+commit, branchPrefix)

@@ -11,7 +11,7 @@ import (
 )
 
 func TestALeaseNeverOverwritesSomeoneElsesCommit(t *testing.T) {
-	origin, clone := gittest.Init(t, "--bare"), gittest.Init(t)
+	origin, clone := gittest.Init(t), gittest.Init(t)
 	clone.Git("remote", "add", "origin", origin.Path)
 	first, second := clone.Commit("f", "1"), clone.Commit("f", "2")
 	repo, ref := open(t, clone), git.RemoteRef{Remote: "origin", Ref: "refs/tandem/work"}

@@ -8,6 +8,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/teardown"
+	"github.com/tandem/tandem/todo"
 )
 
 // finish does what comes after a turn's landings. They stand, whatever becomes of it.
@@ -33,11 +34,30 @@ func (turn *landingTurn) tidy(ctx context.Context, landings ...api.Landing) []ap
 		if !turn.opts.Remove || !result.Landed {
 			continue
 		}
-		s, err := engine.FindCheckout(ctx, turn.p, string(result.ID))
+		s, err := turn.checkoutOf(ctx, result.ID)
 		if err == nil && s.HasOwnBranch() && !seen[s.ID] {
 			seen[s.ID] = true
 			landings[i].Workspace = new(teardown.Retire(ctx, turn.p, s, false))
 		}
 	}
 	return landings
+}
+
+// checkoutOf reads the one worktree that has an issue's code. It is the zero Checkout if that is not here.
+func (turn *landingTurn) checkoutOf(ctx context.Context, id todo.ID) (engine.Checkout, error) {
+	var layout *engine.Layout
+	issue, err := engine.Peek(ctx, turn.p, func(t *engine.Txn) (todo.Issue, error) {
+		layout = t.Layout()
+		return t.FindIssue(string(id))
+	})
+	if err != nil {
+		return engine.Checkout{}, err
+	}
+	key := engine.WorktreeOf(&issue)
+	_, name := engine.SplitWorktree(key)
+	w, found := turn.p.Repo.Worktree(string(name))
+	if !found || turn.p.IsElsewhere(key) {
+		return engine.Checkout{}, nil
+	}
+	return layout.CheckoutOf(ctx, w)
 }

@@ -115,6 +115,10 @@ func (turn *landingTurn) catchUp(ctx context.Context, branch string) error {
 	if ahead > 0 {
 		warning += fmt.Sprintf(" and %d ahead of it, so the two have diverged", ahead)
 	}
-	turn.p.Notify(warning + "; catch up with git pull")
+	advice := "git pull"
+	if base.Remote {
+		advice += " --rebase" // a merge would be one more commit that no landing may push
+	}
+	turn.p.Notify(warning + "; catch up with: " + advice)
 	return nil
 }

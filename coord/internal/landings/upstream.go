@@ -109,7 +109,8 @@ func takenUpstream(ctx context.Context, p *engine.Project, job landingJob) (stri
 	return takenByBase(ctx, p, pulled)
 }
 
-// planAfterPull is a job as it would be once its base had merged its upstream. It is the zero job if they are unrelated.
+// planAfterPull is a job as it would be once its base had merged its upstream.
+// It is the zero job if the two have no history in common.
 func planAfterPull(ctx context.Context, p *engine.Project, job landingJob) (landingJob, error) {
 	fork, err := p.Repo.ForkPoint(ctx, job.base.Tip, job.base.Upstream.Tip)
 	if err != nil || fork == "" {

@@ -3,6 +3,7 @@ package submissions
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/rules/landing"
@@ -24,21 +25,43 @@ func findUnpushed(t *engine.Txn, s *Survey, issue *todo.Issue, worktree session.
 	}
 	if head.Branch == s.Base.Branch {
 		// The work was committed to the base itself, so it is what came after the issue was started.
-		s.Unpushed = s.Graph.Reach(issue.Claim.Commit)
-		return nil
+		s.Unpushed, err = fromBefore(t, s, issue.Claim.Commit)
+		return err
 	}
 	key := fmt.Sprint("unpushed ", worktree, s.Base.Local, s.Base.Tip)
 	s.Unpushed, err = engine.Fact(t, key, func(ctx context.Context) (landing.Set, error) {
 		repo := t.Project.Repo
-		ahead, err := repo.Parents(ctx, []string{s.Base.Local, s.Base.Tip}, s.Base.Tip)
+		ahead, err := repo.Parents(ctx, []string{s.Base.Local}, s.Base.Tip)
 		unpushed := landing.Graph(ahead).Reach(s.Base.Local)
 		// Someone may have merged the work into the local base, to try it.
-		if w, found := repo.Worktree(string(worktree)); found {
+		if w, found := t.Project.PresentWorktree(worktree); found {
 			unpushed = unpushed.Without(landing.SetOf(repo.MadeIn(w)...))
 		}
 		return unpushed, err
 	})
 	return err
+}
+
+// fromBefore returns the commits of the graph that were there when the base was at start.
+// If `git pull --rebase` has replaced them since, and one was no issue's, it returns their copies.
+func fromBefore(t *engine.Txn, s *Survey, start string) (landing.Set, error) {
+	if start == "" || s.Graph.Has(start) {
+		return s.Graph.Reach(start), nil
+	}
+	repo := t.Project.Repo
+	// Git fails on a start that it has collected as garbage, and then the diff shows all that the upstream lacks.
+	replaced, err := engine.Fact(t, "replaced "+start+s.Base.Tip, func(ctx context.Context) (landing.Graph, error) {
+		replaced, _ := repo.Parents(ctx, []string{start}, s.Base.Tip)
+		return replaced, ctx.Err()
+	})
+	isNoIssues := func(commit string) bool { return len(t.Issues().WithCommit(commit)) == 0 }
+	if err != nil || !slices.ContainsFunc(replaced.Reach(start).Sorted(), isNoIssues) {
+		return nil, err
+	}
+	return engine.Fact(t, "copies "+start+s.Commit, func(ctx context.Context) (landing.Set, error) {
+		copies, err := repo.CopiesIn(ctx, s.Commit, start)
+		return landing.SetOf(copies...), err
+	})
 }
 
 // warnOfUnpushed tells whoever submits that the work rests on a commit which no landing will push.

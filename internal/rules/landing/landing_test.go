@@ -158,8 +158,11 @@ func TestToShow(t *testing.T) {
 		graph         string
 		issues        map[todo.ID]Issue
 		submissions   []Submission
+		unpushed      string
 		want, beneath string
 	}{
+		"on an unpushed commit":       {graph: "p1:base b1:p1", unpushed: "p1", want: "b1", beneath: "p1"},
+		"its own, on the local base":  {graph: "b1:base b2:b1", unpushed: "b1", want: "b1 b2", beneath: "base"},
 		"its own commits":             {graph: "b1:base b2:b1", want: "b1 b2", beneath: "base"},
 		"from the start of history":   {graph: "b1:", want: "b1"},
 		"its own rejected commit":     {graph: "b1:base b2:b1", submissions: []Submission{submitted("B", Unapproved, "b1")}, want: "b1 b2", beneath: "base"},
@@ -183,6 +186,7 @@ func TestToShow(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := factsForB(c.graph, c.issues, c.submissions)
+			f.Unpushed = set(c.unpushed)
 			shown := ToShow(f)
 			if !reflect.DeepEqual(shown, set(c.want)) {
 				t.Errorf("shows %v, want %s", shown.Sorted(), c.want)
