@@ -79,7 +79,7 @@ func (p *page) answered(result coord.Answered) {
 	}
 }
 
-// openQuestions prints what waits for a person. A question is printed whole, so that it can be answered from here.
+// openQuestions prints what waits for a person. A question keeps its lines, so that it can be answered from here.
 func (p *page) openQuestions(open coord.Section[coord.Question]) {
 	if open.Total == 0 {
 		return

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -59,9 +60,13 @@ func (a *app) commentsCommand() *cobra.Command {
 				return err
 			}
 			comments := details[0].Comments
+			agents := map[journal.EntryID]session.Kind{}
+			for _, entry := range details[0].Timeline {
+				agents[entry.ID] = entry.Agent
+			}
 			return emit(a, comments, func(p *page) {
 				for _, c := range comments {
-					p.heading("%s, %s", c.Session, ago(c.At))
+					p.heading("%s, %s", authorOf(agents[c.ID], c.Session), ago(c.At))
 					p.indented("  ", c.Text)
 				}
 				if len(comments) == 0 {

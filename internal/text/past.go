@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -56,8 +57,8 @@ func pastDay(word string, now time.Time) (time.Time, bool) {
 	for ago := range 7 {
 		day := time.Date(now.Year(), now.Month(), now.Day()-ago, 0, 0, 0, 0, now.Location())
 		name := strings.ToLower(day.Weekday().String())
-		relative := (ago == 0 && word == "today") || (ago == 1 && word == "yesterday")
-		if relative || word == name || word == name[:3] {
+		relative := map[int]string{0: "today", 1: "yesterday"}[ago]
+		if word != "" && slices.Contains([]string{relative, name, name[:3]}, word) {
 			return day, true
 		}
 	}
