@@ -78,19 +78,22 @@ func (r *Repo) Join(ctx context.Context, commits []string) (string, error) {
 
 // makesCommit matches the messages that git puts in a reflog when it makes a
 // commit, as opposed to moving to one that exists.
-var makesCommit = regexp.MustCompile(`^(commit( \(\w+\))?|am|revert|cherry-pick): ` +
-	`|^[^:]*\((pick|reword|edit|squash|fixup|continue|merge)\): ` + // the steps of a rebase
-	`|^[^:]*: Merge made by `)
+func makesCommit() *regexp.Regexp {
+	return regexp.MustCompile(`^(commit( \(\w+\))?|am|revert|cherry-pick): ` +
+		`|^[^:]*\((pick|reword|edit|squash|fixup|continue|merge)\): ` + // the steps of a rebase
+		`|^[^:]*: Merge made by `)
+}
 
 // MadeIn lists the commits that were made in a worktree, as far as its reflog
 // remembers. Without a reflog file, as with reftable, it lists none.
 func (r *Repo) MadeIn(w Worktree) []string {
 	reflog, _ := os.ReadFile(filepath.Join(w.GitDir, "logs", "HEAD"))
 	var made []string
+	making := makesCommit()
 	for line := range strings.Lines(string(reflog)) {
 		header, message, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		fields := strings.Fields(header) // the old commit, the new one, who and when
-		if len(fields) > 1 && makesCommit.MatchString(message) && message != "cherry-pick: fast-forward" {
+		if len(fields) > 1 && making.MatchString(message) && message != "cherry-pick: fast-forward" {
 			made = append(made, fields[1])
 		}
 	}

@@ -86,15 +86,18 @@ func (c command) headLog(ctx context.Context) ([]headMove, error) {
 
 // leavesDetachedHead matches git's note of a checkout, which names the branch that it leaves, or the full hash if
 // HEAD was detached.
-var leavesDetachedHead = regexp.MustCompile(`^checkout: moving from [0-9a-f]{40,64} to `)
+func leavesDetachedHead() *regexp.Regexp {
+	return regexp.MustCompile(`^checkout: moving from [0-9a-f]{40,64} to `)
+}
 
 // leftBehind finds the commits that were made on a detached HEAD and then checked out away from.
 // The earlier versions that an amend or a rebase leaves in the reflog were replaced on purpose, and
 // so are not among them.
 func leftBehind(moves []headMove) []string {
 	var tips []string
+	leaving := leavesDetachedHead()
 	for i := 1; i < len(moves); i++ {
-		if leavesDetachedHead.MatchString(moves[i].why) && moves[i-1].mayHaveCommitted() {
+		if leaving.MatchString(moves[i].why) && moves[i-1].mayHaveCommitted() {
 			tips = append(tips, moves[i-1].commit)
 		}
 	}
