@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/rules/spending"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
 )
@@ -20,13 +21,24 @@ func (a *app) statsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "stats",
 		Aliases: []string{"info"},
-		Short:   "Show counts, cycle time, review time and rework",
+		Short:   "Show counts, cycle time, review time, rework and what runs cost",
 		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
 			stats, err := project.Issues().Stats(ctx)
 			if err != nil {
 				return err
 			}
-			return emit(a, stats, func(p *page) { p.stats(stats) })
+			usage, err := project.Runs().Spending(ctx)
+			if err != nil {
+				return err
+			}
+			all := struct {
+				coord.Stats
+				Usage spending.Report `json:"usage"`
+			}{stats, usage}
+			return emit(a, all, func(p *page) {
+				p.stats(stats)
+				p.usageStats(usage)
+			})
 		}),
 	}
 	cmd.AddCommand(a.analyticsCommand())

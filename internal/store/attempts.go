@@ -44,6 +44,9 @@ func (t Attempts) Get(a attempt.Attempt) (attempt.Attempt, bool) { return t.tabl
 // Of returns an issue's attempts, oldest first.
 func (t Attempts) Of(issue todo.ID) attempt.History { return t.table.under(string(issue)) }
 
+// All returns every attempt there has been.
+func (t Attempts) All() []attempt.Attempt { return t.table.All() }
+
 // Open returns the attempts that have not ended.
 func (t Attempts) Open() []attempt.Attempt { return t.table.find(openAttemptTerm) }
 

@@ -72,6 +72,6 @@ type books interface {
 	Note(attempt.Attempt, attempt.Progress)
 	ReservePort() (*port.Reservation, error)
 	NotifyCommand() string
-	Renew(context.Context) error
+	KeepAlive(context.Context)
 	End(context.Context) error
 }

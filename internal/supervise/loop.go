@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/tandem/tandem/internal/rules/attempt"
@@ -22,8 +23,6 @@ const (
 	// every alertEvery while the run waits for such a thing, and otherwise every idleEvery.
 	alertEvery = 2 * time.Second
 	idleEvery  = 30 * time.Second
-	// heartbeatEvery is how often the leases of the run and its agents are renewed.
-	heartbeatEvery = 20 * time.Second
 )
 
 // supervisor is one run. Only the loop's goroutine touches its fields, except for those set before the loop begins.
@@ -48,8 +47,8 @@ type supervisor struct {
 	aborted  bool
 	report   report
 
-	// ticked, surveyed and renewed are when each was last done.
-	ticked, surveyed, renewed time.Time
+	// ticked and surveyed are when each was last done.
+	ticked, surveyed time.Time
 }
 
 // Run drains the backlog, and says how that went. An error means that the run could not begin.
@@ -74,7 +73,9 @@ func Run(ctx context.Context, cfg Config) (Summary, error) {
 	s.announce()
 	s.endOrphans()
 
+	stopHeartbeats := s.startHeartbeats(ctx)
 	reason := s.loop(ctx, changes)
+	stopHeartbeats()
 
 	s.Display.Table(nil, s.spent())
 	if err := s.books.End(ctx); err != nil {
@@ -100,7 +101,7 @@ func newSupervisor(ctx context.Context, cfg Config) (*supervisor, error) {
 	return &supervisor{
 		Config: cfg, books: run, roster: agents,
 		jobs: map[todo.ID]*job{}, finished: make(chan func()), taken: map[todo.ID]bool{},
-		setbacks: newSetbacks(cfg.Watch), report: newReport(), ticked: time.Now(), renewed: time.Now(),
+		setbacks: newSetbacks(), report: newReport(), ticked: time.Now(),
 	}, nil
 }
 
@@ -119,12 +120,13 @@ func (s *supervisor) endOrphans() {
 func (s *supervisor) loop(ctx context.Context, changes <-chan struct{}) schedule.Reason {
 	for {
 		s.keepTime()
-		s.heartbeat(ctx)
 		if s.outdated || time.Since(s.surveyed) >= s.surveyEvery(changes != nil) {
 			s.surveyOrWindDown(ctx)
 		}
 		plan := schedule.Decide(s.state())
-		if plan.End != "" {
+		// With no reading of the backlog, nothing says that it is drained.
+		inTheDark := s.report.unreadable && s.winding == ""
+		if plan.End != "" && !inTheDark {
 			return plan.End
 		}
 		s.carryOut(ctx, plan)
@@ -162,14 +164,16 @@ func (s *supervisor) takeWhatIsReady(changes <-chan struct{}) {
 	}
 }
 
-// heartbeat keeps the claims of the run's agents from going stale where nobody can see their processes.
-func (s *supervisor) heartbeat(ctx context.Context) {
-	if len(s.jobs) == 0 || time.Since(s.renewed) < heartbeatEvery {
-		return
-	}
-	s.renewed = time.Now()
-	if err := s.books.Renew(ctx); err != nil {
-		s.note("", "could not renew its leases: %s", err)
+// startHeartbeats keeps claims from going stale where nobody can see the processes that hold them: those of the
+// run's own agents, and in a team those of the clone's other agents too. Call stop before the run's session ends.
+func (s *supervisor) startHeartbeats(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var beating sync.WaitGroup
+	beating.Go(func() { s.books.KeepAlive(ctx) })
+	beating.Go(func() { s.Project.Teams().SendHeartbeats(ctx) })
+	return func() {
+		cancel()
+		beating.Wait()
 	}
 }
 
@@ -196,7 +200,6 @@ func (s *supervisor) survey(ctx context.Context) error {
 }
 
 // surveyOrWindDown keeps the run from acting on an old reading of the backlog, if there can be no new one.
-// With --watch it goes on trying, since a shared log may only be out of reach for a while.
 func (s *supervisor) surveyOrWindDown(ctx context.Context) {
 	err := s.survey(ctx)
 	if err == nil {
@@ -208,7 +211,7 @@ func (s *supervisor) surveyOrWindDown(ctx context.Context) {
 		s.note("", "cannot read the backlog: %s", err)
 	}
 	s.report.unreadable = true
-	if !s.Watch && s.winding == "" {
+	if !isOutOfReach(err) && s.winding == "" {
 		s.winding = schedule.Failed
 	}
 }

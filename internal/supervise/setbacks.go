@@ -11,14 +11,13 @@ const (
 	// quickTries is how often a step that fails with an error is tried, quickRetry apart, before it is given up.
 	quickTries = 3
 	quickRetry = time.Second
-	// slowRetry is how often --watch tries again what was given up, and asks after a pull request.
+	// slowRetry is how often a run that is still going tries again what was given up, and asks after a pull request.
 	slowRetry = time.Minute
 )
 
 // setbacks remembers the steps that did not move their issue on, so that the run does not spin on them.
 // None of it is stored: a new run tries each once more.
 type setbacks struct {
-	watch bool
 	holds map[todo.ID]hold
 	// errors counts each issue's errors since a step on it last worked, and told is what was last said of it.
 	errors map[todo.ID]int
@@ -32,8 +31,8 @@ type hold struct {
 	until   time.Time
 }
 
-func newSetbacks(watch bool) setbacks {
-	return setbacks{watch: watch, holds: map[todo.ID]hold{}, errors: map[todo.ID]int{}, told: map[todo.ID]string{}}
+func newSetbacks() setbacks {
+	return setbacks{holds: map[todo.ID]hold{}, errors: map[todo.ID]int{}, told: map[todo.ID]string{}}
 }
 
 // of returns the hold on an issue, or the zero Hold.
@@ -64,7 +63,7 @@ func (s setbacks) fail(item schedule.Item, why string, now time.Time) (isNews bo
 func (s setbacks) holdFor(item schedule.Item, cause schedule.Cause, why string, now time.Time) (isNews bool) {
 	h := hold{Hold: schedule.Hold{Cause: cause, Why: why}, version: item.Version}
 	// A check that fails on the base would only fail again, and may take many minutes to.
-	if s.watch && cause != schedule.OnRedBase {
+	if cause != schedule.OnRedBase {
 		h.until = now.Add(slowRetry)
 	}
 	s.holds[item.ID] = h

@@ -45,7 +45,7 @@ func (s *supervisor) start(ctx context.Context, start schedule.Start) {
 			s.couldNot(item, err)
 			return
 		}
-		s.taken[item.ID] = true
+		s.taken[item.ID], s.report.outOfReach = true, false
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	j := newJob(start, a, s.roster.memberFor(start), cancel)
@@ -127,8 +127,13 @@ func (s *supervisor) couldNot(item schedule.Item, err error) {
 		return
 	}
 	failure := fault.From(err)
-	lostRace := item.Need != schedule.Land && (failure.Code == fault.Conflict || failure.Code == fault.Locked)
-	if lostRace {
+	lostRace := failure.Code == fault.Conflict || failure.Code == fault.Locked
+	// A landing has these codes for a checkout that is in its way, and for a remote that is down.
+	if item.Need != schedule.Land && (lostRace || isOutOfReach(err)) {
+		if !lostRace && !s.report.outOfReach {
+			s.note("", "waiting for the team's database: %s", err)
+		}
+		s.report.outOfReach = !lostRace
 		s.setbacks.pause(item, time.Now())
 		return
 	}
@@ -146,6 +151,10 @@ func (s *supervisor) couldNot(item schedule.Item, err error) {
 	if s.report.stuckInARow >= stuckIssuesToStop && s.winding == "" {
 		s.winding = schedule.Failed
 	}
+}
+
+func isOutOfReach(err error) bool {
+	return fault.Is(err, fault.Unreachable) || fault.Is(err, fault.OutcomeUnknown)
 }
 
 // holdForBase holds an issue whose check fails on the base too. The first such issue gets the one message.

@@ -64,6 +64,7 @@ type report struct {
 	asked      map[todo.ID]string
 	baseIsRed  bool
 	unreadable bool
+	outOfReach bool
 	// stuckInARow counts the issues that could not be given a worker since one last could.
 	stuckInARow int
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/fault"
@@ -31,12 +32,14 @@ func (r *Run) Open(ctx context.Context, start schedule.Start, limit attempt.Tall
 	default:
 		a.Role, a.Stage = attempt.Check, attempt.Checking
 	}
+	p := r.p
 	if a.Role != attempt.Check {
 		a.Name = fmt.Sprintf("%s-%d", r.name(), r.agents.Add(1))
-	}
-	p, err := r.as(ctx, a, r.p.Dir)
-	if err != nil {
-		return a, err
+		var err error
+		p, err = r.as(ctx, a, r.p.Dir)
+		if err != nil {
+			return a, err
+		}
 	}
 	return engine.Write(ctx, p, "run", func(t *engine.Txn) (attempt.Attempt, error) {
 		issue, history, err := r.requireNeed(t, start.Item, limit)
@@ -80,10 +83,10 @@ func reserve(t *engine.Txn, issue *todo.Issue, a attempt.Attempt) error {
 type step func(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt) error
 
 // advance runs a step and stores the attempt as the step leaves it. If the step gave it an outcome, that ends it.
-// It is not cancelled with ctx, since how an interrupted attempt ended must be stored too.
+// It is tried even if ctx has ended, since how an interrupted attempt ended must be stored too.
 func (r *Run) advance(ctx context.Context, p *engine.Project, was attempt.Attempt, do step) (attempt.Attempt, error) {
 	var me session.Session
-	a, err := engine.Write(context.WithoutCancel(ctx), p, "run", func(t *engine.Txn) (attempt.Attempt, error) {
+	a, err := writePatiently(ctx, p, func(t *engine.Txn) (attempt.Attempt, error) {
 		me = t.Me
 		a, _ := t.Attempts().Get(was)
 		if !a.Open() || a.Run.ID != r.record.ID {
@@ -106,6 +109,24 @@ func (r *Run) advance(ctx context.Context, p *engine.Project, was attempt.Attemp
 		p.Store.Forget(me)
 	}
 	return a, nil
+}
+
+// writePatiently waits, until ctx ends, for a team's database that is away. To give up would lose how an agent
+// ended, and its work would be paid for again.
+func writePatiently(
+	ctx context.Context, p *engine.Project, use func(*engine.Txn) (attempt.Attempt, error),
+) (attempt.Attempt, error) {
+	for {
+		a, err := engine.Write(context.WithoutCancel(ctx), p, "run", use)
+		if !fault.Is(err, fault.Unreachable) && !fault.Is(err, fault.OutcomeUnknown) {
+			return a, err
+		}
+		select {
+		case <-ctx.Done():
+			return a, err
+		case <-time.After(2 * time.Second):
+		}
+	}
 }
 
 // end finishes an attempt that has its outcome. Its agent's session ends with it, so that the next worker, or a

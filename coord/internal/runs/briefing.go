@@ -46,14 +46,25 @@ func (r *Run) brief(ctx context.Context, p *engine.Project, a attempt.Attempt) (
 	if err != nil {
 		return b, err
 	}
-	pack, err := journaling.Context(ctx, p, string(a.Issue), 0)
+	b.Context, err = packFor(ctx, p, a)
 	if err != nil {
 		return b, err
 	}
-	b.Context = pack.Text
 	b.Env = append(engine.WorkspaceEnv(p, p.Dir, a.Issue), caller.RunnerVariable+"="+string(r.record.Process))
 	b.ProjectText, err = r.projectText(a.Role)
 	return b, err
+}
+
+// packFor renders the issue's pack. A worker's has the state of its worktree too. A reviewer's does not, since the
+// reviewer is to read the commit and not the worker's files.
+func packFor(ctx context.Context, p *engine.Project, a attempt.Attempt) (string, error) {
+	const budget = 16 << 10
+	if a.Role == attempt.Review {
+		pack, err := journaling.Pack(ctx, p, string(a.Issue), journal.Full, budget)
+		return pack.Text, err
+	}
+	pack, err := journaling.Context(ctx, p, string(a.Issue), budget)
+	return pack.Text, err
 }
 
 // Preview says where an issue's worker would run, and with what environment. It changes nothing.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/rules/attempt"
+	"github.com/tandem/tandem/internal/rules/spending"
 	"github.com/tandem/tandem/internal/sys/atomicfile"
 	"github.com/tandem/tandem/internal/sys/disk"
 	"github.com/tandem/tandem/internal/sys/port"
@@ -64,6 +65,13 @@ func Slots(ctx context.Context, p *engine.Project) ([]attempt.Slot, error) {
 		}
 		slices.SortStableFunc(slots, func(a, b attempt.Slot) int { return a.StartedAt.Compare(b.StartedAt) })
 		return slots, nil
+	})
+}
+
+// Spending adds up what every attempt used.
+func Spending(ctx context.Context, p *engine.Project) (spending.Report, error) {
+	return engine.Read(ctx, p, func(t *engine.Txn) (spending.Report, error) {
+		return spending.Of(t.Attempts().All()), nil
 	})
 }
 

@@ -62,27 +62,12 @@ func (r *Run) name() string { return namePrefix + r.record.ID }
 // NotifyCommand is the run.notify setting, which may be empty.
 func (r *Run) NotifyCommand() string { return r.notify }
 
-// Renew tells others that this run and its agents are alive, however long an agent thinks without calling td.
-func (r *Run) Renew(ctx context.Context) error {
-	_, err := engine.Read(ctx, r.p, func(t *engine.Txn) (struct{}, error) {
-		for _, a := range t.Attempts().Open() {
-			if a.Run.ID != r.record.ID {
-				continue
-			}
-			for _, s := range t.Sessions().Named(a.Name) {
-				t.Project.Store.MarkSeen(s, t.Now)
-			}
-		}
-		return struct{}{}, nil
-	})
-	return err
-}
-
 // End clears up after this run and any that were killed, and ends their sessions.
 func (r *Run) End(ctx context.Context) error {
 	tidyErr := r.tidy(ctx)
 	isOver := func(t *engine.Txn, s session.Session) bool {
-		died := isRunsOwn(s) && t.Project.PulseOf(s.Actor.Process) == session.PulseGone
+		here := !t.Project.IsElsewhere(s.Worktree)
+		died := here && isRunsOwn(s) && t.Project.PulseOf(s.Actor.Process) == session.PulseGone
 		return died || (s.ID == t.Me.ID && t.Known)
 	}
 	over, err := engine.Read(ctx, r.p, func(t *engine.Txn) (over []session.Session, _ error) {
@@ -113,11 +98,8 @@ func isRunsOwn(s session.Session) bool {
 	return s.Forced != "" && s.Actor.Conversation == s.Forced && s.Actor.Process != ""
 }
 
-// as acts as an attempt's session, in a directory.
+// as acts as the session of an attempt's agent, in a directory.
 func (r *Run) as(ctx context.Context, a attempt.Attempt, dir string) (*engine.Project, error) {
-	if a.Agent.Kind == "" {
-		return r.p, nil
-	}
 	actor, err := engine.Read(ctx, r.p, func(t *engine.Txn) (session.Actor, error) {
 		// Once the agent has called td, its session has its real conversation and process, which must be kept.
 		if known := t.Sessions().Named(a.Name); len(known) > 0 {
@@ -129,18 +111,4 @@ func (r *Run) as(ctx context.Context, a attempt.Attempt, dir string) (*engine.Pr
 		return nil, err
 	}
 	return r.p.ActingAs(actor, a.Name, dir)
-}
-
-// abandoned reports whether the run that opened an attempt has died.
-func abandoned(t *engine.Txn, a attempt.Attempt) bool {
-	pulse := t.Project.PulseOf(a.Run.Process)
-	if pulse != session.PulseUnknown {
-		return pulse == session.PulseGone
-	}
-	for _, s := range t.Sessions().Named(a.Name) {
-		if !t.IsStale(s) {
-			return false
-		}
-	}
-	return true
 }

@@ -112,7 +112,7 @@ func childrenOf(unsettled []*todo.Issue) map[todo.ID][]todo.ID {
 func (s *survey) ranked(unsettled []*todo.Issue) []*todo.Issue {
 	holdbacks := s.t.Holdbacks()
 	picker := todo.Picker{
-		Worktree: session.MainWorktree,
+		Worktree: s.t.Me.Worktree,
 		Today:    s.t.Today(),
 		HeldBack: func(issue *todo.Issue) bool { return len(holdbacks.Of(issue)) > 0 },
 	}
@@ -160,7 +160,9 @@ func inTheWay(t *engine.Txn, issue *todo.Issue, history attempt.History) string 
 		return "it is held by " + t.DescribeSession(issue.Claim.Session)
 	case keptForSomeone:
 		return "it is kept for the workspace at " + t.Project.RootOf(issue.Workspace)
-	case worktree != session.MainWorktree && hasLiveAgent(t, worktree):
+	case t.Project.IsElsewhere(worktree) && isAlive(t, namePrefix+history.Last(attempt.Work).Run.ID):
+		return "its work is in another clone, whose run carries on with it"
+	case worktree != t.Project.WorktreeKey(session.MainWorktree) && hasLiveAgent(t, worktree):
 		return "another agent is in its worktree"
 	case !planning.Available(t, issue):
 		return "another session has it in focus, or has locked files that it touches"

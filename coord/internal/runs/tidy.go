@@ -19,7 +19,7 @@ func (r *Run) tidy(ctx context.Context) error {
 	spent, err := engine.Read(ctx, r.p, func(t *engine.Txn) ([]workspace.Workspace, error) {
 		return slices.DeleteFunc(t.Workspaces().All(), func(record workspace.Workspace) bool {
 			isDone := func(a attempt.Attempt) bool { return isDone(t, a.Issue) }
-			return !slices.ContainsFunc(t.Attempts().In(record.Worktree), isDone)
+			return r.p.IsElsewhere(record.Worktree) || !slices.ContainsFunc(t.Attempts().In(record.Worktree), isDone)
 		}), nil
 	})
 	if err != nil {
@@ -38,7 +38,8 @@ func isDone(t *engine.Txn, id todo.ID) bool {
 }
 
 func (r *Run) retire(ctx context.Context, record workspace.Workspace) error {
-	if _, registered := r.p.Repo.Worktree(string(record.Worktree)); !registered {
+	_, name := engine.SplitWorktree(record.Worktree)
+	if _, registered := r.p.Repo.Worktree(string(name)); !registered {
 		_, err := engine.Write(ctx, r.p, "workspace rm", func(t *engine.Txn) (struct{}, error) {
 			teardown.ForgetWorkspace(t, record.Worktree)
 			return struct{}{}, nil
