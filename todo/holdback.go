@@ -43,7 +43,7 @@ type Relations interface {
 	// Unfinished reports whether an issue exists and is not settled.
 	Unfinished(id ID) bool
 	// Children lists the issues directly below one. To save time, it may leave out those
-	// that are settled, and those that are not epics and have no dependencies of their own.
+	// that are settled, and those that are not epics and wait for none but their siblings.
 	Children(id ID) []ID
 }
 

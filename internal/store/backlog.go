@@ -1,9 +1,7 @@
 package store
 
 import (
-	"cmp"
 	"iter"
-	"slices"
 
 	"github.com/tandem/tandem/internal/store/index"
 	"github.com/tandem/tandem/todo"
@@ -50,7 +48,7 @@ func (t Issues) UnderWay() []todo.Issue { return t.byID(index.Backlog, underWayP
 // yields the same pointer every time.
 //
 // An outline has only these fields: ID, Parent, Type, Status, Priority, DependsOn, RedirectTo, AutoOpened, Landing,
-// Workspace, DeferUntil, CreatedAt, UpdatedAt and LastEntryAt. [Issues.Whole] gives the rest.
+// Workspace, DeferUntil, CreatedAt and, in UpdatedAt, what ActiveAt returns. [Issues.Whole] gives the rest.
 func (t Issues) Outlines() iter.Seq[*todo.Issue] {
 	return func(yield func(*todo.Issue) bool) {
 		var outline todo.Issue
@@ -70,73 +68,4 @@ func (t Issues) Whole(outline *todo.Issue) (issue todo.Issue) {
 		index.DecodeRow(row, &issue)
 	}
 	return issue
-}
-
-// OpenIssues is the outlines of the unsettled issues as they were when it was made: read once, and decoded only when
-// asked for.
-type OpenIssues struct {
-	// rows are in the order of their ids.
-	rows []string
-}
-
-// Open reads the outlines of the unsettled issues.
-func (t Issues) Open() OpenIssues { return OpenIssues{t.tx.index.Values(index.Outlines)} }
-
-// find returns the place of an issue among the rows.
-func (o OpenIssues) find(id todo.ID) (int, bool) {
-	return slices.BinarySearchFunc(o.rows, id, func(row string, wanted todo.ID) int {
-		return cmp.Compare(index.OutlineID(row), wanted)
-	})
-}
-
-// Has reports whether the issue is unsettled.
-func (o OpenIssues) Has(id todo.ID) bool {
-	_, found := o.find(id)
-	return found
-}
-
-// Get returns an issue's outline if it is unsettled.
-func (o OpenIssues) Get(id todo.ID) (outline todo.Issue, found bool) {
-	n, found := o.find(id)
-	if found {
-		index.DecodeOutline(o.rows[n], &outline)
-	}
-	return outline, found
-}
-
-// ByParent lists, for each parent, those of its unsettled children that keep accepts.
-// Keep is handed only their ids, parents, types and dependencies.
-func (o OpenIssues) ByParent(keep func(*todo.Issue) bool) map[todo.ID][]todo.ID {
-	children := map[todo.ID][]todo.ID{}
-	var issue todo.Issue
-	for _, row := range o.rows {
-		index.DecodeRelations(row, &issue)
-		if issue.Parent != "" && keep(&issue) {
-			children[issue.Parent] = append(children[issue.Parent], issue.ID)
-		}
-	}
-	return children
-}
-
-// Linked yields each outline, and whether the issue waits for an unsettled one or one waits for it.
-// It yields the same pointer every time, as [Issues.Scan] does.
-func (o OpenIssues) Linked() iter.Seq2[*todo.Issue, bool] {
-	return func(yield func(*todo.Issue, bool) bool) {
-		linked := make([]bool, len(o.rows))
-		var issue todo.Issue
-		for n, row := range o.rows {
-			index.DecodeRelations(row, &issue)
-			for _, id := range issue.DependsOn {
-				if awaited, unsettled := o.find(id); unsettled {
-					linked[n], linked[awaited] = true, true
-				}
-			}
-		}
-		for n, row := range o.rows {
-			index.DecodeOutline(row, &issue)
-			if !yield(&issue, linked[n]) {
-				return
-			}
-		}
-	}
 }

@@ -38,9 +38,8 @@ func splitEntryKey(key string) (issue todo.ID, n int) {
 
 func entryNumber(endOfKey string) int { return int(binary.BigEndian.Uint32([]byte(endOfKey))) }
 
-// decodeEntry copies the row, so that an entry which is kept does not keep its whole file in memory.
 func decodeEntry(row string, issue todo.ID, n int, entry *journal.Entry) {
-	index.DecodeEntry(strings.Clone(row), entry)
+	index.DecodeEntry(row, entry)
 	entry.ID, entry.Issue = journal.NewEntryID(issue, n), issue
 }
 
@@ -102,7 +101,7 @@ func (t Entries) All() iter.Seq[journal.Entry] {
 		var entry journal.Entry
 		for key, row := range t.tx.index.Scan(index.Timelines, "") {
 			issue, n := splitEntryKey(key)
-			decodeEntry(row, todo.ID(strings.Clone(string(issue))), n, &entry)
+			decodeEntry(row, issue, n, &entry)
 			if !yield(entry) {
 				return
 			}

@@ -19,14 +19,7 @@ func (t *Txn) Holdbacks() *todo.Holdbacks { return t.HoldbacksAmong(sync.OnceVal
 
 // HoldbacksAmong is like Holdbacks, for a caller that has read the unsettled issues already.
 func (t *Txn) HoldbacksAmong(open func() store.OpenIssues) *todo.Holdbacks {
-	children := sync.OnceValue(func() map[todo.ID][]todo.ID { return open().ByParent(hasNeedsOfItsOwn) })
-	return todo.NewHoldbacks(openRelations{lookedUpRelations{t.Issues()}, open, children}, t.Today())
-}
-
-// hasNeedsOfItsOwn picks the children that [todo.Relations] must list. Most children of
-// an epic are not among them, and to look each one up would triple the time of "td next".
-func hasNeedsOfItsOwn(child *todo.Issue) bool {
-	return child.Type == todo.Epic || len(child.DependsOn) > 0
+	return todo.NewHoldbacks(openRelations{lookedUpRelations{t.Issues()}, open}, t.Today())
 }
 
 // lookedUpRelations answers each question from the part of the index that has the issue.
@@ -49,9 +42,8 @@ func (r lookedUpRelations) Children(id todo.ID) []todo.ID { return r.issues.Chil
 // openRelations answers from the unsettled issues, so that its cost does not grow with the project's history.
 // Only a settled ancestor has to be looked up.
 type openRelations struct {
-	settled  lookedUpRelations
-	open     func() store.OpenIssues
-	children func() map[todo.ID][]todo.ID
+	settled lookedUpRelations
+	open    func() store.OpenIssues
 }
 
 func (r openRelations) Issue(id todo.ID) *todo.Issue {
@@ -63,4 +55,6 @@ func (r openRelations) Issue(id todo.ID) *todo.Issue {
 
 func (r openRelations) Unfinished(id todo.ID) bool { return r.open().Has(id) }
 
-func (r openRelations) Children(id todo.ID) []todo.ID { return r.children()[id] }
+// Children leaves out all that [todo.Relations] allows. That is most children of an epic, and
+// to look each one up would triple the time of "td next".
+func (r openRelations) Children(id todo.ID) []todo.ID { return r.open().Reaching(id) }

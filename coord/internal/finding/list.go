@@ -87,7 +87,13 @@ func (s *Shortlist) Offer(issue *todo.Issue) bool {
 	if s.cutoff != nil && s.Compare(issue, s.cutoff) >= 0 {
 		return false
 	}
-	s.kept = append(s.kept, new(*issue))
+	// An issue is large, so one that a trim left beyond the end of the list is written over.
+	n := len(s.kept)
+	s.kept = slices.Grow(s.kept, 1)[:n+1]
+	if s.kept[n] == nil {
+		s.kept[n] = new(todo.Issue)
+	}
+	*s.kept[n] = *issue
 	if s.Limit > 0 && len(s.kept)/2 >= s.Limit {
 		slices.SortFunc(s.kept, s.Compare)
 		s.kept = s.kept[:s.Limit]

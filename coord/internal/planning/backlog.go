@@ -14,10 +14,10 @@ import (
 
 // Backlog is as much of the unsettled issues as it takes to choose the next few.
 //
-// Most issues of a large backlog are simple: they wait their turn, depend on nothing that is
-// unsettled, and nothing depends on them. Those rank by urgency alone, so only the most urgent
-// few are kept, and the others are just counted. Of any issue that is not under way only the
-// outline is read, until it is offered.
+// Most issues of a large backlog only wait their turn. Unless another issue waits for it, such
+// an issue ranks by urgency alone. So only the most urgent few are ranked, together with whatever
+// could come before them, and the others are just counted. Of an issue that is not under way only
+// the outline is read, until it is offered.
 type Backlog struct {
 	// Issues has every issue that is under way; see [store.Issues.UnderWay].
 	Issues []todo.Issue
@@ -28,12 +28,12 @@ type Backlog struct {
 	picker todo.Picker
 	// first is the start of the order, as far as the issues that were kept are enough to know it.
 	first []*todo.Issue
-	// anyHeldBack says that an ancestor holds back some simple issue.
+	// anyHeldBack says that an ancestor holds back some issue that is otherwise ready.
 	anyHeldBack bool
 }
 
-// simpleIssuesKept is enough that a caller seldom passes over all of them.
-const simpleIssuesKept = 16
+// urgentIssuesKept is enough that a caller seldom passes over all of them.
+const urgentIssuesKept = 16
 
 // ReadBacklog reads the backlog as the caller sees it, leaving out stacked issues.
 func ReadBacklog(t *engine.Txn) Backlog {
@@ -58,48 +58,72 @@ func (b *Backlog) order(stacked []todo.ID) {
 	open := b.t.Issues().Open()
 	b.picker = pickerFor(b.t, b.t.HoldbacksAmong(func() store.OpenIssues { return open }))
 	b.picker.Stacked = stacked
-	linked, simple := b.sortOut(open)
-	b.first = b.picker.Order(slices.Concat(lists.Pointers(b.Issues), linked, lists.Pointers(simple.Issues)))
-	onlyCounted := simple.Total - len(simple.Issues)
-	b.Ready = len(b.first) + onlyCounted
-	if onlyCounted > 0 {
+	mostUrgent, awaited := b.sortOut(open)
+	b.Ready = mostUrgent.Total + len(awaited)
+	ranked := slices.Concat(lists.IDsOf(lists.Pointers(b.Issues)), lists.IDsOf(lists.Pointers(mostUrgent.Issues)))
+	var last *todo.Issue
+	if mostUrgent.Total > urgentIssuesKept {
+		last = &mostUrgent.Issues[urgentIssuesKept-1]
+	}
+	for _, issue := range awaited {
+		if last == nil || issue.priority <= last.Priority {
+			ranked = append(ranked, issue.id)
+		}
+	}
+	// An issue's rank depends on what waits for it, and whether it is ready on what it waits for.
+	waiting := slices.DeleteFunc(open.Connected(ranked), func(issue *todo.Issue) bool { return !store.Waiting(issue) })
+	b.first = b.picker.Order(append(waiting, lists.Pointers(b.Issues)...))
+	for _, issue := range b.first {
+		if !store.Waiting(issue) {
+			b.Ready++
+		}
+	}
+	if last != nil {
 		// The issues that were only counted all come after the last of the most
 		// urgent, but where is not known. So the order is certain only up to that one.
-		last := simple.Issues[simpleIssuesKept-1].ID
-		end := slices.IndexFunc(b.first, func(issue *todo.Issue) bool { return issue.ID == last })
+		end := slices.IndexFunc(b.first, func(issue *todo.Issue) bool { return issue.ID == last.ID })
 		b.first = b.first[:end+1]
 	}
 }
 
-// sortOut goes through the outlines of the issues that wait their turn. It returns those that a dependency links to
-// another, and lists the most urgent simple ones that could be started, with the total number of those.
-func (b *Backlog) sortOut(open store.OpenIssues) (linked []*todo.Issue, simple api.Listing) {
-	mostUrgent := finding.Shortlist{Compare: todo.ByUrgency, Limit: simpleIssuesKept}
-	// What holds back one simple issue holds back its simple siblings, so the rule is asked once for each parent.
+// awaitedIssue could be started now, and another issue waits for it.
+type awaitedIssue struct {
+	id       todo.ID
+	priority todo.Priority
+}
+
+// sortOut goes through the issues that wait their turn and could be started. It returns those that another waits for.
+// Of the rest it lists the most urgent, with the total number.
+func (b *Backlog) sortOut(open store.OpenIssues) (api.Listing, []awaitedIssue) {
+	mostUrgent := finding.Shortlist{Compare: todo.ByUrgency, Limit: urgentIssuesKept}
+	var awaited []awaitedIssue
+	// Siblings that nothing waits for are held back alike, so for those the rule is asked once.
 	heldBackBelow := map[todo.ID]bool{}
-	for issue, isLinked := range open.Linked() {
-		if !store.Waiting(issue) {
-			continue
-		}
-		if isLinked {
-			linked = append(linked, new(*issue))
-			continue
-		}
-		if !issue.Pickable(b.picker.Today) {
-			continue
+	isHeldBack := func(issue *todo.Issue, isAwaited bool) bool {
+		if isAwaited || issue.Parent == "" {
+			return b.picker.HeldBack(issue)
 		}
 		heldBack, known := heldBackBelow[issue.Parent]
 		if !known {
 			heldBack = b.picker.HeldBack(issue)
 			heldBackBelow[issue.Parent] = heldBack
 		}
-		if heldBack {
+		return heldBack
+	}
+	for issue, linkage := range open.All() {
+		if !store.Waiting(issue) || linkage.Waits || !issue.Pickable(b.picker.Today) {
+			continue
+		}
+		switch {
+		case isHeldBack(issue, linkage.Awaited):
 			b.anyHeldBack = true
-		} else {
+		case linkage.Awaited:
+			awaited = append(awaited, awaitedIssue{issue.ID, issue.Priority})
+		default:
 			mostUrgent.Offer(issue)
 		}
 	}
-	return linked, mostUrgent.Listing()
+	return mostUrgent.Listing(), awaited
 }
 
 // InOrder yields every issue that could be started now, best first, with its position.

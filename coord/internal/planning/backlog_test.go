@@ -34,7 +34,7 @@ func TestBacklogRanksAsIfItHadReadEverything(t *testing.T) {
 					issue.DependsOn = []todo.ID{ids[random.IntN(n)]}
 				}
 				if n > 0 && random.IntN(3) == 0 {
-					issue.Parent = ids[random.IntN(n)]
+					issue.Parent = ids[random.IntN(min(n, 1+int(seed)))] // few parents for the first seeds, so many siblings
 				}
 				tx.Issues().Put(issue)
 				ids = append(ids, issue.ID)
@@ -43,7 +43,11 @@ func TestBacklogRanksAsIfItHadReadEverything(t *testing.T) {
 			for _, issue := range ReadBacklog(tx).InOrder() {
 				got = append(got, issue)
 			}
-			if got, want := lists.IDsOf(got), lists.IDsOf(Ranked(tx, tx.Issues().Unsettled())); !slices.Equal(got, want) {
+			// This picker looks up every relative of every issue, with none of the shortcuts.
+			thorough := pickerFor(tx, nil)
+			thorough.HeldBack = func(issue *todo.Issue) bool { return len(tx.HoldbacksOf(issue)) > 0 }
+			want := thorough.Order(lists.Pointers(tx.Issues().Unsettled()))
+			if got, want := lists.IDsOf(got), lists.IDsOf(want); !slices.Equal(got, want) {
 				t.Errorf("seed %d: got\n%v\nwant\n%v", seed, got, want)
 			}
 			return struct{}{}, nil

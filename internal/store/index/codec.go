@@ -21,6 +21,11 @@ type rowCodec struct {
 
 func (r *rowCodec) put(n uint64) { r.out = binary.AppendUvarint(r.out, n) }
 
+func (r *rowCodec) putString(s string) {
+	r.put(uint64(len(s)))
+	r.out = append(r.out, s...)
+}
+
 func (r *rowCodec) next() (n uint64) {
 	for shift := 0; ; shift += 7 {
 		b := r.in[r.at]
@@ -44,8 +49,7 @@ func stringFields[S ~string](r *rowCodec, fields ...*S) {
 			*s = S(r.nextString())
 			continue
 		}
-		r.put(uint64(len(*s)))
-		r.out = append(r.out, *s...)
+		r.putString(string(*s))
 		*s = ""
 	}
 }
@@ -63,7 +67,20 @@ func numberFields[N int | uint32](r *rowCodec, fields ...*N) {
 
 func stringLists[S ~string](r *rowCodec, lists ...*[]S) {
 	for _, list := range lists {
-		listField(r, list, func(s *S) { stringFields(r, s) })
+		switch {
+		case !r.decoding:
+			r.put(uint64(len(*list)))
+			for _, item := range *list {
+				r.putString(string(item))
+			}
+			*list = nil
+		default:
+			*list = nil
+			for range r.next() {
+				*list = append(*list, S(r.nextString()))
+			}
+			*list = slices.Clip(*list) // so that two copies of the value cannot append over each other
+		}
 	}
 }
 

@@ -15,8 +15,6 @@ type format interface {
 	extension() string
 	// encode takes pairs in the order of their keys.
 	encode(pairs []pair) ([]byte, error)
-	// load takes a file that has passed its checksum and is in order up to the offset sorted. It keeps none of data.
-	load(data []byte, sorted int) (content, error)
 }
 
 // content is a shard in memory.
@@ -24,7 +22,6 @@ type content interface {
 	get(key string) string
 	// withPrefix returns the pairs whose keys start with prefix, in order.
 	withPrefix(prefix string) []pair
-	close()
 }
 
 // buntFormat is buntdb's own. A file is loaded into a database in memory, because buntdb writes to one that it has
@@ -55,16 +52,18 @@ func (buntFormat) encode(pairs []pair) ([]byte, error) {
 	return data.Bytes(), err
 }
 
-func (buntFormat) load(data []byte, _ int) (content, error) {
+// loadBunt keeps none of data. The caller closes what it returns.
+func loadBunt(data []byte) (buntContent, error) {
 	db, err := buntdb.Open(":memory:")
 	if err != nil {
-		return nil, err
+		return buntContent{}, err
 	}
+	loaded := buntContent{db}
 	if err := db.Load(bytes.NewReader(data)); err != nil {
-		buntContent{db}.close()
-		return nil, err
+		loaded.close()
+		return buntContent{}, err
 	}
-	return buntContent{db}, nil
+	return loaded, nil
 }
 
 // buntContent ignores buntdb's errors, which for an open database in memory can only say that there is no such key.

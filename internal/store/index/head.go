@@ -39,7 +39,7 @@ func headPath(dir string) string { return filepath.Join(dir, headName) }
 
 func (s Section) fileName(sh shard) string {
 	layout := s.layout()
-	return fmt.Sprintf("%s-%08x%s", layout.name, sh.id, layout.format.extension())
+	return fmt.Sprintf("%s-%06x%s", layout.name, sh.id, layout.format.extension())
 }
 
 // shardFor returns the place of the shard whose range has a key. The first shard's range has no lower end.
@@ -87,7 +87,9 @@ func (r *rowCodec) head(h *head) {
 	for s := range sectionCount {
 		listField(r, &h.shards[s], func(sh *shard) {
 			stringFields(r, &sh.first)
-			numberFields(r, &sh.id, &sh.size, &sh.crc, &sh.sorted, &sh.removals)
+			appended := sh.size - sh.sorted // which is shorter than the size
+			numberFields(r, &sh.id, &sh.crc, &sh.sorted, &appended, &sh.removals)
+			sh.size = sh.sorted + appended
 		})
 	}
 }

@@ -33,7 +33,7 @@ func (x *Index) Get(s Section, key string) string {
 	if len(shards) == 0 {
 		return ""
 	}
-	return x.cached(s, shards[shardFor(shards, key)]).get(key)
+	return x.content(s, shards[shardFor(shards, key)]).get(key)
 }
 
 // Scan yields the keys that start with prefix, in order and without the prefix, and their values. It holds one shard
@@ -59,7 +59,7 @@ func (x *Index) inFiles(s Section, prefix string) iter.Seq[pair] {
 			if startsWithin(n) && startsWithin(n+1) {
 				pairs = x.allOf(s, shards[n]) // in the middle of a long scan, which should not fill the cache
 			} else {
-				pairs = x.cached(s, shards[n]).withPrefix(prefix)
+				pairs = x.content(s, shards[n]).withPrefix(prefix)
 			}
 			for _, p := range pairs {
 				if !yield(p) {
@@ -121,7 +121,10 @@ func (x *Index) Sift(s Section) iter.Seq2[[]byte, []byte] {
 			}
 			return
 		}
-		var data []byte
+		// The buffer is borrowed, since the caller may look something up meanwhile.
+		data := x.cache.buffer
+		x.cache.buffer = nil
+		defer func() { x.cache.buffer = data }()
 		for _, sh := range x.current.shards[s] {
 			var err error
 			data, err = x.read(s, sh, data)

@@ -9,7 +9,7 @@ import (
 )
 
 // version changes whenever the index would be derived differently. An index of any other version is thrown away.
-const version = 20
+const version = 21
 
 // Section is one ordered set of keys and values. It is cut into shards, each a file with a range of the keys. A shard
 // that has grown is split, so a lookup loads the same amount however large the project is.
@@ -58,12 +58,12 @@ func (s Section) layout() layout {
 		Live:  {"live", buntFormat{}, 12 * kb, 8 * mb},
 		Locks: {"locks", buntFormat{}, 12 * kb, 8 * mb},
 		// A replay looks up an issue for each change to it or its timeline, so issues are the last to leave memory.
-		Issues:    {"issues", buntFormat{}, 64 * kb, 48 * mb},
-		Backlog:   {"backlog", buntFormat{}, 48 * kb, 8 * mb},
+		Issues:    {"issues", buntFormat{}, 48 * kb, 48 * mb},
+		Backlog:   {"backlog", buntFormat{}, 32 * kb, 8 * mb},
 		Terms:     {"terms", buntFormat{}, 16 * kb, 8 * mb},
 		Outlines:  {"outlines", plainFormat{}, 128 * kb, 8 * mb},
 		Timelines: {"timelines", plainFormat{}, 256 * kb, 8 * mb},
-		Texts:     {"texts", plainFormat{}, 512 * kb, 8 * mb},
+		Texts:     {"texts", plainFormat{}, 384 * kb, 8 * mb},
 		Names:     {"names", plainFormat{}, 256 * kb, 8 * mb},
 	}[s]
 }

@@ -10,32 +10,35 @@ import (
 )
 
 // cacheSize bounds the bytes of the files that stay loaded, so that lookups all over a large project take little memory.
-const cacheSize = 16 * mb
+const cacheSize = 8 * mb
 
 // cache holds the shards that were loaded.
 type cache struct {
-	loaded map[shard]content
-	size   int
+	bunt map[shard]buntContent
+	size int
 	// buffer is what files are read into. To reuse it is several times faster than to ask the system for new memory.
 	buffer []byte
+	// plain has the last shard that each section in the plain format has read. To read another in its place takes
+	// less time than to find the memory for keeping both.
+	plain [sectionCount]plainContent
 }
 
-func (c *cache) keep(sh shard, loaded content) {
+func (c *cache) keep(sh shard, loaded buntContent) {
 	if c.size > cacheSize {
 		c.empty()
 	}
-	if c.loaded == nil {
-		c.loaded = map[shard]content{}
+	if c.bunt == nil {
+		c.bunt = map[shard]buntContent{}
 	}
-	c.loaded[sh] = loaded
+	c.bunt[sh] = loaded
 	c.size += int(sh.size)
 }
 
 func (c *cache) empty() {
-	for _, loaded := range c.loaded {
+	for _, loaded := range c.bunt {
 		loaded.close()
 	}
-	c.loaded, c.size = nil, 0
+	c.bunt, c.size = nil, 0
 }
 
 func (x *Index) path(s Section, sh shard) string { return filepath.Join(x.dir, s.fileName(sh)) }
@@ -48,7 +51,10 @@ func (x *Index) read(s Section, sh shard, buffer []byte) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	data := slices.Grow(buffer[:0], int(sh.size))[:sh.size]
+	if cap(buffer) < int(sh.size) {
+		buffer = make([]byte, 2*sh.size) // with room for a larger file next time, which costs nothing until it is used
+	}
+	data := buffer[:sh.size]
 	if _, err := io.ReadFull(file, data); err != nil {
 		return nil, fmt.Errorf("%s: %w", s.fileName(sh), err)
 	}
@@ -58,38 +64,59 @@ func (x *Index) read(s Section, sh shard, buffer []byte) ([]byte, error) {
 	return data, nil
 }
 
-// load returns a shard's content, which the caller must close. It is empty if the file is not what the head says.
-func (x *Index) load(s Section, sh shard) content {
-	data, err := x.read(s, sh, x.cache.buffer)
-	if err != nil {
-		x.Fail(err)
-		return plainContent{}
+// content returns a shard's content, which is good until the next call. It is empty if the file is not what the head
+// says.
+func (x *Index) content(s Section, sh shard) content {
+	if s.layout().format == (plainFormat{}) {
+		return x.plainContent(s, sh)
 	}
-	x.cache.buffer = data
-	loaded, err := s.layout().format.load(data, int(sh.sorted))
-	if err != nil {
-		x.Fail(err)
-		return plainContent{}
+	loaded, ok := x.cache.bunt[sh]
+	if ok {
+		return loaded
 	}
-	return loaded
-}
-
-// cached is load for a shard that may well be wanted again. The content is good until the next call.
-func (x *Index) cached(s Section, sh shard) content {
-	loaded, ok := x.cache.loaded[sh]
+	loaded, ok = x.loadBunt(s, sh)
 	if !ok {
-		loaded = x.load(s, sh)
-		x.cache.keep(sh, loaded)
+		return &plainContent{}
 	}
+	x.cache.keep(sh, loaded)
 	return loaded
 }
 
-// allOf returns every pair of a shard, and does not keep it loaded.
+// allOf returns every pair of a shard, and does not add it to the cache.
 func (x *Index) allOf(s Section, sh shard) []pair {
-	loaded, ok := x.cache.loaded[sh]
-	if !ok {
-		loaded = x.load(s, sh)
-		defer loaded.close()
+	_, cached := x.cache.bunt[sh]
+	if cached || s.layout().format == (plainFormat{}) {
+		return x.content(s, sh).withPrefix("")
 	}
+	loaded, ok := x.loadBunt(s, sh)
+	if !ok {
+		return nil
+	}
+	defer loaded.close()
 	return loaded.withPrefix("")
+}
+
+func (x *Index) loadBunt(s Section, sh shard) (loaded buntContent, ok bool) {
+	data, err := x.read(s, sh, x.cache.buffer)
+	if err == nil {
+		x.cache.buffer = data
+		loaded, err = loadBunt(data)
+	}
+	x.Fail(err)
+	return loaded, err == nil
+}
+
+func (x *Index) plainContent(s Section, sh shard) *plainContent {
+	last := &x.cache.plain[s]
+	if last.of == sh {
+		return last
+	}
+	data, err := x.read(s, sh, last.data)
+	if err != nil {
+		x.Fail(err)
+		*last = plainContent{}
+		return last
+	}
+	*last = plainContent{sh, data, slices.AppendSeq(last.spans[:0], standingSpans(data, int(sh.sorted)))}
+	return last
 }

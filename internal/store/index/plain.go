@@ -27,10 +27,6 @@ func (plainFormat) encode(pairs []pair) ([]byte, error) {
 	return data, nil
 }
 
-func (plainFormat) load(data []byte, sorted int) (content, error) {
-	return plainContent{string(data), slices.Collect(standingSpans(data, sorted))}, nil
-}
-
 // span is where a pair is in a file: the offsets at which its key starts, its value starts, and it ends.
 type span struct{ key, value, end uint32 }
 
@@ -74,38 +70,43 @@ func standingSpans(data []byte, sorted int) iter.Seq[span] {
 	}
 }
 
-// plainContent is a file, and where its pairs are in the order of their keys.
+// plainContent is a file, and where its pairs are in the order of their keys. Its memory is reused for the next file,
+// so what it returns are copies.
 type plainContent struct {
-	data  string
+	of    shard
+	data  []byte
 	spans []span
 }
 
-func (c plainContent) pair(n int) pair {
-	s := c.spans[n]
-	return pair{c.data[s.key:s.value], c.data[s.value:s.end]}
-}
-
 // seek returns the place of the first key that is not before the given one.
-func (c plainContent) seek(key string) int {
-	return sort.Search(len(c.spans), func(n int) bool { return c.pair(n).key >= key })
+func (c *plainContent) seek(key string) int {
+	return sort.Search(len(c.spans), func(n int) bool { return string(c.key(n)) >= key })
 }
 
-func (c plainContent) get(key string) string {
+func (c *plainContent) key(n int) []byte { return c.data[c.spans[n].key:c.spans[n].value] }
+
+func (c *plainContent) get(key string) string {
 	n := c.seek(key)
-	if n == len(c.spans) || c.pair(n).key != key {
+	if n == len(c.spans) || string(c.key(n)) != key {
 		return ""
 	}
-	return c.pair(n).value
+	return string(c.data[c.spans[n].value:c.spans[n].end])
 }
 
-func (c plainContent) withPrefix(prefix string) []pair {
-	first := c.seek(prefix)
-	count := sort.Search(len(c.spans)-first, func(n int) bool { return !strings.HasPrefix(c.pair(first+n).key, prefix) })
-	pairs := make([]pair, count)
-	for n := range pairs {
-		pairs[n] = c.pair(first + n)
+func (c *plainContent) withPrefix(prefix string) []pair {
+	first, start := c.seek(prefix), []byte(prefix)
+	end, size := first, 0
+	for ; end < len(c.spans) && bytes.HasPrefix(c.key(end), start); end++ {
+		size += int(c.spans[end].end - c.spans[end].key)
+	}
+	// All the copies share one string, which is much quicker than two for each pair.
+	var all strings.Builder
+	all.Grow(size)
+	pairs := make([]pair, 0, end-first)
+	for _, at := range c.spans[first:end] {
+		all.Write(c.data[at.key:at.end])
+		both := all.String()[all.Len()-int(at.end-at.key):]
+		pairs = append(pairs, pair{both[:at.value-at.key], both[at.value-at.key:]})
 	}
 	return pairs
 }
-
-func (plainContent) close() {}

@@ -51,64 +51,26 @@ func DecodeEntry(row string, entry *journal.Entry) {
 	r.entry(entry)
 }
 
-// EncodeOutline returns the row of an issue's outline: the few fields that decide whether it is ready, where it comes
-// in a list, and whether it is idle.
-func EncodeOutline(issue *todo.Issue) string {
-	r := rowCodec{out: make([]byte, 0, 96)}
-	r.outline(new(*issue))
-	return string(r.out)
-}
-
-// DecodeOutline overwrites the fields of issue that an outline has.
-func DecodeOutline(row string, issue *todo.Issue) {
-	r := rowCodec{decoding: true, in: row}
-	r.outline(issue)
-}
-
-// DecodeRelations is DecodeOutline for only the id, the parent, the type and the dependencies.
-func DecodeRelations(row string, issue *todo.Issue) {
-	r := rowCodec{decoding: true, in: row}
-	r.relations(issue)
-}
-
-// OutlineID returns the id in an outline's row.
-func OutlineID(row string) todo.ID {
-	r := rowCodec{decoding: true, in: row}
-	return todo.ID(r.nextString())
-}
-
-func (r *rowCodec) relations(i *todo.Issue) {
-	stringFields(r, &i.ID, &i.Parent)
-	stringFields(r, &i.Type)
-	stringLists(r, &i.DependsOn)
-}
-
-func (r *rowCodec) outline(i *todo.Issue) {
-	r.relations(i)
-	stringFields(r, &i.RedirectTo)
-	stringFields(r, &i.Status)
-	stringFields(r, &i.Priority)
-	stringFields(r, &i.Landing)
-	stringFields(r, &i.DeferUntil)
-	stringFields(r, &i.Workspace)
-	r.flags(&i.AutoOpened)
-	r.times(&i.CreatedAt, &i.UpdatedAt, &i.LastEntryAt)
-}
-
 // issue lists the fields of a row. Each call takes fields of one type.
 func (r *rowCodec) issue(i *todo.Issue) {
-	r.outline(i)
+	stringFields(r, &i.ID, &i.Parent, &i.RedirectTo)
+	stringFields(r, &i.Status)
+	stringFields(r, &i.Type)
+	stringFields(r, &i.Priority)
+	stringFields(r, &i.Landing)
 	stringFields(r, &i.Title, &i.Description, &i.Acceptance, &i.Goal, &i.Sprint, &i.Outcome, &i.CreatedBranch)
 	stringFields(r, &i.OutcomeTag)
-	stringFields(r, &i.Due)
+	stringFields(r, &i.DeferUntil, &i.Due)
 	stringFields(r, &i.Implementer, &i.Creator, &i.Reviewer, &i.RequestedBy, &i.ClosedBy, &i.Claim.Session)
-	stringFields(r, &i.Claim.Worktree, &i.Submission.Worktree)
+	stringFields(r, &i.Workspace, &i.Claim.Worktree, &i.Submission.Worktree)
 	stringFields(r, &i.Claim.Phase)
 	stringFields(r, &i.Claim.Commit, &i.Submission.Commit, &i.Submission.Since, &i.Submission.Branch)
 	stringLists(r, &i.Labels, &i.Touches, &i.External, &i.Aliases)
 	numberFields(r, &i.Points, &i.DeferCount, &i.Entries)
-	r.flags(&i.Minor, &i.Rework)
-	r.times(&i.ReviewedAt, &i.ClosedAt, &i.DeletedAt, &i.Claim.At, &i.Submission.At)
+	stringLists(r, &i.DependsOn)
+	r.flags(&i.Minor, &i.AutoOpened, &i.Rework)
+	r.times(&i.CreatedAt, &i.UpdatedAt, &i.ReviewedAt, &i.ClosedAt, &i.DeletedAt, &i.LastEntryAt)
+	r.times(&i.Claim.At, &i.Submission.At)
 	listField(r, &i.Implementers, r.party)
 }
 

@@ -53,6 +53,22 @@ func TestEntryRowKeepsEveryFieldButTheIDs(t *testing.T) {
 	}
 }
 
+func TestOutlineHasWhatDecidesAnIssuesTurn(t *testing.T) {
+	var full, got todo.Issue
+	fill(t, reflect.ValueOf(&full).Elem(), new(0))
+	for _, i := range []todo.Issue{full, {}} {
+		want := todo.Issue{
+			ID: i.ID, Parent: i.Parent, Type: i.Type, Status: i.Status, Priority: i.Priority, DependsOn: i.DependsOn,
+			RedirectTo: i.RedirectTo, AutoOpened: i.AutoOpened, Landing: i.Landing, Workspace: i.Workspace,
+			DeferUntil: i.DeferUntil, CreatedAt: i.CreatedAt, UpdatedAt: i.ActiveAt(),
+		}
+		DecodeOutline(EncodeOutline(&i), &got)
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("decoded\n%+v\nwant\n%+v", got, want)
+		}
+	}
+}
+
 // A field that neither the row's list nor the issue's JSON has would be lost from every answer.
 func TestRowKeepsEveryField(t *testing.T) {
 	var full, got todo.Issue

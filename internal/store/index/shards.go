@@ -148,8 +148,9 @@ func (w *shardWriter) create(first string, pairs []pair) error {
 			return err
 		}
 	}
+	const ids = 1 << 21 // as many as take three bytes in the head
 	size := uint32(len(data))
-	sh := shard{first: first, id: rand.Uint32(), size: size, crc: crc32.ChecksumIEEE(data), sorted: size}
+	sh := shard{first: first, id: rand.Uint32N(ids), size: size, crc: crc32.ChecksumIEEE(data), sorted: size}
 	path := w.x.path(w.section, sh)
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, storedir.FileMode)
 	if errors.Is(err, os.ErrExist) {
