@@ -31,16 +31,13 @@ type loggedIssue struct {
 	Submissions  []landing.Record `json:"submissions,omitempty"`
 }
 
-const (
-	issuePrefix = "issue "
-	// idPrefix starts a key for each id. Unlike the issues' own keys, these are in the order of the ids.
-	idPrefix = "id "
-)
+// idPrefix starts a key for each id. Unlike the issues' own keys, these are in the order of the ids.
+const idPrefix = "id "
 
 func (Issues) name() string { return IssueTable }
 
 func (t Issues) row(id todo.ID) string {
-	return t.tx.index.Get(index.Issues, issuePrefix+index.Hashed(id))
+	return t.tx.index.Get(index.Issues, index.Hashed(id))
 }
 
 // Has reports whether an issue has this id, even a deleted one.
@@ -62,7 +59,7 @@ func (t Issues) Put(issue todo.Issue) {
 }
 
 // All returns every issue, the deleted ones too, by id.
-func (t Issues) All() []todo.Issue { return t.byID(index.Issues, issuePrefix) }
+func (t Issues) All() []todo.Issue { return t.byID(index.Issues, "") }
 
 // Scan yields the unsettled issues or, if asked, all of them. Then they come in the order of [InIndexOrder].
 //
@@ -71,7 +68,7 @@ func (t Issues) All() []todo.Issue { return t.byID(index.Issues, issuePrefix) }
 func (t Issues) Scan(settledToo bool) iter.Seq[*todo.Issue] {
 	rows := t.tx.index.Scan(index.Backlog, "")
 	if settledToo {
-		rows = t.tx.index.Scan(index.Issues, issuePrefix)
+		rows = t.tx.index.Scan(index.Issues, "")
 	}
 	return func(yield func(*todo.Issue) bool) {
 		var issue todo.Issue
@@ -222,7 +219,7 @@ func (t Issues) set(issue todo.Issue) {
 
 func (t Issues) setRow(issue *todo.Issue) {
 	row := index.EncodeRow(issue)
-	t.tx.index.Set(index.Issues, issuePrefix+index.Hashed(issue.ID), row)
+	t.tx.index.Set(index.Issues, index.Hashed(issue.ID), row)
 	if !issue.Settled() {
 		t.tx.index.Set(index.Backlog, backlogKey(issue), row)
 		t.tx.index.Set(index.Outlines, string(issue.ID), index.EncodeOutline(issue))

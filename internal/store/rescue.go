@@ -62,12 +62,12 @@ func (tx *Tx) copyValuesFrom(other *Tx) {
 // valueNames lists every value in the index's sound files, each issue before its entries.
 func (tx *Tx) valueNames() []valueName {
 	var names []valueName
-	for _, section := range []index.Section{index.Issues, index.Live, index.Locks} {
+	for key := range tx.index.ScanSound(index.Issues) {
+		names = append(names, valueName{IssueTable, key[index.HashLength:]})
+	}
+	for _, section := range []index.Section{index.Tables, index.Live, index.Locks} {
 		for indexKey := range tx.index.ScanSound(section) {
 			table, key, _ := strings.Cut(indexKey, " ")
-			if table == IssueTable {
-				key = key[index.HashLength:]
-			}
 			if _, known := tx.table(table); known {
 				names = append(names, valueName{table, key})
 			}

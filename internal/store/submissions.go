@@ -15,7 +15,7 @@ func recordedTerm(commit string) string { return "recorded " + commit }
 
 // Submissions returns the records of an issue's submissions, oldest first.
 func (t Issues) Submissions(id todo.ID) []landing.Record {
-	stored := t.tx.index.Get(index.Issues, submissionsPrefix+string(id))
+	stored := t.tx.index.Get(index.Tables, submissionsPrefix+string(id))
 	return decode[[]landing.Record](t.tx, stored)
 }
 
@@ -40,7 +40,7 @@ func (t Issues) setSubmissions(id todo.ID, records []landing.Record) {
 	if len(records) > 0 {
 		raw = string(encode(t.tx, records))
 	}
-	t.tx.index.Set(index.Issues, submissionsPrefix+string(id), raw)
+	t.tx.index.Set(index.Tables, submissionsPrefix+string(id), raw)
 	before, after := recordedTerms(old), recordedTerms(records)
 	t.tx.setTerms(t.name(), string(id), before.Without(after).Sorted(), nil)
 	t.tx.setTerms(t.name(), string(id), nil, after.Without(before).Sorted())

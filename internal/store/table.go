@@ -26,7 +26,7 @@ func (t Table[K, V]) section() index.Section {
 	case LockTable:
 		return index.Locks
 	default:
-		return index.Issues
+		return index.Tables
 	}
 }
 

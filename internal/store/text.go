@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"encoding/binary"
-	"iter"
 	"slices"
 	"strconv"
 
@@ -29,28 +28,39 @@ type Text struct {
 	Folded  []byte
 }
 
-// Texts yields the titles, labels, descriptions and entries that contain any of the needles, which must be folded. An
-// issue's texts come together. It leaves out entries that no longer stand, but not deleted issues.
-func (tx *Tx) Texts(needles ...string) iter.Seq[Text] {
-	var sought [][]byte
-	for _, needle := range needles {
-		sought = append(sought, []byte(needle))
-	}
-	return func(yield func(Text) bool) {
-		for key, value := range tx.index.Sift(index.Texts) {
-			written, length := binary.Uvarint(value)
-			folded := value[length:]
-			if !slices.ContainsFunc(sought, func(needle []byte) bool { return bytes.Contains(folded, needle) }) {
-				continue
-			}
-			issue, rest, _ := bytes.Cut(key[index.HashLength:], []byte("\t"))
-			part, number, _ := bytes.Cut(rest, []byte("\t"))
-			entry, _ := strconv.Atoi(string(number))
-			if !yield(Text{Issue: issue, Part: part, Entry: entry, Written: int(written), Folded: folded}) {
-				return
-			}
+// Searchers is how many goroutines [Tx.SearchTexts] uses.
+const Searchers = index.Searchers
+
+// SearchTexts hands visit the titles, labels, descriptions and entries that contain any of the needles, which must be
+// folded. It leaves out entries that no longer stand, but not deleted issues.
+//
+// Several searchers call visit at once, each with its own number, so visit must not use the transaction. An issue's
+// texts come together, and a searcher with a lower number has issues that are earlier by [InIndexOrder].
+func (tx *Tx) SearchTexts(needles []string, visit func(searcher int, found Text)) {
+	tx.index.Search(index.Texts, needles, func(searcher int, key, value []byte) {
+		written, length := binary.Uvarint(value)
+		folded := value[length:]
+		// What was found may have begun in the number before the text.
+		if !slices.ContainsFunc(needles, func(needle string) bool { return bytes.Contains(folded, []byte(needle)) }) {
+			return
 		}
-	}
+		issue, rest, _ := bytes.Cut(key[index.HashLength:], []byte("\t"))
+		part, number, _ := bytes.Cut(rest, []byte("\t"))
+		entry, _ := strconv.Atoi(string(number))
+		visit(searcher, Text{Issue: issue, Part: part, Entry: entry, Written: int(written), Folded: folded})
+	})
+}
+
+// IssuesWithText lists the issues that have a text which contains a folded needle and which keep accepts. Keep is
+// called as [Tx.SearchTexts] calls visit.
+func (tx *Tx) IssuesWithText(needle string, keep func(Text) bool) []todo.ID {
+	var ids [Searchers][]todo.ID
+	tx.SearchTexts([]string{needle}, func(searcher int, found Text) {
+		if keep(found) {
+			ids[searcher] = append(ids[searcher], todo.ID(found.Issue))
+		}
+	})
+	return slices.Compact(slices.Concat(ids[:]...))
 }
 
 // setText replaces the text of one part of an issue. Before or after is empty where there is none.

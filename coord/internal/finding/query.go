@@ -6,6 +6,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/internal/query/tdq"
+	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
@@ -106,10 +107,8 @@ func (f *queryFacts) Timeline(id todo.ID) []journal.Entry {
 // Saying returns the issues that have the folded text in an entry of their timeline.
 func (f *queryFacts) Saying(folded string) map[todo.ID]bool {
 	ids := map[todo.ID]bool{}
-	for found := range f.t.Texts(folded) {
-		if found.Entry > 0 {
-			ids[todo.ID(found.Issue)] = true
-		}
+	for _, id := range f.t.IssuesWithText(folded, func(found store.Text) bool { return found.Entry > 0 }) {
+		ids[id] = true
 	}
 	return ids
 }

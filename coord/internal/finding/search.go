@@ -1,18 +1,14 @@
 package finding
 
 import (
-	"cmp"
 	"context"
-	"math"
-	"slices"
+	"iter"
 	"strings"
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/query/search"
-	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/journal"
-	"github.com/tandem/tandem/query"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -32,25 +28,28 @@ func rankedHits(t *engine.Txn, req api.Search) (api.Hits, error) {
 	if err != nil {
 		return hits, err
 	}
-	ranked := textMatches(t, words, req.EntryTypes)
-	slices.SortFunc(ranked, func(a, b *textMatch) int {
-		if a.score != b.score {
-			return b.score - a.score
-		}
-		return b.recency - a.recency
-	})
-	for _, match := range ranked {
+	ranked := textSearch{t, words, req.EntryTypes}.ranked(2 * req.Limit)
+	return hitsAmong(t, ranked, words, req.Limit, findInScope), nil
+}
+
+// hitsAmong describes the best matches that are in scope, up to a limit.
+func hitsAmong(
+	t *engine.Txn, ranked iter.Seq[textMatch], words search.Words, limit int,
+	findInScope func(todo.ID) (todo.Issue, bool),
+) api.Hits {
+	hits := api.Hits{Best: []api.Hit{}}
+	for match := range ranked {
 		issue, ok := findInScope(match.issue)
 		if !ok {
 			continue
 		}
-		if req.Limit > 0 && len(hits.Best) == req.Limit {
+		if limit > 0 && len(hits.Best) == limit {
 			hits.More = true
 			break
 		}
-		hits.Best = append(hits.Best, hitFor(t, issue, match, words))
+		hits.Best = append(hits.Best, hitFor(t, issue, &match, words))
 	}
-	return hits, nil
+	return hits
 }
 
 // hitFor describes a match, with a snippet of the text that matched best.
@@ -104,73 +103,10 @@ func textTest(t *engine.Txn, text string) (func(todo.ID) bool, error) {
 		return nil, err
 	}
 	found := map[todo.ID]bool{}
-	for _, match := range textMatches(t, words, nil) {
+	for _, match := range (textSearch{t: t, words: words}).matches(0) {
 		found[match.issue] = true
 	}
 	return func(id todo.ID) bool { return found[id] }, nil
-}
-
-// textMatch is how well one issue matches a search.
-type textMatch struct {
-	issue todo.ID
-	tally search.Tally
-	score int
-	// recency breaks ties: it is higher for an issue whose matching text was written later.
-	recency int
-
-	// These describe the one text that matched best. Its place in the timeline is 0 if it is a field of the issue.
-	bestScore   int
-	bestWritten int
-	bestPart    query.Part
-	bestEntry   int
-}
-
-// add scores one more text of the issue. Of two that match equally well, the later is the best.
-func (m *textMatch) add(words search.Words, part query.Part, text store.Text) {
-	score := words.Add(&m.tally, part, text.Folded)
-	if cmp.Or(score-m.bestScore, text.Written-m.bestWritten) >= 0 {
-		m.bestScore, m.bestWritten, m.bestPart, m.bestEntry = score, text.Written, part, text.Entry
-	}
-}
-
-// textMatches finds the issues, deleted ones too, that have all the words. Given any entry types, it looks only in
-// entries of those types.
-func textMatches(t *engine.Txn, words search.Words, entryTypes []journal.Type) []*textMatch {
-	var matches []*textMatch
-	for found := range t.Texts(words.Terms()...) {
-		if len(entryTypes) > 0 && !slices.Contains(entryTypes, journal.Type(found.Part)) {
-			continue
-		}
-		if len(matches) == 0 || string(matches[len(matches)-1].issue) != string(found.Issue) {
-			matches = append(matches, &textMatch{issue: todo.ID(found.Issue)})
-		}
-		match := matches[len(matches)-1]
-		match.add(words, search.PartNamed(string(found.Part)), found)
-		match.recency = max(match.recency, found.Written)
-	}
-	if len(entryTypes) == 0 {
-		matches = addIDMatches(t, words, matches)
-	}
-	for _, match := range matches {
-		match.score = match.tally.Score()
-	}
-	return slices.DeleteFunc(matches, func(match *textMatch) bool { return match.score == 0 })
-}
-
-// addIDMatches scores the words that are the start of an issue's id. It keeps the matches in the index's order.
-func addIDMatches(t *engine.Txn, words search.Words, matches []*textMatch) []*textMatch {
-	byIssue := func(match *textMatch, id todo.ID) int { return store.InIndexOrder(match.issue, id) }
-	for _, term := range words.Terms() {
-		ids := idsStartingWith(t, term)
-		for _, id := range slices.SortedFunc(slices.Values(ids), store.InIndexOrder) {
-			n, found := slices.BinarySearchFunc(matches, id, byIssue)
-			if !found {
-				matches = slices.Insert(matches, n, &textMatch{issue: id})
-			}
-			matches[n].add(words, query.InID, store.Text{Folded: []byte(term), Written: math.MaxInt})
-		}
-	}
-	return matches
 }
 
 // idsStartingWith lists the issues whose id starts with a search term. A short term such as "add" or "404" is far

@@ -7,8 +7,8 @@ import (
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
-	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/internal/query/search"
+	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
@@ -41,16 +41,14 @@ func Rejected(ctx context.Context, p *engine.Project, topic api.Topic) (api.Reas
 // issuesRejecting lists the issues that may have a rejection with all the words. An entry that corrects or supersedes
 // a rejection is a rejection too, but the index does not say what it replaced, so all such entries are candidates.
 func issuesRejecting(t *engine.Txn, words search.Words) []todo.ID {
-	var ids []todo.ID
-	for found := range t.Texts(words.Terms()[0]) {
+	return t.IssuesWithText(words.Terms()[0], func(found store.Text) bool {
 		switch journal.Type(found.Part) {
 		case journal.Rejection, journal.Correction, journal.Supersede:
-			if hasWords(words, found.Folded) {
-				ids = append(ids, todo.ID(found.Issue))
-			}
+			return hasWords(words, found.Folded)
+		default:
+			return false
 		}
-	}
-	return lists.Distinct(ids)
+	})
 }
 
 func hasWords(words search.Words, folded []byte) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/internal/query/mention"
+	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
@@ -47,10 +48,7 @@ func Concerning(t *engine.Txn, subject journal.Subject) []todo.ID {
 // searchForSubject looks through all texts and links. It is the slow way, for a subject that the index has no key
 // for, such as a directory.
 func searchForSubject(t *engine.Txn, subject journal.Subject) []todo.ID {
-	var ids []todo.ID
-	for found := range t.Texts(text.Fold(subject.Path)) {
-		ids = append(ids, todo.ID(found.Issue))
-	}
+	ids := t.IssuesWithText(text.Fold(subject.Path), func(store.Text) bool { return true })
 	if !subject.Dir {
 		return ids
 	}

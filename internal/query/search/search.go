@@ -73,6 +73,12 @@ type Tally struct {
 	texts int
 }
 
+// Reset makes a tally ready for another issue, and keeps its memory.
+func (t *Tally) Reset() {
+	clear(t.best)
+	t.together, t.texts = 0, 0
+}
+
 // Add counts a folded text towards a tally, and gives the text's own score,
 // which is 0 if it has none of the terms.
 func (w Words) Add(t *Tally, part query.Part, folded []byte) int {

@@ -8,10 +8,7 @@ package index
 import (
 	"errors"
 	"fmt"
-	"hash/fnv"
 	"os"
-
-	"github.com/tidwall/btree"
 
 	"github.com/tandem/tandem/internal/store/log"
 )
@@ -42,44 +39,14 @@ type Index struct {
 	err   error
 }
 
-// changes are what has been set in one section since it was saved.
-type changes struct {
-	// pending is in no file yet. It has the empty string for a key that is removed.
-	pending btree.Map[string, string]
-	// memory is roughly how many bytes pending takes.
-	memory int
-	// flushed has a hash of each changed key that is in a file, for [Index.Get]. It is nil for a section in the plain
-	// format, which has millions of keys and is never asked for a new one.
-	flushed map[uint64]bool
-}
-
-// noteFlushed is called when the pending changes have been written to files.
-func (c *changes) noteFlushed(f format) {
-	if f == (buntFormat{}) {
-		if c.flushed == nil {
-			c.flushed = map[uint64]bool{}
-		}
-		for _, key := range c.pending.Keys() {
-			c.flushed[hashOf(key)] = true
-		}
-	}
-	c.pending, c.memory = btree.Map[string, string]{}, 0
-}
-
-func hashOf(key string) uint64 {
-	hash := fnv.New64a()
-	_, _ = hash.Write([]byte(key))
-	return hash.Sum64()
-}
-
 // Empty returns an index that has seen none of the log. Saving it replaces whatever is in dir.
 func Empty(dir string) *Index {
-	return &Index{dir: dir, fromNothing: true, unsavedFiles: map[string]bool{}}
+	return &Index{dir: dir, fromNothing: true, changes: noChanges(), unsavedFiles: map[string]bool{}}
 }
 
 // Open returns the index that was last saved in dir.
 func Open(dir string) *Index {
-	x := &Index{dir: dir, unsavedFiles: map[string]bool{}}
+	x := &Index{dir: dir, changes: noChanges(), unsavedFiles: map[string]bool{}}
 	data, err := os.ReadFile(headPath(dir))
 	x.Fail(err)
 	x.saved, x.position, err = decodeHead(data)
@@ -127,7 +94,7 @@ func (x *Index) CatchUp(from log.Log, apply func(log.Record) error) error {
 
 // Discard forgets the changes that are not yet saved, and removes the files that were made for them.
 func (x *Index) Discard() {
-	x.changes = [sectionCount]changes{}
+	x.changes = noChanges()
 	x.current = x.saved
 	for path := range x.unsavedFiles {
 		_ = os.Remove(path) // one that stays is swept up by a later save

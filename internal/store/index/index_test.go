@@ -71,8 +71,23 @@ func requireSame(t *testing.T, x *Index, s Section, want map[string]string, prob
 		if !maps.Equal(sifted, want) {
 			t.Fatalf("Sift has %d keys, want %d, or has a wrong value", len(sifted), len(want))
 		}
+		requireSameSearch(t, x, s, want)
 	}
 	must(t, x.Err())
+}
+
+func requireSameSearch(t *testing.T, x *Index, s Section, all map[string]string) {
+	t.Helper()
+	var found [Searchers][]string
+	x.Search(s, []string{"$1", "7\r\n$"}, func(searcher int, key, _ []byte) {
+		found[searcher] = append(found[searcher], string(key))
+	})
+	want := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(key string) bool {
+		return !strings.Contains(all[key], "$1") && !strings.Contains(all[key], "7\r\n$")
+	})
+	if got := slices.Concat(found[:]...); !slices.Equal(got, want) {
+		t.Fatalf("Search found\n%q\nwant\n%q", got, want)
+	}
 }
 
 func TestASectionIsAnOrderedMapAsItGrowsAndShrinks(t *testing.T) {
@@ -83,8 +98,8 @@ func TestASectionIsAnOrderedMapAsItGrowsAndShrinks(t *testing.T) {
 		x, now, saved := Empty(dir), map[string]string{}, map[string]string{}
 		must(t, x.Save())
 		mostShards := 0
-		for round := range 200 {
-			shrinking := round/50%2 == 1
+		for round := range 100 {
+			shrinking := round >= 40
 			for range 1 << random.IntN(7) {
 				key := randomKey()
 				now[key] = strings.Repeat(fmt.Sprint("\r\n$", round), random.IntN(s.layout().shardSize/100)+1)
@@ -93,7 +108,9 @@ func TestASectionIsAnOrderedMapAsItGrowsAndShrinks(t *testing.T) {
 				}
 				x.Set(s, key, now[key])
 			}
-			requireSame(t, x, s, now, randomKey())
+			if round%2 == 0 { // otherwise the changes are flushed with no lookup before
+				requireSame(t, x, s, now, randomKey())
+			}
 			switch random.IntN(6) {
 			case 0:
 				x.Discard()
@@ -144,8 +161,9 @@ func TestReadersSeeNothingOfASpillUntilItIsSaved(t *testing.T) {
 	for _, x := range []*Index{Open(dir), Empty(dir)} {
 		x.AllowSpill()
 		setMany(x, Timelines, 0, many)
-		if x.changes[Timelines].memory > Timelines.layout().spillAt || count(x, Timelines) != many {
-			t.Errorf("%d bytes are in memory, and %d keys in all", x.changes[Timelines].memory, count(x, Timelines))
+		inMemory := x.changes[Timelines].memory()
+		if inMemory > Timelines.layout().spillAt || count(x, Timelines) != many {
+			t.Errorf("%d bytes are in memory, and %d keys in all", inMemory, count(x, Timelines))
 		}
 		reader := Open(dir)
 		if got := count(reader, Timelines); got != 500 || reader.Err() != nil {

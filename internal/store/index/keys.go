@@ -5,23 +5,13 @@ import (
 	"strings"
 )
 
-// pairOverhead is roughly the memory that a pending change takes, beyond its key and its value.
-const pairOverhead = 56
-
 // Set changes a key without loading its shard. The empty value removes it.
-func (x *Index) Set(s Section, key, value string) {
-	changes := &x.changes[s]
-	old, replaced := changes.pending.Set(key, value)
-	changes.memory += len(value) - len(old)
-	if !replaced {
-		changes.memory += len(key) + pairOverhead
-	}
-}
+func (x *Index) Set(s Section, key, value string) { x.changes[s].set(key, value) }
 
 // Get returns the value of a key, or "" if it has none.
 func (x *Index) Get(s Section, key string) string {
 	changes := &x.changes[s]
-	if value, ok := changes.pending.Get(key); ok {
+	if value, ok := changes.get(key); ok {
 		return value
 	}
 	shards := x.current.shards[s]
@@ -40,7 +30,7 @@ func (x *Index) Get(s Section, key string) string {
 // at a time, and does not see what is set while it runs.
 func (x *Index) Scan(s Section, prefix string) iter.Seq2[string, string] {
 	return func(yield func(key, value string) bool) {
-		for p := range overlay(x.inFiles(s, prefix), x.pending(s, prefix)) {
+		for p := range overlay(x.inFiles(s, prefix), x.changes[s].withPrefix(prefix)) {
 			if !yield(p.key[len(prefix):], p.value) {
 				return
 			}
@@ -68,19 +58,6 @@ func (x *Index) inFiles(s Section, prefix string) iter.Seq[pair] {
 			}
 		}
 	}
-}
-
-// pending returns the changes in memory whose keys start with prefix, in order.
-func (x *Index) pending(s Section, prefix string) []pair {
-	var pairs []pair
-	x.changes[s].pending.Ascend(prefix, func(key, value string) (more bool) {
-		more = strings.HasPrefix(key, prefix)
-		if more {
-			pairs = append(pairs, pair{key, value})
-		}
-		return more
-	})
-	return pairs
 }
 
 // overlay merges pairs with later changes to them, both in order. It leaves out the keys that are removed.
@@ -113,7 +90,7 @@ func overlay(pairs iter.Seq[pair], changes []pair) iter.Seq[pair] {
 // point into a buffer that is reused, so copy what you keep.
 func (x *Index) Sift(s Section) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
-		if x.changes[s].pending.Len() > 0 {
+		if x.changes[s].memory() > 0 {
 			for key, value := range x.Scan(s, "") {
 				if !yield([]byte(key), []byte(value)) {
 					return

@@ -9,7 +9,7 @@ import (
 )
 
 // version changes whenever the index would be derived differently. An index of any other version is thrown away.
-const version = 21
+const version = 22
 
 // Section is one ordered set of keys and values. It is cut into shards, each a file with a range of the keys. A shard
 // that has grown is split, so a lookup loads the same amount however large the project is.
@@ -21,13 +21,15 @@ const (
 	Live Section = iota
 	// Locks holds the file locks, which can be thousands.
 	Locks
-	// Issues holds every issue, and the larger tables.
-	Issues
-	// Backlog holds the unsettled issues again, in the order of urgency, so that listing them never reads the past.
+	// Tables holds the tables that few commands read: links, notes, boards, submissions and the like.
+	Tables
+	// Backlog holds the unsettled issues, in the order of urgency, so that listing them never reads the past.
 	Backlog
 	// Terms holds the secondary keys that lead to issues, entries and links.
 	Terms
 
+	// Issues holds every issue.
+	Issues
 	// Outlines holds the few fields of each unsettled issue that decide its turn.
 	Outlines
 	// Timelines holds the entries.
@@ -49,22 +51,25 @@ type layout struct {
 	shardSize int
 	// spillAt is how much memory the unsaved changes may take in a long replay.
 	spillAt int
+	// seldomAsked says that a replay sets millions of keys here, and looks up hardly any.
+	seldomAsked bool
 }
 
 const kb, mb = 1 << 10, 1 << 20
 
 func (s Section) layout() layout {
 	return [sectionCount]layout{
-		Live:  {"live", buntFormat{}, 12 * kb, 8 * mb},
-		Locks: {"locks", buntFormat{}, 12 * kb, 8 * mb},
+		Live:    {"live", buntFormat{}, 12 * kb, 8 * mb, false},
+		Locks:   {"locks", buntFormat{}, 12 * kb, 8 * mb, false},
+		Tables:  {"tables", buntFormat{}, 24 * kb, 8 * mb, false},
+		Backlog: {"backlog", buntFormat{}, 32 * kb, 8 * mb, false},
+		Terms:   {"terms", buntFormat{}, 16 * kb, 8 * mb, false},
 		// A replay looks up an issue for each change to it or its timeline, so issues are the last to leave memory.
-		Issues:    {"issues", buntFormat{}, 48 * kb, 48 * mb},
-		Backlog:   {"backlog", buntFormat{}, 32 * kb, 8 * mb},
-		Terms:     {"terms", buntFormat{}, 16 * kb, 8 * mb},
-		Outlines:  {"outlines", plainFormat{}, 128 * kb, 8 * mb},
-		Timelines: {"timelines", plainFormat{}, 256 * kb, 8 * mb},
-		Texts:     {"texts", plainFormat{}, 384 * kb, 8 * mb},
-		Names:     {"names", plainFormat{}, 256 * kb, 8 * mb},
+		Issues:    {"issues", plainFormat{}, 64 * kb, 48 * mb, false},
+		Outlines:  {"outlines", plainFormat{}, 128 * kb, 8 * mb, true},
+		Timelines: {"timelines", plainFormat{}, 192 * kb, 8 * mb, true},
+		Texts:     {"texts", plainFormat{}, 384 * kb, 8 * mb, true},
+		Names:     {"names", plainFormat{}, 256 * kb, 4 * mb, true},
 	}[s]
 }
 

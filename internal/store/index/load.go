@@ -52,7 +52,7 @@ func (x *Index) read(s Section, sh shard, buffer []byte) ([]byte, error) {
 	}
 	defer func() { _ = file.Close() }()
 	if cap(buffer) < int(sh.size) {
-		buffer = make([]byte, 2*sh.size) // with room for a larger file next time, which costs nothing until it is used
+		buffer = make([]byte, sh.size+sh.size/4) // with room for a larger file next time
 	}
 	data := buffer[:sh.size]
 	if _, err := io.ReadFull(file, data); err != nil {

@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"iter"
 	"slices"
@@ -19,12 +20,16 @@ func (plainFormat) encode(pairs []pair) ([]byte, error) {
 	const usualLengths = 3 // bytes
 	data := make([]byte, 0, sizeOf(pairs)+usualLengths*len(pairs))
 	for _, p := range pairs {
-		data = binary.AppendUvarint(data, uint64(len(p.key)))
-		data = binary.AppendUvarint(data, uint64(len(p.value)))
-		data = append(data, p.key...)
-		data = append(data, p.value...)
+		data = appendPlain(data, p)
 	}
 	return data, nil
+}
+
+func appendPlain(data []byte, p pair) []byte {
+	data = binary.AppendUvarint(data, uint64(len(p.key)))
+	data = binary.AppendUvarint(data, uint64(len(p.value)))
+	data = append(data, p.key...)
+	return append(data, p.value...)
 }
 
 // span is where a pair is in a file: the offsets at which its key starts, its value starts, and it ends.
@@ -47,8 +52,7 @@ func standingSpans(data []byte, sorted int) iter.Seq[span] {
 			appended = append(appended, spanAt(data, at))
 		}
 		// Compacting keeps the first of each key, so the newest are put first.
-		slices.Reverse(appended)
-		slices.SortStableFunc(appended, compare)
+		slices.SortFunc(appended, func(a, b span) int { return cmp.Or(compare(a, b), cmp.Compare(b.key, a.key)) })
 		appended = slices.CompactFunc(appended, func(a, b span) bool { return compare(a, b) == 0 })
 
 		for at := uint32(0); int(at) < sorted; {

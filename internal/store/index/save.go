@@ -19,7 +19,7 @@ func (x *Index) AllowSpill() { x.maySpill = true }
 // If the files cannot be written, as on a full disk, the changes stay in memory, so that a read still gets its answer.
 func (x *Index) Spill() {
 	for s := range sectionCount {
-		if x.maySpill && x.changes[s].memory > s.layout().spillAt {
+		if x.maySpill && x.changes[s].memory() > s.layout().spillAt {
 			x.maySpill = x.flush(s, overdueInReplay) == nil
 		}
 	}
@@ -46,7 +46,7 @@ func (x *Index) Save() error {
 	}
 	leavesOldFiles := x.fromNothing || x.dropsSavedFiles()
 	x.saved, x.fromNothing = x.current, false
-	x.changes = [sectionCount]changes{}
+	x.changes = noChanges()
 	clear(x.unsavedFiles)
 	x.cache.empty()
 	if leavesOldFiles {

@@ -30,7 +30,7 @@ func (x *Index) flush(s Section, isOverdue overdueRule) error {
 	if x.err != nil {
 		return x.err
 	}
-	old, changes := x.current.shards[s], x.pending(s, "")
+	old, changes := x.current.shards[s], x.changes[s].all()
 	if len(changes) == 0 && slices.Equal(old, x.saved.shards[s]) {
 		return nil
 	}
@@ -52,7 +52,7 @@ func (x *Index) flush(s Section, isOverdue overdueRule) error {
 		w.shards[0].first = "" // in case the shard before it has gone
 	}
 	x.current.shards[s] = w.shards
-	x.changes[s].noteFlushed(w.layout.format)
+	x.changes[s].noteFlushed()
 	for _, sh := range w.replaced {
 		x.removeIfUnsaved(x.path(s, sh))
 	}
