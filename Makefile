@@ -45,7 +45,7 @@ stress:
 
 # PEER is the path of a marcus/td binary to measure in the same run.
 bench: build
-	go run ./internal/tools/bench -td bin/td -peer "$(PEER)" $(BENCHFLAGS)
+	go run ./internal/tools/bench -td bin/td -peer "$(PEER)" -old "$(OLD)" $(BENCHFLAGS)
 
 demo: build
 	@PATH="$(CURDIR)/bin:$$PATH" sh e2e/demo.sh
