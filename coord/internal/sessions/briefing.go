@@ -19,9 +19,14 @@ import (
 const sectionSize = 5
 
 // add counts an item in a section. Building an item may read a timeline, so that is done only if it will be shown.
-func add[T any](s *api.Section[T], item func() T) {
+func add[T any](s *api.Section[T], item func() T) { addUpTo(sectionSize, s, item) }
+
+// overseenSize is sectionSize for what only a person is shown, who needs to see every agent and question.
+const overseenSize = 50
+
+func addUpTo[T any](size int, s *api.Section[T], item func() T) {
 	s.Total++
-	if len(s.Items) < sectionSize {
+	if len(s.Items) < size {
 		s.Items = append(s.Items, item())
 	}
 }
@@ -51,7 +56,7 @@ func BuildBriefing(t *engine.Txn) (api.Briefing, error) {
 		add(&b.Pinned, func() todo.Note { return note })
 	}
 	for _, question := range t.OpenQuestions() {
-		add(&b.Questions, func() api.Question { return question })
+		addUpTo(overseenSize, &b.Questions, func() api.Question { return question })
 	}
 	backlog := planning.ReadBacklog(t)
 	underWay := func(issue *todo.Issue) bool { return issue.Status != todo.Open && issue.Status != todo.Closed }
@@ -114,9 +119,9 @@ func addUnderWay(t *engine.Txn, b *api.Briefing, issue *todo.Issue) {
 	case t.Holds(issue):
 		add(&b.InProgress, asAssignment)
 	case HolderDied(t, issue):
-		add(&b.Died, asHolding)
+		addUpTo(overseenSize, &b.Died, asHolding)
 	case issue.Claim.Held():
-		add(&b.Working, asHolding)
+		addUpTo(overseenSize, &b.Working, asHolding)
 	}
 }
 
