@@ -34,5 +34,10 @@ func (c Config) Unset(ctx context.Context, key string) (Setting, error) {
 	return settings.Unset(ctx, c.p.engine, key)
 }
 
+// Accept lets a command that was set in another clone run in this one. Only a person may.
+func (c Config) Accept(ctx context.Context, key string) (Setting, error) {
+	return settings.Accept(ctx, c.p.engine, key)
+}
+
 // Setting is one setting and its present value.
 type Setting = api.Setting

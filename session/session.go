@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -11,7 +12,33 @@ type ID string
 
 // Worktree names a git worktree in a way that survives moving it: git's own name
 // for a linked one, or [MainWorktree].
+//
+// In a team it starts with its clone's id, as in "1a2b3c:parser". Git allows no colon in a name. Those of the
+// clone in which the history began have no id, as they had none while it was alone.
 type Worktree string
+
+// In is the name that a worktree of the clone with some id has in a team.
+func (w Worktree) In(clone string) Worktree {
+	if clone == "" {
+		return w
+	}
+	return Worktree(clone) + ":" + w
+}
+
+// Split undoes In.
+func (w Worktree) Split() (clone string, name Worktree) {
+	clone, rest, hasClone := strings.Cut(string(w), ":")
+	if !hasClone {
+		return "", w
+	}
+	return clone, Worktree(rest)
+}
+
+// IsMain reports whether w is the main worktree of its clone.
+func (w Worktree) IsMain() bool {
+	_, name := w.Split()
+	return name == MainWorktree
+}
 
 // MainWorktree is the repository's first checkout, or the whole project where
 // there is no git.

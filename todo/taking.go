@@ -48,7 +48,7 @@ func (i *Issue) AccessFor(taker Taker) Access {
 
 	access.Protected = taker.HolderLive
 	access.Passes = i.PassesTo(me, taker.Holder, taker.Focus)
-	leftMain := i.Claim.Worktree == session.MainWorktree && me.Worktree != session.MainWorktree
+	leftMain := i.Claim.Worktree.IsMain() && !me.Worktree.IsMain()
 	// Unnamed scripts cannot be told apart, so two of them are not taken for one that moved.
 	access.LeftInMain = leftMain && taker.Holder.Actor.Kind != session.Script && sameWorker(taker.Holder, me)
 	return access

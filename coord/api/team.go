@@ -23,6 +23,8 @@ type Team struct {
 	// RoundTripMS is how many milliseconds a question to the database takes.
 	RoundTripMS float64     `json:"round_trip_ms,omitempty"`
 	Clones      []TeamClone `json:"clones,omitempty"`
+	// Unaccepted are the commands that were set in other clones, and do not run in this one.
+	Unaccepted []Setting `json:"unaccepted,omitempty"`
 	// SetAside is where a join has put the history that the clone had before, if it had any.
 	SetAside string `json:"set_aside,omitempty"`
 }

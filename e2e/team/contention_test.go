@@ -30,7 +30,7 @@ func TestASuspendedWriterBlocksNobodyForLong(t *testing.T) {
 			sleeper := clones[0].Command("td", "log", id, "from the sleeper")
 			started := make(chan *os.Process, 1)
 			suspended := make(chan error)
-			network.OnNextTurn(func() { suspended <- (<-started).Signal(syscall.SIGSTOP) })
+			network.OnNextTurn(func() { suspended <- suspend(<-started) })
 			must(t, sleeper.Start())
 			t.Cleanup(func() { _ = sleeper.Process.Kill() })
 			started <- sleeper.Process
@@ -48,6 +48,15 @@ func TestASuspendedWriterBlocksNobodyForLong(t *testing.T) {
 			}
 		})
 	}
+}
+
+// suspend returns once a child has stopped. On a busy machine, its threads run on for a while after the signal.
+func suspend(child *os.Process) error {
+	if err := child.Signal(syscall.SIGSTOP); err != nil {
+		return err
+	}
+	_, err := syscall.Wait4(child.Pid, nil, syscall.WUNTRACED, nil)
+	return err
 }
 
 // Of agents in several clones that all ask for work at once, each gets an issue, and no two the same one.

@@ -33,6 +33,18 @@ func (a *app) configCommand() *cobra.Command {
 			}),
 		},
 		&cobra.Command{
+			Use:   "accept KEY",
+			Short: "Let a command that was set in another clone run in this one",
+			Args:  cobra.ExactArgs(1),
+			RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
+				s, err := project.Config().Accept(ctx, args[0])
+				if err != nil {
+					return err
+				}
+				return emit(a, s, func(p *page) { p.line("ACCEPTED %s = %s", s.Key, s.Value) })
+			}),
+		},
+		&cobra.Command{
 			Use:   "get KEY",
 			Short: "Print a setting",
 			Args:  cobra.ExactArgs(1),

@@ -75,6 +75,7 @@ func (a *app) teamJoinCommand() *cobra.Command {
 				if team.SetAside != "" {
 					p.line("This clone's earlier history is kept in %s", team.SetAside)
 				}
+				p.unaccepted(team.Unaccepted)
 			})
 		},
 	}
@@ -111,7 +112,17 @@ func (a *app) showTeam(ctx context.Context, project *coord.Project, _ []string) 
 				p.styledLine(faint, "  nobody is alive")
 			}
 		}
+		p.unaccepted(team.Unaccepted)
 	})
+}
+
+func (p *page) unaccepted(commands []coord.Setting) {
+	if len(commands) > 0 {
+		p.heading("These were set in another clone, and run here only after `td config accept KEY`:")
+	}
+	for _, command := range commands {
+		p.indented("  "+command.Key+" = ", command.Value)
+	}
 }
 
 func (a *app) teamLeaveCommand() *cobra.Command {

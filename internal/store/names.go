@@ -47,6 +47,7 @@ const (
 	BoardTable       = log.BoardTable
 	WorkSessionTable = log.WorkSessionTable
 	CheckTable       = log.CheckTable
+	PushedWorkTable  = log.PushedWorkTable
 )
 
 const (

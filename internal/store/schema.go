@@ -15,6 +15,7 @@ func (tx *Tx) schema() []table {
 		tx.Boards(),
 		tx.WorkSessions(),
 		tx.Checks(),
+		tx.PushedWork(),
 		tx.Attempts().table,
 	}
 }

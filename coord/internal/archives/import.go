@@ -18,7 +18,7 @@ import (
 
 // Find lists what there is to import in the places where other tools keep it.
 func Find(p *engine.Project) []api.Importable {
-	return importer.Find(p.Store.Dir, p.RootsFrom(session.MainWorktree), p.Getenv)
+	return importer.Find(p.Store.Dir, p.RootsFrom(p.WorktreeKey(session.MainWorktree)), p.Getenv)
 }
 
 // Import adds everything that a file has and the store lacks, in one transaction. It never changes the status of an

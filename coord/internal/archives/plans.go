@@ -32,7 +32,7 @@ func pathInProject(p *engine.Project, path string) string {
 	if place := p.Places([]string{absolute})[0]; place.Root != "" {
 		return place.File()
 	}
-	relative, err := filepath.Rel(p.RootOf(session.MainWorktree), absolute)
+	relative, err := filepath.Rel(p.RootOf(p.WorktreeKey(session.MainWorktree)), absolute)
 	if err != nil {
 		return filepath.Base(path)
 	}
@@ -58,7 +58,7 @@ func addWaits(t *engine.Txn, waits []importer.Wait) {
 func (s importTarget) EveryIssue() iter.Seq[*todo.Issue] { return s.t.Issues().Scan(true) }
 
 func (s importTarget) HasFile(path string) bool {
-	for _, worktree := range []session.Worktree{s.t.Project.CurrentWorktree(), session.MainWorktree} {
+	for _, worktree := range []session.Worktree{s.t.Project.CurrentWorktree(), s.t.Project.WorktreeKey(session.MainWorktree)} {
 		if _, err := os.Stat(filepath.Join(s.t.Project.RootOf(worktree), path)); err == nil {
 			return true
 		}

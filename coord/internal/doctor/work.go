@@ -71,7 +71,8 @@ func checkWorktrees(t *engine.Txn) []api.Finding {
 	}
 	for _, issue := range t.Issues().Unsettled() {
 		where := issue.Claim.Worktree
-		if issue.Status == todo.InProgress && where != "" && t.Project.RootOf(where) == "" {
+		vanished := where != "" && t.Project.RootOf(where) == "" && !t.Project.IsElsewhere(where)
+		if issue.Status == todo.InProgress && vanished {
 			f := check.notice("%s is in progress in the worktree %q, which is gone", issue.ID, where)
 			f = withHint(f, "see what it had done with td context %s, and carry on with td start %[1]s", issue.ID)
 			findings = append(findings, f)

@@ -18,6 +18,7 @@ type Layout struct {
 	// Configured is the value of the workspace.base setting.
 	Configured string
 
+	project     *Project
 	mode        LandMode
 	assumedTips map[string]string
 	// once keeps git from being asked for its default branch for each worktree.
@@ -34,7 +35,7 @@ func (t *Txn) Layout() *Layout {
 	}
 	return &Layout{
 		Repo: t.Project.Repo, Records: records, Configured: t.Setting(BaseKey),
-		mode: t.LandMode(), assumedTips: t.assumedTips,
+		project: t.Project, mode: t.LandMode(), assumedTips: t.assumedTips,
 	}
 }
 
@@ -70,7 +71,10 @@ func (b Base) Name() string {
 // BaseBranch names a worktree's base: the branch that its workspace names or, if there is no such
 // branch, the project's. It starts no process.
 func (l *Layout) BaseBranch(ctx context.Context, id session.Worktree) (string, error) {
-	if named := l.Records[id].Base; l.Repo.BranchExists(ctx, named) {
+	named := l.Records[id].Base
+	// Another clone's work lands where that clone meant it to, though this one may have no such branch.
+	namedElsewhere := named != "" && l.project.IsElsewhere(id)
+	if namedElsewhere || l.Repo.BranchExists(ctx, named) {
 		return named, nil
 	}
 	return l.projectBase(ctx)

@@ -66,7 +66,7 @@ func (l *Layout) Checkouts(ctx context.Context) ([]Checkout, error) {
 
 // CheckoutOf reads one worktree.
 func (l *Layout) CheckoutOf(ctx context.Context, w git.Worktree) (c Checkout, err error) {
-	c = Checkout{Worktree: w, Key: session.Worktree(w.ID)}
+	c = Checkout{Worktree: w, Key: l.project.WorktreeKey(session.Worktree(w.ID))}
 	c.Branch, err = l.Repo.Branch(ctx, w)
 	if err != nil {
 		return c, err
@@ -76,7 +76,7 @@ func (l *Layout) CheckoutOf(ctx context.Context, w git.Worktree) (c Checkout, er
 		return c, err
 	}
 	c.Name = cmp.Or(l.Records[c.Key].Name, filepath.Base(w.Root))
-	if c.Key == session.MainWorktree && c.Branch != "" {
+	if c.Key.IsMain() && c.Branch != "" {
 		c.Name = c.Branch
 	}
 	c.Base, err = l.Base(ctx, c.Key)
@@ -90,7 +90,7 @@ func FindCheckout(ctx context.Context, p *Project, ref string) (Checkout, error)
 	if err != nil {
 		return Checkout{}, err
 	}
-	key := session.Worktree(p.Repo.Here.ID)
+	key := p.WorktreeKey(session.Worktree(p.Repo.Here.ID))
 	notFound := fault.New(fault.NotFound, "no workspace or issue is called %q", text.Clip(ref, 60))
 	if ref != "" {
 		if checkout, ok := p.checkoutNamed(checkouts, ref); ok {
@@ -104,6 +104,9 @@ func FindCheckout(ctx context.Context, p *Project, ref string) (Checkout, error)
 			notFound = fault.New(fault.NotFound, "%s has no workspace", issue.ID)
 		}
 		key = WorktreeOf(&issue)
+		if p.IsElsewhere(key) {
+			notFound = fault.New(fault.NotFound, "the workspace of %s is %s", issue.ID, p.PlaceOf(key))
+		}
 	}
 	for _, checkout := range checkouts {
 		if checkout.Key == key {

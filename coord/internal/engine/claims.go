@@ -3,7 +3,6 @@ package engine
 import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/internal/text"
-	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -33,7 +32,7 @@ func (t *Txn) NoteWorkOn(issue *todo.Issue) error {
 // MoveClaimHere notes that an issue's code has moved with its holder to the caller's worktree. It does nothing
 // in the main worktree, which the holder may only be visiting, or if the issue has a workspace of its own.
 func (t *Txn) MoveClaimHere(issue *todo.Issue) {
-	if t.Me.Worktree != session.MainWorktree && t.Project.RootOf(issue.Workspace) == "" {
+	if !t.Me.Worktree.IsMain() && t.Project.RootOf(issue.Workspace) == "" {
 		issue.Claim.Worktree = t.Me.Worktree
 	}
 }

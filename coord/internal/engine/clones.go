@@ -1,13 +1,11 @@
 package engine
 
 import (
-	"strings"
+	"fmt"
 
+	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/session"
 )
-
-// In a team, a worktree's key starts with its clone's id, as in "1a2b3c:parser". Git allows no colon in a worktree's
-// name. The keys of the clone in which the history began have no id, as they had none while it was alone.
 
 // InTeam reports whether the clone shares its history with others. It uses no network.
 func (p *Project) InTeam() bool {
@@ -16,24 +14,42 @@ func (p *Project) InTeam() bool {
 }
 
 // WorktreeKey is the key of one of this clone's worktrees, given git's name for it or [session.MainWorktree].
-func (p *Project) WorktreeKey(name session.Worktree) session.Worktree {
-	if p.keyPrefix == "" {
-		return name
-	}
-	return session.Worktree(p.keyPrefix) + ":" + name
-}
-
-// SplitWorktree returns the clone's id in a key, which is empty for the founding clone, and the worktree's name there.
-func SplitWorktree(key session.Worktree) (clone string, name session.Worktree) {
-	clone, rest, hasClone := strings.Cut(string(key), ":")
-	if !hasClone {
-		return "", key
-	}
-	return clone, session.Worktree(rest)
-}
+func (p *Project) WorktreeKey(name session.Worktree) session.Worktree { return name.In(p.keyPrefix) }
 
 // IsElsewhere reports whether a worktree is another clone's. Then nothing on this disk says whether it still exists.
 func (p *Project) IsElsewhere(key session.Worktree) bool {
-	clone, _ := SplitWorktree(key)
+	clone, _ := key.Split()
 	return key != "" && clone != p.keyPrefix
+}
+
+// IsGone reports whether a worktree was this clone's, and git no longer lists it.
+func (p *Project) IsGone(key session.Worktree) bool {
+	_, listed := p.ListedWorktree(key)
+	return !listed && !p.IsElsewhere(key)
+}
+
+// ListedWorktree finds one of this clone's worktrees, even if its files are missing.
+func (p *Project) ListedWorktree(key session.Worktree) (git.Worktree, bool) {
+	if p.Repo == nil || p.IsElsewhere(key) {
+		return git.Worktree{}, false
+	}
+	_, name := key.Split()
+	return p.Repo.Worktree(string(name))
+}
+
+// PlaceOf says where a worktree is, for a message: its directory or, in another clone, its name there. It is empty if
+// the worktree is gone.
+func (p *Project) PlaceOf(key session.Worktree) string {
+	if !p.IsElsewhere(key) {
+		return p.RootOf(key)
+	}
+	clone, name := key.Split()
+	where := "clone " + clone
+	if clone == "" {
+		where = "the team's first clone"
+	}
+	if key.IsMain() {
+		return where
+	}
+	return fmt.Sprintf("%s (%s)", name, where)
 }

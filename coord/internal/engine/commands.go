@@ -20,7 +20,7 @@ func (t *Txn) TrustedCommand(key string) (string, error) {
 	if script != "" && !t.Project.Repo.Trusts(key, script) {
 		shown := text.Clip(text.Line(script), 200)
 		return "", fault.New(fault.Forbidden, "%s was not set in this clone, so it is not run: %s", key, shown).
-			WithHint("ask whoever runs this project to set it here, or to drop it with: td config unset %s", key)
+			WithHint("ask whoever runs this clone to read it, and allow it with: td config accept %s", key)
 	}
 	return script, nil
 }

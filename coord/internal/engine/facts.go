@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 	"errors"
+	"maps"
+	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
 )
@@ -45,6 +47,11 @@ func Fact[V any](t *Txn, key string, gather func(context.Context) (V, error)) (V
 }
 
 func newFacts() *facts { return &facts{values: map[string]any{}} }
+
+// forget drops the facts whose keys start in some way, so that they are gathered again.
+func (known *facts) forget(prefix string) {
+	maps.DeleteFunc(known.values, func(key string, _ any) bool { return strings.HasPrefix(key, prefix) })
+}
 
 // gatherFor repeats an attempt, each time with one more fact, until it lacks none.
 func (known *facts) gatherFor(ctx context.Context, attempt func() error) error {

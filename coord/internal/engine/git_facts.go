@@ -76,9 +76,17 @@ func (t *Txn) LandedAs(issue *todo.Issue) string {
 }
 
 // TipOf is where the branch that an issue was submitted from is now. Its commit is empty if the branch is gone.
-// For work that was submitted with HEAD detached, it is the head of that worktree.
+// For work that was submitted with HEAD detached, it is the head of that worktree. For another clone's branch,
+// it is what that clone last pushed.
 func (t *Txn) TipOf(issue *todo.Issue) (journal.Snapshot, error) {
 	branch := issue.Submission.Branch
+	if t.Project.IsElsewhere(issue.Submission.Worktree) {
+		pushed, _ := t.PushedWork().Get(issue.ID)
+		if pushed.Worktree != issue.Submission.Worktree {
+			pushed.Commit = issue.Submission.Commit
+		}
+		return journal.Snapshot{Branch: branch, Commit: pushed.Commit}, nil
+	}
 	if branch == "" || t.Project.Repo == nil {
 		return t.Head(issue.Submission.Worktree)
 	}

@@ -49,8 +49,8 @@ func (t *Txn) DescribeSession(id session.ID) string {
 		return string(id)
 	}
 	who := DescribeActor(s)
-	if root := t.Project.RootOf(s.Worktree); root != "" {
-		who += " in " + root
+	if place := t.Project.PlaceOf(s.Worktree); place != "" {
+		who += " in " + place
 	}
 	return fmt.Sprintf("%s (%s)", id, who)
 }

@@ -37,7 +37,10 @@ func (t *Txn) resolveSession() error {
 func (t *Txn) candidates() []session.Candidate {
 	var sessions []session.Session
 	if t.Caller.Forced != "" {
-		sessions = t.Sessions().Named(t.Caller.Forced)
+		// Two machines may each have an agent of this name. They hold their issues apart, though neither may approve
+		// the other's work.
+		isElsewhere := func(s session.Session) bool { return t.Project.IsElsewhere(s.Worktree) }
+		sessions = slices.DeleteFunc(t.Sessions().Named(t.Caller.Forced), isElsewhere)
 	} else {
 		sessions = t.Sessions().In(t.Caller.Worktree)
 	}

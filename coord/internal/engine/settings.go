@@ -63,10 +63,15 @@ func (t *Txn) Setting(key string) string {
 			t.settings[stored.Key] = stored.Value
 		}
 	}
-	if value, set := t.settings[key]; set {
-		return value
+	value, set := t.settings[key]
+	if !set {
+		value = DefaultOf(key)
 	}
-	return DefaultOf(key)
+	// No other clone would see a local landing.
+	if key == LandModeKey && value == string(LandLocally) && t.InTeam() {
+		return string(LandByPush)
+	}
+	return value
 }
 
 // Policy is the project's review policy.

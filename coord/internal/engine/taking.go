@@ -14,7 +14,7 @@ import (
 func (t *Txn) accessTo(issue *todo.Issue) todo.Access {
 	taker := todo.Taker{Session: t.Me}
 	if issue.Workspace != "" {
-		taker.WorkspaceExists = t.Project.RootOf(issue.Workspace) != ""
+		taker.WorkspaceExists = t.WorkspaceStands(issue)
 	}
 	if issue.Claim.Held() {
 		taker.Focus, _ = t.Focuses().Get(t.Me.ID)
@@ -100,8 +100,8 @@ func (t *Txn) requireTake(issue *todo.Issue, access todo.Access, move api.Move) 
 		return RequireReason(move, "--take")
 	}
 	if access.Reserved {
-		root := t.Project.RootOf(issue.Workspace)
-		return fault.New(fault.Conflict, "%s is kept for the workspace at %s", issue.ID, root).
+		place := t.Project.PlaceOf(issue.Workspace)
+		return fault.New(fault.Conflict, "%s is kept for the workspace at %s", issue.ID, place).
 			WithHint("start it there, or take other work with: td next --claim")
 	}
 	refusal := fault.New(fault.Conflict, "%s is held by %s", issue.ID, t.DescribeSession(issue.Claim.Session))
@@ -165,5 +165,8 @@ func (t *Txn) beginOrContinueClaim(issue *todo.Issue) error {
 		return err
 	}
 	issue.Claim = todo.Claim{Worktree: t.Me.Worktree, Phase: todo.Started, Commit: at.Commit, At: t.Now}
+	if t.Project.IsElsewhere(issue.Workspace) {
+		issue.Workspace = "" // the work goes on in this clone
+	}
 	return nil
 }

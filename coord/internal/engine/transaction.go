@@ -29,6 +29,8 @@ type Txn struct {
 
 	facts    *facts
 	warnings []string
+	// rehearsal marks an attempt at a team's write that only gathers facts.
+	rehearsal bool
 	tidings
 	// stale and settings remember answers for the length of the attempt.
 	stale    map[session.ID]bool
@@ -141,10 +143,12 @@ func transact[R any](
 // the last attempt, which is nil if the store could not be opened.
 func (p *Project) run(ctx context.Context, mode access, use func(*Txn) error) (last *Txn, err error) {
 	known := newFacts()
+	rehearsal := false
 	attemptIn := func(inStore func(context.Context, func(*store.Tx) error) error) error {
 		return known.gatherFor(ctx, func() error {
 			return inStore(ctx, func(tx *store.Tx) error {
 				last = &Txn{Tx: tx, Project: p, Now: p.Options.Now().UTC(), facts: known, stale: map[session.ID]bool{}}
+				last.rehearsal = rehearsal
 				err := use(last)
 				if err == nil && mode == writing {
 					last.updateLocksOfChangedIssues()
@@ -161,7 +165,9 @@ func (p *Project) run(ctx context.Context, mode access, use func(*Txn) error) (l
 	case p.InTeam():
 		// Each attempt at a write queues for a turn. A rehearsal on the replica gathers the facts first, so that
 		// one is nearly always enough. Whatever it concludes may be out of date, and is dropped.
+		rehearsal = true
 		_ = attemptIn(p.Store.ViewReplica)
+		rehearsal = false
 		last = nil
 		err = attemptIn(p.Store.Update)
 	default:

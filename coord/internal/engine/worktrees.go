@@ -21,15 +21,11 @@ func (p *Project) CurrentWorktree() session.Worktree {
 
 // PresentWorktree finds a worktree whose files are there.
 func (p *Project) PresentWorktree(id session.Worktree) (git.Worktree, bool) {
-	if p.Repo == nil || p.IsElsewhere(id) {
-		return git.Worktree{}, false
-	}
-	_, name := SplitWorktree(id)
-	w, ok := p.Repo.Worktree(string(name))
+	w, ok := p.ListedWorktree(id)
 	return w, ok && !w.Missing
 }
 
-// RootOf is where a worktree's files are, or "" if they are gone.
+// RootOf is where a worktree's files are, or "" if they are gone or in another clone.
 func (p *Project) RootOf(id session.Worktree) string {
 	if p.Repo == nil && id == session.MainWorktree {
 		return filepath.Dir(p.Store.Dir)

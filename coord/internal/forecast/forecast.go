@@ -25,6 +25,13 @@ func forecast(ctx context.Context, p *engine.Project, involving []session.Worktr
 	if err != nil {
 		return nil, err
 	}
+	if involving == nil {
+		pushed, err := pushedByOthers(ctx, p)
+		if err != nil {
+			return nil, err
+		}
+		checkouts = append(checkouts, pushed...)
+	}
 	checkouts = withBases(slices.DeleteFunc(checkouts, func(s engine.Checkout) bool { return s.Head == "" }))
 	wanted := func(i int) bool { return involving == nil || slices.Contains(involving, checkouts[i].Key) }
 	pairs := slices.DeleteFunc(pairUp(checkouts), func(pair git.Pair) bool { return !wanted(pair.A) && !wanted(pair.B) })

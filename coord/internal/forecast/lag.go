@@ -23,7 +23,7 @@ func Lag(t *engine.Txn, worktree session.Worktree) (workspace.Lag, error) {
 
 func lagOf(t *engine.Txn, worktree session.Worktree) (workspace.Lag, error) {
 	repo := t.Project.Repo
-	if repo == nil || worktree == t.Project.WorktreeKey(session.MainWorktree) {
+	if repo == nil || worktree.IsMain() {
 		return workspace.Lag{}, nil
 	}
 	at, err := t.Head(worktree)

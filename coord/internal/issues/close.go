@@ -13,7 +13,6 @@ import (
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
-	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -102,8 +101,13 @@ func refuseUnreviewed(t *engine.Txn, issue *todo.Issue, move api.Move) error {
 // requireUntouchedWorkspace refuses to call an issue done when its workspace holds
 // work that nobody claimed, which would then be neither reviewed nor landed.
 func requireUntouchedWorkspace(t *engine.Txn, issue *todo.Issue) error {
+	if t.Project.IsElsewhere(issue.Workspace) {
+		return fault.New(fault.ReviewRequired, "%s is done only when reviewed: its workspace %s may hold work",
+			issue.ID, t.Project.PlaceOf(issue.Workspace)).
+			WithHint("submit or close it there, or first: td workspace unlink %s", issue.ID)
+	}
 	root := t.Project.RootOf(issue.Workspace)
-	if root == "" || issue.Workspace == session.MainWorktree {
+	if root == "" || issue.Workspace.IsMain() {
 		return nil
 	}
 	at, err := t.Snapshot(issue.Workspace)

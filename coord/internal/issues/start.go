@@ -6,9 +6,9 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/finding"
+	"github.com/tandem/tandem/coord/internal/submissions"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
-	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -50,6 +50,9 @@ func StartOne(t *engine.Txn, issue *todo.Issue, req api.Start) (api.Result, erro
 	warnIfNotReady(t, issue)
 	if !repeated {
 		warnIfOnTopOfReview(t, issue)
+		if err := offerPushedWork(t, issue); err != nil {
+			return result, err
+		}
 	}
 	result = finding.WithRelated(t, result)
 	return result, warnOfMissingDependencies(t, issue)
@@ -75,6 +78,32 @@ func recordStart(t *engine.Txn, issue *todo.Issue, reason string, repeated bool)
 	return result, nil
 }
 
+// offerPushedWork fetches what another clone has done on an issue, and says how to take it in.
+func offerPushedWork(t *engine.Txn, issue *todo.Issue) error {
+	pushed, found := t.WorkFromElsewhere(issue.ID)
+	if !found {
+		return nil
+	}
+	failure, err := t.FetchWork(issue.ID, pushed.Worktree, pushed.Commit)
+	if err != nil {
+		return err
+	}
+	from := t.Project.PlaceOf(pushed.Worktree)
+	if failure != nil {
+		t.Warn("%s has work from %s, which could not be fetched: %s", issue.ID, from, failure)
+		return nil
+	}
+	head, err := t.Head(issue.Claim.Worktree)
+	if err != nil || head.Commit == "" {
+		return err
+	}
+	has, err := submissions.IsAncestor(t, pushed.Commit, head.Commit)
+	if err == nil && !has {
+		t.Warn("%s has work from %s; take it in with: git merge %s", issue.ID, from, pushed.Commit)
+	}
+	return err
+}
+
 func warnIfNotReady(t *engine.Txn, issue *todo.Issue) {
 	unmet := t.UnmetDependencies(issue)
 	if len(unmet) > 0 {
@@ -89,7 +118,7 @@ func warnIfNotReady(t *engine.Txn, issue *todo.Issue) {
 // rework, its new commits come after this issue's, and it cannot land without them.
 func warnIfOnTopOfReview(t *engine.Txn, issue *todo.Issue) {
 	worktree := issue.Claim.Worktree
-	if worktree == t.Project.WorktreeKey(session.MainWorktree) {
+	if worktree.IsMain() {
 		return
 	}
 	for _, other := range t.LoadIssues(t.Issues().HeldBy(t.Me.ID)) {

@@ -26,7 +26,10 @@ func codeSinceHandoff(t *engine.Txn, pack journal.Pack) (journal.CodeChanges, er
 	where := cmp.Or(issue.Claim.Worktree, issue.Workspace, author.Worktree, t.Me.Worktree)
 	worktree, present := t.Project.PresentWorktree(where)
 	if !present {
-		if t.Project.Repo != nil && where != t.Me.Worktree {
+		if t.Project.IsElsewhere(where) {
+			t.Warn("the work on %s is in %s; carry on from what it has pushed with: td workspace new --issue %s",
+				issue.ID, t.Project.PlaceOf(where), issue.ID)
+		} else if t.Project.Repo != nil && where != t.Me.Worktree {
 			t.Warn("the worktree of %s is gone; its last handoff names the branch and commit", issue.ID)
 		}
 		return journal.CodeChanges{}, nil

@@ -10,6 +10,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/finding"
 	"github.com/tandem/tandem/coord/internal/issues"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )
@@ -49,6 +50,11 @@ func RecordHandoff(
 		issue.Claim.Phase = todo.HandedOff
 		issue.Claim.Worktree = t.Me.Worktree
 	}
+	if mine {
+		if err := shareCommitted(t, issue, entry.Git); err != nil {
+			return entry, err
+		}
+	}
 	if !mine && issue.Claim.Held() {
 		t.Warn("%s is held by %s, not by you", issue.ID, t.DescribeSession(issue.Claim.Session))
 	}
@@ -58,6 +64,28 @@ func RecordHandoff(
 		_, err = issues.UnstartOne(t, issue, api.Move{})
 	}
 	return entry, err
+}
+
+// shareCommitted pushes the holder's commits, so that another machine can carry on. If that fails, the handoff's words
+// are still worth having.
+func shareCommitted(t *engine.Txn, issue *todo.Issue, at journal.Snapshot) error {
+	if !t.InTeam() || issue.Claim.Worktree != t.Me.Worktree {
+		return nil
+	}
+	if len(at.Dirty) > 0 {
+		t.Warn("other clones get only what is committed, and not: %s", lists.JoinFirst(5, at.Dirty, ", "))
+	}
+	// In the main worktree, commits from before the issue was started are somebody's own, and not to be pushed.
+	nothingYet := t.Me.Worktree.IsMain() && at.Commit == issue.Claim.Commit
+	hasCommits, err := t.BaseLacks(t.Me.Worktree, at.Commit)
+	if err != nil || !hasCommits || nothingYet {
+		return err
+	}
+	failure, err := t.ShareWork(issue.ID, t.Me.Worktree, at)
+	if failure != nil {
+		t.Warn("the commits of %s are not pushed, so no other clone can carry them on: %s", issue.ID, failure)
+	}
+	return err
 }
 
 // handoffEntry puts together what the caller says and what git says of the caller's worktree.

@@ -23,6 +23,9 @@ func (turn *landingTurn) finish(ctx context.Context, landings ...api.Landing) []
 			turn.p.Notify(fmt.Sprintf("the local %s stays behind its upstream until you git pull: %s", landing.Base, err))
 		}
 	}
+	if len(seen) > 0 {
+		stopSharing(ctx, turn.p)
+	}
 	return turn.tidy(ctx, landings...)
 }
 
@@ -53,10 +56,8 @@ func (turn *landingTurn) checkoutOf(ctx context.Context, id todo.ID) (engine.Che
 	if err != nil {
 		return engine.Checkout{}, err
 	}
-	key := engine.WorktreeOf(&issue)
-	_, name := engine.SplitWorktree(key)
-	w, found := turn.p.Repo.Worktree(string(name))
-	if !found || turn.p.IsElsewhere(key) {
+	w, found := turn.p.ListedWorktree(engine.WorktreeOf(&issue))
+	if !found {
 		return engine.Checkout{}, nil
 	}
 	return layout.CheckoutOf(ctx, w)

@@ -58,6 +58,15 @@ func presentRecord(t *engine.Txn, issue *todo.Issue) landing.Record {
 func planLanding(t *engine.Txn, issue todo.Issue) (landingJob, error) {
 	job := landingJob{issue: issue, mode: t.LandMode()}
 	commit := issue.Submission.Commit
+	notFetched, err := t.FetchWork(issue.ID, issue.Submission.Worktree, commit, issue.Submission.Since)
+	if err != nil {
+		return job, err
+	}
+	if notFetched != nil {
+		job.refusal = notFetched
+		job.base, err = submissions.BaseOf(t, issue.Submission.Worktree)
+		return job, err
+	}
 	exists, err := engine.Fact(t, "exists "+commit, func(ctx context.Context) (bool, error) {
 		return t.Project.Repo.HasCommit(ctx, commit)
 	})

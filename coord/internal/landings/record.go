@@ -115,7 +115,8 @@ func noteSquash(t *engine.Txn, issue *todo.Issue, baseBranch string) error {
 	}
 	worktrees := []session.Worktree{issue.Submission.Worktree}
 	for _, record := range t.Workspaces().All() {
-		if record.Base == baseBranch && slices.Contains(branches, record.Branch) {
+		hasCommit := slices.Contains(branches, record.Branch) && !t.Project.IsElsewhere(record.Worktree)
+		if record.Base == baseBranch && hasCommit {
 			worktrees = append(worktrees, record.Worktree)
 		}
 	}
@@ -129,10 +130,10 @@ func noteSquash(t *engine.Txn, issue *todo.Issue, baseBranch string) error {
 
 // setSquashed records on a worktree the latest of its commits that its base has by a squash.
 func setSquashed(t *engine.Txn, id session.Worktree, commit string) error {
-	if _, exists := t.Project.Repo.Worktree(string(id)); !exists {
+	record, known := t.Workspaces().Get(id)
+	if t.Project.IsGone(id) || (!known && t.Project.IsElsewhere(id)) {
 		return nil
 	}
-	record, known := t.Workspaces().Get(id)
 	if !known {
 		record.Worktree, record.CreatedAt = id, t.Now
 	}

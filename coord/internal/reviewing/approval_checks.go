@@ -36,6 +36,9 @@ func checkSubmission(t *engine.Txn, issue *todo.Issue) (changed []string, err er
 	if !hasCommit(t, issue) {
 		return nil, nil
 	}
+	if err := t.RequireSubmitted(issue); err != nil {
+		return nil, err
+	}
 	if err := submissions.RequireNoOwnCommits(t, issue); err != nil {
 		return nil, err
 	}
@@ -55,7 +58,9 @@ func checkSubmission(t *engine.Txn, issue *todo.Issue) (changed []string, err er
 
 // hasCommit reports whether an issue was submitted at a commit that git can be asked about.
 func hasCommit(t *engine.Txn, issue *todo.Issue) bool {
-	return t.Project.Repo != nil && issue.Submission.Commit != ""
+	submitted := issue.Submission
+	neverPushed := submitted.Empty() && t.Project.IsElsewhere(submitted.Worktree)
+	return t.Project.Repo != nil && submitted.Commit != "" && !neverPushed
 }
 
 // refuseIfStale refuses a submission whose branch has changed since, and names the way out.

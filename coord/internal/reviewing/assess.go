@@ -69,7 +69,16 @@ func AssessOne(t *engine.Txn, issue *todo.Issue) (api.Assessment, error) {
 	if !hasCommit(t, issue) {
 		return a, nil
 	}
-	err := assessChanges(t, issue, &a)
+	submitted := issue.Submission
+	failure, err := t.FetchWork(issue.ID, submitted.Worktree, submitted.Commit, submitted.Since)
+	if err != nil {
+		return a, err
+	}
+	if failure != nil {
+		a.Unknown = failure.Error()
+		return a, nil
+	}
+	err = assessChanges(t, issue, &a)
 	if err == nil {
 		err = assessMerge(t, issue, &a)
 	}

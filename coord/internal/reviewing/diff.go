@@ -1,6 +1,7 @@
 package reviewing
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -32,6 +33,9 @@ func Diff(ctx context.Context, p *engine.Project, req api.DiffRequest, paths ...
 	if subject.rejected != "" {
 		diff.From = subject.rejected
 	}
+	if subject.neverPushed {
+		return diff, nil
+	}
 	found, err := subject.readPaths(ctx, p, paths)
 	for _, file := range found.Files {
 		diff.Files = append(diff.Files, api.FileDiff(file))
@@ -47,6 +51,8 @@ type diffSubject struct {
 	issue todo.Issue
 	// rejected is the commit that was last rejected, if only the changes since then are wanted.
 	rejected string
+	// neverPushed marks another clone's submission of no commits, whose commit this clone may lack.
+	neverPushed bool
 }
 
 // readPaths takes the paths from the caller's directory or, if that finds nothing, from the root, as a diff has them.
@@ -90,7 +96,16 @@ func findDiffSubject(t *engine.Txn, req api.DiffRequest) (diffSubject, error) {
 			t.Warn("%s has never been rejected, so this is all of it", issue.ID)
 		}
 	}
-	return subject, t.Project.RequireGit()
+	if err := t.Project.RequireGit(); err != nil {
+		return subject, err
+	}
+	subject.neverPushed = !hasCommit(t, &issue)
+	if subject.neverPushed {
+		return subject, nil
+	}
+	submitted := issue.Submission
+	failure, err := t.FetchWork(issue.ID, submitted.Worktree, submitted.Commit, submitted.Since, subject.rejected)
+	return subject, cmp.Or(err, failure)
 }
 
 func lastRejected(timeline []journal.Entry) (commit string) {

@@ -1,6 +1,7 @@
 package reviewing
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/tandem/tandem/coord/api"
@@ -31,6 +32,9 @@ func SubmitOne(t *engine.Txn, issue *todo.Issue, req api.Submit) (api.Result, er
 	if err := issue.Allows(todo.Submit); err != nil {
 		return api.Result{}, err
 	}
+	if err := requireCodeHere(t, issue); err != nil {
+		return api.Result{}, err
+	}
 	wasHolder := t.Holds(issue)
 	if err := takeToSubmit(t, issue, req); err != nil {
 		return api.Result{}, err
@@ -47,7 +51,8 @@ func SubmitOne(t *engine.Txn, issue *todo.Issue, req api.Submit) (api.Result, er
 	issue.Minor = issue.Minor || req.Minor
 	if issue.Status == todo.InReview && issue.Submission.Commit == head.Commit {
 		t.Issues().Put(*issue)
-		return withSubmission(t, t.ReportRepeat(api.ReviewRequested, issue)), nil
+		// Work that was submitted before there was a team has yet to be pushed.
+		return withSubmission(t, t.ReportRepeat(api.ReviewRequested, issue)), share(t, issue.ID, issue.Submission)
 	}
 	since, err := submissions.RecordSubmission(t, issue, head.Commit)
 	if err != nil {
@@ -56,11 +61,50 @@ func SubmitOne(t *engine.Txn, issue *todo.Issue, req api.Submit) (api.Result, er
 	submission := review.Submission{
 		Commit: head.Commit, Since: since, Branch: head.Branch, Worktree: worktree, At: t.Now,
 	}
+	if err := share(t, issue.ID, submission); err != nil {
+		return api.Result{}, err
+	}
 	first := issue.Submission.At.IsZero()
 	issue.Submit(submission, t.Me.ID)
 	warnIfLittleToReview(t, issue, first)
 	t.RecordEntry(journal.Entry{Issue: issue.ID, Type: journal.Submitted, Text: req.Reason, Git: head})
 	return withSubmission(t, t.SaveAndReport(api.ReviewRequested, issue)), nil
+}
+
+// requireCodeHere refuses to submit work that is in another clone, since whatever is here would be submitted instead.
+func requireCodeHere(t *engine.Txn, issue *todo.Issue) error {
+	worktree := cmp.Or(issue.Claim.Worktree, issue.Workspace)
+	if !t.Project.IsElsewhere(worktree) {
+		return nil
+	}
+	return fault.New(fault.Conflict, "the work on %s is in %s", issue.ID, t.Project.PlaceOf(worktree)).
+		WithHint("submit it there, or carry it on here with: td workspace new --issue %s", issue.ID)
+}
+
+// share pushes a submission for the team's other clones, before it is recorded.
+func share(t *engine.Txn, id todo.ID, submission review.Submission) error {
+	if !t.InTeam() || submission.Empty() {
+		return nil
+	}
+	var others []string
+	if submission.Since != "" {
+		// A diff that starts from several commits starts from a merge of them, which is in nobody's history.
+		inHistory, err := submissions.IsAncestor(t, submission.Since, submission.Commit)
+		if err != nil {
+			return err
+		}
+		if !inHistory {
+			others = append(others, submission.Since)
+		}
+	}
+	at := journal.Snapshot{Branch: submission.Branch, Commit: submission.Commit}
+	failure, err := t.ShareWork(id, submission.Worktree, at, others...)
+	if failure != nil {
+		why := fault.From(failure)
+		return fault.New(why.Code, "%s is not submitted, since it could not be pushed for its reviewer: %w", id, failure).
+			WithHint("%s", why.Hint)
+	}
+	return err
 }
 
 // takeToSubmit makes the caller the issue's holder, and so one of its implementers.
@@ -88,7 +132,7 @@ func locateCode(t *engine.Txn, issue *todo.Issue, wasHolder bool) {
 	}
 	// An issue that was worked on in a workspace is linked to it from here on.
 	worktree := issue.Claim.Worktree
-	isWorkspace := worktree != session.MainWorktree && t.Workspaces().Has(worktree)
+	isWorkspace := !worktree.IsMain() && t.Workspaces().Has(worktree)
 	if isWorkspace && t.Project.RootOf(worktree) != "" {
 		issue.Workspace = worktree
 	}

@@ -27,6 +27,9 @@ func acceptCommand(t *engine.Txn, key, value string) (string, error) {
 	if unchanged {
 		return command, nil
 	}
+	if command == t.Setting(key) && t.InTeam() {
+		return command, requirePersonToAccept(t, key)
+	}
 	return command, refuseImplementer(t, key)
 }
 

@@ -18,6 +18,10 @@ func acceptLandMode(t *engine.Txn, value string) (string, error) {
 		return "", fault.New(fault.InvalidInput, "%s cannot be %q", engine.LandModeKey, text.Clip(value, 40)).
 			WithHint("use one of: %s", text.Join(known, ", "))
 	}
+	if t.InTeam() && !mode.Remote() {
+		return "", fault.New(fault.InvalidInput, "a team lands on its remote, so %s cannot be %s", engine.LandModeKey, mode).
+			WithHint("use %s or %s", engine.LandByPush, engine.LandByPullRequest)
+	}
 	if mode.Remote() {
 		if err := t.Project.RequireGit(); err != nil {
 			return "", err

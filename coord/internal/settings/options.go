@@ -80,9 +80,7 @@ func acceptPolicy(t *engine.Txn, value string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// A script with no TD_SESSION_ID is taken for the owner's own, such as one that
-	// sets up the project. Under the human policy that is not enough.
-	ownersScript := t.Me.Actor.Kind == session.Script && t.Me.Forced == "" && t.Policy() != review.Human
+	ownersScript := isOwnersScript(t) && t.Policy() != review.Human
 	person := t.Me.Actor.Kind == session.Terminal || ownersScript
 	if policy.Looser(t.Policy()) && !person {
 		return "", fault.New(fault.Forbidden, "only a person may loosen the review policy from %s", t.Policy()).

@@ -56,6 +56,9 @@ func branches(t *engine.Txn, s *Survey, work submittedWork) (landing.Branch, []l
 	if err != nil {
 		return mine, nil, err
 	}
+	if err := addPushedHeads(t, states, rivals); err != nil {
+		return mine, nil, err
+	}
 	tips := landing.SetOf(tip)
 	for _, state := range states {
 		tips[state.head] = true
@@ -76,6 +79,27 @@ func branches(t *engine.Txn, s *Survey, work submittedWork) (landing.Branch, []l
 		others = append(others, other)
 	}
 	return mine, others, nil
+}
+
+// addPushedHeads takes each worktree of another clone to be at the commit that it last pushed. One that this clone has
+// not fetched is left out, since then nothing here builds on it.
+func addPushedHeads(t *engine.Txn, states map[session.Worktree]worktreeState, rivals []todo.Issue) error {
+	for _, rival := range rivals {
+		pushed, found := t.WorkFromElsewhere(rival.ID)
+		if !found || pushed.Worktree != engine.WorktreeOf(&rival) {
+			continue
+		}
+		fetched, err := engine.Fact(t, "has pushed "+pushed.Commit, func(ctx context.Context) (bool, error) {
+			return t.Project.Repo.HasCommit(ctx, pushed.Commit)
+		})
+		if err != nil {
+			return err
+		}
+		if fetched {
+			states[pushed.Worktree] = worktreeState{head: pushed.Commit}
+		}
+	}
+	return nil
 }
 
 // issuesUnderWay lists the other unfinished issues that a commit may have been made for.
@@ -116,7 +140,7 @@ func worktreeStates(t *engine.Txn, ids []session.Worktree) (map[session.Worktree
 	return engine.Fact(t, key, func(ctx context.Context) (map[session.Worktree]worktreeState, error) {
 		states := map[session.Worktree]worktreeState{}
 		for _, id := range ids {
-			w, found := t.Project.Repo.Worktree(string(id))
+			w, found := t.Project.ListedWorktree(id)
 			if !found {
 				continue
 			}
@@ -124,7 +148,7 @@ func worktreeStates(t *engine.Txn, ids []session.Worktree) (map[session.Worktree
 			head, _ := t.Project.Repo.Head(ctx, w)
 			state := worktreeState{head: head}
 			// People commit in the main worktree too, so a commit made there need not be an issue's.
-			if id != session.MainWorktree {
+			if !id.IsMain() {
 				state.made = landing.SetOf(t.Project.Repo.MadeIn(w)...)
 			}
 			states[id] = state

@@ -1,6 +1,7 @@
 package submissions
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -31,6 +32,10 @@ func StaleAt(t *engine.Txn, issue *todo.Issue, tip string) (stale bool, err erro
 	if !submitted.Stale(branch) {
 		return false, nil
 	}
+	failure, err := t.FetchWork(issue.ID, submitted.Worktree, tip)
+	if failure != nil || err != nil {
+		return false, cmp.Or(err, failure)
+	}
 	branch.GrewForNextIssue, err = grewForNextIssue(t, issue, tip)
 	if err != nil || !submitted.Stale(branch) {
 		return false, err
@@ -58,7 +63,7 @@ func grewForNextIssue(t *engine.Txn, issue *todo.Issue, tip string) (bool, error
 		if !follows {
 			continue
 		}
-		grown, err := isAncestor(t, from, tip)
+		grown, err := IsAncestor(t, from, tip)
 		if grown || err != nil {
 			return grown, err
 		}
@@ -103,7 +108,8 @@ func rebasedWithItsStack(t *engine.Txn, issue *todo.Issue, tip string) (bool, er
 	})
 }
 
-func isAncestor(t *engine.Txn, commit, tip string) (bool, error) {
+// IsAncestor reports whether a commit is in the history of a tip.
+func IsAncestor(t *engine.Txn, commit, tip string) (bool, error) {
 	return engine.Fact(t, "grown "+commit+tip, func(ctx context.Context) (bool, error) {
 		return t.Project.Repo.IsAncestor(ctx, commit, tip)
 	})

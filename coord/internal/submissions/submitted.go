@@ -216,5 +216,5 @@ func IsRejection(e journal.Entry) bool {
 // Lands reports whether an issue's code has to be merged before others have it.
 // Work in the main checkout is where everyone looks already, unless work lands on a remote.
 func Lands(t *engine.Txn, issue *todo.Issue, from session.Worktree) bool {
-	return issue.Workspace != "" || from != session.MainWorktree || t.LandMode().Remote()
+	return issue.Workspace != "" || !from.IsMain() || t.LandMode().Remote()
 }

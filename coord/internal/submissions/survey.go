@@ -1,6 +1,7 @@
 package submissions
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -37,6 +38,10 @@ func TakeSurvey(t *engine.Txn, issue *todo.Issue, worktree session.Worktree, com
 	s := &Survey{Facts: landing.Facts{
 		Issue: issue.ID, Commit: commit, Owners: map[string]todo.ID{}, Issues: map[todo.ID]landing.Issue{},
 	}}
+	failure, err := t.FetchWork(issue.ID, worktree, commit)
+	if failure != nil || err != nil {
+		return nil, cmp.Or(err, failure)
+	}
 	if err := findGraph(t, s, worktree); err != nil {
 		return nil, err
 	}

@@ -19,6 +19,11 @@ func findUnpushed(t *engine.Txn, s *Survey, issue *todo.Issue, worktree session.
 	if !s.Base.Remote || len(s.Graph) == 0 || s.Base.Local == s.Base.Tip {
 		return nil
 	}
+	if t.Project.IsElsewhere(worktree) {
+		// The work was made on another clone's base. What it took from there is in no approved diff, and the rule
+		// refuses it for that.
+		return nil
+	}
 	head, err := t.Head(worktree)
 	if err != nil {
 		return err
@@ -92,6 +97,9 @@ func HasYetToLand(t *engine.Txn, issue *todo.Issue) (bool, error) {
 		if base.Upstream.Tip == "" {
 			return !submitted.Empty(), nil // until the first fetch, nothing shows that the remote has it
 		}
+	}
+	if err := t.RequireSubmitted(issue); err != nil {
+		return false, err
 	}
 	return t.BaseLacks(submitted.Worktree, submitted.Commit)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/settings"
 	"github.com/tandem/tandem/internal/lists"
 )
 
@@ -23,6 +24,7 @@ func Status(ctx context.Context, p *engine.Project) (api.Team, error) {
 		team := api.Team{
 			Member: true, Database: status.Address, Project: membership.Project, Clone: membership.Clone,
 			Records: t.Seq(), RoundTripMS: float64(status.RoundTrip.Microseconds()) / 1000,
+			Unaccepted: settings.Unaccepted(t),
 		}
 		alive := aliveByClone(t, membership.Clone)
 		for _, clone := range status.Clones {

@@ -102,7 +102,7 @@ func rescueSubmodules(ctx context.Context, p *engine.Project, s engine.Checkout,
 // rebaseWorkspaces gives a new base to the workspaces that were to land on a branch which is going.
 func rebaseWorkspaces(t *engine.Txn, oldBase, newBase string) {
 	for _, record := range t.Workspaces().All() {
-		if record.Base == oldBase {
+		if record.Base == oldBase && !t.Project.IsElsewhere(record.Worktree) {
 			record.Base = newBase
 			t.Workspaces().Put(record.Worktree, record)
 		}

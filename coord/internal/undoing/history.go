@@ -149,7 +149,8 @@ func pastCommandOf(record store.Record) pastCommand {
 	var changedIssues []todo.ID
 	var previous todo.ID
 	for _, c := range record.Changes {
-		bookkeeping := c.Table == store.SessionTable || c.Table == store.FocusTable || c.Table == store.CheckTable
+		bookkeeping := c.Table == store.SessionTable || c.Table == store.FocusTable ||
+			c.Table == store.CheckTable || c.Table == store.PushedWorkTable
 		if bookkeeping || record.Command == sessionCommand {
 			continue
 		}

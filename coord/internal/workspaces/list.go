@@ -50,7 +50,7 @@ func workspaceInfo(
 ) api.WorkspaceInfo {
 	info := api.WorkspaceInfo{
 		Name: s.Name, Path: s.Root, Branch: s.Branch, Base: s.Base.Branch,
-		Main: s.Key == session.MainWorktree, Current: s.ID == t.Project.Repo.Here.ID, Missing: s.Missing,
+		Main: s.Key.IsMain(), Current: s.ID == t.Project.Repo.Here.ID, Missing: s.Missing,
 		Dirty: []string{}, Issues: engine.IssuesIn(s.Key, unsettled), Sessions: []api.SessionInfo{}, Locks: []api.LockInfo{},
 	}
 	for _, other := range running {

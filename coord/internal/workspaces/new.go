@@ -9,6 +9,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/commithook"
 	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/issues"
 	"github.com/tandem/tandem/coord/internal/landings"
 	"github.com/tandem/tandem/coord/internal/planning"
 	"github.com/tandem/tandem/coord/internal/teardown"
@@ -89,6 +90,10 @@ func planAndAdd(ctx context.Context, p *engine.Project, req api.NewWorkspace) (n
 	return made, err
 }
 
+func (w *newWorkspace) key(p *engine.Project) session.Worktree {
+	return p.WorktreeKey(session.Worktree(w.worktree.ID))
+}
+
 func (w *newWorkspace) describe(record workspace.Workspace, path string) {
 	w.result.Name = record.Name
 	w.result.Branch = record.Branch
@@ -113,7 +118,7 @@ func (w *newWorkspace) add(ctx context.Context, p *engine.Project, req api.NewWo
 	if err != nil {
 		return err
 	}
-	record := workspace.Workspace{Worktree: session.Worktree(w.worktree.ID), Name: name, Branch: name, Base: base}
+	record := workspace.Workspace{Worktree: w.key(p), Name: name, Branch: name, Base: base}
 	record.StackedOn = w.plan.stackedOn
 	w.describe(record, w.worktree.Root)
 	_, err = engine.Write(ctx, p, "workspace new", func(t *engine.Txn) (struct{}, error) {
@@ -138,6 +143,9 @@ func recordWorkspace(t *engine.Txn, record workspace.Workspace, id todo.ID, chos
 	issue, err := t.FindIssue(string(id))
 	if err == nil {
 		err = mayReserveFor(t, &issue, record.Worktree)
+	}
+	if err == nil && chosenByTD && leftInAnotherClone(t, &issue) {
+		_, err = issues.UnstartOne(t, &issue, api.Move{})
 	}
 	taken := err != nil || issue.Status != todo.Open
 	if chosenByTD && taken {
@@ -180,7 +188,7 @@ func (w *newWorkspace) undo(ctx context.Context, p *engine.Project) error {
 			issue.Claim = before
 			t.Issues().Put(issue)
 		}
-		teardown.ForgetWorkspace(t, session.Worktree(w.worktree.ID))
+		teardown.ForgetWorkspace(t, w.key(p))
 		return struct{}{}, nil
 	})
 	return errors.Join(err, p.Repo.DiscardWorktree(ctx, w.worktree, w.result.Branch))

@@ -29,6 +29,8 @@ type workspacePlan struct {
 	setup string
 	// stackedOn is the workspace whose branch was given as the base, if that is for an issue.
 	stackedOn session.Worktree
+	// carriedOn is the commit that another clone last pushed for the issue, if the workspace is to start from that.
+	carriedOn string
 	// existing is the workspace that an earlier, identical request made.
 	existing workspace.Workspace
 }
@@ -49,7 +51,8 @@ func planFor(t *engine.Txn, req api.NewWorkspace) (plan workspacePlan, err error
 			plan.existing = record
 			return plan, nil
 		}
-		if req.Base != "" && record.Branch == req.Base && hasIssue(t, id) {
+		isTheBase := req.Base != "" && record.Branch == req.Base && !t.Project.IsElsewhere(id)
+		if isTheBase && hasIssue(t, id) {
 			plan.stackedOn = id
 		}
 	}
@@ -58,7 +61,27 @@ func planFor(t *engine.Txn, req api.NewWorkspace) (plan workspacePlan, err error
 		return plan, err
 	}
 	plan.needs = landedDependencies(t, &plan.issue)
-	return plan, mayReserveFor(t, &plan.issue, "")
+	if err := mayReserveFor(t, &plan.issue, ""); err != nil {
+		return plan, err
+	}
+	if req.Base == "" {
+		plan.carriedOn, err = workToCarryOn(t, plan.issue.ID)
+	}
+	return plan, err
+}
+
+// workToCarryOn fetches the commit that another clone last pushed for an issue. It is empty if there is none.
+func workToCarryOn(t *engine.Txn, id todo.ID) (string, error) {
+	pushed, found := t.WorkFromElsewhere(id)
+	if !found {
+		return "", nil
+	}
+	failure, err := t.FetchWork(id, pushed.Worktree, pushed.Commit)
+	if failure != nil {
+		return "", fault.From(failure).WithHint("try again, or start afresh by naming a branch with --base")
+	}
+	t.Warn("starting from commit %.7s, which %s pushed for %s", pushed.Commit, t.Project.PlaceOf(pushed.Worktree), id)
+	return pushed.Commit, err
 }
 
 // repeats reports whether a request asks for a workspace that td has made already.
@@ -83,7 +106,7 @@ func hasIssue(t *engine.Txn, id session.Worktree) bool {
 // With orLeft, it may also be one that a dead agent left in a workspace.
 func nextUnreserved(t *engine.Txn, orLeft bool) (todo.Issue, error) {
 	unsettled := t.Issues().Unsettled()
-	reserved := func(issue *todo.Issue) bool { return t.Project.RootOf(issue.Workspace) != "" }
+	reserved := t.WorkspaceStands
 	var comingLocks []workspace.Lock
 	for _, issue := range unsettled {
 		if issue.Status == todo.Open && reserved(&issue) {
@@ -100,7 +123,8 @@ func nextUnreserved(t *engine.Txn, orLeft bool) (todo.Issue, error) {
 			issue.Workspace = issue.Claim.Worktree
 			return *issue, nil
 		}
-		free := issue.Status == todo.Open && planning.Available(t, issue) && !reserved(issue)
+		unheld := issue.Status == todo.Open || leftInAnotherClone(t, issue)
+		free := unheld && planning.Available(t, issue) && !reserved(issue)
 		if free && !slices.ContainsFunc(t.TouchLocks(issue, ""), clashes) {
 			return *issue, nil
 		}
@@ -124,6 +148,10 @@ func startingPoint(
 	}
 	if asked != "" {
 		return asked, base, nil
+	}
+	if plan.carriedOn != "" {
+		pushedFrom := plan.layout.Records[engine.WorktreeOf(&plan.issue)]
+		return plan.carriedOn, cmp.Or(pushedFrom.Base, base), nil
 	}
 	if !p.Repo.BranchExists(ctx, base) {
 		return "", "", fault.New(fault.Git,

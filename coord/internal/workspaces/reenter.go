@@ -23,6 +23,13 @@ func leftInWorkspace(t *engine.Txn, issue *todo.Issue) bool {
 	return madeByTandem && t.Project.RootOf(where) != "" && !slices.ContainsFunc(t.Sessions().In(where), liveAgent)
 }
 
+// leftInAnotherClone reports whether an issue's agent is gone, and was in another clone. Its work goes on in a new
+// workspace, from whatever it had pushed.
+func leftInAnotherClone(t *engine.Txn, issue *todo.Issue) bool {
+	inProgressThere := issue.Status == todo.InProgress && t.Project.IsElsewhere(issue.Claim.Worktree)
+	return inProgressThere && !t.Alive(issue.Claim.Session)
+}
+
 // reserveAgain frees an issue from the agent that left it, and keeps it for whoever next works in its workspace. That
 // is how a new workspace's issue stands, so a second caller passes over it and does not start an agent there too.
 func reserveAgain(ctx context.Context, p *engine.Project, id todo.ID) error {

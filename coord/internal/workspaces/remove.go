@@ -8,7 +8,6 @@ import (
 	"github.com/tandem/tandem/coord/internal/landings"
 	"github.com/tandem/tandem/coord/internal/teardown"
 	"github.com/tandem/tandem/internal/rules/removal"
-	"github.com/tandem/tandem/session"
 )
 
 // Remove removes the workspace that ref names. Work that was merged by other means
@@ -47,7 +46,7 @@ func Prune(ctx context.Context, p *engine.Project, dryRun bool) ([]api.Removal, 
 	removals := []api.Removal{}
 	for _, s := range checkouts {
 		managed := l.Records[s.Key].Name != "" && s.HasOwnBranch()
-		if s.Key != session.MainWorktree && (s.Missing || managed) {
+		if !s.Key.IsMain() && (s.Missing || managed) {
 			removals = append(removals, teardown.Retire(ctx, p, s, dryRun))
 		}
 	}
@@ -56,7 +55,7 @@ func Prune(ctx context.Context, p *engine.Project, dryRun bool) ([]api.Removal, 
 	}
 	return engine.Write(ctx, p, "workspace prune", func(t *engine.Txn) ([]api.Removal, error) {
 		for _, record := range t.Workspaces().All() {
-			if _, ok := p.Repo.Worktree(string(record.Worktree)); !ok {
+			if p.IsGone(record.Worktree) {
 				teardown.ForgetWorkspace(t, record.Worktree)
 			}
 		}

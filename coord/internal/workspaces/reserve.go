@@ -48,13 +48,14 @@ func Link(ctx context.Context, p *engine.Project, issueRef, workspaceRef string)
 func mayReserveFor(t *engine.Txn, issue *todo.Issue, id session.Worktree) error {
 	submitted := issue.Status == todo.InReview || issue.Status == todo.Closed
 	pendingHere := !issue.Settled() && issue.Submission.Worktree == id
-	elsewhere := t.Project.RootOf(issue.Workspace)
+
 	heldElsewhere := issue.Claim.Held() && issue.Claim.Worktree != id && !t.Holds(issue)
 	switch {
 	case submitted && !pendingHere:
 		return fault.New(fault.WrongStatus, "cannot give %s another workspace: it is %s", issue.ID, issue.Status)
-	case elsewhere != "" && issue.Workspace != id:
-		return fault.New(fault.Conflict, "%s is kept for the workspace at %s", issue.ID, elsewhere).
+	case t.WorkspaceStands(issue) && issue.Workspace != id:
+		place := t.Project.PlaceOf(issue.Workspace)
+		return fault.New(fault.Conflict, "%s is kept for the workspace at %s", issue.ID, place).
 			WithHint("work on it there, or free it with: td workspace unlink %s", issue.ID)
 	case heldElsewhere && t.Alive(issue.Claim.Session):
 		return fault.New(fault.Conflict, "%s is held by %s", issue.ID, t.DescribeSession(issue.Claim.Session)).

@@ -27,6 +27,7 @@ const (
 	BoardTable       = "board"
 	WorkSessionTable = "work_session"
 	CheckTable       = "check"
+	PushedWorkTable  = "pushed_work"
 )
 
 // Change is what became of one value in one table. A new value has only Set and a removed one only Was. Otherwise they

@@ -1,0 +1,60 @@
+package git
+
+import (
+	"context"
+	"maps"
+	"slices"
+)
+
+// A team's unlanded commits travel by refs of their own on the remote, one for each commit. So a push never replaces
+// anything, starts no CI, and adds no branch to anyone's list.
+
+// workRef names the ref of a commit in a group, such as an issue's id.
+func workRef(group, commit string) string { return keptPrefix + "work/" + group + "/" + commit }
+
+// ShareWork pushes a commit for other clones to fetch. It is safe to repeat.
+func (r *Repo) ShareWork(ctx context.Context, remote, group, commit string) error {
+	ref := RemoteRef{Remote: remote, Ref: workRef(group, commit)}
+	err := r.Push(ctx, Push{To: ref, Commit: commit, Prompts: NeverPrompt})
+	if FailureOf(err) != AnswerLost {
+		return err
+	}
+	arrived, err := r.RemoteTip(ctx, ref, NeverPrompt)
+	if err == nil && arrived == "" {
+		return &RemoteError{Failure: Unreachable, Ref: ref, Said: "the push was cut off"}
+	}
+	return err
+}
+
+// FetchWork gets a commit that another clone has shared. It makes no ref here, since it can be fetched again.
+func (r *Repo) FetchWork(ctx context.Context, remote, group, commit string) error {
+	ctx, cancel := withLimit(ctx, fetchLimit, NeverPrompt)
+	defer cancel()
+	// The objects stay in one pack. Unpacked one by one, a fetch that was killed could leave a commit without its files.
+	git := r.talking(NeverPrompt).configured("gc.auto=0", "maintenance.auto=false", "fetch.unpackLimit=1")
+	ref := RemoteRef{Remote: remote, Ref: workRef(group, commit)}
+	err := git.run(ctx, "fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head",
+		"--no-recurse-submodules", "--refmap=", "--end-of-options", ref.Remote, ref.Ref)
+	if err != nil {
+		return readFailure(ref, err)
+	}
+	return nil
+}
+
+// StopSharing deletes the refs that ShareWork made for some groups' commits, in one push. That sends no code, so it
+// does not run the pre-push hook.
+func (r *Repo) StopSharing(ctx context.Context, remote string, commits map[string][]string) error {
+	ctx, cancel := withLimit(ctx, fetchLimit, NeverPrompt)
+	defer cancel()
+	args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--end-of-options", remote}
+	for _, group := range slices.Sorted(maps.Keys(commits)) {
+		for _, commit := range commits[group] {
+			args = append(args, ":"+workRef(group, commit))
+		}
+	}
+	report, err := r.talking(NeverPrompt).output(ctx, args...)
+	if err != nil {
+		return pushFailure(RemoteRef{Remote: remote, Ref: keptPrefix + "work"}, report, err)
+	}
+	return nil
+}
