@@ -40,6 +40,14 @@ type process struct {
 // converse starts a headless agent, and returns once its prompt has reached the model.
 func (p *project) converse(cmd *exec.Cmd, worktree tdtest.Shell, prompt string) *conversation {
 	p.t.Helper()
+	c := &conversation{project: p, worktree: worktree, process: p.startProcess(cmd)}
+	c.awaitText(prompt)
+	return c
+}
+
+// startProcess starts a command that is killed when the test ends.
+func (p *project) startProcess(cmd *exec.Cmd) *process {
+	p.t.Helper()
 	// With a pipe in place of a file, Wait would also wait for whatever the agent leaves running.
 	output, err := os.CreateTemp(p.t.TempDir(), "output")
 	p.check(err)
@@ -53,10 +61,9 @@ func (p *project) converse(cmd *exec.Cmd, worktree tdtest.Shell, prompt string) 
 		_ = cmd.Wait()
 		exited(fmt.Errorf("the agent ended (%v)", cmd.ProcessState))
 	}()
-	c := &conversation{project: p, worktree: worktree, process: &process{cmd, output.Name(), running}}
-	p.t.Cleanup(c.kill)
-	c.awaitText(prompt)
-	return c
+	started := &process{cmd, output.Name(), running}
+	p.t.Cleanup(started.kill)
+	return started
 }
 
 // await waits for the conversation's next request.
@@ -118,11 +125,13 @@ func (c *conversation) finishSaying(reply string) {
 }
 
 // kill ends the agent's process group without warning.
-func (c *conversation) kill() {
-	if c.process.running.Err() == nil {
-		_ = syscall.Kill(-c.process.cmd.Process.Pid, syscall.SIGKILL)
+func (c *conversation) kill() { c.process.kill() }
+
+func (p *process) kill() {
+	if p.running.Err() == nil {
+		_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
 	}
-	<-c.process.running.Done()
+	<-p.running.Done()
 }
 
 // resume starts the agent again on a conversation that has finished.

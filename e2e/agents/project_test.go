@@ -51,7 +51,8 @@ func newProject(t *testing.T, a agent, setupFlags ...string) *project {
 	return p
 }
 
-func newUntrustedProject(t *testing.T, a agent, setupFlags ...string) *project {
+// newEmptyProject has a repository with no commit, and an agent that knows only where its model is.
+func newEmptyProject(t *testing.T, a agent) *project {
 	t.Helper()
 	requireIsolation(t)
 	repo := tdtest.NewWith(t, programsDir)
@@ -63,8 +64,14 @@ func newUntrustedProject(t *testing.T, a agent, setupFlags ...string) *project {
 		}
 	})
 	p.variables = append(a.configure(p), "SHELL=/bin/bash", "LANG=C.UTF-8", "DO_NOT_TRACK=1")
-
 	repo.Git("init", "-q")
+	return p
+}
+
+func newUntrustedProject(t *testing.T, a agent, setupFlags ...string) *project {
+	t.Helper()
+	p := newEmptyProject(t, a)
+	repo := p.repo
 	repo.Commit("free.txt", "old\n")
 	repo.Commit("locked.txt", "old\n")
 	repo.TD("init")

@@ -52,6 +52,13 @@ type answer struct {
 	call *Call
 }
 
+// A Refusal is an error of the API's.
+type Refusal struct {
+	Status int
+	// Code is the error's type, and Message its text.
+	Code, Message string
+}
+
 // Say answers with a text, which ends the agent's turn.
 func (r *Request) Say(text string) {
 	r.answered <- answer{text: text}

@@ -27,6 +27,7 @@ type Server struct {
 
 	mu      sync.Mutex
 	serial  int
+	refusal *Refusal
 	waiting []*Request
 	// arrived is closed, and replaced, whenever a request joins waiting.
 	arrived chan struct{}
@@ -43,6 +44,31 @@ func Start() *Server {
 // Close stops the server, and hangs up on the requests that have no answer.
 func (s *Server) Close() {
 	_ = s.listener.Config.Close()
+}
+
+// Refuse answers every request from here on with an error.
+func (s *Server) Refuse(refusal Refusal) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.refusal = &refusal
+}
+
+// refuses sends the error, if there is one, in a form that has the fields of every maker's API.
+func (s *Server) refuses(w http.ResponseWriter) bool {
+	s.mu.Lock()
+	refusal := s.refusal
+	s.mu.Unlock()
+	if refusal == nil {
+		return false
+	}
+	w.Header().Set("Content-Type", "application/json")
+	// Agents that heed these give up at once, or within seconds, in place of minutes.
+	w.Header().Set("Retry-After", "1")
+	w.Header().Set("X-Should-Retry", "false")
+	w.WriteHeader(refusal.Status)
+	details := object{"type": refusal.Code, "code": refusal.Status, "message": refusal.Message}
+	fmt.Fprint(w, encode(object{"type": "error", "error": details}))
+	return true
 }
 
 // Next takes the oldest request that matches, waiting for one if need be.
@@ -80,6 +106,9 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	respond := protocolOf(r.URL.Path)
 	if respond == nil {
 		http.NotFound(w, r)
+		return
+	}
+	if s.refuses(w) {
 		return
 	}
 	body, err := io.ReadAll(r.Body)
