@@ -11,6 +11,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/agent/caller"
 	"github.com/tandem/tandem/internal/rules/attempt"
+	"github.com/tandem/tandem/internal/sys/port"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
 )
@@ -65,6 +66,7 @@ func (r *Run) NotifyCommand() string { return r.notify }
 // End clears up after this run and any that were killed, and ends their sessions.
 func (r *Run) End(ctx context.Context) error {
 	tidyErr := r.tidy(ctx)
+	port.Sweep(r.p.Repo.CommonDir)
 	isOver := func(t *engine.Txn, s session.Session) bool {
 		here := !t.Project.IsElsewhere(s.Worktree)
 		died := here && isRunsOwn(s) && t.Project.PulseOf(s.Actor.Process) == session.PulseGone

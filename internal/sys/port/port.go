@@ -4,6 +4,7 @@ package port
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
@@ -47,6 +48,22 @@ func (r *Reservation) Release() {
 	// A file that stays behind does no harm, and closing it frees the lock even if that reports an error.
 	_ = os.Remove(r.path)
 	_ = r.lock.Release()
+}
+
+// Sweep removes the files of the reservations whose holders were killed.
+func Sweep(dir string) {
+	names, _ := fs.Glob(os.DirFS(dir), "td-port-*.lock") // The pattern is well formed.
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		lock, err := lockfile.TryTake(path)
+		if err != nil {
+			continue
+		}
+		if lock.IsAt(path) {
+			_ = os.Remove(path)
+		}
+		_ = lock.Release()
+	}
 }
 
 func free() (int, error) {
