@@ -44,6 +44,7 @@ func (b *bench) parts() []part {
 		{"huge", func() error { return b.bulk(huge(), 1) }},
 		{"conflicts", b.conflicts},
 		{"crowd", b.crowd},
+		{"run", b.supervised},
 	}
 }
 
