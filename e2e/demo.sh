@@ -116,3 +116,20 @@ expect "main's files" "$(run lead cat config.txt bob.txt cy.txt | tr '\n' ,)" 't
 expect "locks left" "$(run lead td locks --json)" '[]'
 expect "git status" "$(run lead git status --porcelain)" ''
 say "Checked: three issues closed by independent review, their code on main, no lock left"
+
+say "Now all of that as one command, with two scripts standing in for the agents"
+for title in 'Add a wish list' 'Add gift cards' 'Add returns'; do show lead td create "$title"; done
+cat >"$scratch/work.sh" <<'SCRIPT'
+# The prompt is on stdin. A first try has no test, and the rework adds one.
+if grep -q 'It has no test'; then echo tested; else echo untested; fi >"$TD_ISSUE.txt"
+SCRIPT
+cat >"$scratch/review.sh" <<'SCRIPT'
+if grep -qx tested "$TD_ISSUE.txt"; then td approve "$TD_ISSUE"; else td reject "$TD_ISSUE" --reason 'It has no test'; fi
+SCRIPT
+show lead td run -j 3 --agent-command 'sh ~/work.sh' --reviewer-command 'sh ~/review.sh'
+
+expect "issues closed" "$(run lead td list --status closed --json | count '"id":"td-')" 6
+expect "the run's files" "$(run lead sh -c 'cat td-*.txt' | tr '\n' ,)" 'tested,tested,tested,'
+expect "worktrees left" "$(run lead git worktree list | count "$scratch")" 4
+expect "git status" "$(run lead git status --porcelain)" ''
+say "Checked: three more issues worked on, sent back, mended, approved and landed, and their workspaces gone"
