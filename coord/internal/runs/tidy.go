@@ -38,8 +38,10 @@ func isDone(t *engine.Txn, id todo.ID) bool {
 }
 
 func (r *Run) retire(ctx context.Context, record workspace.Workspace) error {
-	_, name := engine.SplitWorktree(record.Worktree)
-	if _, registered := r.p.Repo.Worktree(string(name)); !registered {
+	if r.p.IsElsewhere(record.Worktree) {
+		return nil
+	}
+	if r.p.IsGone(record.Worktree) {
 		_, err := engine.Write(ctx, r.p, "workspace rm", func(t *engine.Txn) (struct{}, error) {
 			teardown.ForgetWorkspace(t, record.Worktree)
 			return struct{}{}, nil
