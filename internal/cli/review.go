@@ -52,6 +52,9 @@ func (a *app) approveCommand() *cobra.Command {
 	var all bool
 	cmd := a.moveCommand("approve ID...", "Approve submitted work that you did not write, and close it", &move,
 		func(ctx context.Context, project *coord.Project) ([]coord.Result, error) {
+			if !all {
+				move.Issues = a.orIssueToReview(move.Issues)
+			}
 			verdict := coord.Verdict{Issues: move.Issues, Reason: move.Reason, Commit: commit}
 			// marcus/td rejects work with approve --decision changes_requested, so that works here too.
 			decision := review.Decision(strings.ToLower(decision))
@@ -83,11 +86,22 @@ func (a *app) rejectCommand() *cobra.Command {
 	var commit string
 	cmd := a.moveCommand("reject ID... --reason TEXT", "Return submitted work to its implementer", &move,
 		func(ctx context.Context, project *coord.Project) ([]coord.Result, error) {
-			return project.Reviews().Reject(ctx, coord.Verdict{Issues: move.Issues, Reason: move.Reason, Commit: commit})
+			verdict := coord.Verdict{Issues: a.orIssueToReview(move.Issues), Reason: move.Reason, Commit: commit}
+			return project.Reviews().Reject(ctx, verdict)
 		})
 	cmd.Flags().StringVar(&commit, "commit", "", "reject only if this is the `commit` in review")
-	cmd.Args = cobra.MinimumNArgs(1)
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		return cobra.MinimumNArgs(1)(cmd, a.orIssueToReview(args))
+	}
 	return cmd
+}
+
+// orIssueToReview lets a reviewer that td run started leave out its issue. Anyone else must name what they judge.
+func (a *app) orIssueToReview(named []string) []string {
+	if len(named) == 0 && a.getenv("TD_ROLE") == "reviewer" && a.getenv("TD_ISSUE") != "" {
+		return []string{a.getenv("TD_ISSUE")}
+	}
+	return named
 }
 
 func (a *app) inReviewCommand() *cobra.Command {
