@@ -10,7 +10,7 @@ LINT_VERSION := 2.15.0
 LINT = $(shell golangci-lint version --short 2>/dev/null | grep -qxF $(LINT_VERSION) \
 	&& echo golangci-lint || echo bin/lint-$(LINT_VERSION)/golangci-lint)
 
-.PHONY: build install test test-agents stress bench lint demo docs screenshot dist clean
+.PHONY: build install test test-agents test-team stress bench lint demo docs screenshot dist clean
 
 build:
 	go build $(STAMP) -o bin/td ./cmd/td
@@ -28,6 +28,10 @@ test-agents: export TDTEST_TD ?= $(CURDIR)/bin/td
 test-agents: build
 	e2e/agents/install.sh
 	go test -exec "'$(CURDIR)/e2e/agents/isolate.sh'" -count=1 -timeout=1h -v -run '$(RUN)' ./e2e/agents
+
+# Several clones on a scratch PostgreSQL and PgBouncer: those on PATH, or else Debian's.
+test-team:
+	TDTEST_TEAM=1 go test -count=1 -timeout=1h -run '$(RUN)' ./e2e/team
 
 # The long forms of the durability and landing tests from a new seed, then every fuzzer.
 FUZZTIME ?= 30s

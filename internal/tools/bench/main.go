@@ -45,6 +45,8 @@ func (b *bench) parts() []part {
 		{"conflicts", b.conflicts},
 		{"crowd", b.crowd},
 		{"run", b.supervised},
+		{"team", b.team},
+		{"huge-team", b.hugeTeam},
 	}
 }
 
