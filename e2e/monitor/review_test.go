@@ -32,7 +32,7 @@ func TestALongDiffIsReadAndPointsAreMadeOnItsLines(t *testing.T) {
 	screen.Type("3")
 	screen.Shows("2 files, +120 -0", "round 1", "reads ISO dates", "40 tests pass", "mind the leap years", "+alpha 11")
 
-	screen.Type("]]")
+	screen.Type("]")
 	screen.Shows("b c.go", "+beta 1")
 	screen.Hides("alpha")
 	screen.Type("/ALPHA 5\r")
