@@ -122,6 +122,7 @@ func commands(newestFirst iter.Seq[store.Record], wanted func(store.Record) bool
 // joinLines makes one command of a transaction's lines.
 func joinLines(lines []pastCommand) pastCommand {
 	command := lines[0]
+	command.changes = slices.Clip(command.changes)
 	for _, line := range lines[1:] {
 		firstWithIssues := len(command.Issues) == 0 && len(line.Issues) > 0
 		if firstWithIssues || command.Kind == "" {
@@ -147,17 +148,16 @@ func pastCommandOf(record store.Record) pastCommand {
 		Deed: api.Deed{Seq: record.Seq, Session: record.Session, Command: record.Command, At: record.At},
 	}
 	var changedIssues []todo.ID
-	var previous todo.ID
-	for _, c := range record.Changes {
-		bookkeeping := c.Table == store.SessionTable || c.Table == store.FocusTable ||
-			c.Table == store.CheckTable || c.Table == store.PushedWorkTable
-		if bookkeeping || record.Command == sessionCommand {
-			continue
-		}
-		command.changes = append(command.changes, c)
-		if id := issueOf(c); id != "" && id != previous {
-			previous = id
-			changedIssues = append(changedIssues, id)
+	command.changes = record.Changes
+	if slices.ContainsFunc(record.Changes, isBookkeeping) {
+		command.changes = slices.DeleteFunc(slices.Clone(record.Changes), isBookkeeping)
+	}
+	if record.Command == sessionCommand {
+		command.changes = nil
+	}
+	for n, c := range command.changes {
+		if n == 0 || !sameTimeline(command.changes[n-1], c) {
+			changedIssues = append(changedIssues, issueOf(c))
 		}
 	}
 	command.Issues = lists.NonNil(lists.Distinct(changedIssues))
@@ -169,6 +169,18 @@ func pastCommandOf(record store.Record) pastCommand {
 		command.Kind, command.Subject = command.changes[0].Table, command.changes[0].Key
 	}
 	return command
+}
+
+func isBookkeeping(c store.Change) bool {
+	tables := []string{store.SessionTable, store.FocusTable, store.CheckTable, store.PushedWorkTable}
+	return slices.Contains(tables, c.Table)
+}
+
+// sameTimeline reports whether two changes are to entries of one issue, as most in an import are. It is much quicker
+// than asking issueOf for both.
+func sameTimeline(a, b store.Change) bool {
+	withoutNumber := func(id string) string { return id[:max(0, strings.LastIndexByte(id, '-'))] }
+	return a.Table == store.EntryTable && b.Table == store.EntryTable && withoutNumber(a.Key) == withoutNumber(b.Key)
 }
 
 // issueOf is the issue that a changed record is, or is a part of. It is empty for a note, a board and the like.

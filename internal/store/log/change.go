@@ -87,7 +87,7 @@ func (c Change) appendTo(line []byte) []byte {
 }
 
 // readChange reads the change that a text starts with, in one pass, and returns its length. Its values are slices of
-// data, which has the same bytes as the text. Its names are copies, so that they do not keep the text in memory.
+// data, which has the same bytes as the text. Its names are copies.
 func readChange(text string, data []byte) (c Change, length int) {
 	length = len("{")
 	gjson.Parse(text).ForEach(func(name, value gjson.Result) (more bool) {

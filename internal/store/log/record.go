@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 
@@ -97,7 +98,10 @@ func Parse(line []byte) (Record, error) {
 	if err != nil {
 		return Record{}, err
 	}
-	text := string(list)
+	const usualChange = 300 // bytes
+	record.Changes = slices.Grow(record.Changes, min(len(list), lineTarget)/usualChange)
+	// gjson reads strings. This one is not a copy, and readChange keeps no part of it.
+	text := unsafe.String(unsafe.SliceData(list), len(list))
 	for at := 0; ; {
 		start := strings.IndexByte(text[at:], '{')
 		if start < 0 {
