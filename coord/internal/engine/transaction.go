@@ -59,7 +59,7 @@ func ReadReplica[R any](ctx context.Context, p *Project, use func(*Txn) (R, erro
 	return transact(ctx, p, readingReplica, "", use)
 }
 
-// Write runs a use case and stores all of its changes, or none, as one line of
+// Write runs a use case and stores all of its changes, or none, as one transaction of
 // the log under the command's name.
 func Write[R any](ctx context.Context, p *Project, command string, use func(*Txn) (R, error)) (R, error) {
 	return transact(ctx, p, writing, command, use)
