@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -41,6 +42,10 @@ func (a *app) importCommand() *cobra.Command {
 			if req.Path == "-" {
 				req.Path, req.Text = "stdin", a.Stdin
 			}
+			// Go lets the heap grow to twice what is in use. For 100,000 issues that would be over 500 MB. The limit is
+			// soft: it only makes the collector run sooner.
+			const softLimit = 400 << 20
+			debug.SetMemoryLimit(min(softLimit, debug.SetMemoryLimit(-1)))
 			setStep, stop := a.progress()
 			req.Progress = setStep
 			imported, err := project.Archives().Import(ctx, req)
