@@ -14,7 +14,7 @@ import (
 // its outcome, so an outcome never goes out of date.
 type Outcomes map[string][]string
 
-// Merging says how a forecast goes about its merges, whose number is the square of the worktrees' if all change one file.
+// Merging says how a forecast goes about its merges. If all worktrees change one file, every pair needs one.
 type Merging struct {
 	// Earlier are the outcomes of an earlier forecast. Those merges are not made again.
 	Earlier Outcomes

@@ -1,26 +1,35 @@
 package store
 
 import (
+	"strings"
+
 	"github.com/tandem/tandem/internal/query/mention"
 	"github.com/tandem/tandem/internal/store/index"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )
 
-// The terms that lead from an artifact to the issues that name it.
+// mentions names the terms that lead from an artifact to the issues that name it.
+const mentions = "mention"
+
+// Such a term's key is one of these letters and then the issue's id, so that one lookup finds both kinds.
 const (
-	namedByIssue = "named"
-	namedByEntry = "mentioned"
+	namedByIssue = "i"
+	namedByEntry = "e"
 )
 
 // Mentioning lists the issues indexed under a key of a [mention.Mention]. Some may
 // be listed twice, or for an entry that no longer stands.
 func (t Issues) Mentioning(key string) []todo.ID {
-	var ids []todo.ID
-	for _, by := range []string{namedByIssue, namedByEntry} {
-		ids = append(ids, findKeys[todo.ID](t.tx, by, key)...)
+	var byIssue, byEntry []todo.ID
+	for _, found := range findKeys[string](t.tx, mentions, key) {
+		if id, ok := strings.CutPrefix(found, namedByIssue); ok {
+			byIssue = append(byIssue, todo.ID(id))
+		} else {
+			byEntry = append(byEntry, todo.ID(strings.TrimPrefix(found, namedByEntry)))
+		}
 	}
-	return ids
+	return append(byIssue, byEntry...)
 }
 
 func (tx *Tx) setIssueMentions(old, issue *todo.Issue) {
@@ -40,7 +49,7 @@ func (tx *Tx) addEntryMentions(entry *journal.Entry) {
 func (tx *Tx) setMentions(by string, issue todo.ID, words, value string) {
 	for _, named := range mention.In(journal.Extract(words)) {
 		for _, key := range named.Keys() {
-			tx.index.Set(index.Names, termPrefix(by, key)+string(issue), value)
+			tx.index.Set(index.Names, termPrefix(mentions, key)+by+string(issue), value)
 		}
 	}
 }

@@ -21,7 +21,7 @@ func termSection(table string) index.Section {
 		return index.Live
 	case LockTable:
 		return index.Locks
-	case origins, namedByIssue, namedByEntry:
+	case origins, mentions:
 		return index.Names
 	default:
 		return index.Terms

@@ -51,10 +51,10 @@ func (c *changes) setInOrder(key, value string) {
 
 // sortedQueue returns the last queued change of each key, in order.
 func (c *changes) sortedQueue() []pair {
-	queued := string(c.queued)
-	var pairs []pair
-	for at := range standingSpans(c.queued, 0) {
-		pairs = append(pairs, pair{queued[at.key:at.value], queued[at.value:at.end]})
+	queued, spans := string(c.queued), appendedSpans(c.queued, 0)
+	pairs := make([]pair, len(spans))
+	for n, at := range spans {
+		pairs[n] = pair{queued[at.key:at.value], queued[at.value:at.end]}
 	}
 	return pairs
 }

@@ -34,6 +34,7 @@ type Index struct {
 	// unsavedFiles has the paths of the files that were made since the last save.
 	unsavedFiles map[string]bool
 	maySpill     bool
+	spills       [sectionCount]spill
 
 	cache cache
 	err   error
@@ -94,6 +95,9 @@ func (x *Index) CatchUp(from log.Log, apply func(log.Record) error) error {
 
 // Discard forgets the changes that are not yet saved, and removes the files that were made for them.
 func (x *Index) Discard() {
+	for s := range sectionCount {
+		x.finishSpill(s)
+	}
 	x.changes = noChanges()
 	x.current = x.saved
 	for path := range x.unsavedFiles {

@@ -178,6 +178,7 @@ func TestReadersSeeNothingOfASpillUntilItIsSaved(t *testing.T) {
 	killed := Open(dir)
 	killed.AllowSpill()
 	setMany(killed, Timelines, 0, many)
+	killed.finishSpill(Timelines)
 	next := Open(dir)
 	setMany(next, Timelines, 500, 1000)
 	must(t, next.Save())
@@ -186,10 +187,32 @@ func TestReadersSeeNothingOfASpillUntilItIsSaved(t *testing.T) {
 	}
 }
 
-func TestASpillThatFailsLosesNothing(t *testing.T) {
-	x := Empty(filepath.Join(t.TempDir(), "gone", "index"))
+func TestALongReplayIsSavedWhole(t *testing.T) {
+	x := Empty(filepath.Join(t.TempDir(), "index"))
 	x.AllowSpill()
-	many := 2 * Timelines.layout().spillAt / 1000
+	const many = 10_000
+	for _, s := range []Section{Backlog, Timelines, Names} {
+		setMany(x, s, 0, many)
+		x.Set(s, Hashed("td-000000"), "")
+	}
+	if x.Get(Backlog, Hashed("td-000001")) == "" || x.Get(Backlog, Hashed("td-new")) != "" {
+		t.Error("a key that was spilled is missing, or one that was never set is there")
+	}
+	must(t, x.Save())
+	for _, s := range []Section{Backlog, Timelines, Names} {
+		if got := count(Open(x.dir), s); got != many-1 {
+			t.Errorf("%s has %d keys, want %d", s.layout().name, got, many-1)
+		}
+	}
+}
+
+func TestASpillThatFailsLosesNothing(t *testing.T) {
+	dir := t.TempDir()
+	must(t, Empty(dir).Save())
+	x := Open(dir)
+	must(t, os.RemoveAll(dir))
+	x.AllowSpill()
+	many := 4 * Timelines.layout().spillAt / 1000
 	setMany(x, Timelines, 0, many)
 	if got := count(x, Timelines); got != many || x.Err() != nil {
 		t.Errorf("found %d keys of %d: %v", got, many, x.Err())

@@ -10,6 +10,7 @@ func (x *Index) Set(s Section, key, value string) { x.changes[s].set(key, value)
 
 // Get returns the value of a key, or "" if it has none.
 func (x *Index) Get(s Section, key string) string {
+	x.finishSpill(s)
 	changes := &x.changes[s]
 	if value, ok := changes.get(key); ok {
 		return value
@@ -30,6 +31,7 @@ func (x *Index) Get(s Section, key string) string {
 // at a time, and does not see what is set while it runs.
 func (x *Index) Scan(s Section, prefix string) iter.Seq2[string, string] {
 	return func(yield func(key, value string) bool) {
+		x.finishSpill(s)
 		for p := range overlay(x.inFiles(s, prefix), x.changes[s].withPrefix(prefix)) {
 			if !yield(p.key[len(prefix):], p.value) {
 				return
@@ -90,6 +92,7 @@ func overlay(pairs iter.Seq[pair], changes []pair) iter.Seq[pair] {
 // point into a buffer that is reused, so copy what you keep.
 func (x *Index) Sift(s Section) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
+		x.finishSpill(s)
 		if x.changes[s].memory() > 0 {
 			for key, value := range x.Scan(s, "") {
 				if !yield([]byte(key), []byte(value)) {

@@ -9,7 +9,7 @@ import (
 )
 
 // version changes whenever the index would be derived differently. An index of any other version is thrown away.
-const version = 22
+const version = 23
 
 // Section is one ordered set of keys and values. It is cut into shards, each a file with a range of the keys. A shard
 // that has grown is split, so a lookup loads the same amount however large the project is.
@@ -65,11 +65,11 @@ func (s Section) layout() layout {
 		Backlog: {"backlog", buntFormat{}, 32 * kb, 8 * mb, false},
 		Terms:   {"terms", buntFormat{}, 16 * kb, 8 * mb, false},
 		// A replay looks up an issue for each change to it or its timeline, so issues are the last to leave memory.
-		Issues:    {"issues", plainFormat{}, 64 * kb, 48 * mb, false},
-		Outlines:  {"outlines", plainFormat{}, 128 * kb, 8 * mb, true},
-		Timelines: {"timelines", plainFormat{}, 192 * kb, 8 * mb, true},
-		Texts:     {"texts", plainFormat{}, 384 * kb, 8 * mb, true},
-		Names:     {"names", plainFormat{}, 256 * kb, 4 * mb, true},
+		Issues:    {"issues", plainFormat{}, 64 * kb, 32 * mb, false},
+		Outlines:  {"outlines", plainFormat{}, 128 * kb, 2 * mb, true},
+		Timelines: {"timelines", plainFormat{}, 192 * kb, 4 * mb, true},
+		Texts:     {"texts", plainFormat{}, 384 * kb, 4 * mb, true},
+		Names:     {"names", plainFormat{}, 256 * kb, 2 * mb, true},
 	}[s]
 }
 

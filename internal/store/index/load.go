@@ -9,7 +9,7 @@ import (
 	"slices"
 )
 
-// cacheSize bounds the bytes of the files that stay loaded, so that lookups all over a large project take little memory.
+// cacheSize bounds the bytes of the files that stay loaded, so that lookups all over a project take little memory.
 const cacheSize = 8 * mb
 
 // cache holds the shards that were loaded.

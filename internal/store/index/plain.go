@@ -43,24 +43,31 @@ func spanAt(data []byte, at uint32) span {
 	return span{key, value, value + uint32(valueLength)}
 }
 
+func compareKeys(data []byte, a, b span) int {
+	return bytes.Compare(data[a.key:a.value], data[b.key:b.value])
+}
+
+// appendedSpans returns the last pair of each key from an offset on, in the order of the keys.
+func appendedSpans(data []byte, from int) []span {
+	var spans []span
+	for at := uint32(from); int(at) < len(data); at = spans[len(spans)-1].end {
+		spans = append(spans, spanAt(data, at))
+	}
+	// Compacting keeps the first of each key, so the newest are put first.
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Or(compareKeys(data, a, b), cmp.Compare(b.key, a.key)) })
+	return slices.CompactFunc(spans, func(a, b span) bool { return compareKeys(data, a, b) == 0 })
+}
+
 // standingSpans yields the last pair of each key in a file, in the order of the keys.
 func standingSpans(data []byte, sorted int) iter.Seq[span] {
-	compare := func(a, b span) int { return bytes.Compare(data[a.key:a.value], data[b.key:b.value]) }
 	return func(yield func(span) bool) {
-		var appended []span
-		for at := uint32(sorted); int(at) < len(data); at = appended[len(appended)-1].end {
-			appended = append(appended, spanAt(data, at))
-		}
-		// Compacting keeps the first of each key, so the newest are put first.
-		slices.SortFunc(appended, func(a, b span) int { return cmp.Or(compare(a, b), cmp.Compare(b.key, a.key)) })
-		appended = slices.CompactFunc(appended, func(a, b span) bool { return compare(a, b) == 0 })
-
+		appended := appendedSpans(data, sorted)
 		for at := uint32(0); int(at) < sorted; {
 			old := spanAt(data, at)
 			at = old.end
 			overridden := false
-			for len(appended) > 0 && compare(appended[0], old) <= 0 {
-				overridden = compare(appended[0], old) == 0
+			for len(appended) > 0 && compareKeys(data, appended[0], old) <= 0 {
+				overridden = compareKeys(data, appended[0], old) == 0
 				if !yield(appended[0]) {
 					return
 				}

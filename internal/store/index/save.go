@@ -10,24 +10,15 @@ import (
 	"github.com/tandem/tandem/internal/sys/atomicfile"
 )
 
-// AllowSpill lets [Index.Spill] write to the index's directory. The log's lock must be held until the index is closed.
-func (x *Index) AllowSpill() { x.maySpill = true }
-
-// Spill keeps a long replay small, by moving changes from memory to files once they are many. Other processes see
-// none of it until Save. It must not be called during a scan.
-//
-// If the files cannot be written, as on a full disk, the changes stay in memory, so that a read still gets its answer.
-func (x *Index) Spill() {
-	for s := range sectionCount {
-		if x.maySpill && x.changes[s].memory() > s.layout().spillAt {
-			x.maySpill = x.flush(s, overdueInReplay) == nil
-		}
-	}
-}
-
 // Flush does all the work of Save but to write the head, so other processes see none of it yet. The log's lock must
 // be held.
 func (x *Index) Flush() error {
+	endsLongReplay := len(x.unsavedFiles) > 0 || x.spills != [sectionCount]spill{}
+	for s := range sectionCount {
+		if endsLongReplay && x.changes[s].queues {
+			x.startSpill(s, overdue)
+		}
+	}
 	for s := range sectionCount {
 		if err := x.flush(s, overdue); err != nil {
 			return err
@@ -64,7 +55,7 @@ func (x *Index) writeHead() error {
 		return writeAt(headPath(x.dir), data, 0)
 	}
 	// The old head may be another user's, or linked from a copy of the repository.
-	if err := x.makeDir(); err != nil {
+	if err := x.prepareDir(); err != nil {
 		return err
 	}
 	return atomicfile.WriteUnsynced(headPath(x.dir), data)
@@ -96,8 +87,11 @@ func (x *Index) sweep() {
 	}
 }
 
-// makeDir makes the index's directory, in place of anything else of that name.
-func (x *Index) makeDir() error {
+// prepareDir makes the directory of an index that is derived from nothing, in place of anything else of that name.
+func (x *Index) prepareDir() error {
+	if !x.fromNothing {
+		return nil
+	}
 	if info, err := os.Lstat(x.dir); err == nil && info.IsDir() {
 		return nil
 	}

@@ -26,6 +26,7 @@ func searcherStarts(searcher int) string {
 // The searchers call visit at once, each with its own number, and each in the order of the keys. Keys that start
 // alike go to the same one.
 func (x *Index) Search(s Section, needles []string, visit func(searcher int, key, value []byte)) {
+	x.finishSpill(s)
 	if x.changes[s].memory() > 0 {
 		sought := newSought(needles)
 		for key, value := range x.Sift(s) {

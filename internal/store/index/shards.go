@@ -27,6 +27,7 @@ func overdueInReplay(grown shard, shardSize int) bool { return int(grown.size) >
 
 // flush moves a section's pending changes to files. If it fails, they are still pending.
 func (x *Index) flush(s Section, isOverdue overdueRule) error {
+	x.finishSpill(s)
 	if x.err != nil {
 		return x.err
 	}
@@ -143,10 +144,8 @@ func (w *shardWriter) create(first string, pairs []pair) error {
 	if err != nil {
 		return err
 	}
-	if w.x.fromNothing && len(w.x.unsavedFiles) == 0 {
-		if err := w.x.makeDir(); err != nil {
-			return err
-		}
+	if err := w.x.prepareDir(); err != nil {
+		return err
 	}
 	const ids = 1 << 21 // as many as take three bytes in the head
 	size := uint32(len(data))

@@ -81,5 +81,6 @@ func weigh(index string) (string, error) {
 			head = info.Size()
 		}
 	}
-	return fmt.Sprintf("%d files and %.0f MB, with a head of %.1f KB", len(entries), float64(total)/1e6, float64(head)/1e3), nil
+	const format = "%d files and %.0f MB, with a head of %.1f KB"
+	return fmt.Sprintf(format, len(entries), float64(total)/1e6, float64(head)/1e3), nil
 }
