@@ -69,7 +69,7 @@ func runArguments() []string {
 	}
 }
 
-// A saboteur kills a run and its agents. It goes by the run's events, so it is as harsh on a slow machine as on a fast one.
+// A saboteur kills a run and its agents. It goes by the run's events, so it is as harsh on any machine.
 type saboteur struct {
 	repo                     tdtest.Shell
 	random                   *rand.Rand
@@ -90,18 +90,23 @@ func (s *saboteur) runOnce(t *testing.T) (killed bool) {
 		return false
 	}
 
-	// The first lines come before any work, and a run must have the time to get somewhere.
-	lifespan := 4 + s.random.IntN(effort(12, 40))
+	// The first lines come before any work. A third of the runs are spared until they have landed something, or on a
+	// slow machine none would live that long.
+	linesLeft, spared := 4+s.random.IntN(effort(12, 40)), s.runsKilled%3 == 2
 	var printed []string
-	for lines := bufio.NewScanner(output); len(printed) < lifespan && lines.Scan(); {
+	for lines := bufio.NewScanner(output); linesLeft > 0 && lines.Scan(); {
 		printed = append(printed, lines.Text())
+		spared = spared && !strings.Contains(lines.Text(), " landed ")
+		if !spared {
+			linesLeft--
+		}
 		startsAnAgent := strings.Contains(lines.Text(), " started ") || strings.Contains(lines.Text(), " reviewing ")
 		if startsAnAgent && s.random.IntN(3) == 0 {
 			s.killAnAgent(cmd.Process.Pid)
 		}
 	}
 	time.Sleep(time.Duration(s.random.Int64N(int64(100 * time.Millisecond))))
-	if len(printed) == lifespan {
+	if linesLeft == 0 {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 	}
 	err = cmd.Wait()
