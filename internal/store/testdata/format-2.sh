@@ -39,6 +39,7 @@ td author undo
 td author handoff td-f20003 --done 'The file'
 td author review td-f20003
 cd "$scratch/repo"
+td reviewer check td-f20003
 td reviewer approve td-f20003
 td reviewer land td-f20003 --rm
 
