@@ -26,6 +26,7 @@ func Examine(ctx context.Context, p *engine.Project, fix bool, program string) (
 	findings = append(findings, checkFileSystem(p))
 	findings = append(findings, checkGit(ctx, p))
 	if readable {
+		findings = append(findings, checkTeam(ctx, p)...)
 		findings = append(findings, checkWork(ctx, p)...)
 	}
 	findings = append(findings, checkGuard(ctx, p)...)

@@ -12,6 +12,7 @@ import (
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/todo"
 )
 
 // Init sends the project's history to a database, and makes the clone a member of that team.
@@ -142,7 +143,31 @@ func announce(ctx context.Context, opts api.Options) (api.Team, error) {
 	if err := p.RenewEveryLease(ctx); err != nil {
 		return api.Team{}, err
 	}
+	if err := warnOfWorkOnlyHere(ctx, p); err != nil {
+		return api.Team{}, err
+	}
 	return Status(ctx, p)
+}
+
+// warnOfWorkOnlyHere tells of code that the other clones cannot get, since it was submitted before there was a team.
+func warnOfWorkOnlyHere(ctx context.Context, p *engine.Project) error {
+	if !p.Repo.HasRemote() {
+		p.Notify("a team's commits travel by a git remote, and this clone has none; add it: git remote add origin URL")
+	}
+	_, err := engine.Read(ctx, p, func(t *engine.Txn) (struct{}, error) {
+		for _, issue := range t.Issues().Unsettled() {
+			submitted := issue.Submission
+			onlyHere := !submitted.Empty() && !p.IsElsewhere(submitted.Worktree) && !t.PushedWork().Has(issue.ID)
+			if onlyHere && issue.Status == todo.InReview {
+				t.Warn("other clones can review %s once its holder has pushed it, with: td review %s", issue.ID, issue.ID)
+			}
+			if onlyHere && issue.Landing == todo.AwaitsLanding {
+				t.Warn("only this clone has the commits of %s, so land it from here", issue.ID)
+			}
+		}
+		return struct{}{}, nil
+	})
+	return err
 }
 
 // Leave makes the clone a lone project, and reports whether it was in a team.

@@ -79,6 +79,9 @@ func (t *Team) readUnsettled() map[string]unsettled {
 
 // Settle tells the caller what became of a session's writes whose outcome was unknown.
 func (t *Team) Settle(ctx context.Context, of session.ID) {
+	if t.dirs.OnWarning == nil {
+		return // some hooks can tell their agent nothing, so the news waits for a command that can
+	}
 	for path, write := range t.readUnsettled() {
 		if write.Session != of {
 			continue
