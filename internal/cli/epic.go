@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/present"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -55,10 +56,6 @@ func (p *page) epics(epics []coord.Epic) {
 		if progress.Points > 0 {
 			points = fmt.Sprintf("%d/%d points", progress.PointsClosed, progress.Points)
 		}
-		count := fmt.Sprintf("%d/%d closed", progress.Closed, progress.Total)
-		if progress.ToLand > 0 {
-			count += fmt.Sprintf(" (%d to land)", progress.ToLand)
-		}
 		filled := barWidth * progress.Closed / max(1, progress.Total)
 		done := barWidth * (progress.Closed - progress.ToLand) / max(1, progress.Total)
 		bar := strings.Repeat("█", done) + strings.Repeat("▒", filled-done) + strings.Repeat("░", barWidth-filled)
@@ -68,7 +65,7 @@ func (p *page) epics(epics []coord.Epic) {
 			{string(epic.Status), statusStyle(epic.Status)},
 			{epic.Title, plain},
 			{bar, green},
-			{count, plain},
+			{present.Progress(progress), plain},
 			{points, faint},
 		}
 	}

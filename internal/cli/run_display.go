@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
+	"github.com/tandem/tandem/internal/present"
 	"github.com/tandem/tandem/internal/rules/attempt"
 	"github.com/tandem/tandem/internal/supervise"
 	"github.com/tandem/tandem/internal/text"
@@ -81,19 +82,8 @@ func (d *runDisplay) draw(slots []attempt.Slot, spent attempt.Usage) string {
 	}
 	p := &page{width: width - 1, colour: d.colour}
 	shown, rest := cutToLimit(slots, max(1, height-6))
-	rows := [][]cell{{
-		{"ISSUE", faint}, {"TITLE", faint}, {"STAGE", faint}, {"AGENT", faint}, {"TIME", faint}, {"COST", faint},
-		{"LAST ACTION", faint},
-	}}
-	for _, slot := range shown {
-		rows = append(rows, []cell{
-			{string(slot.Issue), blue}, {text.Clip(slot.Title, 40), plain}, {string(slot.Stage), yellow},
-			{slot.Agent.String(), plain}, {time.Since(slot.StartedAt).Round(time.Second).String(), plain},
-			{costOf(slot.Attempt), plain}, {slot.Action, faint},
-		})
-	}
 	p.line("")
-	p.table("", rows)
+	p.table("", cellsOf(present.Slots(shown, present.SlotColumns{Title: true}, time.Now())))
 	if rest > 0 {
 		p.styledLine(faint, "and %d more", rest)
 	}
@@ -105,15 +95,6 @@ func (d *runDisplay) draw(slots []attempt.Slot, spent attempt.Usage) string {
 		cut.WriteString(ansi.Truncate(strings.TrimSuffix(line, "\n"), max(p.width, 20), "…") + "\n")
 	}
 	return cut.String()
-}
-
-// costOf is empty for a step that has no agent, and for a known agent that may yet report its cost.
-func costOf(a attempt.Attempt) string {
-	mayYetReport := a.Open() && a.Agent.Kind.IsAgent() && !a.Usage.Metered
-	if a.Agent.Kind == "" || mayYetReport {
-		return ""
-	}
-	return a.Usage.Price()
 }
 
 func (p *page) runSummary(s supervise.Summary) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/present"
 	"github.com/tandem/tandem/internal/rules/attempt"
 	"github.com/tandem/tandem/internal/text"
 )
@@ -45,19 +46,11 @@ func (p *page) attempts(attempts []attempt.Kept) {
 		p.line("No run has taken it")
 		return
 	}
-	var rows [][]cell
+	var rows []present.Row
 	for _, kept := range attempts {
-		state := spaced(kept.Outcome)
-		if kept.Open() {
-			state = string(kept.Stage)
-		}
-		rows = append(rows, []cell{
-			{strconv.Itoa(kept.Number), blue}, {string(kept.Role), plain}, {kept.Agent.String(), plain},
-			{ago(kept.StartedAt), faint}, {state, yellow}, {costOf(kept.Attempt), plain},
-			{text.Clip(kept.Reason, 200), plain},
-		})
+		rows = append(rows, present.Attempt(kept.Attempt))
 	}
-	p.table("", rows)
+	p.table("", cellsOf(rows))
 	p.styledLine(faint, "Read one with: td run log %s NUMBER", attempts[0].Issue)
 }
 
@@ -77,7 +70,7 @@ func (a *app) printAttempt(attempts []attempt.Kept, number string, showPrompt bo
 		path = shown.PromptFile
 	}
 	if path == "" {
-		a.warn("there is nothing to show: it was empty, was deleted, or is on another machine")
+		a.warn(present.NoOutput)
 		return emit(a, shown, func(*page) {})
 	}
 	content, err := os.ReadFile(path)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/lists"
+	"github.com/tandem/tandem/internal/present"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
@@ -101,7 +102,7 @@ func (p *page) status(b coord.Briefing) {
 func (p *page) holdings(title string, s coord.Section[coord.Holding]) {
 	if s.Total > 0 {
 		p.heading("%s (%d)", title, s.Total)
-		p.table("  ", holdingRows(s.Items))
+		p.table("  ", cellsOf(present.Holdings(s.Items)))
 	}
 }
 

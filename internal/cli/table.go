@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/tandem/tandem/internal/present"
 	"github.com/tandem/tandem/internal/text"
 )
 
@@ -15,13 +15,22 @@ type cell struct {
 	style style
 }
 
-const columnGap = 2
+// cellsOf takes rows that the monitor shows too.
+func cellsOf(rows []present.Row) [][]cell {
+	cells := make([][]cell, len(rows))
+	for n, row := range rows {
+		for _, c := range row {
+			cells[n] = append(cells[n], cell{c.Text, style(c.Style)})
+		}
+	}
+	return cells
+}
 
 // table prints aligned rows, one line each. In a terminal, cells are cut so that the rows fit.
 func (p *page) table(indent string, rows [][]cell) {
 	widths := columnWidths(rows)
 	if p.width > 0 {
-		shrinkColumns(widths, p.width-len(indent))
+		present.ShrinkColumns(widths, p.width-len(indent))
 	}
 	for _, row := range rows {
 		// Padding is written only before a cell with text, so no line ends in spaces.
@@ -31,9 +40,9 @@ func (p *page) table(indent string, rows [][]cell) {
 			if shown != "" {
 				p.out.WriteString(padding)
 				p.put(c.style, shown)
-				padding = strings.Repeat(" ", widths[i]-ansi.StringWidth(shown)+columnGap)
+				padding = strings.Repeat(" ", widths[i]-ansi.StringWidth(shown)+present.ColumnGap)
 			} else if widths[i] > 0 {
-				padding += strings.Repeat(" ", widths[i]+columnGap)
+				padding += strings.Repeat(" ", widths[i]+present.ColumnGap)
 			}
 		}
 		p.out.WriteByte('\n')
@@ -50,7 +59,7 @@ func (p *page) tableLines(indent string, rows [][]cell) []string {
 
 // fits reports whether a table would be printed with nothing cut.
 func (p *page) fits(rows [][]cell) bool {
-	return p.width == 0 || tableWidth(columnWidths(rows)) <= p.width
+	return p.width == 0 || present.TableWidth(columnWidths(rows)) <= p.width
 }
 
 // columnWidths measures the widest cell of each column.
@@ -65,24 +74,4 @@ func columnWidths(rows [][]cell) []int {
 		}
 	}
 	return widths
-}
-
-// shrinkColumns narrows the widest column until the table fits in room, or every column is too narrow to cut.
-func shrinkColumns(widths []int, room int) {
-	const narrowest = 12
-	for len(widths) > 0 && tableWidth(widths) > room {
-		widest := slices.Index(widths, slices.Max(widths))
-		if widths[widest] <= narrowest {
-			return
-		}
-		widths[widest]--
-	}
-}
-
-func tableWidth(columns []int) int {
-	total := -columnGap
-	for _, width := range columns {
-		total += width + columnGap
-	}
-	return total
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem/tandem/coord"
-	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/internal/present"
 )
 
 func (a *app) workspaceSyncCommand() *cobra.Command {
@@ -46,21 +46,7 @@ func (p *page) syncedAll(results []coord.Synced) {
 }
 
 func (p *page) synced(s coord.Synced) {
-	with := s.Base
-	if s.StackedOn != "" {
-		with += " and " + s.StackedOn
-	}
-	switch {
-	case s.Error != nil:
-		p.styledLine(yellow, "LEFT ALONE %s (%s): %s", s.Name, s.Outcome, s.Error.Message)
-		if s.Error.Hint != "" {
-			p.styledLine(faint, "  %s", s.Error.Hint)
-		}
-	case s.Outcome == coord.SyncCurrent:
-		p.line("UP TO DATE %s with %s", s.Name, with)
-	case s.Rebased:
-		p.line("RESTACKED %s on %s, at %s", s.Name, with, text.ShortCommit(s.Commit))
-	default:
-		p.line("SYNCED %s with %s, at %s", s.Name, with, text.ShortCommit(s.Commit))
+	for _, said := range present.Synced(s) {
+		p.styledLine(style(said.Style), "%s", said.Text)
 	}
 }
