@@ -79,3 +79,9 @@ type Lock = api.Lock
 
 // Unlock is a request to release locks.
 type Unlock = api.Unlock
+
+// LockQueue is who waits for a lock, the longest first.
+type LockQueue = api.LockQueue
+
+// LockWaiter is a session that waits for a lock.
+type LockWaiter = api.LockWaiter

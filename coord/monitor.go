@@ -23,9 +23,11 @@ func (m Monitor) Activity(ctx context.Context, filter *query.Query, limit int) (
 }
 
 // Overview reads the board, the review queue and the sessions. It runs git only after a fetch
-// that may have brought work which waits to land.
+// that may have brought work which waits to land, and never for a [Project.Replica].
 func (m Monitor) Overview(ctx context.Context, req OverviewRequest) (Overview, error) {
-	landings.NoticeUpstream(ctx, m.p.engine)
+	if !m.p.engine.ReplicaOnly {
+		landings.NoticeUpstream(ctx, m.p.engine)
+	}
 	return monitoring.Overview(ctx, m.p.engine, req)
 }
 

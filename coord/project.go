@@ -77,6 +77,14 @@ func Locate(opts Options) (Location, error) {
 // is lost without it, and the project can still be used.
 func (p *Project) Close() { p.engine.Store.Close() }
 
+// Replica returns the project as this clone last saw it. Its reads do not wait for a team's database, and so may miss
+// what other clones wrote lately. Its writes are as any others.
+func (p *Project) Replica() *Project {
+	replica := *p.engine
+	replica.ReplicaOnly = true
+	return &Project{&replica}
+}
+
 // Root is the top of the caller's worktree. It is empty inside a bare repository.
 func (p *Project) Root() string { return p.engine.Root() }
 

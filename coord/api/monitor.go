@@ -3,6 +3,7 @@ package api
 import (
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/query"
+	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 	"github.com/tandem/tandem/workspace"
 )
@@ -41,6 +42,11 @@ type Overview struct {
 	Unfinished, InReview, ToLand int
 	// Questions are the whole project's open questions and then its open blockers, each oldest first.
 	Questions []Question
+	// Unmet and Holdbacks say why the lanes' open issues wait, for those that do.
+	Unmet     map[todo.ID][]todo.ID
+	Holdbacks map[todo.ID][]todo.Holdback
+	// Elsewhere says, for people to read, where each session of another clone is.
+	Elsewhere map[session.ID]string
 }
 
 // QueuedIssue is an issue that waits for a verdict, or to land.

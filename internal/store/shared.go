@@ -50,7 +50,9 @@ func (s *Store) viewShared(ctx context.Context, t *team.Team, fn func(*Tx) error
 	if fault.Is(err, fault.Unreachable) || team.IsLostHistory(err) {
 		shared.news = postgres.News{}
 		shared.offline = t.Explain(err)
-		s.home.WarnOnce(offlineWarning(t, shared.offline))
+		if !s.quietOffline {
+			s.home.WarnOnce(offlineWarning(t, shared.offline))
+		}
 	} else if err != nil {
 		return err
 	}

@@ -33,6 +33,8 @@ type Options struct {
 	Warn func(message string)
 	// Trace hears how the command went, for --verbose. It may be nil.
 	Trace func(message string, keyvals ...any)
+	// QuietOffline is for a caller that has its own way to say that the team's database is away.
+	QuietOffline bool
 }
 
 // Store is one project's directory. It is safe for concurrent use, and holds nothing open between calls but, for a few
@@ -43,8 +45,9 @@ type Store struct {
 	// Files are the run files, which are read and written outside any transaction.
 	*run.Files
 
-	home  *log.Home
-	teams *team.Finder
+	home         *log.Home
+	teams        *team.Finder
+	quietOffline bool
 }
 
 // New returns the store in a directory. It touches no file, and the store need not exist yet.
@@ -52,7 +55,7 @@ func New(opts Options) *Store {
 	dirs := &storedir.Dirs{Dir: opts.Dir, Backup: opts.Backup, OnWarning: opts.Warn, OnTrace: opts.Trace}
 	return &Store{
 		Dir: opts.Dir, Backup: opts.Backup, Files: run.In(dirs),
-		home: &log.Home{Dirs: dirs}, teams: &team.Finder{Dirs: dirs},
+		home: &log.Home{Dirs: dirs}, teams: &team.Finder{Dirs: dirs}, quietOffline: opts.QuietOffline,
 	}
 }
 

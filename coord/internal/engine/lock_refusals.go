@@ -42,7 +42,7 @@ func (t *Txn) noteWanted(wanted string) {
 
 // lookAtRefusal finds out whether the locks that last refused the caller have ended since.
 func (t *Txn) lookAtRefusal() {
-	if t.Project.Options.Notify == nil || t.Project.Visiting {
+	if !t.hearsNotices() || t.Project.Visiting {
 		return
 	}
 	refusal := t.Project.Store.Refusal(t.Me.Line)

@@ -112,13 +112,21 @@ func (t *Txn) endAbandonedSessions(candidates []session.Candidate) {
 	}
 }
 
+// hearsNotices reports whether the caller is told its session's notices, each of which is told once. A monitor that
+// has an agent's session, as through TD_SESSION_ID, leaves them for the agent.
+func (t *Txn) hearsNotices() bool {
+	mayBeAnAgents := t.Me.Forced != "" || t.Me.Actor.Kind.IsAgent()
+	onlyWatches := mayBeAnAgents && t.Project.Options.Source == journal.FromMonitor
+	return t.Project.Options.Notify != nil && !onlyWatches
+}
+
 // checkIn renews the caller's lease and passes on its notices.
 func (t *Txn) checkIn() {
 	t.Project.Store.MarkSeen(t.Me, t.Now)
 	if t.Caller.Forced != "" && t.Me.Actor.Kind.IsAgent() {
 		t.Project.Store.MarkName(t.Me)
 	}
-	if t.Project.Options.Notify != nil {
+	if t.hearsNotices() {
 		for _, notice := range t.Project.Store.TakeNotices(t.Me, t.Now) {
 			// A notice that names an entry is told with the news.
 			if notice.Entry == "" {

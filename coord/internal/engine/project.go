@@ -14,6 +14,7 @@ import (
 	"github.com/tandem/tandem/internal/rules/conversation"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/internal/sys/environ"
+	"github.com/tandem/tandem/journal"
 )
 
 // Project is one repository's store, as seen from one directory. It holds nothing
@@ -28,6 +29,8 @@ type Project struct {
 	// Visiting marks a project that a command of another project only reads, as a search
 	// of all projects does. Nothing about the caller is stored in it.
 	Visiting bool
+	// ReplicaOnly makes every read like [ReadReplica].
+	ReplicaOnly bool
 
 	// keyPrefix is the clone's id as its worktrees' keys have it. See [Project.WorktreeKey].
 	keyPrefix string
@@ -67,7 +70,7 @@ func Locate(opts api.Options) (*Project, error) {
 		return nil, err
 	}
 
-	where := store.Options{Warn: opts.Notify, Trace: opts.Trace}
+	where := store.Options{Warn: opts.Notify, Trace: opts.Trace, QuietOffline: opts.Source == journal.FromMonitor}
 	if p.Repo == nil {
 		where.Dir = nearestStore(dir)
 	} else {

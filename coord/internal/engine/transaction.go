@@ -158,9 +158,9 @@ func (p *Project) run(ctx context.Context, mode access, use func(*Txn) error) (l
 		})
 	}
 	switch {
-	case mode == reading:
+	case mode == reading && !p.ReplicaOnly:
 		err = attemptIn(p.Store.View)
-	case mode == readingReplica:
+	case mode != writing:
 		err = attemptIn(p.Store.ViewReplica)
 	case p.InTeam():
 		// Each attempt at a write queues for a turn. A rehearsal on the replica gathers the facts first, so that

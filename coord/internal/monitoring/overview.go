@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/boards"
@@ -15,6 +16,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/workspaces"
 	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/query"
+	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 	"github.com/tandem/tandem/workspace"
 )
@@ -32,6 +34,7 @@ func Overview(ctx context.Context, p *engine.Project, req api.OverviewRequest) (
 			Sessions:  t.RunningSessions(),
 			Questions: t.OpenQuestions(),
 			Held:      map[todo.ID]todo.Issue{},
+			Elsewhere: sessionsElsewhere(t),
 		}
 		var waiting []todo.Issue
 		for issue := range t.Issues().Scan(false) {
@@ -60,8 +63,42 @@ func Overview(ctx context.Context, p *engine.Project, req api.OverviewRequest) (
 			BoardFilter: api.BoardFilter{All: req.Closed || req.Filter != nil, Limit: req.Limit},
 			Keep:        keep, LatestClosed: true,
 		})
+		addWaits(t, &o)
 		return o, err
 	})
+}
+
+// sessionsElsewhere says where each running session of another clone is.
+func sessionsElsewhere(t *engine.Txn) map[session.ID]string {
+	places := map[session.ID]string{}
+	for _, s := range t.Sessions().Running() {
+		if t.Project.IsElsewhere(s.Worktree) {
+			places[s.ID] = t.Project.PlaceOf(s.Worktree)
+		}
+	}
+	return places
+}
+
+// addWaits notes what the open issues in the lanes wait for.
+func addWaits(t *engine.Txn, o *api.Overview) {
+	o.Unmet, o.Holdbacks = map[todo.ID][]todo.ID{}, map[todo.ID][]todo.Holdback{}
+	unsettled := sync.OnceValue(t.Issues().Open)
+	holdbacks := t.HoldbacksAmong(unsettled)
+	for _, lane := range o.Lanes {
+		for _, issue := range lists.Pointers(lane.Issues) {
+			if issue.Status != todo.Open {
+				continue
+			}
+			for _, id := range issue.DependsOn {
+				if unsettled().Has(id) {
+					o.Unmet[issue.ID] = append(o.Unmet[issue.ID], id)
+				}
+			}
+			if found := holdbacks.Of(issue); len(found) > 0 {
+				o.Holdbacks[issue.ID] = found
+			}
+		}
+	}
 }
 
 // reviewQueue lists the issues in review, each with the reason if the caller may not approve it, and then those that
