@@ -36,7 +36,7 @@ func TestEveryViewOfABusyProject(t *testing.T) {
 		name, keys string
 		shows      []string
 	}{
-		{"board", "", []string{"2 to review", "1 conflict", "1 stale", "OPEN 7", "● codex", "○ cursor (stale)", "日本語"}},
+		{"board", "", []string{"1 blocker", "2 to review", "1 conflict", "1 stale", "OPEN 7", "● codex", "○ cursor (stale)", "日本語"}},
 		{"closed", "z", []string{"CLOSED 10", "to land"}},
 		{"agents", "z2", []string{"conflicts with rate-limit in api/routes.go", "1 ahead", "locks auth/limit*.go"}},
 		{"conflict", "G", []string{"locks payments/**"}},
@@ -48,7 +48,9 @@ func TestEveryViewOfABusyProject(t *testing.T) {
 		{"journal", "G", []string{"The provider keeps an event's id"}},
 		{"edit", "e", []string{"Edit td-", "tab next field"}},
 		{"activity", esc + "4", []string{"Safari omits the transports field", "approved"}},
-		{"stats", "s", []string{"CLOSED PER DAY", "■■■"}},
+		{"digest", "5", []string{"Since "}},
+		{"answer", "A", []string{"sandbox key"}},
+		{"stats", esc + "s", []string{"CLOSED PER DAY", "■■■"}},
 		{"help", "?", []string{"approve the commit shown", "this list"}},
 		{"boards", "1b", []string{"labels = payments"}},
 		{"payments", "1", []string{"storefront › Payments", "OPEN 2"}},

@@ -9,6 +9,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/present"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -35,6 +37,57 @@ func (m *model) newWorkspace() {
 		}}
 	}
 	m.openDialog(f)
+}
+
+// sync opens a menu of the workspaces to bring up to their bases, on the one that the selection belongs to.
+func (m *model) sync() {
+	choices := &menu{title: "Bring up to its base", options: []line{{plain.text("every workspace")}}}
+	requests := []coord.SyncRequest{{All: true}}
+	for _, w := range m.survey.Workspaces {
+		if w.Missing || w.Branch == w.Base {
+			continue
+		}
+		if m.isSelected(w) {
+			choices.at = len(choices.options)
+		}
+		status := (&worktree{WorkspaceInfo: w, surveyed: true}).gitStatus()
+		choices.options = append(choices.options, slices.Concat(line{plain.text(w.Name), spaces(2)}, status))
+		requests = append(requests, coord.SyncRequest{Workspace: w.Path})
+	}
+	choices.pick = func(n int) tea.Cmd { return m.performSync(requests[n]) }
+	m.openDialog(choices)
+}
+
+// isSelected reports whether the selection is on a workspace, or on one of its issues.
+func (m *model) isSelected(w coord.WorkspaceInfo) bool {
+	if tree := m.agents.selectedRow().worktree; tree != nil && m.isShowing(&m.agents) {
+		return tree.Path == w.Path
+	}
+	id := m.selectedID()
+	return slices.ContainsFunc(w.Issues, func(issue todo.Issue) bool { return issue.ID == id })
+}
+
+// performSync says what became of each workspace, since one that was left alone is no failure of the whole.
+func (m *model) performSync(request coord.SyncRequest) tea.Cmd {
+	var results []coord.Synced
+	run := func(ctx context.Context) (_ string, err error) {
+		results, err = m.project.Workspaces().Sync(ctx, request)
+		return "Looked at " + text.Count(len(results), "workspace"), err
+	}
+	return m.perform(action{"Syncing", run}, func(err error) {
+		if err != nil || len(results) == 0 {
+			return
+		}
+		report := &textDialog{title: accent.text("Sync")}
+		report.setContent(func(doc *document) {
+			for _, result := range results {
+				for _, said := range present.Synced(result) {
+					doc.wrap(nil, spanOf(said))
+				}
+			}
+		})
+		m.openDialog(report)
+	})
 }
 
 // link opens a menu of the workspaces that an issue could be reserved for.

@@ -22,14 +22,15 @@ func (m *model) closeDialog(d dialog) {
 	m.dialogs = slices.DeleteFunc(m.dialogs, func(open dialog) bool { return open == d })
 }
 
+const maxDialogWidth = 84
+
 // drawDialog draws a dialog in its border, with the title in the top edge and the keys in the bottom edge.
 func drawDialog(d dialog, screenWidth, screenHeight int) []line {
 	const (
-		maxWidth    = 84
 		borderWidth = 4 // a stroke and a space on each side
 		otherRows   = 6 // above and below the body: a blank row, an edge and a row of the view
 	)
-	width := min(screenWidth-2*margin, maxWidth) - borderWidth
+	width := min(screenWidth-2*margin, maxDialogWidth) - borderWidth
 	title, body, keys := d.content(width, max(1, screenHeight-otherRows))
 
 	row := func(leftBorder string, inside line, rightBorder string) line {

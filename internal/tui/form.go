@@ -42,7 +42,10 @@ func isLong(f field) bool {
 func (f *form) content(width, height int) (title span, body []line, keys line) {
 	const labelWidth = 13
 	if f.intro.text != "" {
-		body = append(wrap(nil, f.intro, width), line{})
+		// However long it is, the fields stay on screen.
+		const spareRows = 3
+		intro := cutToRows(wrap(nil, f.intro, width), max(1, height-len(f.fields)-spareRows))
+		body = append(intro, line{})
 	}
 	longHeight := f.longFieldHeight(height - len(body))
 	for i, field := range f.fields {

@@ -3,14 +3,13 @@ package tui
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/journal"
 )
 
 // The smallest terminal that the monitor draws in.
@@ -23,6 +22,9 @@ func (m *model) View() tea.View {
 	v.MouseMode = tea.MouseModeCellMotion
 	v.ReportFocus = true
 	v.WindowTitle = "td monitor"
+	if open := m.countOpen(journal.Question); open > 0 {
+		v.WindowTitle += " · " + text.Count(open, "question")
+	}
 	if m.overview.InReview > 0 {
 		v.WindowTitle += fmt.Sprintf(" · %d to review", m.overview.InReview)
 	}
@@ -85,65 +87,23 @@ func (m *model) drawPanels(s *screen, a area) {
 		s.onClick(panel, func() { m.showTab(full) })
 	}
 	leftHalf, rightHalf := a.cutLeft(a.width/2 - 1)
+	if len(m.slots) > 0 {
+		var top area
+		const headings, blankRow = 2, 1
+		top, leftHalf = leftHalf.cutTop(min(len(m.slots)+headings+blankRow, leftHalf.height*2/3))
+		top.height -= blankRow
+		drawPanel(top, "RUNS", m.runs.summary, &m.runs)
+	}
 	drawPanel(leftHalf, "AGENTS", m.agents.summary, &m.agents)
 	drawPanel(rightHalf, "ACTIVITY", m.activity.summary, &m.activity)
-}
-
-// drawHeader draws the tabs and the alerts, and under them a rule that ends in the project's name.
-func (m *model) drawHeader(s *screen, a area) {
-	var names, underline line
-	for n, t := range m.tabs() {
-		nameStyle, ruleStyle, stroke := plain, faint, "─"
-		if t.view == m.tab {
-			nameStyle, ruleStyle, stroke = bold.with(accent), accent, "━"
-		}
-		name := line{faint.textf("%d ", n+1), nameStyle.text(t.name)}
-		s.onClick(area{a.x + names.width(), a.y, name.width(), a.height}, func() { m.showTab(t.view) })
-		names = slices.Concat(names, name, line{spaces(2)})
-		underline = append(underline, ruleStyle.text(strings.Repeat(stroke, name.width())), faint.text(dashes(2)))
-	}
-
-	room := a.width - names.width()
-	alerts := m.alerts()
-	for len(alerts) > 1 && dotted(alerts...).width() >= room {
-		alerts = alerts[:len(alerts)-1]
-	}
-	title := line{bold.text(m.overview.Project)}
-	if !m.overview.Board.Builtin {
-		title = append(title, faint.text(" › "), plain.text(m.overview.Board.Name))
-	}
-	s.put(a,
-		slices.Concat(names, atBothEnds(nil, dotted(alerts...), room)),
-		slices.Concat(underline, ruled(nil, title, room)))
-}
-
-// alerts count what needs the user's attention, the most pressing first.
-func (m *model) alerts() []span {
-	stale := 0
-	for _, issue := range m.overview.Held {
-		if m.hasStaleHolder(&issue) {
-			stale++
-		}
-	}
-	var alerts []span
-	if m.overview.InReview > 0 {
-		alerts = append(alerts, magenta.textf("%d to review", m.overview.InReview))
-	}
-	if m.survey.conflicts > 0 {
-		alerts = append(alerts, red.text(text.Count(m.survey.conflicts, "conflict")))
-	}
-	if stale > 0 {
-		alerts = append(alerts, yellow.textf("%d stale", stale))
-	}
-	if m.overview.ToLand > 0 {
-		alerts = append(alerts, green.textf("%d to land", m.overview.ToLand))
-	}
-	return alerts
 }
 
 // footer is the running actions, the messages and any error, above the search field or the keys.
 func (m *model) footer(width int) []line {
 	var lines []line
+	if m.team.offline != nil {
+		lines = append(lines, line{m.team.warning()})
+	}
 	for _, label := range m.runningActions {
 		lines = append(lines, line{yellow.text(label + "…")})
 	}
@@ -164,9 +124,13 @@ func (m *model) footer(width int) []line {
 	return append(lines, m.keyLine(width))
 }
 
-// pageFailure is why the open page could not be read, or nil.
+// pageFailure is why the view in front could not be read, or nil.
 func (m *model) pageFailure() error {
-	switch m.page.(type) {
+	switch m.currentView().(type) {
+	case *outputView:
+		return m.loaders.output.err
+	case *digestView:
+		return m.loaders.digest.err
 	case *issueView:
 		return m.loaders.issue.err
 	case *statsView:

@@ -60,10 +60,14 @@ func (m *model) actionBindings() []binding {
 		inQueue     = inReview || toLand
 		onAgentsTab = m.isShowing(&m.agents)
 		onReviewTab = m.isShowing(&m.reviews)
-		canOpen     = onAgentsTab || (hasIssue && m.page == nil)
+		id          = m.selectedID()
+		canOpen     = onAgentsTab || (id != "" && m.page == nil)
+		anyAsked    = len(m.overview.Questions) > 0
 	)
 	return []binding{
-		{"enter", "open", "open the issue", noCmd(m.openSelected), canOpen},
+		{"enter", "open", "open the issue", m.openSelected, canOpen},
+		{"A", "answer", "answer what is asked", noCmd(m.answer), anyAsked && !onReviewTab},
+		{"o", "output", "what a run's agent printed", noCmd(m.showOutput), m.slotOf(id) != nil},
 		{"d", "diff", "read what was submitted", m.onSelected(m.showDiff), inQueue && !onReviewTab},
 		{"a", "approve", "approve the commit shown", m.onSelected(m.approve), inReview && onReviewTab},
 		{"x", "reject", "reject, with a reason", m.onSelected(m.reject), inReview},
@@ -77,6 +81,8 @@ func (m *model) actionBindings() []binding {
 		{"n", "workspace", "make a new workspace", noCmd(m.newWorkspace), isOpen || onAgentsTab},
 		{"p", "priority", "change its priority", m.onSelected(m.prioritize), hasIssue && !onReviewTab},
 		{"t", "link", "link it to a workspace", m.onSelected(m.link), isOpen},
+		{"S", "sync", "bring a workspace up to its base", noCmd(m.sync), onAgentsTab},
+		{"I", "", "import a plan", noCmd(m.importPlan), false},
 		{"y", "", "copy its id", m.copyID, false},
 	}
 }
@@ -86,7 +92,7 @@ func (m *model) viewBindings() []binding {
 	onBoard := m.isShowing(&m.board)
 	return []binding{
 		{"esc", "back", "back, or clear the filter", m.back, m.page != nil},
-		{"tab", "", "next view, or 1 to 4", noCmd(func() { m.cycleTabs(1) }), false},
+		{"tab", "", "next view, or 1 to 6", noCmd(func() { m.cycleTabs(1) }), false},
 		{"shift+tab", "", "previous view", noCmd(func() { m.cycleTabs(-1) }), false},
 		{"/", "", "filter by words or TDQ", noCmd(m.startSearch), false},
 		{"b", "boards", "choose a saved board", noCmd(m.chooseBoard), onBoard && len(m.overview.Boards) > 1},
@@ -112,6 +118,9 @@ func (m *model) handleKey(key string) tea.Cmd {
 	bindings := slices.Concat(m.actionBindings(), m.viewBindings())
 	if m.showsDiff() {
 		bindings = append(m.diffBindings(), bindings...)
+	}
+	if output, open := m.page.(*outputView); open {
+		bindings = append(m.outputBindings(output), bindings...)
 	}
 	for _, b := range bindings {
 		if b.key == key {
@@ -166,6 +175,9 @@ func (m *model) footerBindings() []binding {
 		firstGeneral := slices.IndexFunc(actions, func(b binding) bool { return b.key == "u" })
 		actions = slices.Concat(actions[1:firstGeneral], m.diffBindings(), actions[:1], actions[firstGeneral:])
 	}
+	if output, open := m.page.(*outputView); open {
+		actions = m.outputBindings(output)
+	}
 	return slices.Concat([]binding{scroll, back}, actions, otherViews)
 }
 
@@ -181,6 +193,7 @@ func (m *model) showHelp() {
 	writeLeft := func(doc *document) {
 		writeBindings(doc, "MOVE", moves)
 		writeBindings(doc, "VIEW", views)
+		writeBindings(doc, "IN A RUN'S OUTPUT", m.outputBindings(&outputView{}))
 	}
 	inDiff := m.diffBindings()
 	writeRight := func(doc *document) {

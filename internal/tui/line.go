@@ -132,6 +132,15 @@ func joined(separator string, spans ...span) line {
 // dotted joins the spans as in "open · P1 · bug".
 func dotted(spans ...span) line { return joined(" · ", spans...) }
 
+// cutToRows keeps as many lines as fit in some rows, with a last one that counts the rest.
+func cutToRows(lines []line, rows int) []line {
+	if len(lines) <= rows {
+		return lines
+	}
+	shown := max(0, rows-1)
+	return append(lines[:shown], line{faint.textf("and %d more", len(lines)-shown)})
+}
+
 func expandTabs(s string) string { return strings.ReplaceAll(s, "\t", "    ") }
 
 // wrap breaks a text of any length into lines. The first begins with the prefix, and the others are indented as far.

@@ -21,6 +21,20 @@ type view interface {
 	selectedIssue() *todo.Issue
 }
 
+// listOfIDs is a view whose rows name their issues, and may not have them.
+type listOfIDs interface{ selectedID() todo.ID }
+
+// selectedID is the issue that the selection is on, or empty.
+func (m *model) selectedID() todo.ID {
+	if list, ok := m.currentView().(listOfIDs); ok {
+		return list.selectedID()
+	}
+	if issue := m.currentView().selectedIssue(); issue != nil {
+		return issue.ID
+	}
+	return ""
+}
+
 // model is the whole state of the monitor. It is a [tea.Model].
 type model struct {
 	*projectState
@@ -36,7 +50,9 @@ type model struct {
 	agents   agentsView
 	reviews  reviewView
 	activity activityView
-	// tab is the one of those four views that the user chose.
+	digest   digestView
+	runs     runsView
+	// tab is the one of those views that the user chose.
 	tab view
 	// page, if not nil, is shown in place of the tab until the user goes back. An opened issue is one.
 	page view
@@ -61,10 +77,13 @@ func (m *model) Init() tea.Cmd {
 	// However busy the agents are, the survey keeps git running for at most a twentieth of the time.
 	m.loaders.survey.pauseFactor = 19
 	m.loaders.stats.pauseFactor = 9
+	m.loaders.epics.pauseFactor = 9
 	m.loaders.activity.pauseFactor = 3
+	m.loaders.digest.pauseFactor = 3
 	// Watching starts with a full refresh, so it waits until the first frame is on screen.
 	const threeFrames = 3 * time.Second / framesPerSecond
-	return tea.Batch(tea.RequestBackgroundColor, after(threeFrames, m.watchStore), m.poll())
+	return tea.Batch(tea.RequestBackgroundColor, after(threeFrames, m.watchStore), after(threeFrames, m.watchTeam),
+		m.poll())
 }
 
 func (m *model) currentView() view {

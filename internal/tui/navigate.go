@@ -1,21 +1,35 @@
 package tui
 
 import (
+	"context"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/todo"
 )
 
-// tab is one of the four main views, with its name in the header.
+// tab is one of the main views, with its name in the header.
 type tab struct {
 	name string
 	view view
 }
 
 func (m *model) tabs() []tab {
-	return []tab{{"Board", &m.board}, {"Agents", &m.agents}, {"Review", &m.reviews}, {"Activity", &m.activity}}
+	return []tab{
+		{"Board", &m.board}, {"Agents", &m.agents}, {"Review", &m.reviews}, {"Activity", &m.activity},
+		{"Digest", &m.digest}, {"Runs", &m.runs},
+	}
+}
+
+// listedTabs are those in the header. The last is left out while there is no run, and its room goes to the alerts.
+func (m *model) listedTabs() []tab {
+	tabs := m.tabs()
+	if len(m.slots) == 0 && m.tab != &m.runs {
+		return tabs[:len(tabs)-1]
+	}
+	return tabs
 }
 
 // showTab brings a tab's view to the front, and closes any page.
@@ -26,7 +40,7 @@ func (m *model) showTab(v view) {
 
 // cycleTabs shows the next tab for a step of 1, and the previous one for -1.
 func (m *model) cycleTabs(step int) {
-	tabs := m.tabs()
+	tabs := m.listedTabs()
 	at := slices.IndexFunc(tabs, func(t tab) bool { return t.view == m.tab })
 	m.showTab(tabs[(at+step+len(tabs))%len(tabs)].view)
 }
@@ -61,18 +75,38 @@ func newTextView(write func(*document)) *textView { return &textView{pager{write
 func (*textView) selectedIssue() *todo.Issue { return nil }
 
 // openSelected opens a page for the selected issue or, in the agents' view, for the selected worktree.
-func (m *model) openSelected() {
+func (m *model) openSelected() tea.Cmd {
 	if m.page != nil {
-		return
+		return nil
 	}
 	if issue := m.tab.selectedIssue(); issue != nil {
 		m.page = newIssueView(m.projectState, issue)
-		return
+		return nil
+	}
+	if id := m.selectedID(); id != "" {
+		return m.readAndOpen(id)
 	}
 	tree := m.agents.selectedRow().worktree
 	if m.isShowing(&m.agents) && tree != nil {
 		m.page = newTextView(func(doc *document) { m.writeWorktree(doc, tree) })
 	}
+	return nil
+}
+
+// readAndOpen opens a page for an issue of which only the id is known, unless the user has moved on meanwhile.
+func (m *model) readAndOpen(id todo.ID) tea.Cmd {
+	from, issues := m.currentView(), m.reader().Issues()
+	read := func(ctx context.Context) ([]coord.Detail, error) { return issues.Show(ctx, string(id)) }
+	return inBackground(m, read, func(details []coord.Detail, err error) tea.Cmd {
+		if err != nil {
+			m.openDialog(newErrorDialog("Cannot open "+string(id), err))
+		} else if m.isShowing(from) {
+			page := newIssueView(m.projectState, &details[0].Issue)
+			page.update(details[0])
+			m.page = page
+		}
+		return nil
+	})
 }
 
 // reload reads everything again. It is also how the user asks for the diff of a newer submission.

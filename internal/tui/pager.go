@@ -16,6 +16,14 @@ func (p *pager) setContent(write func(*document)) {
 	p.doc = document{}
 }
 
+// setContentAtEnd is setContent for a text that grows. If the end was in view, it stays in view.
+func (p *pager) setContentAtEnd(write func(*document)) {
+	if p.top+p.height >= len(p.doc.lines) {
+		p.top = toBottom.steps(0)
+	}
+	p.setContent(write)
+}
+
 // scrolls reports whether the document is longer than the room for it.
 func (p *pager) scrolls() bool { return len(p.doc.lines) > p.height }
 

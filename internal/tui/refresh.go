@@ -12,11 +12,14 @@ import (
 )
 
 // loaders has a loader for each thing that the monitor reads.
-type loaders struct{ overview, activity, issue, submission, assessments, stats, survey loader }
+type loaders struct {
+	overview, survey, epics, slots                                  loader
+	activity, digest, issue, output, submission, assessments, stats loader
+}
 
 // failure is why the tabs may be out of date, or nil.
 func (l *loaders) failure() error {
-	for _, each := range []*loader{&l.overview, &l.activity, &l.survey, &l.submission} {
+	for _, each := range []*loader{&l.overview, &l.activity, &l.survey, &l.slots, &l.epics, &l.submission} {
 		if each.err != nil {
 			return each.err
 		}
@@ -55,12 +58,12 @@ func (m *model) poll() tea.Cmd {
 		}
 		// No agent is changing the worktrees, so there is no need to look at them. A person may still have moved a base.
 		m.reviews.needsReload = true
-		return tea.Batch(m.loadOverview(), m.poll())
+		return tea.Batch(m.loadOverview(), m.loadSlots(), m.poll())
 	})
 }
 
 func (m *model) refresh() tea.Cmd {
-	return tea.Batch(m.loadOverview(), m.loadSurvey(), m.loadCurrentView())
+	return tea.Batch(m.loadOverview(), m.loadSlots(), m.loadSurvey(), m.loadCurrentView())
 }
 
 // refreshNow refreshes without the loaders' pauses, because the user is waiting.
@@ -68,11 +71,13 @@ func (m *model) refreshNow() tea.Cmd {
 	m.loaders.survey.endPause()
 	m.loaders.stats.endPause()
 	m.loaders.activity.endPause()
+	m.loaders.digest.endPause()
+	m.loaders.epics.endPause()
 	return m.refresh()
 }
 
 func (m *model) loadSurvey() tea.Cmd {
-	return load(m, &m.loaders.survey, m.project.Monitor().Survey, func(found coord.Survey) tea.Cmd {
+	return load(m, &m.loaders.survey, m.reader().Monitor().Survey, func(found coord.Survey) tea.Cmd {
 		m.setSurvey(found)
 		return nil
 	})
@@ -84,12 +89,34 @@ func (m *model) setSurvey(found coord.Survey) {
 }
 
 func (m *model) loadOverview() tea.Cmd {
-	request := m.request
-	read := func(ctx context.Context) (coord.Overview, error) { return m.project.Monitor().Overview(ctx, request) }
+	request, monitor := m.request, m.reader().Monitor()
+	read := func(ctx context.Context) (coord.Overview, error) { return monitor.Overview(ctx, request) }
 	return load(m, &m.loaders.overview, read, func(overview coord.Overview) tea.Cmd {
 		m.setOverview(overview)
-		return m.loadSubmission()
+		return tea.Batch(m.loadSubmission(), m.loadEpics())
 	})
+}
+
+// loadEpics is apart from the overview, since an epic's progress takes a look at all that was ever below it.
+func (m *model) loadEpics() tea.Cmd {
+	if !m.board.hasEpic() {
+		return nil
+	}
+	project := m.reader()
+	read := func(ctx context.Context) (map[todo.ID]coord.Progress, error) { return readEpics(ctx, project) }
+	return load(m, &m.loaders.epics, read, func(epics map[todo.ID]coord.Progress) tea.Cmd {
+		m.epics = epics
+		return nil
+	})
+}
+
+func readEpics(ctx context.Context, p *coord.Project) (map[todo.ID]coord.Progress, error) {
+	epics, err := p.Issues().Epics(ctx, false)
+	progress := map[todo.ID]coord.Progress{}
+	for _, epic := range epics {
+		progress[epic.ID] = epic.Progress
+	}
+	return progress, err
 }
 
 func (m *model) setOverview(overview coord.Overview) {
@@ -110,8 +137,12 @@ func (m *model) loadNewView() tea.Cmd {
 	// An error from an earlier page is not about this one.
 	m.loaders.issue.err = nil
 	m.loaders.stats.err = nil
+	m.loaders.output.err = nil
 	if m.isShowing(&m.agents) {
 		return m.refreshNow()
+	}
+	if m.showsRuns() {
+		return tea.Batch(m.loadSlots(), m.loadCurrentView())
 	}
 	return m.loadCurrentView()
 }
@@ -121,6 +152,10 @@ func (m *model) loadCurrentView() tea.Cmd {
 	switch v := m.currentView().(type) {
 	case *issueView:
 		return m.loadIssue(v)
+	case *outputView:
+		return m.loadOutput(v)
+	case *digestView:
+		return m.loadDigest()
 	case *statsView:
 		return m.loadStats(v)
 	case *reviewView:
@@ -137,8 +172,8 @@ func (m *model) loadCurrentView() tea.Cmd {
 }
 
 func (m *model) loadIssue(v *issueView) tea.Cmd {
-	id := string(v.detail.ID)
-	read := func(ctx context.Context) ([]coord.Detail, error) { return m.project.Issues().Show(ctx, id) }
+	id, issues := string(v.detail.ID), m.reader().Issues()
+	read := func(ctx context.Context) ([]coord.Detail, error) { return issues.Show(ctx, id) }
 	return load(m, &m.loaders.issue, read, func(details []coord.Detail) tea.Cmd {
 		v.update(details[0])
 		return nil
@@ -146,16 +181,18 @@ func (m *model) loadIssue(v *issueView) tea.Cmd {
 }
 
 func (m *model) loadStats(v *statsView) tea.Cmd {
-	return load(m, &m.loaders.stats, m.project.Issues().Stats, func(stats coord.Stats) tea.Cmd {
+	project := m.reader()
+	read := func(ctx context.Context) (statistics, error) { return readStatistics(ctx, project) }
+	return load(m, &m.loaders.stats, read, func(stats statistics) tea.Cmd {
 		v.update(stats)
 		return nil
 	})
 }
 
 func (m *model) loadActivity() tea.Cmd {
-	filter := m.request.Filter
+	filter, monitor := m.request.Filter, m.reader().Monitor()
 	read := func(ctx context.Context) ([]coord.ActivityEntry, error) {
-		return m.project.Monitor().Activity(ctx, filter, activityLimit)
+		return monitor.Activity(ctx, filter, activityLimit)
 	}
 	return load(m, &m.loaders.activity, read, func(entries []coord.ActivityEntry) tea.Cmd {
 		m.activity.update(entries)
@@ -177,9 +214,9 @@ func (m *model) loadSubmission() tea.Cmd {
 	v.needsReload = false
 
 	request := coord.DiffRequest{Issue: string(selected.ID), SinceReview: v.sinceReview}
-	onScreen := v.onScreen()
+	onScreen, project := v.onScreen(), m.reader()
 	read := func(ctx context.Context) (*submission, error) {
-		return readSubmission(ctx, m.project, request, onScreen)
+		return readSubmission(ctx, project, request, onScreen)
 	}
 	return load(m, &m.loaders.submission, read, func(s *submission) tea.Cmd {
 		v.show(s)
@@ -189,9 +226,9 @@ func (m *model) loadSubmission() tea.Cmd {
 
 // loadAssessments reads what the rows of the review queue say of their submissions.
 func (m *model) loadAssessments() tea.Cmd {
-	ids := m.reviews.nearSelection()
+	ids, project := m.reviews.nearSelection(), m.reader()
 	read := func(ctx context.Context) (map[todo.ID]*coord.Assessment, error) {
-		return readAssessments(ctx, m.project, ids), nil
+		return readAssessments(ctx, project, ids), nil
 	}
 	return load(m, &m.loaders.assessments, read, func(found map[todo.ID]*coord.Assessment) tea.Cmd {
 		m.reviews.assessments = found

@@ -46,7 +46,7 @@ func (p *projectState) queueRow(issue *todo.Issue, a *coord.Assessment, width in
 
 func (p *projectState) authorOf(a *coord.Assessment) span {
 	if _, running := p.sessions[a.Author]; running || a.AuthorName == "" {
-		return p.sessionLabel(a.Author, "")
+		return p.sessionLabel(a.Author)
 	}
 	return plain.text(a.AuthorName)
 }

@@ -23,9 +23,9 @@ func (m *model) startSearch() {
 		m.search.field = newShortField("", "", "words, or a query such as: type = bug AND priority <= P1")
 	}
 	m.search.typing = true
-	// The filter has no effect on a page or on the agents' view, so show something that it does change.
+	// The filter has no effect on a page or on these views, so show something that it does change.
 	m.page = nil
-	if m.tab == &m.agents {
+	if m.tab == &m.agents || m.tab == &m.digest || m.tab == &m.runs {
 		m.tab = &m.board
 	}
 }

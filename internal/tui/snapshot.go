@@ -7,6 +7,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/rules/attempt"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -16,7 +17,9 @@ type Snapshot struct {
 	Queue    []SnapshotSubmission `json:"review_queue"`
 	Sessions []coord.SessionInfo  `json:"sessions"`
 	coord.Survey
-	Activity []coord.ActivityEntry `json:"activity"`
+	Activity  []coord.ActivityEntry `json:"activity"`
+	Questions []coord.Question      `json:"questions"`
+	Runs      []attempt.Slot        `json:"runs"`
 
 	// model lets String draw the rows as the monitor does.
 	model *model
@@ -44,12 +47,24 @@ const (
 
 // Take reads a snapshot.
 func Take(ctx context.Context, cfg Config) (*Snapshot, error) {
-	m, err := newModel(ctx, cfg)
+	m, err := openModel(ctx, cfg)
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{Lanes: []SnapshotLane{}, Queue: []SnapshotSubmission{}, Sessions: m.overview.Sessions, model: m}
-	m.reviews.assessments = readAssessments(ctx, m.project, m.reviews.nearSelection())
+	defer m.project.Close()
+	m.readTeam(ctx)
+	if m.team.offline != nil {
+		m.notices.add(m.team.warning().text)
+	}
+	project := m.reader()
+	if err := m.readStart(project, cfg.Board); err != nil {
+		return nil, err
+	}
+	s := &Snapshot{
+		Lanes: []SnapshotLane{}, Queue: []SnapshotSubmission{}, Sessions: m.overview.Sessions,
+		Questions: m.overview.Questions, model: m,
+	}
+	m.reviews.assessments = readAssessments(ctx, project, m.reviews.nearSelection())
 	for _, queued := range m.overview.Queue {
 		s.Queue = append(s.Queue, SnapshotSubmission{queued, m.reviews.assessments[queued.ID]})
 	}
@@ -57,16 +72,9 @@ func Take(ctx context.Context, cfg Config) (*Snapshot, error) {
 		first := l.Issues[:min(len(l.Issues), snapshotRows)]
 		s.Lanes = append(s.Lanes, SnapshotLane{Status: l.Status, Total: l.Total, Issues: first})
 	}
-	s.Survey, err = m.project.Monitor().Survey(ctx)
-	if err != nil {
+	if err := s.readRest(ctx, project); err != nil {
 		return nil, err
 	}
-	s.Activity, err = m.project.Monitor().Activity(ctx, nil, snapshotRows)
-	if err != nil {
-		return nil, err
-	}
-	m.setSurvey(s.Survey)
-	m.activity.update(s.Activity)
 	// There is no footer to show the notices in, so they go to the caller.
 	if cfg.Project.Notify != nil {
 		for _, notice := range m.notices.drain() {
@@ -74,6 +82,27 @@ func Take(ctx context.Context, cfg Config) (*Snapshot, error) {
 		}
 	}
 	return s, nil
+}
+
+// readRest reads what the overview lacks.
+func (s *Snapshot) readRest(ctx context.Context, project *coord.Project) (err error) {
+	s.Survey, err = project.Monitor().Survey(ctx)
+	if err != nil {
+		return err
+	}
+	s.Activity, err = project.Monitor().Activity(ctx, nil, snapshotRows)
+	if err != nil {
+		return err
+	}
+	s.Runs, err = project.Runs().Slots(ctx)
+	if err != nil {
+		return err
+	}
+	s.model.setSurvey(s.Survey)
+	s.model.activity.update(s.Activity)
+	s.model.slots = s.Runs
+	s.model.epics, err = readEpics(ctx, project)
+	return err
 }
 
 // String is the snapshot as plain text.
@@ -92,6 +121,11 @@ func (s *Snapshot) write(doc *document) {
 	m := s.model
 	headline := append([]span{plain.text(m.overview.Project)}, m.alerts()...)
 	doc.add(dotted(headline...)...)
+	var questions []line
+	for _, q := range s.Questions {
+		questions = append(questions, questionRow(q, doc.width))
+	}
+	doc.lines = append(doc.lines, cutToRows(questions, snapshotRows)...)
 	for _, l := range s.Lanes {
 		doc.add()
 		doc.add(laneTitle(l.Status, l.Total)...)
@@ -106,6 +140,12 @@ func (s *Snapshot) write(doc *document) {
 		if l.Total > len(l.Issues) {
 			doc.add(plain.textf("and %d more", l.Total-len(l.Issues)))
 		}
+	}
+
+	if len(s.Runs) > 0 {
+		doc.add()
+		doc.add(plain.text("RUNS"))
+		doc.lines = append(doc.lines, m.runs.table(doc.width).lines(doc.width)...)
 	}
 
 	doc.add()

@@ -69,11 +69,11 @@ func entryStyle(t journal.Type) style {
 		return green
 	case journal.Blocker, journal.Rejection:
 		return red
-	case journal.Started, journal.Hypothesis, journal.Constraint, journal.Audit:
+	case journal.Question, journal.Started, journal.Hypothesis, journal.Constraint, journal.Audit:
 		return yellow
 	case journal.Submitted, journal.Reviewed:
 		return magenta
-	case journal.Finding, journal.Evidence, journal.Result, journal.HandedOff, journal.Comment:
+	case journal.Finding, journal.Evidence, journal.Result, journal.HandedOff, journal.Comment, journal.Answer:
 		return cyan
 	default:
 		return faint

@@ -57,6 +57,7 @@ func Run(ctx context.Context, cfg Config) error {
 	// Wait for work that was cut short to clean up. A landing, for one, has a scratch worktree to remove.
 	stopBackground()
 	m.running.Wait()
+	m.project.Close()
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		return nil
 	}
@@ -73,35 +74,51 @@ func blankModel(ctx context.Context) *model {
 		agents:       agentsView{projectState: state},
 		reviews:      reviewView{projectState: state},
 		activity:     activityView{projectState: state},
+		digest:       digestView{projectState: state},
+		runs:         runsView{projectState: state},
 	}
 	m.tab = &m.board
 	return m
 }
 
-// newModel reads enough for the first frame, and leaves the rest to Init.
+// newModel reads enough for the first frame, which waits for no network, and leaves the rest to Init.
 func newModel(ctx context.Context, cfg Config) (*model, error) {
+	m, err := openModel(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
+	return m, m.readStart(m.project.Replica(), cfg.Board)
+}
+
+// openModel returns a model that has its project, and has read nothing.
+func openModel(ctx context.Context, cfg Config) (*model, error) {
 	m := blankModel(ctx)
 	m.interval = cfg.Interval
 	cfg.Project.Source = journal.FromMonitor
 	cfg.Project.Notify = m.notices.add
-	project, err := coord.Open(cfg.Project)
+	var err error
+	m.project, err = coord.Open(cfg.Project)
+	return m, err
+}
+
+// readStart reads the top of the board with a name.
+func (m *model) readStart(p *coord.Project, board string) (err error) {
+	m.request.Board, err = findBoard(m.ctx, p, board)
 	if err != nil {
-		return nil, err
+		// In a team, the board may be newer than the replica.
+		m.request.Board, err = findBoard(m.ctx, m.project, board)
 	}
-	m.project = project
-	m.request.Board, err = findBoard(ctx, project, cfg.Board)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// No screen shows more of a lane than this. The first refresh reads the rest.
 	const firstFrameRows = 100
-	firstFrame := coord.OverviewRequest{Board: m.request.Board, Limit: firstFrameRows}
-	overview, err := m.project.Monitor().Overview(ctx, firstFrame)
+	overview, err := p.Monitor().Overview(m.ctx, coord.OverviewRequest{Board: m.request.Board, Limit: firstFrameRows})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	m.setOverview(overview)
-	return m, nil
+	return nil
 }
 
 // findBoard returns the id of the board with that name. An empty name gives the default board.

@@ -43,6 +43,9 @@ func TestAnyKeysAtAnySizeGiveAFrameThatFits(t *testing.T) {
 		fields := coord.Fields{Title: new(fmt.Sprint("日本語のとても長い題名 👩‍👩‍👧 averyveryveryveryveryveryveryverylongword ", n)), Description: new(awkward)}
 		made, err := m.project.Issues().Create(t.Context(), fields)
 		if err == nil {
+			_, err = m.project.Questions().Ask(t.Context(), string(made.ID), awkward)
+		}
+		if err == nil {
 			move := coord.Move{Issues: idList(made.Issue), Reason: awkward}
 			_, err = m.project.Issues().Update(t.Context(), coord.Update{Move: move, Status: todo.Statuses()[n%4], Comment: awkward})
 		}
@@ -53,7 +56,7 @@ func TestAnyKeysAtAnySizeGiveAFrameThatFits(t *testing.T) {
 	settle(m, callback(m.refresh))
 
 	inputs := []tea.Msg{tea.PasteMsg{Content: awkward}}
-	for _, r := range "jjjkkhlgG1234/?szbdaxvLurcempntyRq" {
+	for _, r := range "jjjkkhlgG123456/?szbdaxvLurcempntyRqAoSI[]" {
 		inputs = append(inputs, tea.KeyPressMsg{Code: r, Text: string(r)})
 	}
 	for _, code := range []rune{tea.KeyEnter, tea.KeyEnter, tea.KeyTab, tea.KeyPgDown, tea.KeyEscape, tea.KeyEscape, tea.KeyEscape, tea.KeyEscape} {

@@ -93,7 +93,8 @@ func (v *activityView) entryRow(e *coord.ActivityEntry, width int) line {
 	if words.text == "" && !isWide {
 		words = title
 	}
-	row := slices.Concat(v.whenAndWho(&e.Entry), line{idSpan(e.Issue), spaces(1)}, kindColumn(&e.Entry), line{words})
+	row := slices.Concat(v.whenAndWho(&e.Entry, width), line{idSpan(e.Issue), spaces(1)},
+		kindColumn(&e.Entry), line{words})
 	if !isWide {
 		return row
 	}
@@ -101,8 +102,14 @@ func (v *activityView) entryRow(e *coord.ActivityEntry, width int) line {
 }
 
 // whenAndWho is the first two columns of a row about an entry: its age and its author.
-func (p *projectState) whenAndWho(e *journal.Entry) line {
-	return slices.Concat(line{faint.textf("%3s ", p.ago(e.At))}, column(p.author(e), 13), line{spaces(1)})
+func (p *projectState) whenAndWho(e *journal.Entry, rowWidth int) line {
+	const idAlone, agentAndID, minRowWidthForAgent = 10, 19, 90
+	width := idAlone
+	if rowWidth >= minRowWidthForAgent {
+		width = agentAndID
+	}
+	who := column(p.nameWithin(e.Session, e.Agent, width), width)
+	return slices.Concat(line{faint.textf("%3s ", p.ago(e.At))}, who, line{spaces(1)})
 }
 
 func kindColumn(e *journal.Entry) line { return column(entryKind(e), 11) }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -27,6 +28,7 @@ type agentRow struct {
 	session   coord.SessionInfo
 	issue     *todo.Issue
 	collision collisionGroup
+	wait      lockWait
 }
 
 type rowKind int
@@ -36,6 +38,7 @@ const (
 	worktreeRow                 // a worktree's heading
 	workRow                     // a session, an issue, or a session with one of its issues
 	locksRow                    // all the locks of a worktree
+	waitRow                     // a session that waits for one of those locks
 	collisionRow                // one collisionGroup
 )
 
@@ -48,7 +51,7 @@ type rowKey struct {
 }
 
 func (r *agentRow) key() rowKey {
-	key := rowKey{kind: r.kind, collidesWith: r.collision.with, session: r.session.ID}
+	key := rowKey{kind: r.kind, collidesWith: r.collision.with, session: cmp.Or(r.session.ID, r.wait.Session)}
 	if r.worktree != nil {
 		key.path = r.worktree.Path
 	}
@@ -95,6 +98,9 @@ func (v *agentsView) rowsOf(tree *worktree) []agentRow {
 	}
 	if len(tree.locks) > 0 {
 		rows = append(rows, agentRow{kind: locksRow, worktree: tree})
+	}
+	for _, wait := range waitsFor(tree.locks) {
+		rows = append(rows, agentRow{kind: waitRow, worktree: tree, wait: wait})
 	}
 	for _, group := range tree.collisions {
 		rows = append(rows, agentRow{kind: collisionRow, worktree: tree, collision: group})
@@ -187,6 +193,8 @@ func (v *agentsView) rowLine(r *agentRow, width int) line {
 			names = append(names, lockName(lock))
 		}
 		return line{faint.text("▪ locks "), plain.text(strings.Join(names, ", "))}
+	case waitRow:
+		return v.waitLine(r.wait)
 	case collisionRow:
 		// There may be thousands of paths, and a row cannot show more of them than it has cells.
 		paths := r.collision.paths[:min(len(r.collision.paths), width)]
@@ -198,10 +206,14 @@ func (v *agentsView) rowLine(r *agentRow, width int) line {
 
 // workLine says who is there, what they hold and when they were last seen.
 func (v *agentsView) workLine(r *agentRow, width int) line {
+	nameWidth := clamp(width/4, 12, 27)
+	if r.session.Stale {
+		nameWidth = max(nameWidth, len("o ses_1a2b3c (stale)"))
+	}
 	who := faint.text("  nobody")
 	var lastSeen line
 	if r.session.ID != "" {
-		who = v.presence(r.session)
+		who = v.presence(r.session, nameWidth)
 		lastSeen = line{faint.textf("%3s", v.ago(r.session.LastActivity))}
 	}
 	// A session's own name does not say which agent it is, so a wide row adds that.
@@ -212,22 +224,26 @@ func (v *agentsView) workLine(r *agentRow, width int) line {
 
 	what := line{faint.text("holds no issue")}
 	if issue := r.issue; issue != nil {
-		status := statusSpan(issue.Status)
-		if issue.Landing == todo.AwaitsLanding {
-			status = v.badge(issue)
+		// The board, which is above the narrowest rows, has their statuses.
+		const minWidthForStatus = 65
+		what = line{idSpan(issue.ID), spaces(1)}
+		if width >= minWidthForStatus || issue.Status == todo.Closed {
+			what = append(what, column(stageSpan(issue.Status, issue.Landing), statusWidth)...)
 		}
-		what = slices.Concat(line{idSpan(issue.ID), spaces(1)}, column(status, statusWidth), line{titleSpan(issue)})
+		what = append(what, titleSpan(issue))
 	}
-	nameWidth := clamp(width/4, 12, 21)
-	who = keepingStale(who, nameWidth)
 	return atBothEnds(slices.Concat(column(who, nameWidth), line{spaces(1)}, what), lastSeen, width)
 }
 
-// summary is for the panel under the board: the conflicts, the work, and the live sessions that have none.
+// summary is for the panel under the board: the conflicts and waits, the work, and the live sessions that have none.
 func (v *agentsView) summary(rows, width int) []line {
+	nameWidth := 0
+	for i := range v.rows {
+		nameWidth = max(nameWidth, line{v.rows[i].shortName()}.width())
+	}
+	nameWidth = min(nameWidth, width/3)
 	withWorktreeName := func(r *agentRow) line {
-		const nameWidth = 12
-		name := column(bold.text(r.worktree.Name), nameWidth)
+		name := column(r.shortName(), nameWidth)
 		return slices.Concat(name, line{spaces(1)}, v.rowLine(r, width-nameWidth-1))
 	}
 	var conflicts, work, withoutWork []line
@@ -243,17 +259,25 @@ func (v *agentsView) summary(rows, width int) []line {
 			work = append(work, withWorktreeName(r))
 		case r.kind == workRow && !r.session.Stale:
 			withoutWork = append(withoutWork, withWorktreeName(r))
-		case isConflict && !worktreesSeen[r.collision.with]:
+		case r.kind == waitRow, isConflict && !worktreesSeen[r.collision.with]:
 			conflicts = append(conflicts, withWorktreeName(r))
 		}
 	}
 	if len(conflicts) > 0 {
 		conflicts = append(conflicts, line{})
 	}
-	all := slices.Concat(conflicts, work, withoutWork)
-	if len(all) <= rows {
-		return all
+	return cutToRows(slices.Concat(conflicts, work, withoutWork), rows)
+}
+
+// shortName is the name of a row's worktree, without the id of the issue that it was named after.
+// Another clone's goes by its machine.
+func (r *agentRow) shortName() span {
+	if r.worktree == nil {
+		return span{}
 	}
-	shown := rows - 1
-	return append(all[:shown], line{faint.textf("and %d more", len(all)-shown)})
+	name := r.worktree.Name
+	for _, issue := range r.worktree.Issues {
+		name = strings.TrimPrefix(name, string(issue.ID)+"-")
+	}
+	return bold.text(cmp.Or(r.worktree.host, name))
 }

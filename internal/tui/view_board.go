@@ -1,9 +1,7 @@
 package tui
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/todo"
@@ -22,21 +20,8 @@ type boardView struct {
 	stacked bool
 }
 
-// lane is the issues of one status, and which of them is selected.
-type lane struct {
-	coord.Lane
-	cursor
-}
-
-const (
-	minCardWidth = 27
-	// A card this wide has one line for its title, and a narrower one has two.
-	wideCardWidth = 44
-	// A card's other rows are its first, its last and the blank one under it.
-	cardRowsBesideTitle = 3
-	wideCardHeight      = cardRowsBesideTitle + 1
-	narrowCardHeight    = cardRowsBesideTitle + 2
-)
+// The least room in which the lanes are columns of cards.
+const minCardWidth, minColumnHeight = 27, 11
 
 // update takes fresh lanes. The selection follows its issue from lane to lane.
 func (v *boardView) update(fresh []coord.Lane) {
@@ -68,7 +53,7 @@ func (v *boardView) replaceLanes(fresh []coord.Lane) {
 		if isEmptyClosedLane && !v.request.Closed {
 			continue
 		}
-		next := lane{Lane: l}
+		next := v.newLane(l)
 		at := slices.IndexFunc(old, func(o lane) bool { return o.Status == l.Status })
 		if at >= 0 {
 			next.cursor = old[at].cursor
@@ -77,6 +62,10 @@ func (v *boardView) replaceLanes(fresh []coord.Lane) {
 		v.lanes = append(v.lanes, next)
 	}
 	v.currentLane = clamp(v.currentLane, 0, len(v.lanes)-1)
+}
+
+func (v *boardView) hasEpic() bool {
+	return slices.ContainsFunc(v.lanes, func(l lane) bool { return l.anyEpic })
 }
 
 // selectIssue selects an issue, and reports whether it is on the board.
@@ -153,7 +142,7 @@ func (v *boardView) draw(s *screen, a area) {
 		return
 	}
 	tooNarrow := a.width < len(v.lanes)*(minCardWidth+gutter)-gutter
-	tooLow := a.height <= 2*narrowCardHeight
+	tooLow := a.height < minColumnHeight
 	v.stacked = len(v.lanes) == 1 || tooNarrow || tooLow
 	if v.stacked {
 		v.drawStacked(s, a)
@@ -166,20 +155,16 @@ func (v *boardView) drawStacked(s *screen, a area) {
 	for n, rows := range v.shareRows(a.height) {
 		var part area
 		part, a = a.cutTop(rows)
-		v.drawLane(s, part, n, 1)
+		v.drawLane(s, part, n)
 	}
 }
 
 func (v *boardView) drawColumns(s *screen, a area) {
-	cardHeight := narrowCardHeight
-	if a.width/len(v.lanes) >= wideCardWidth {
-		cardHeight = wideCardHeight
-	}
 	for n := range v.lanes {
 		lanesLeft := len(v.lanes) - n
 		var part area
 		part, a = a.cutLeft((a.width+gutter)/lanesLeft - gutter)
-		v.drawLane(s, part, n, cardHeight)
+		v.drawLane(s, part, n)
 	}
 }
 
@@ -206,8 +191,8 @@ func (v *boardView) shareRows(free int) []int {
 	return rows
 }
 
-// drawLane draws lane n: a row for each issue if itemHeight is 1, and otherwise a card.
-func (v *boardView) drawLane(s *screen, a area, n, itemHeight int) {
+// drawLane draws lane n: a row for each issue if the lanes are stacked, and otherwise a card.
+func (v *boardView) drawLane(s *screen, a area, n int) {
 	l := &v.lanes[n]
 	s.onWheel(a, func(m motion) {
 		if len(l.Issues) > 0 {
@@ -216,32 +201,23 @@ func (v *boardView) drawLane(s *screen, a area, n, itemHeight int) {
 		}
 	})
 	heading, list := a.cutTop(1)
-	asCards := itemHeight > 1
-	room := list.height
-	if asCards {
-		room = (list.height + 1) / itemHeight // the last card needs no blank row under it
+	var shape cardShape
+	if !v.stacked {
+		shape = l.shapeFor(list)
 	}
-	from, to := l.visibleRange(len(l.Issues), room)
-	s.put(heading, ruled(laneTitle(l.Status, l.Total), l.position(len(l.Issues)), heading.width))
+	from, to := l.visibleRange(len(l.Issues), shape.roomIn(list.height))
+	s.put(heading, ruled(l.title(), l.position(len(l.Issues)), heading.width))
 	for i := from; i < to; i++ {
 		var slot area
-		slot, list = list.cutTop(itemHeight)
+		slot, list = list.cutTop(shape.height())
 		var lines []line
-		if asCards {
-			lines = v.card(&l.Issues[i], slot.width-margin, itemHeight-cardRowsBesideTitle)
-		} else {
+		if v.stacked {
 			lines = []line{v.issueRow(&l.Issues[i], l.Status == backlogLane, slot.width-margin)}
+		} else {
+			lines = v.card(&l.Issues[i], slot.width-margin, shape)
 		}
 		s.putItem(slot, n == v.currentLane && i == l.at, func() { v.selectAt(n, i) }, lines...)
 	}
-}
-
-// backlogLane is the status of the one lane of a backlog board, which has issues of every status.
-const backlogLane todo.Status = ""
-
-func laneTitle(status todo.Status, total int) line {
-	name := strings.ToUpper(cmp.Or(asWords(status), "backlog"))
-	return line{bold.with(statusStyle(status)).text(name), faint.textf(" %d", total)}
 }
 
 // whyEmpty says why the board has no issues, and what to do about it.
@@ -262,7 +238,7 @@ func (v *boardView) whyEmpty() []line {
 		step("c", "creates an issue, here"),
 		step("td setup", "teaches your agents to use Tandem"),
 		step("td workspace new --next", "gives one a worktree and an issue"),
-		step("td import", "brings issues from another tool"),
+		step("I", "imports a plan, or another tool's issues"),
 		{},
 		{faint.text("What they do appears here as it happens. z shows closed issues.")},
 	}

@@ -76,7 +76,11 @@ func (v *issueView) draw(s *screen, a area) {
 func (v *issueView) writeFacts(doc *document) {
 	d := &v.detail
 	v.writeHeadline(doc, &d.Issue)
+	for _, holdback := range v.overview.Holdbacks[d.ID] {
+		doc.field("Held back", holdback.String())
+	}
 	writeShortFields(doc, &d.Issue)
+	v.writeOpenQuestions(doc, d)
 	writeRequirements(doc, &d.Issue)
 	if d.Handoff != nil {
 		v.writeHandoff(doc, d.Handoff)
@@ -101,7 +105,7 @@ func (v *issueView) writeHeadline(doc *document, issue *todo.Issue) {
 	}
 	doc.add(dotted(
 		statusSpan(issue.Status), prioritySpan(issue.Priority), plain.text(string(issue.Type)), points,
-		v.holder(issue), v.badge(issue), faint.textf("opened %s ago", v.ago(issue.CreatedAt)),
+		v.holder(issue, anyWidth), v.badge(issue), faint.textf("opened %s ago", v.ago(issue.CreatedAt)),
 	)...)
 }
 
@@ -137,7 +141,7 @@ func writeRequirements(doc *document, issue *todo.Issue) {
 }
 
 func (p *projectState) writeHandoff(doc *document, handoff *coord.HandoffRecord) {
-	doc.heading("HANDOFF", p.sessionLabel(handoff.Session, ""), faint.textf(" %s ago", p.ago(handoff.At)))
+	doc.heading("HANDOFF", p.sessionLabel(handoff.Session), faint.textf(" %s ago", p.ago(handoff.At)))
 	if handoff.Note != "" {
 		doc.wrap(nil, plain.text(handoff.Note))
 	}
@@ -158,7 +162,7 @@ func writeRelatives(doc *document, heading string, relatives []coord.Brief) {
 		doc.heading(heading)
 	}
 	for _, r := range relatives {
-		status := column(statusSpan(r.Status), statusWidth)
+		status := column(stageSpan(r.Status, r.Landing), statusWidth)
 		doc.add(slices.Concat(line{idSpan(r.ID), spaces(1)}, status, line{plain.text(r.Title)})...)
 	}
 }
@@ -185,7 +189,7 @@ func (v *issueView) writeTimeline(doc *document) {
 		doc.heading("JOURNAL", faint.text("newest first"))
 	}
 	for _, e := range slices.Backward(v.detail.Timeline) {
-		doc.wrap(slices.Concat(v.whenAndWho(&e), kindColumn(&e)), entryText(&e))
+		doc.wrap(slices.Concat(v.whenAndWho(&e, doc.width), kindColumn(&e)), entryText(&e))
 	}
 }
 

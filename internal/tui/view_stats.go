@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,6 +9,8 @@ import (
 	"time"
 
 	"github.com/tandem/tandem/coord"
+	"github.com/tandem/tandem/internal/present"
+	"github.com/tandem/tandem/internal/rules/spending"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
@@ -16,21 +19,49 @@ import (
 // statsView is a page with the project's statistics, as small charts.
 type statsView struct{ textView }
 
-func (v *statsView) update(s coord.Stats) {
+// statistics are those of the issues, and what runs have spent on them.
+type statistics struct {
+	coord.Stats
+	spent spending.Report
+}
+
+func readStatistics(ctx context.Context, p *coord.Project) (s statistics, err error) {
+	s.Stats, err = p.Issues().Stats(ctx)
+	if err != nil {
+		return s, err
+	}
+	s.spent, err = p.Runs().Spending(ctx)
+	return s, err
+}
+
+func (v *statsView) update(s statistics) {
 	const minChartWidth = 34
 	typeStyle := func(todo.Type) style { return blue }
 	entries := s.Entries.ByType
 	v.setContent(func(doc *document) {
 		doc.columns(minChartWidth,
-			func(d *document) { writeBars(d, "STATUS", todo.Statuses(), s.ByStatus, statusStyle) },
+			func(d *document) { writeStatuses(d, &s.Stats) },
 			func(d *document) { writeClosedPerDay(d, s.ClosedPerDay[:]) })
 		doc.columns(minChartWidth,
 			func(d *document) { writeBars(d, "PRIORITY", todo.Priorities(), s.ByPriority, priorityStyle) },
 			func(d *document) { writeBars(d, "TYPE", commonestFirst(s.ByType), s.ByType, typeStyle) })
 		doc.columns(2*minChartWidth,
-			func(d *document) { writeReviewTimes(d, &s) },
+			func(d *document) { writeReviewTimes(d, &s.Stats) },
 			func(d *document) { writeBars(d, "JOURNAL", commonestFirst(entries), entries, entryStyle) })
+		if s.spent.Total.Attempts > 0 {
+			doc.heading("RUNS")
+			doc.lines = append(doc.lines, newTable(present.Spending(s.spent)).lines(doc.width)...)
+		}
 	})
+}
+
+// writeStatuses draws a bar for each status, and says how much of what is closed has yet to land.
+func writeStatuses(doc *document, s *coord.Stats) {
+	writeBars(doc, "STATUS", todo.Statuses(), s.ByStatus, statusStyle)
+	if s.ToLand > 0 {
+		doc.add(append(column(yellow.text("  to land"), statsLabelWidth), plain.textf("%5d", s.ToLand),
+			faint.text(" of the closed"))...)
+	}
 }
 
 // commonestFirst sorts the keys by their counts, and those with equal counts by name.

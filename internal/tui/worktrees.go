@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/text"
+	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 	"github.com/tandem/tandem/workspace"
 )
@@ -19,10 +20,15 @@ type survey struct {
 	conflicts int
 	// facesConflict marks the issues whose worktree conflicts with another.
 	facesConflict map[todo.ID]bool
+	// waitsForLock marks the sessions that are in td lock --wait.
+	waitsForLock map[session.ID]bool
 }
 
 func newSurvey(found coord.Survey) survey {
-	s := survey{Survey: found, facesConflict: map[todo.ID]bool{}}
+	s := survey{Survey: found, facesConflict: map[todo.ID]bool{}, waitsForLock: map[session.ID]bool{}}
+	for _, wait := range waitsFor(s.Locks) {
+		s.waitsForLock[wait.Session] = true
+	}
 	inConflict := map[string]bool{}
 	for _, c := range s.Collisions {
 		if c.Kind == workspace.Conflict {
@@ -41,11 +47,44 @@ func newSurvey(found coord.Survey) survey {
 	return s
 }
 
+// lockWait is a session that waits, and the first of the locks that are in its way.
+type lockWait struct {
+	coord.LockWaiter
+	lock coord.LockInfo
+}
+
+// waitsFor lists who waits for any of some locks, each once.
+func waitsFor(locks []coord.LockInfo) []lockWait {
+	var waits []lockWait
+	for _, lock := range locks {
+		if lock.Queue == nil {
+			continue
+		}
+		for _, waiter := range *lock.Queue {
+			if !slices.ContainsFunc(waits, func(w lockWait) bool { return w.Session == waiter.Session }) {
+				waits = append(waits, lockWait{waiter, lock})
+			}
+		}
+	}
+	return waits
+}
+
+func (p *projectState) waitLine(w lockWait) line {
+	return line{
+		yellow.textf("▫ %s waits for ", p.sessionName(w.Session)), plain.text(lockName(w.lock)),
+		faint.text(" · " + p.ago(w.Since)),
+	}
+}
+
 // worktree is one worktree, with its sessions, its locks and its collisions with others.
 type worktree struct {
 	coord.WorkspaceInfo
 	// surveyed is false for a worktree that is known only because a session or a lock is in it.
-	surveyed   bool
+	surveyed bool
+	// elsewhere says that it is another clone's. Then its Path and its Name are both the words for where it is.
+	elsewhere bool
+	// host is the machine of a worktree that is elsewhere, if that is known.
+	host       string
 	locks      []coord.LockInfo
 	collisions []collisionGroup
 }
@@ -65,33 +104,47 @@ func (p *projectState) worktrees() []*worktree {
 		info.Sessions = nil
 		trees = append(trees, &worktree{WorkspaceInfo: info, surveyed: true, collisions: p.survey.collisionsOf(info.Name)})
 	}
-	findOrAdd := func(path string) *worktree {
+	findOrAdd := func(path string, of session.ID) *worktree {
+		name := filepath.Base(cmp.Or(path, "gone"))
+		place, elsewhere := p.overview.Elsewhere[of]
+		if elsewhere {
+			path, name = place, place
+		}
 		for _, tree := range trees {
 			if tree.Path == path {
 				return tree
 			}
 		}
-		name := filepath.Base(cmp.Or(path, "elsewhere"))
-		tree := &worktree{WorkspaceInfo: coord.WorkspaceInfo{Path: path, Name: name}}
+		tree := &worktree{WorkspaceInfo: coord.WorkspaceInfo{Path: path, Name: name}, elsewhere: elsewhere}
 		trees = append(trees, tree)
 		return tree
 	}
 	for _, s := range p.overview.Sessions {
 		isOnlyWatching := s.Current && len(s.Issues) == 0
 		if !isOnlyWatching {
-			tree := findOrAdd(s.Worktree)
+			tree := findOrAdd(s.Worktree, s.ID)
+			tree.host = cmp.Or(tree.host, p.team.hosts[s.ID])
 			tree.Sessions = append(tree.Sessions, s)
 		}
 	}
 	for _, lock := range p.survey.Locks {
-		tree := findOrAdd(lock.Worktree)
+		tree := findOrAdd(lock.Worktree, lock.Session)
 		tree.locks = append(tree.locks, lock)
 	}
 	for _, tree := range trees {
 		// Sorting by start, and not by last activity, keeps the rows from jumping about as the agents take turns.
-		slices.SortFunc(tree.Sessions, func(a, b coord.SessionInfo) int { return a.Started.Compare(b.Started) })
+		slices.SortFunc(tree.Sessions, func(a, b coord.SessionInfo) int {
+			return cmp.Or(oneIf(holdsWork(b))-oneIf(holdsWork(a)), a.Started.Compare(b.Started))
+		})
 	}
+	slices.SortStableFunc(trees, func(a, b *worktree) int { return oneIf(b.hasWork()) - oneIf(a.hasWork()) })
 	return trees
+}
+
+func holdsWork(s coord.SessionInfo) bool { return len(s.Issues) > 0 }
+
+func (w *worktree) hasWork() bool {
+	return len(w.Issues) > 0 || slices.ContainsFunc(w.Sessions, holdsWork)
 }
 
 // collisionsOf groups the collisions of the worktree with that name, conflicts before overlaps.
@@ -131,6 +184,9 @@ func (w *worktree) heading(width int) line {
 	if w.surveyed && w.Branch != w.Name {
 		title = append(title, faint.text(" on "+cmp.Or(w.Branch, "no branch")))
 	}
+	if w.host != "" {
+		title = append(title, faint.text(" on "+w.host))
+	}
 	return ruled(title, w.gitStatus(), width)
 }
 
@@ -166,7 +222,9 @@ func lockName(lock coord.LockInfo) string {
 // writeWorktree writes in full what the rows of the agents' view have to cut short.
 func (p *projectState) writeWorktree(doc *document, tree *worktree) {
 	doc.add(tree.heading(doc.width)...)
-	doc.field("Path", cmp.Or(tree.Path, "gone"))
+	if !tree.elsewhere {
+		doc.field("Path", cmp.Or(tree.Path, "gone"))
+	}
 	if tree.Base != tree.Branch {
 		doc.add(append(label("Lands on"), plain.text(tree.Base))...)
 	}
@@ -175,7 +233,11 @@ func (p *projectState) writeWorktree(doc *document, tree *worktree) {
 	}
 	for _, s := range tree.Sessions {
 		lastSeen := faint.textf("seen %s ago", p.ago(s.LastActivity))
-		doc.add(dotted(p.presence(s), plain.text(string(s.Agent)), faint.text(string(s.ID)), lastSeen)...)
+		var identity span
+		if s.Name != "" || s.Current {
+			identity = faint.textf("%s %s", s.Agent, s.ID)
+		}
+		doc.add(dotted(p.presence(s, anyWidth), identity, lastSeen)...)
 	}
 	for _, group := range tree.collisions {
 		fileCount := faint.text(text.Count(len(group.paths), "file"))
@@ -188,6 +250,9 @@ func (p *projectState) writeWorktree(doc *document, tree *worktree) {
 	}
 	for _, lock := range tree.locks {
 		doc.add(dotted(plain.text(lockName(lock)), idSpan(lock.Issue), faint.text(asWords(lock.State)))...)
+	}
+	for _, wait := range waitsFor(tree.locks) {
+		doc.add(p.waitLine(wait)...)
 	}
 	if len(tree.Dirty) > 0 {
 		doc.heading("NOT COMMITTED")

@@ -1,0 +1,57 @@
+//go:build unix
+
+package team
+
+import (
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/tandem/tandem/internal/tdtest"
+	"github.com/tandem/tandem/internal/tdtest/scratchdb"
+)
+
+func TestTheMonitorShowsOtherClonesAndOutlastsTheDatabase(t *testing.T) {
+	t.Parallel()
+	server := startServer(t)
+	database := newDatabase(t, server)
+	network := startNetwork(t, server.Port)
+	clones := newTeam(t, scratchdb.URL(network.Port, database), scratchdb.URL(server.Port, database))
+	here, there := clones[0], clones[1]
+	host, err := os.Hostname()
+	must(t, err)
+	terminal := tdtest.Terminal{Width: 160, Height: 30}
+	screen := here.Open(terminal, "monitor")
+
+	id := there.Create("Parse dates")
+	run := there.Command("td", "run", "--agent-command", "exec sleep 600", "--reviewer", "none")
+	must(t, run.Start())
+	t.Cleanup(func() {
+		_ = run.Process.Signal(syscall.SIGTERM)
+		_ = run.Wait()
+	})
+	screen.Type("6")
+	screen.Shows("HOST", id, "working", "on "+host)
+	screen.Type("2")
+	screen.Shows("(clone "+there.TD("team", "status", "--json").Get("clone").String()+") on "+host, "Parse dates")
+
+	const warning = "this clone's replica"
+	network.Set(scratchdb.Silent)
+	screen.Shows(warning)
+	screen.Type("1\r")
+	screen.Shows("JOURNAL")
+	if shown := screen.String(); strings.Count(shown, warning) != 1 {
+		t.Errorf("the warning is not there once:\n%s", shown)
+	}
+	second := here.Open(terminal, "monitor")
+	second.Shows("Parse dates", warning)
+	if snapshot := here.TD("monitor"); !strings.Contains(snapshot.Stdout, id) || !strings.Contains(snapshot.Stderr, warning) {
+		t.Errorf("the snapshot is %s", snapshot)
+	}
+
+	there.Create("Filed meanwhile", "--type", "epic")
+	network.Set(scratchdb.Clear)
+	second.Shows("Filed meanwhile")
+	second.Hides(warning)
+}
