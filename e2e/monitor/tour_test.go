@@ -40,8 +40,8 @@ func TestEveryViewOfABusyProject(t *testing.T) {
 		{"closed", "z", []string{"CLOSED 10", "to land"}},
 		{"agents", "z2", []string{"conflicts with rate-limit in api/routes.go", "1 ahead", "locks auth/limit*.go"}},
 		{"conflict", "G", []string{"locks payments/**"}},
-		{"review", "3", []string{"A unique key, not a lock", "db/0043_events.sql"}},
-		{"diff", "G", []string{"+    first, err := s.events.Record"}},
+		{"review", "3", []string{"Each event's id is recorded", "db/0043_events.sql"}},
+		{"diff", "/first, err\r", []string{"+    first, err := s.events.Record"}},
 		{"approve", "a", []string{"2 files. This closes the issue"}},
 		// The handoff comes with the journal, after the page has opened. G must wait for it.
 		{"issue", "n\r", []string{"esc back", "DESCRIPTION", "Three customers", "HANDOFF"}},

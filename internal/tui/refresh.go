@@ -219,6 +219,11 @@ func (m *model) loadSubmission() tea.Cmd {
 		return readSubmission(ctx, project, request, onScreen)
 	}
 	return load(m, &m.loaders.submission, read, func(s *submission) tea.Cmd {
+		if onScreen.hasDiff() && v.onScreen() == nil {
+			// This read kept a diff that the user has dismissed since, as by R. It must not come back.
+			v.needsReload = true
+			return m.loadSubmission()
+		}
 		v.show(s)
 		return m.loadAssessments()
 	})
