@@ -51,6 +51,29 @@ func TestAFilterAndMaxIssuesLimitWhatIsTaken(t *testing.T) {
 	p.isIn(second, "open")
 }
 
+func TestIssuesThatOthersHaveArePassedOverWithTheReason(t *testing.T) {
+	p := newProject(t)
+	held, reserved := p.Create("Held"), p.Create("Reserved")
+	p.Agent(tdtest.Codex, "other").TD("start", held)
+	p.TD("workspace", "new", "--issue", reserved)
+	result := p.Try(agents("work", "approve")...)
+	p.expect(result, want{reason: "drained"})
+	p.has(result.Get("reasons."+held).String(), "held by")
+	p.has(result.Get("reasons."+reserved).String(), "kept for the workspace")
+}
+
+func TestAWatchingRunRemovesTheWorkspaceOfWhatAPersonLands(t *testing.T) {
+	p := newProject(t)
+	id := p.Create("Parse")
+	run := p.start(agents("work", "", "--watch")...)
+	run.says("checked")
+	run.signal(syscall.SIGSTOP)
+	p.Person().TD("approve", id)
+	p.TD("land", id)
+	run.signal(syscall.SIGCONT)
+	p.until("the workspace to go", func() bool { return p.Git("branch", "--format=%(refname:short)") == "main" })
+}
+
 func TestWorkWaitsForAPersonWithNoReviewerOrUnderTheHumanPolicy(t *testing.T) {
 	p := newProject(t)
 	id := p.Create("Parse")

@@ -4,10 +4,12 @@
 package run_test
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,13 +20,17 @@ import (
 	"github.com/tandem/tandem/internal/tdtest"
 )
 
-func TestMain(m *testing.M) { tdtest.Main(m) }
+func TestMain(m *testing.M) {
+	// Many of these tests spend their time waiting for a limit to pass, so more can run than there are processors.
+	_ = flag.Set("test.parallel", strconv.Itoa(max(4, runtime.GOMAXPROCS(0))))
+	tdtest.Main(m)
+}
 
 // The scripts can use these functions. Each start leaves its prompt in $OUT, and a line in $OUT/worker or
 // $OUT/reviewer. $N counts the starts of that role for the issue, from 1.
 const prelude = `echo $TD_ISSUE >> $OUT/$TD_ROLE; N=$(grep -c $TD_ISSUE $OUT/$TD_ROLE); cat > $OUT/$TD_ROLE-$TD_ISSUE-$N
 work() { echo "try $N" >> $TD_ISSUE.txt; }
-approve() { td approve $TD_ISSUE; }
+approve() { td approve; }
 await() { while ! test -e $OUT/$1; do sleep 0.05; done; }
 hang() { echo $$ > $OUT/pid.tmp$$; mv $OUT/pid.tmp$$ $OUT/pid-$TD_ISSUE; exec sleep 600; }
 done_for() { echo '{"type":"result","subtype":"success","total_cost_usd":'$1',"usage":{"input_tokens":100,"output_tokens":7}}'; }

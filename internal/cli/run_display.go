@@ -110,6 +110,10 @@ func (p *page) runSummary(s supervise.Summary) {
 	withReasons("  waiting  ", s.Waiting)
 	withReasons("  blocked  ", s.Blocked)
 	withReasons("  cut off  ", s.CutOff)
+	const mostPassedOver = 10
+	passedOver, rest := cutToLimit(s.PassedOver, mostPassedOver)
+	withReasons("  left     ", passedOver)
+	p.restInJSON("  ", rest)
 	for _, id := range slices.Sorted(maps.Keys(s.Warnings)) {
 		p.indented("  look at  ", string(id)+": "+strings.Join(s.Warnings[id], "; "))
 	}

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"path"
 	"strings"
 )
 
@@ -9,6 +10,19 @@ import (
 
 // RemoveAbandonedTrials removes the temporary checkouts that no process is using.
 func (r *Repo) RemoveAbandonedTrials(ctx context.Context) error { return r.removeAbandonedTrials(ctx) }
+
+// KeptIn lists the groups in which [Repo.Keep] has kept a commit that tip has in its history. tip may be empty.
+func (r *Repo) KeptIn(ctx context.Context, tip string) ([]string, error) {
+	if tip == "" {
+		return nil, nil
+	}
+	out, err := r.shared().output(ctx, "for-each-ref", "--format=%(refname)", "--merged="+tip, keptPrefix)
+	var groups []string
+	for _, ref := range strings.Fields(out) {
+		groups = append(groups, path.Dir(strings.TrimPrefix(ref, keptPrefix)))
+	}
+	return sortedSet(groups), err
+}
 
 // IdleBranches returns the branches that match a pattern and that no worktree has checked out, each with its tip.
 func (r *Repo) IdleBranches(ctx context.Context, pattern string) (map[string]string, error) {
@@ -23,9 +37,9 @@ func (r *Repo) IdleBranches(ctx context.Context, pattern string) (map[string]str
 	return branches, err
 }
 
-// DiscardIfUnused removes a branch, and its worktree if that is at path, provided that nobody has worked in them:
+// DiscardIfUnused removes a branch, and its worktree if that is at root, provided that nobody has worked in them:
 // another branch has all of its commits, and the worktree has no changes.
-func (r *Repo) DiscardIfUnused(ctx context.Context, path, branch string) error {
+func (r *Repo) DiscardIfUnused(ctx context.Context, root, branch string) error {
 	if !r.BranchExists(ctx, branch) {
 		return nil
 	}
@@ -34,7 +48,7 @@ func (r *Repo) DiscardIfUnused(ctx context.Context, path, branch string) error {
 	if err != nil || own != "" {
 		return err
 	}
-	if w, found := r.worktreeAt(path); found {
+	if w, found := r.worktreeAt(root); found {
 		dirty, err := r.DirtyFiles(ctx, w)
 		if err != nil || len(dirty) > 0 {
 			return err

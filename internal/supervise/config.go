@@ -73,5 +73,6 @@ type books interface {
 	ReservePort() (*port.Reservation, error)
 	NotifyCommand() string
 	KeepAlive(context.Context)
+	Tidy(context.Context) error
 	End(context.Context) error
 }

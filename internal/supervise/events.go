@@ -104,6 +104,9 @@ func (s *supervisor) tellOfEnd(j *job, a attempt.Attempt) {
 		delete(s.report.asked, a.Issue)
 		return
 	}
+	if a.Role == attempt.Land {
+		return // It was a dead run's, and the issue is simply landed again.
+	}
 	if a.Outcome == attempt.Passed {
 		s.report.warnings[a.Issue] = a.Warnings
 		a.Reason = strings.Join(a.Warnings, "; ")

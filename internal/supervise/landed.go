@@ -30,6 +30,7 @@ func (s *supervisor) finishLanding(l *landing, results []coord.Landing, err erro
 			s.couldNot(l.items[id], err)
 		case at < 0:
 			s.setbacks.pause(l.items[id], time.Now()) // Another run has it.
+			s.tidying.due = true
 		}
 	}
 }

@@ -38,6 +38,7 @@ type supervisor struct {
 	outdated bool
 	jobs     map[todo.ID]*job
 	landing  *landing
+	tidying  tidying
 	// finished delivers what the loop is to do when a goroutine has got somewhere.
 	finished chan func()
 
@@ -78,6 +79,9 @@ func Run(ctx context.Context, cfg Config) (Summary, error) {
 	stopHeartbeats()
 
 	s.Display.Table(nil, s.spent())
+	s.tidying.running.Wait()
+	ctx, endScripts := s.group.Adopt(ctx)
+	defer endScripts()
 	if err := s.books.End(ctx); err != nil {
 		s.note("", "could not clear up: %s", err)
 	}
@@ -130,6 +134,7 @@ func (s *supervisor) loop(ctx context.Context, changes <-chan struct{}) schedule
 			return plan.End
 		}
 		s.carryOut(ctx, plan)
+		s.tidyIfDue(ctx)
 		s.show()
 		if s.outdated {
 			s.takeWhatIsReady(changes)
@@ -186,6 +191,7 @@ func (s *supervisor) survey(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.noteWhatOthersFinished(items)
 	s.items = items
 	for _, item := range items {
 		job := s.jobs[item.ID]

@@ -13,12 +13,13 @@ import (
 
 // Summary is how a run went.
 type Summary struct {
-	// Landed are the issues that this run landed, in order. The next three are as in [schedule.Leftovers].
-	Landed  []todo.ID `json:"landed"`
-	Waiting []todo.ID `json:"waiting"`
-	Blocked []todo.ID `json:"blocked"`
-	CutOff  []todo.ID `json:"cut_off"`
-	// Reasons say why each issue that waits, is blocked or was cut off did not land.
+	// Landed are the issues that this run landed, in order. The next four are as in [schedule.Leftovers].
+	Landed     []todo.ID `json:"landed"`
+	Waiting    []todo.ID `json:"waiting"`
+	Blocked    []todo.ID `json:"blocked"`
+	CutOff     []todo.ID `json:"cut_off"`
+	PassedOver []todo.ID `json:"passed_over"`
+	// Reasons say why each issue of those four lists did not land.
 	Reasons map[todo.ID]string `json:"reasons"`
 	// Warnings name the tests, and the files of the check, that each submission changed.
 	Warnings   map[todo.ID][]string `json:"warnings"`
@@ -85,7 +86,8 @@ func (s *supervisor) summarize(reason schedule.Reason) Summary {
 	left := s.state().Leftovers()
 	maps.DeleteFunc(s.report.warnings, func(_ todo.ID, warnings []string) bool { return len(warnings) == 0 })
 	return Summary{
-		Landed: lists.NonNil(s.report.landed), Waiting: left.Waiting, Blocked: left.Blocked, CutOff: left.CutOff,
+		Landed: lists.NonNil(s.report.landed), Waiting: lists.NonNil(left.Waiting), Blocked: lists.NonNil(left.Blocked),
+		CutOff: lists.NonNil(left.CutOff), PassedOver: lists.NonNil(left.PassedOver),
 		Reasons: left.Why, Warnings: s.report.warnings, NotStarted: left.NotStarted, StopReason: reason,
 		Usage: s.report.usage, Unmetered: s.report.unmetered,
 	}

@@ -211,7 +211,7 @@ func (r *Run) Recover(ctx context.Context, was attempt.Attempt) (attempt.Attempt
 	}
 	ending := attempt.Ending{Outcome: attempt.CutOff, Reason: "its run died", Usage: progressOf(r.p, a).Usage}
 	switch {
-	case a.Role == attempt.Check:
+	case a.Role == attempt.Check, a.Role == attempt.Land:
 		return r.advance(ctx, r.p, a, endAs(ending))
 	case a.Role == attempt.Review:
 		return r.concludeReview(ctx, a, ending)

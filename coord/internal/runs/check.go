@@ -18,7 +18,7 @@ const staleReason = "its branch has moved since it was submitted, so it must be 
 // Check tries a submission merged with its base. A conflict or a failure sends it back before any reviewer is paid
 // to read it, unless the base fails too. output receives what land.check prints.
 func (r *Run) Check(ctx context.Context, a attempt.Attempt, output io.Writer) (attempt.Attempt, error) {
-	check, err := checking.Check(ctx, r.p, api.CheckRequest{Issue: string(a.Issue), Output: output})
+	check, err := r.fetchAndCheck(ctx, a, output)
 	var assessed api.Assessment
 	if err == nil && check.Error == nil {
 		assessed, err = reviewing.Assess(ctx, r.p, string(a.Issue))
@@ -40,6 +40,17 @@ func (r *Run) Check(ctx context.Context, a attempt.Attempt, output io.Writer) (a
 			return nil
 		}
 	})
+}
+
+func (r *Run) fetchAndCheck(ctx context.Context, a attempt.Attempt, output io.Writer) (api.Check, error) {
+	worktree, err := r.fetchSubmission(ctx, a)
+	if err != nil {
+		return api.Check{}, err
+	}
+	if _, err := r.fetchBase(ctx, worktree); err != nil {
+		return api.Check{}, err
+	}
+	return checking.Check(ctx, r.p, api.CheckRequest{Issue: string(a.Issue), Output: output})
 }
 
 func noteFailure(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt, failure *fault.Error) error {

@@ -49,17 +49,28 @@ func (r *Run) renew(t *engine.Txn) time.Duration {
 
 // abandoned reports whether the run that opened an attempt has died. Of another clone's, only the lease can say.
 func abandoned(t *engine.Txn, a attempt.Attempt) bool {
-	isElsewhere := func(s session.Session) bool { return t.Project.IsElsewhere(s.Worktree) }
-	if !slices.ContainsFunc(t.Sessions().Named(a.Name), isElsewhere) {
+	if !isElsewhere(t, a) {
 		pulse := t.Project.PulseOf(a.Run.Process)
 		if pulse != session.PulseUnknown {
 			return pulse == session.PulseGone
 		}
 	}
-	return !isAlive(t, a.Name)
+	return !slices.ContainsFunc(t.Sessions().Named(a.Name), func(s session.Session) bool { return !t.IsStale(s) })
 }
 
-// isAlive reports whether a session of that name is running, and is not stale.
-func isAlive(t *engine.Txn, name string) bool {
-	return slices.ContainsFunc(t.Sessions().Named(name), func(s session.Session) bool { return !t.IsStale(s) })
+// isElsewhere reports whether an open attempt is another clone's.
+func isElsewhere(t *engine.Txn, a attempt.Attempt) bool {
+	return slices.ContainsFunc(t.Sessions().Named(a.Name), func(s session.Session) bool {
+		return t.Project.IsElsewhere(s.Worktree)
+	})
+}
+
+// hasDied reports whether a session is that of a run which was killed.
+func hasDied(t *engine.Txn, s session.Session) bool {
+	// A runner's own session has its name for a conversation. So has an agent's until it calls td, but no process.
+	isRunners := s.Forced != "" && s.Actor.Conversation == s.Forced && s.Actor.Process != ""
+	if isRunners && t.Project.IsElsewhere(s.Worktree) {
+		return t.IsStale(s)
+	}
+	return isRunners && t.Project.PulseOf(s.Actor.Process) == session.PulseGone
 }

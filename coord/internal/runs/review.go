@@ -17,6 +17,9 @@ import (
 func (r *Run) Review(
 	ctx context.Context, a attempt.Attempt, agent func(attempt.Briefing) attempt.Ending,
 ) (attempt.Attempt, error) {
+	if _, err := r.fetchSubmission(ctx, a); err != nil {
+		return r.concludeReview(ctx, a, endingOf(ctx, err))
+	}
 	stale, err := r.wentStale(ctx, a)
 	if stale {
 		return r.concludeReview(ctx, a, attempt.Ending{Outcome: attempt.Overtaken, Reason: staleReason})
@@ -74,18 +77,12 @@ func (r *Run) concludeReview(ctx context.Context, a attempt.Attempt, ending atte
 	if err != nil {
 		return a, err
 	}
-	var nothingToLand bool
-	a, err = r.advance(ctx, reviewer, a, func(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt) error {
+	return r.advance(ctx, reviewer, a, func(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt) error {
 		a.Usage = ending.Usage
 		a.Outcome, a.Reason = a.AfterReview(entriesDuring(t, issue, *a), stillSubmitted(issue, *a), ending)
-		nothingToLand = issue.Approved() && issue.Settled()
 		if a.Outcome == attempt.Overtaken {
 			return sendBack(t, issue, a.Reason)
 		}
 		return nil
 	})
-	if err == nil && nothingToLand {
-		_ = r.tidy(ctx) // It is tried again when the run ends, which reports a failure.
-	}
-	return a, err
 }

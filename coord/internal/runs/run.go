@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,7 +56,12 @@ func Begin(ctx context.Context, p *engine.Project) (*Run, error) {
 	}
 	self := session.Actor{Kind: session.Script, Conversation: r.name(), Process: r.record.Process}
 	r.p, err = p.ActingAs(self, r.name(), p.Dir)
-	return r, err
+	if err != nil {
+		return nil, err
+	}
+	_, workerErr := r.projectText(attempt.Work)
+	_, reviewerErr := r.projectText(attempt.Review)
+	return r, cmp.Or(workerErr, reviewerErr)
 }
 
 func (r *Run) name() string { return namePrefix + r.record.ID }
@@ -65,16 +71,11 @@ func (r *Run) NotifyCommand() string { return r.notify }
 
 // End clears up after this run and any that were killed, and ends their sessions.
 func (r *Run) End(ctx context.Context) error {
-	tidyErr := r.tidy(ctx)
+	tidyErr := r.Tidy(ctx)
 	port.Sweep(r.p.Repo.CommonDir)
-	isOver := func(t *engine.Txn, s session.Session) bool {
-		here := !t.Project.IsElsewhere(s.Worktree)
-		died := here && isRunsOwn(s) && t.Project.PulseOf(s.Actor.Process) == session.PulseGone
-		return died || (s.ID == t.Me.ID && t.Known)
-	}
 	over, err := engine.Read(ctx, r.p, func(t *engine.Txn) (over []session.Session, _ error) {
 		for _, s := range t.Sessions().Running() {
-			if isOver(t, s) {
+			if hasDied(t, s) || (s.ID == t.Me.ID && t.Known) {
 				over = append(over, s)
 			}
 		}
@@ -93,11 +94,6 @@ func (r *Run) End(ctx context.Context) error {
 		r.p.Store.Forget(s)
 	}
 	return errors.Join(tidyErr, err)
-}
-
-// isRunsOwn reports whether a session is a runner's. The session of an agent that has yet to call td has no process.
-func isRunsOwn(s session.Session) bool {
-	return s.Forced != "" && s.Actor.Conversation == s.Forced && s.Actor.Process != ""
 }
 
 // as acts as the session of an attempt's agent, in a directory.

@@ -56,13 +56,13 @@ func (r *Run) concludeWork(ctx context.Context, a attempt.Attempt, ending attemp
 	})
 }
 
-// isWorkersFault tells a refusal of the work from a failure of the store, which is worth trying again.
+// isWorkersFault tells a refusal of the work from a failure of the store or the network, which is worth trying again.
 func isWorkersFault(err error) bool {
 	if err == nil {
 		return false
 	}
 	switch fault.From(err).Code {
-	case fault.Locked, fault.UncommittedWork, fault.UnmergedWork, fault.InvalidInput, fault.Git:
+	case fault.Locked, fault.UncommittedWork, fault.UnmergedWork, fault.InvalidInput:
 		return true
 	default:
 		return false

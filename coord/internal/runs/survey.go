@@ -95,13 +95,15 @@ func untouched(item schedule.Item) int {
 // isForAgents leaves out what is never handed out, such as an epic, unless somebody has submitted it.
 func isForAgents(issue *todo.Issue) bool {
 	submitted := issue.Status == todo.InReview || issue.Status == todo.Closed
-	return submitted || (issue.Type != todo.Epic && !issue.AutoOpened && issue.RedirectTo == "")
+	handedOut := issue.Type != todo.Epic && !issue.AutoOpened && issue.RedirectTo == ""
+	return submitted || handedOut
 }
 
 func childrenOf(unsettled []*todo.Issue) map[todo.ID][]todo.ID {
 	children := map[todo.ID][]todo.ID{}
 	for _, issue := range unsettled {
-		if issue.Parent != "" {
+		// A child that depends on its parent has been put after it on purpose.
+		if issue.Parent != "" && !slices.Contains(issue.DependsOn, issue.Parent) {
 			children[issue.Parent] = append(children[issue.Parent], issue.ID)
 		}
 	}
@@ -140,6 +142,10 @@ func (s *survey) item(issue *todo.Issue, ready bool, after []todo.ID) schedule.I
 func (s *survey) describeWork(item *schedule.Item, issue *todo.Issue) {
 	history := s.t.Attempts().Of(issue.ID)
 	item.LastWorker = history.Last(attempt.Work)
+	if carriedOnElsewhere(s.t, issue, item.LastWorker) {
+		item.Need, item.Elsewhere = schedule.Busy, true
+		return
+	}
 	item.Why = inTheWay(s.t, issue, history)
 	if item.Why != "" {
 		return
@@ -151,18 +157,29 @@ func (s *survey) describeWork(item *schedule.Item, issue *todo.Issue) {
 	}
 }
 
+// carriedOnElsewhere reports whether an issue's workspace is in another clone, where the run that last worked on it
+// is alive. That run has whatever was left uncommitted, so it is the one to go on.
+func carriedOnElsewhere(t *engine.Txn, issue *todo.Issue, last attempt.Attempt) bool {
+	if !t.Project.IsElsewhere(issue.Workspace) {
+		return false
+	}
+	itsClone, _ := issue.Workspace.Split()
+	return slices.ContainsFunc(t.Sessions().Named(namePrefix+last.Run.ID), func(run session.Session) bool {
+		clone, _ := run.Worktree.Split()
+		return clone == itsClone && !t.IsStale(run)
+	})
+}
+
 // inTheWay says who keeps a run's worker from an issue that is otherwise ready, or "" if nobody does.
 func inTheWay(t *engine.Txn, issue *todo.Issue, history attempt.History) string {
 	worktree := engine.WorktreeOf(issue)
-	keptForSomeone := !issue.Claim.Held() && len(history) == 0 && t.Project.RootOf(issue.Workspace) != ""
+	keptForSomeone := !issue.Claim.Held() && len(history) == 0 && t.WorkspaceStands(issue)
 	switch {
 	case issue.Claim.Held() && t.Alive(issue.Claim.Session):
 		return "it is held by " + t.DescribeSession(issue.Claim.Session)
 	case keptForSomeone:
-		return "it is kept for the workspace at " + t.Project.RootOf(issue.Workspace)
-	case t.Project.IsElsewhere(worktree) && isAlive(t, namePrefix+history.Last(attempt.Work).Run.ID):
-		return "its work is in another clone, whose run carries on with it"
-	case worktree != t.Project.WorktreeKey(session.MainWorktree) && hasLiveAgent(t, worktree):
+		return "it is kept for the workspace at " + t.Project.PlaceOf(issue.Workspace)
+	case !worktree.IsMain() && hasLiveAgent(t, worktree):
 		return "another agent is in its worktree"
 	case !planning.Available(t, issue):
 		return "another session has it in focus, or has locked files that it touches"
@@ -224,7 +241,7 @@ func (s *survey) openItem(issue *todo.Issue, a attempt.Attempt) schedule.Item {
 	case !item.Mine && abandoned(s.t, a):
 		item.Need = schedule.Recover
 	case !item.Mine:
-		item.Why = fmt.Sprintf("another run on %s is %s", a.Run.Host, a.Stage)
+		item.Elsewhere = isElsewhere(s.t, a)
 	case a.Stage == attempt.Working:
 		facts := workFacts(s.t, issue, a)
 		item.Withdrawn = !facts.Held

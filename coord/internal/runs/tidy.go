@@ -1,21 +1,25 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/submissions"
 	"github.com/tandem/tandem/coord/internal/teardown"
 	"github.com/tandem/tandem/internal/rules/attempt"
 	"github.com/tandem/tandem/todo"
 	"github.com/tandem/tandem/workspace"
 )
 
-// tidy removes what is left of the issues that a run worked on and that are done: the workspace of one that had
-// nothing to land or that a person landed, and whatever a run was killed before removing. It destroys no work.
-func (r *Run) tidy(ctx context.Context) error {
+// Tidy removes what this clone has left of the issues that a run worked on and that are done: the workspace of one
+// that had nothing to land or that someone else landed, and whatever a run was killed before removing.
+// It destroys no work.
+func (r *Run) Tidy(ctx context.Context) error {
 	spent, err := engine.Read(ctx, r.p, func(t *engine.Txn) ([]workspace.Workspace, error) {
 		return slices.DeleteFunc(t.Workspaces().All(), func(record workspace.Workspace) bool {
 			isDone := func(a attempt.Attempt) bool { return isDone(t, a.Issue) }
@@ -25,7 +29,9 @@ func (r *Run) tidy(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	failures := []error{r.p.Repo.RemoveAbandonedTrials(ctx)}
+	// If another clone landed them, only the remote's base shows that their work is safe.
+	baseTip, err := r.fetchBase(ctx, r.p.CurrentWorktree())
+	failures := []error{err, r.p.Repo.RemoveAbandonedTrials(ctx), r.releaseCommits(ctx, baseTip)}
 	for _, record := range spent {
 		failures = append(failures, r.retire(ctx, record))
 	}
@@ -38,9 +44,6 @@ func isDone(t *engine.Txn, id todo.ID) bool {
 }
 
 func (r *Run) retire(ctx context.Context, record workspace.Workspace) error {
-	if r.p.IsElsewhere(record.Worktree) {
-		return nil
-	}
 	if r.p.IsGone(record.Worktree) {
 		_, err := engine.Write(ctx, r.p, "workspace rm", func(t *engine.Txn) (struct{}, error) {
 			teardown.ForgetWorkspace(t, record.Worktree)
@@ -49,11 +52,37 @@ func (r *Run) retire(ctx context.Context, record workspace.Workspace) error {
 		return err
 	}
 	// Another run may be removing it at this moment, and then it is not found.
-	checkout, err := engine.FindCheckout(ctx, r.p, record.Name)
+	checkout, err := engine.FindCheckout(ctx, r.p, cmp.Or(r.p.RootOf(record.Worktree), record.Name))
 	if err == nil {
 		teardown.Retire(ctx, r.p, checkout, false)
 	}
 	return nil
+}
+
+// releaseCommits deletes the refs that kept the submissions of landed issues alive. A landing does that only in its
+// own clone.
+func (r *Run) releaseCommits(ctx context.Context, baseTip string) error {
+	groups, err := r.p.Repo.KeptIn(ctx, baseTip)
+	if err != nil || len(groups) == 0 {
+		return err
+	}
+	needless, err := engine.Read(ctx, r.p, func(t *engine.Txn) (map[string][]string, error) {
+		needless := map[string][]string{}
+		for _, group := range groups {
+			issue, _ := t.Issues().Get(todo.ID(path.Base(group)))
+			if issue.Landing != todo.Landed || group != submissions.SubmittedRefs(issue.ID) {
+				continue
+			}
+			for _, record := range t.Issues().Submissions(issue.ID) {
+				needless[group] = append(needless[group], record.Commit)
+			}
+		}
+		return needless, nil
+	})
+	for group, commits := range needless {
+		_ = r.p.Repo.StopKeeping(ctx, group, commits) // A ref too many does no harm.
+	}
+	return err
 }
 
 // deleteSpentBranches deletes the branches whose removal was cut short after their workspaces had gone.

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/issues"
+	"github.com/tandem/tandem/coord/internal/teardown"
 	"github.com/tandem/tandem/coord/internal/workspaces"
 	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/internal/rules/attempt"
@@ -70,8 +72,15 @@ func (r *Run) prepareWork(ctx context.Context, a attempt.Attempt, output io.Writ
 	if plan.earlier.Number > 0 {
 		worker.Repo.DropIndexLock(worker.Repo.Here, plan.earlier.EndedAt)
 	}
+	var base string
+	if plan.needsBase {
+		base, err = r.fetchBase(ctx, worker.CurrentWorktree())
+		if err != nil {
+			return b, err
+		}
+	}
 	a, err = r.advance(ctx, worker, a, func(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt) error {
-		return claim(t, issue, a, plan)
+		return claim(t, issue, a, base)
 	})
 	if err != nil {
 		return b, err
@@ -111,16 +120,35 @@ func (r *Run) workspaceFor(ctx context.Context, a attempt.Attempt, plan workPlan
 		}
 	}
 	req := api.NewWorkspace{Issue: string(a.Issue), Output: output}
-	if plan.issue.Rework && plan.issue.Submission.Commit != "" {
-		// Its workspace was removed, or is in another clone, and the rework starts from what was submitted.
-		req.Base, _ = r.p.Repo.Resolve(ctx, r.p.Repo.Here, plan.issue.Submission.Commit) // empty if it is not here
+	if r.p.IsElsewhere(engine.WorktreeOf(&plan.issue)) {
+		// The new workspace starts from whatever that clone pushed.
+		if err := r.takeFromOtherClone(ctx, a.Issue); err != nil {
+			return "", err
+		}
+	} else if plan.issue.Rework && plan.issue.Submission.Commit != "" {
+		// Its workspace was removed, and the rework starts from what was submitted, unless git has dropped that.
+		req.Base, _ = r.p.Repo.Resolve(ctx, r.p.Repo.Here, plan.issue.Submission.Commit)
 	}
 	made, err := workspaces.New(ctx, worker, req)
 	return made.Path, err
 }
 
-// claim starts the issue as the worker, in the worker's workspace.
-func claim(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt, plan workPlan) error {
+// takeFromOtherClone frees an issue from a workspace that a run in another clone made and never started work in.
+func (r *Run) takeFromOtherClone(ctx context.Context, id todo.ID) error {
+	_, err := engine.Write(ctx, r.p, "workspace unlink", func(t *engine.Txn) (struct{}, error) {
+		issue, _ := t.Issues().Get(id)
+		if t.Project.IsElsewhere(issue.Workspace) && t.WorkspaceStands(&issue) && !issue.Claim.Held() {
+			teardown.Unreserve(t, &issue, "the run that made its workspace has gone")
+			t.Save(&issue)
+		}
+		return struct{}{}, nil
+	})
+	return err
+}
+
+// claim starts the issue as the worker, in the worker's workspace. base is the tip that is about to be merged in,
+// if one is.
+func claim(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt, base string) error {
 	started, err := issues.StartOne(t, issue, api.Start{})
 	if err != nil {
 		return err
@@ -128,11 +156,8 @@ func claim(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt, plan workPlan) 
 	t.SetFocus(issue.ID)
 	a.Stage, a.Worktree = attempt.Working, t.Me.Worktree
 	// A new workspace is at the base's tip. In an older one this is no tip, and a conflict is not the worker's fault.
-	a.Base = started.Git.Commit
-	if plan.needsBase {
-		a.Base, err = baseTip(t, a.Worktree)
-	}
-	return err
+	a.Base = cmp.Or(base, started.Git.Commit)
+	return nil
 }
 
 // baseTip is the commit that a worktree's base is at.

@@ -87,7 +87,7 @@ func (a Agent) String() string {
 // Role is what an attempt is for.
 type Role string
 
-// The roles. A landing is on record only if its check sent the issue back.
+// The roles.
 const (
 	Work   Role = "work"
 	Check  Role = "check"
@@ -117,6 +117,7 @@ const (
 	Submitted Outcome = "submitted"
 	Passed    Outcome = "passed"
 	Approved  Outcome = "approved"
+	Landed    Outcome = "landed"
 )
 
 // The outcomes that count against an issue. See [Tally].

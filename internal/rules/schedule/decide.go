@@ -147,10 +147,12 @@ func (d *decision) reasonToEnd() Reason {
 		return d.Winding
 	case d.obstacles.budget, d.Watch && d.overBudget():
 		return Budget
-	case d.obstacles.pause, d.holdsFor(Retrying), d.awaitsAnotherRun():
+	case d.obstacles.pause, d.holdsFor(Retrying):
 		return ""
 	case d.obstacles.noAgent:
 		return NoAgent
+	case d.awaitsAnotherRun():
+		return ""
 	case d.obstacles.maxIssues:
 		return MaxIssues
 	case d.Watch && (d.mayTakeAnother() || d.anyTakenIsLeft()):
@@ -182,7 +184,8 @@ func (s State) anyTakenIsLeft() bool {
 }
 
 // awaitsAnotherRun reports whether another run has an issue that this one took, or one that others wait for.
-// Ending now would leave the rest of the backlog to that run alone.
+// Ending now would leave the rest of the backlog to that run alone. Any issue of a run in another clone counts,
+// since if that machine has died, somebody must be there when its lease ends.
 func (d *decision) awaitsAnotherRun() bool {
 	busy := map[todo.ID]bool{}
 	for _, item := range d.Items {
@@ -192,7 +195,7 @@ func (d *decision) awaitsAnotherRun() bool {
 		busy[item.ID] = item.Need == Busy
 	}
 	waitsForBusy := func(item Item) bool {
-		return slices.ContainsFunc(item.After, func(id todo.ID) bool { return busy[id] })
+		return item.Elsewhere || slices.ContainsFunc(item.After, func(id todo.ID) bool { return busy[id] })
 	}
 	return d.mayTakeAnother() && slices.ContainsFunc(d.Items, waitsForBusy)
 }

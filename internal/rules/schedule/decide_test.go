@@ -155,18 +155,20 @@ func TestWhenItEnds(t *testing.T) {
 		{"a retry is due", "a:land", func(s *State) { s.Holds["a"] = Hold{Cause: Retrying} }, ""},
 		{"an error that stays", "a:land", func(s *State) { s.Holds["a"] = Hold{Cause: Stuck} }, "end failed"},
 		{"a pull request", "a:land", func(s *State) { s.Holds["a"] = Hold{Cause: OnOthers} }, "end waiting"},
+		{"another clone's run may be dead", "a:busy", func(s *State) { s.Items[0].Elsewhere = true }, ""},
 		{"another run has its issue", "a:busy", func(s *State) { s.Taken["a"] = true }, ""},
 		{"another run has a dependency", "a:busy b:waits", func(s *State) { s.Items[1].After = []todo.ID{"a"} }, ""},
 	})
 }
 
 func TestLeftovers(t *testing.T) {
-	s := state("a:work b:blocked c:review d:person e:land f:work g:blocked h:busy")
+	s := state("a:work b:blocked c:review d:person e:land f:work g:blocked h:busy i:waits")
 	s.Taken = map[todo.ID]bool{"a": true, "b": true, "c": true, "e": true}
 	s.Holds["e"] = Hold{Cause: OnRedBase}
 	s.Items[6].Status, s.Items[7].Status = todo.Blocked, todo.InProgress
+	s.Items[3].Status, s.Items[8].Why = todo.InReview, "it is held"
 	left := s.Leftovers()
-	if got := fmt.Sprint(left.Waiting, left.Blocked, left.CutOff, left.NotStarted); got != "[d e] [b] [a c] 1" {
+	if got := fmt.Sprint(left.Waiting, left.Blocked, left.CutOff, left.PassedOver, left.NotStarted); got != "[d e] [b] [a c] [i] 2" {
 		t.Errorf("got %s", got)
 	}
 }

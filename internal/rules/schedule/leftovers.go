@@ -9,7 +9,7 @@ import (
 
 // NoVerdict is the reason for a submission that the run gives up having reviewed. It keeps its status, so that a
 // person or another reviewer can still judge it.
-const NoVerdict = "its reviewer gave no verdict, so it is still in review"
+const NoVerdict = "its reviewer gave no verdict, so it stays in review, for a person or another reviewer"
 
 // Leftovers are the issues that a run leaves unfinished.
 type Leftovers struct {
@@ -19,21 +19,24 @@ type Leftovers struct {
 	Blocked []todo.ID
 	// CutOff are those that the run took, and would have gone on with.
 	CutOff []todo.ID
+	// PassedOver are ready, but someone else is in the way.
+	PassedOver []todo.ID
 	// Why has a reason for each of the above.
 	Why map[todo.ID]string
-	// NotStarted counts the other issues that nobody is working on.
+	// NotStarted counts the open issues that the run did not take.
 	NotStarted int
 }
 
 // Leftovers sorts the unfinished issues of a run that is ending.
 func (s State) Leftovers() Leftovers {
-	left := Leftovers{Waiting: []todo.ID{}, Blocked: []todo.ID{}, CutOff: []todo.ID{}, Why: map[todo.ID]string{}}
+	left := Leftovers{Why: map[todo.ID]string{}}
 	for _, item := range s.Items {
 		list, why := s.place(item, &left)
 		if list != nil {
 			*list = append(*list, item.ID)
 			left.Why[item.ID] = why
-		} else if item.Status == todo.Open {
+		}
+		if item.Status == todo.Open && !s.Taken[item.ID] {
 			left.NotStarted++
 		}
 	}
@@ -56,6 +59,8 @@ func (s State) place(item Item, left *Leftovers) (list *[]todo.ID, why string) {
 		return &left.Waiting, "it waits for a person's review"
 	case taken && (s.canMeet(item) || item.Mine):
 		return &left.CutOff, cmp.Or(hold.Why, whatComesNext(item.Need))
+	case item.Need == Waits && item.Why != "":
+		return &left.PassedOver, item.Why
 	default:
 		return nil, ""
 	}

@@ -74,7 +74,7 @@ const (
 
 // The needs that a run cannot meet.
 const (
-	// Busy is an issue with an open attempt of a live run, which may be this one.
+	// Busy is an issue that a live run has in hand. That may be this run.
 	Busy Need = "busy"
 	// Waits is an issue that is not ready: its dependencies or children are unfinished, or someone else has it.
 	Waits Need = "waits"
@@ -106,6 +106,8 @@ type Item struct {
 	// Open is the attempt of a Busy or Recover item. Mine says that it is this run's.
 	Open attempt.Attempt
 	Mine bool
+	// Elsewhere says that a Busy item's run is in another clone, and so may have died without anyone knowing yet.
+	Elsewhere bool
 	// Withdrawn says that the open attempt is of no more use, as when the issue has been closed.
 	Withdrawn bool
 	// Delivered says that its agent has nothing left to do: it has submitted, asked, blocked or given its verdict.
