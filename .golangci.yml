@@ -38,7 +38,7 @@ linters:
     depguard:
       rules:
         front-ends:
-          files: ["**/internal/cli/**", "**/internal/mcp/**", "**/internal/hook/**", "**/internal/tui/**", "!$test"]
+          files: ["**/internal/cli/**", "**/internal/mcp/**", "**/internal/hook/**", "**/internal/tui/**", "**/internal/supervise/**", "!$test"]
           deny:
             - { pkg: github.com/tandem/tandem/internal/store, desc: a front end calls coord }
             - { pkg: github.com/tandem/tandem/internal/git, desc: a front end calls coord }
