@@ -10,7 +10,7 @@ LINT_VERSION := 2.15.0
 LINT = $(shell golangci-lint version --short 2>/dev/null | grep -qxF $(LINT_VERSION) \
 	&& echo golangci-lint || echo bin/lint-$(LINT_VERSION)/golangci-lint)
 
-.PHONY: build install test test-agents test-team stress bench lint demo docs screenshot dist clean
+.PHONY: build install test test-agents test-team test-forge stress bench lint demo docs screenshot dist clean
 
 build:
 	go build $(STAMP) -o bin/td ./cmd/td
@@ -32,6 +32,13 @@ test-agents: build
 # Several clones on a scratch PostgreSQL and PgBouncer: those on PATH, or else Debian's.
 test-team:
 	TDTEST_TEAM=1 go test -count=1 -timeout=1h -run '$(RUN)' ./e2e/team
+
+# The real gh and a real Gitea, with loopback as their only network; see DEVELOPERS.md. Gitea will not run as root.
+test-forge: export TDTEST_FORGE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tandem/test-forge
+test-forge:
+	e2e/forge/install.sh
+	go test -exec 'bwrap --unshare-user --uid 1000 --gid 1000 --unshare-net --dev-bind / /' \
+		-count=1 -timeout=1h -run 'RealGH|Gitea' ./e2e/forge
 
 # The long forms of the durability and landing tests from a new seed, then every fuzzer.
 FUZZTIME ?= 30s

@@ -18,9 +18,10 @@ type Issues struct{ p *Project }
 func (p *Project) Issues() Issues { return Issues{p} }
 
 // Close closes issues. Work that someone implemented is done only by review; it
-// may be abandoned or superseded without one, given a reason.
+// may be abandoned or superseded without one, given a reason. A person may also close
+// work that its base's upstream took while it was in review, which is recorded as no approval.
 func (i Issues) Close(ctx context.Context, req Close) ([]Result, error) {
-	return issues.Close(ctx, i.p.engine, req)
+	return landings.Close(ctx, i.p.engine, req)
 }
 
 // Reopen makes closed issues open again. Their implementers stay on record.

@@ -18,6 +18,9 @@ func (p *Project) Landings() Landings { return Landings{p} }
 // conflict or a failed check leaves the base untouched, returns the issue to its
 // implementer, and fails with the code merge_conflict or check_failed. If the check
 // fails on the base too, the code is check_broken and the approval stands.
+//
+// When land.mode is pr, it opens or follows the issue's pull request. Until that is merged,
+// the result is not Landed, and there is no error.
 func (l Landings) Land(ctx context.Context, ref string, opts LandRequest) (Landing, error) {
 	return landings.Land(ctx, l.p.engine, ref, opts)
 }

@@ -27,7 +27,8 @@ func (w Waits) Status(ctx context.Context, ref string, status todo.Status, limit
 	return waiting.Status(ctx, w.p.engine, ref, status, limit)
 }
 
-// Landing waits until an issue's code has landed, or it is closed with none to land.
+// Landing waits until an issue's code has landed, or it is closed with none to land. In pr mode it asks
+// after the pull request, and fails with the code changes_requested if that sends the work back.
 func (w Waits) Landing(ctx context.Context, ref string, limit time.Duration) (WaitResult, error) {
 	return waiting.Landing(ctx, w.p.engine, ref, limit)
 }

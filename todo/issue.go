@@ -58,6 +58,8 @@ type Issue struct {
 	Outcome    string     `json:"outcome,omitempty"`
 	OutcomeTag OutcomeTag `json:"outcome_tag,omitempty"`
 	Landing    Landing    `json:"landing,omitempty"`
+	// PullRequest is the URL of the pull request through which the work lands.
+	PullRequest string `json:"pull_request,omitempty"`
 
 	// Implementer is the latest of the implementers.
 	Implementer   session.ID `json:"implementer_session"`

@@ -92,6 +92,9 @@ func (i *Issue) SendBack(to session.ID) {
 // Reopen makes a closed issue open again, with no outcome and no submission.
 // Its implementers stay on record, so they can still never approve it.
 func (i *Issue) Reopen() {
+	if i.Landing == Landed {
+		i.PullRequest = "" // That one is merged, and further work gets its own.
+	}
 	i.forgetClosing()
 	i.Status = Open
 	i.Outcome = ""

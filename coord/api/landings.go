@@ -29,6 +29,8 @@ type Landing struct {
 	Commit string     `json:"commit,omitempty"`
 	Tip    string     `json:"tip,omitempty"`
 	How    LandMethod `json:"how,omitempty"`
+	// PullRequest is the URL of its pull request. If it has not landed and there is no Error, it waits for that.
+	PullRequest string `json:"pull_request,omitempty"`
 	// Repeated says that it had landed already, and nothing changed.
 	Repeated bool `json:"repeated,omitempty"`
 	// Workspace is what became of the workspace, if its removal was asked for.

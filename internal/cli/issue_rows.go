@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"strings"
+
 	"github.com/tandem/tandem/coord"
 	"github.com/tandem/tandem/internal/text/palette"
 	"github.com/tandem/tandem/todo"
@@ -30,7 +32,7 @@ func issueRow(i *todo.Issue) []cell {
 		{i.Title, plain},
 	}
 	if i.Landing == todo.AwaitsLanding {
-		row = append(row, cell{waitsToLand, yellow})
+		row = append(row, cell{strings.TrimSpace(waitsToLand + " " + i.PullRequest), yellow})
 	}
 	return row
 }

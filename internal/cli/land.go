@@ -19,7 +19,8 @@ func (a *app) landCommand() *cobra.Command {
 		Args:  cobra.MaximumNArgs(1),
 		Long: "Merge an approved commit, and nothing after it, into its base branch. The land.check command runs\n" +
 			"on the merged result first. A conflict or a failed check returns the issue to its implementer,\n" +
-			"unless the check fails on the base too. With land.mode push, it lands on the base's upstream.",
+			"unless the check fails on the base too. With land.mode push, it lands on the base's upstream.\n" +
+			"With land.mode pr, it opens a pull request, or finds out what has become of that.",
 	}
 	cmd.RunE = a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 		if a.verbose || isTerminal(a.Stderr) {
@@ -52,7 +53,8 @@ func (a *app) landCommand() *cobra.Command {
 	return cmd
 }
 
-// emitLandings prints the outcome of td land --all, and exits 1 if any issue did not land.
+// emitLandings prints the outcome of td land --all, and exits 1 if any issue failed to land.
+// To wait for a pull request is no failure.
 func (a *app) emitLandings(landings []coord.Landing, err error) error {
 	if err != nil {
 		return err
@@ -65,13 +67,17 @@ func (a *app) emitLandings(landings []coord.Landing, err error) error {
 			p.line("Nothing waits to land")
 		}
 	})
-	if err == nil && slices.ContainsFunc(landings, func(l coord.Landing) bool { return !l.Landed }) {
+	if err == nil && slices.ContainsFunc(landings, func(l coord.Landing) bool { return l.Error != nil }) {
 		return exitStatus(1)
 	}
 	return err
 }
 
 func (p *page) landing(l coord.Landing) {
+	if !l.Landed && l.Error == nil {
+		p.styledLine(yellow, "WAITING %s for its pull request %s", l.ID, l.PullRequest)
+		return
+	}
 	if !l.Landed {
 		p.styledLine(red, "NOT LANDED %s", l.ID)
 		p.indented("  ", l.Error.Message)

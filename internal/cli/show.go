@@ -104,6 +104,7 @@ func (p *page) issue(i *todo.Issue) {
 		{"Parent", string(i.Parent)},
 		{"Sprint", i.Sprint},
 		{"Touches", strings.Join(i.Touches, " ")},
+		{"Pull request", i.PullRequest},
 		{"External", strings.Join(i.External, " ")},
 		{"Also known as", strings.Join(i.Aliases, " ")},
 		{"Redirected to", string(i.RedirectTo)},

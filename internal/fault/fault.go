@@ -33,6 +33,7 @@ const (
 	Forbidden         Code = "forbidden"
 	Timeout           Code = "timeout"
 	Unreachable       Code = "unreachable"
+	ChangesRequested  Code = "changes_requested"
 	OutcomeUnknown    Code = "outcome_unknown"
 	NoActiveSession   Code = "no_active_session"
 	NotInitialized    Code = "not_initialized"

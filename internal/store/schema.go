@@ -16,6 +16,7 @@ func (tx *Tx) schema() []table {
 		tx.WorkSessions(),
 		tx.Checks(),
 		tx.PushedWork(),
+		tx.PullRequests(),
 		tx.Attempts().table,
 	}
 }

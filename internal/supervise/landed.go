@@ -1,7 +1,6 @@
 package supervise
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -47,9 +46,16 @@ func (s *supervisor) landed(result coord.Landing) {
 }
 
 func (s *supervisor) notLanded(item schedule.Item, result coord.Landing) {
-	failure := cmp.Or(result.Error, fault.New(fault.ReviewRequired, "it waits for its pull request"))
+	failure := result.Error
+	if failure == nil {
+		why := "it waits for its pull request " + result.PullRequest
+		if s.setbacks.awaitPullRequest(item, why, time.Now()) {
+			s.tell(Event{Kind: Waits, Issue: item.ID, Message: why})
+		}
+		return
+	}
 	switch failure.Code {
-	case fault.MergeConflict, fault.CheckFailed:
+	case fault.MergeConflict, fault.CheckFailed, fault.ChangesRequested:
 		s.setbacks.clear(item.ID)
 		s.tell(Event{Kind: Returned, Issue: item.ID, Message: failure.Message})
 	case fault.CheckBroken:

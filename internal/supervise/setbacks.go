@@ -3,6 +3,7 @@ package supervise
 import (
 	"time"
 
+	"github.com/tandem/tandem/internal/rules/pullrequest"
 	"github.com/tandem/tandem/internal/rules/schedule"
 	"github.com/tandem/tandem/todo"
 )
@@ -11,7 +12,7 @@ const (
 	// quickTries is how often a step that fails with an error is tried, quickRetry apart, before it is given up.
 	quickTries = 3
 	quickRetry = time.Second
-	// slowRetry is how often a run that is still going tries again what was given up, and asks after a pull request.
+	// slowRetry is how often a run that is still going tries again what was given up.
 	slowRetry = time.Minute
 )
 
@@ -22,6 +23,8 @@ type setbacks struct {
 	// errors counts each issue's errors since a step on it last worked, and told is what was last said of it.
 	errors map[todo.ID]int
 	told   map[todo.ID]string
+	// asked counts the times that each issue's pull request was found to be still open.
+	asked map[todo.ID]int
 }
 
 type hold struct {
@@ -32,7 +35,9 @@ type hold struct {
 }
 
 func newSetbacks() setbacks {
-	return setbacks{holds: map[todo.ID]hold{}, errors: map[todo.ID]int{}, told: map[todo.ID]string{}}
+	return setbacks{
+		holds: map[todo.ID]hold{}, errors: map[todo.ID]int{}, told: map[todo.ID]string{}, asked: map[todo.ID]int{},
+	}
 }
 
 // of returns the hold on an issue, or the zero Hold.
@@ -72,6 +77,16 @@ func (s setbacks) holdFor(item schedule.Item, cause schedule.Cause, why string, 
 	return isNews
 }
 
+// awaitPullRequest holds an issue until it is polite to ask the forge again, and reports whether the reason is new.
+func (s setbacks) awaitPullRequest(item schedule.Item, why string, now time.Time) (isNews bool) {
+	isNews = s.holdFor(item, schedule.OnOthers, why, now)
+	s.asked[item.ID]++
+	h := s.holds[item.ID]
+	h.until = now.Add(pullrequest.Pause(s.asked[item.ID]))
+	s.holds[item.ID] = h
+	return isNews
+}
+
 func (s setbacks) releaseIfChanged(item schedule.Item) {
 	if s.holds[item.ID].version != item.Version {
 		delete(s.holds, item.ID)
@@ -83,4 +98,5 @@ func (s setbacks) clear(id todo.ID) {
 	delete(s.holds, id)
 	delete(s.errors, id)
 	delete(s.told, id)
+	delete(s.asked, id)
 }

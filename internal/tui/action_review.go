@@ -148,6 +148,9 @@ func (m *model) landAction(id string, request coord.LandRequest) action {
 		if err != nil {
 			return "", err
 		}
+		if !landing.Landed {
+			return fmt.Sprintf("%s waits for its pull request %s", id, landing.PullRequest), nil
+		}
 		outcome := fmt.Sprintf("Landed %s: %s is at %s", id, landing.Base, text.ShortCommit(landing.Tip))
 		if landing.Workspace != nil && landing.Workspace.Kept != nil {
 			outcome += "; its workspace is kept: " + landing.Workspace.Kept.Message

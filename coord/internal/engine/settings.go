@@ -11,7 +11,7 @@ import (
 	"github.com/tandem/tandem/workspace"
 )
 
-// The keys of the project's settings. SetupKey and CheckKey hold shell commands.
+// The keys of the project's settings. SetupKey, CheckKey and PullRequestKey hold shell commands.
 const (
 	PolicyKey      = "review.policy"
 	LeaseKey       = "session.lease"
@@ -21,6 +21,7 @@ const (
 	SetupKey       = "workspace.setup"
 	CheckKey       = "land.check"
 	LandModeKey    = "land.mode"
+	PullRequestKey = "land.pr_command"
 )
 
 // AutoLocks says what happens when two sessions edit a file that neither has locked.

@@ -17,7 +17,11 @@ import (
 // The rule must have allowed the landing.
 func markIfMerged(ctx context.Context, p *engine.Project, job landingJob) (foundIn string, err error) {
 	branch := job.base.Name()
-	takenAt, err := takenByBase(ctx, p, job)
+	added, err := findAdditions(ctx, p, job)
+	takenAt := added.takenAt
+	if err == nil && takenAt == "" {
+		takenAt, err = takenByBase(ctx, p, job)
+	}
 	if err == nil && takenAt == "" {
 		takenAt, err = takenUpstream(ctx, p, job)
 		branch, job.base.Tip = job.base.Upstream.Name, job.base.Upstream.Tip
@@ -25,7 +29,11 @@ func markIfMerged(ctx context.Context, p *engine.Project, job landingJob) (found
 	if err != nil || takenAt == "" {
 		return "", err
 	}
-	return job.base.Tip, markLanded(ctx, p, job, arrival{as: takenAt, note: "found already merged into " + branch})
+	note := fmt.Sprintf("found already merged into %s%s", branch, added)
+	if added.head != "" {
+		p.Notify(fmt.Sprintf("%s was %s", job.issue.ID, note))
+	}
+	return job.base.Tip, markLanded(ctx, p, job, arrival{as: takenAt, note: note})
 }
 
 // takenByBase finds the commit at which a base took an issue's work. It is empty if there is none.

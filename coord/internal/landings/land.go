@@ -21,7 +21,13 @@ func Land(ctx context.Context, p *engine.Project, ref string, opts api.LandReque
 	}
 	defer turn.Close()
 	turn.landLower = turn.prepareLower
-	landing, err := turn.land(ctx, ref)
+	var landing api.Landing
+	if opts.Done {
+		landing, err = markUnreviewedDone(ctx, p, ref)
+	}
+	if err == nil && !landing.Landed {
+		landing, err = turn.land(ctx, ref)
+	}
 	if err != nil {
 		return api.Landing{}, err
 	}
@@ -30,15 +36,23 @@ func Land(ctx context.Context, p *engine.Project, ref string, opts api.LandReque
 
 // prepareLower deals with an issue that the one being landed is stacked on. A merge
 // brings it along, but a squash would give its work the upper issue's title, so
-// there it lands first.
+// there it lands first. In pr mode it gets its own pull request first.
 func (turn *landingTurn) prepareLower(ctx context.Context, lower todo.Issue) {
-	if !turn.opts.Squash {
+	mode, err := engine.Peek(ctx, turn.p, func(t *engine.Txn) (engine.LandMode, error) { return t.LandMode(), nil })
+	if err != nil {
+		return // The upper issue's landing meets the same failure.
+	}
+	if !turn.opts.Squash && mode != engine.LandByPullRequest {
 		// If this fails, the lower issue still lands with the upper one.
 		_, _ = recogniseOne(ctx, turn.p, lower.ID)
 		return
 	}
 	landing, err := turn.land(ctx, string(lower.ID))
 	switch {
+	case err == nil && !landing.Landed:
+		if !turn.onlyFollows {
+			turn.p.Notify(fmt.Sprintf("it is stacked on %s, whose pull request is %s", lower.ID, landing.PullRequest))
+		}
 	case err == nil:
 		turn.p.Notify(fmt.Sprintf("landed %s first, on %s at %.7s", lower.ID, landing.Base, landing.Tip))
 	case !errors.Is(err, errHeldBack):
@@ -105,7 +119,9 @@ func waitingAmong(t *engine.Txn, refs []string) ([]todo.Issue, error) {
 }
 
 func notLanded(issue todo.Issue, why error) api.Landing {
-	return api.Landing{ID: issue.ID, Commit: issue.Submission.Commit, Error: fault.From(why)}
+	return api.Landing{
+		ID: issue.ID, Commit: issue.Submission.Commit, PullRequest: issue.PullRequest, Error: fault.From(why),
+	}
 }
 
 // landingRound is the outcome of giving each waiting issue one turn.

@@ -8,6 +8,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/submissions"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/rules/landing"
+	"github.com/tandem/tandem/internal/rules/pullrequest"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -21,6 +22,9 @@ type landingJob struct {
 	baseAtSubmission string
 	// carried are the other issues that wait to land, and that would land with this one.
 	carried []todo.Issue
+	// request is the record of its pull request. mergedHead is that request's last commit, if gh says that it was merged.
+	request    pullrequest.Record
+	mergedHead string
 	// refusal is why the rule does not let it land, or nil.
 	refusal error
 }
@@ -57,6 +61,7 @@ func presentRecord(t *engine.Txn, issue *todo.Issue) landing.Record {
 // planLanding asks the rule about an issue's submission.
 func planLanding(t *engine.Txn, issue todo.Issue) (landingJob, error) {
 	job := landingJob{issue: issue, mode: t.LandMode()}
+	job.request, _ = t.PullRequests().Get(issue.ID)
 	commit := issue.Submission.Commit
 	notFetched, err := t.FetchWork(issue.ID, issue.Submission.Worktree, commit, issue.Submission.Since)
 	if err != nil {

@@ -46,6 +46,14 @@ func keepsApproval(err error) error {
 	if git.FailureOf(err) == 0 {
 		return err
 	}
+	return approvalStands(err)
+}
+
+// approvalStands adds the next step to a failure that is not the work's. It passes nil through.
+func approvalStands(err error) error {
+	if err == nil {
+		return nil
+	}
 	failed := fault.From(err)
 	hint := "the approval stands; " + failed.Hint
 	return failed.WithHint("%s; then land it again", strings.TrimSuffix(hint, "; "))

@@ -29,6 +29,7 @@ func setLanded(t *engine.Txn, issue *todo.Issue, how arrival) error {
 	if err := noteArrival(t, issue, how); err != nil {
 		return err
 	}
+	endRequest(t, issue.ID)
 	t.RecordText(issue, journal.Audit, how.note)
 	t.Save(issue)
 	return nil

@@ -3,6 +3,7 @@ package landings
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/tandem/tandem/coord/api"
@@ -29,6 +30,10 @@ type landingTurn struct {
 	tried map[todo.ID]bool
 	// landLower deals with an issue before another that is stacked on it.
 	landLower func(context.Context, todo.Issue)
+	// onlyFollows keeps the turn from pushing to a pull request, or opening one.
+	onlyFollows bool
+	// forgeDown is why gh could not ask the forge, if that has happened in this turn.
+	forgeDown error
 }
 
 // beginTurn waits for other landings to end. If the last one was killed after it had
@@ -53,6 +58,9 @@ func beginTurn(ctx context.Context, p *engine.Project, opts api.LandRequest) (*l
 // maxLandingAttempts bounds how often a landing starts again because someone has
 // committed to the base meanwhile.
 const maxLandingAttempts = 20
+
+// errStartAgain has a landing planned afresh, as it is when its base has moved.
+var errStartAgain = fmt.Errorf("the pull request has changed: %w", git.ErrBranchMoved)
 
 // land lands one issue, after those below it in its stack.
 func (turn *landingTurn) land(ctx context.Context, ref string) (api.Landing, error) {
@@ -156,7 +164,7 @@ func (turn *landingTurn) attempt(ctx context.Context, job landingJob) (api.Landi
 	issue := &job.issue
 	result := api.Landing{
 		ID: issue.ID, Landed: true, Base: job.base.Branch, Commit: issue.Submission.Commit, Tip: job.base.Tip,
-		How: api.AlreadyMerged,
+		How: api.AlreadyMerged, PullRequest: issue.PullRequest,
 	}
 	switch {
 	case job.refusal != nil && !turn.opts.Done:
@@ -174,14 +182,15 @@ func (turn *landingTurn) attempt(ctx context.Context, job landingJob) (api.Landi
 	case job.base.Tip == "":
 		return result, fault.New(fault.NotFound, "%s has no branch to land on", issue.ID).
 			WithHint("name one with: td config set %s BRANCH", engine.BaseKey)
+	case job.mode == engine.LandByPullRequest:
+		return turn.propose(ctx, job)
+	case turn.onlyFollows: // The mode was changed a moment ago.
+		return api.Landing{ID: issue.ID}, nil
 	}
 	foundIn, err := markIfMerged(ctx, turn.p, job)
 	if foundIn != "" || err != nil {
 		result.Tip = foundIn
 		return result, err
-	}
-	if job.mode == engine.LandByPullRequest {
-		return turn.propose(ctx, job)
 	}
 	result.Tip, result.How, err = turn.build(ctx, job)
 	if errors.Is(err, errLandedMeanwhile) {

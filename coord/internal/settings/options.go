@@ -54,6 +54,7 @@ func Options() []Option {
 			help: "where approved work lands: local, push or pr",
 		},
 		commandOption(engine.CheckKey, "a shell command that must pass on the merged result before it lands"),
+		commandOption(engine.PullRequestKey, "a shell command that opens a pull request and prints its URL, in place of gh"),
 	}
 }
 

@@ -70,16 +70,6 @@ func Status(
 	})
 }
 
-// Landing waits until an issue's code has landed, or it is closed with none to land.
-func Landing(ctx context.Context, p *engine.Project, ref string, limit time.Duration) (api.WaitResult, error) {
-	return waitForIssue(ctx, p, ref, limit, func(_ *engine.Txn, _, issue *todo.Issue) (api.WaitResult, bool) {
-		if issue.Landing == todo.Landed {
-			return api.WaitResult{Event: string(todo.Landed)}, true
-		}
-		return api.WaitResult{Event: string(todo.Closed)}, issue.Settled()
-	})
-}
-
 // condition reports whether a wait is over, and what happened. It is given the issue
 // as the wait first saw it, and as it is now.
 type condition func(t *engine.Txn, first, issue *todo.Issue) (api.WaitResult, bool)
@@ -88,6 +78,14 @@ type condition func(t *engine.Txn, first, issue *todo.Issue) (api.WaitResult, bo
 // is met. The empty ref means the caller's focus.
 func waitForIssue(
 	ctx context.Context, p *engine.Project, ref string, limit time.Duration, met condition,
+) (api.WaitResult, error) {
+	return waitForIssueAfter(ctx, p, ref, limit, func(context.Context, todo.ID) {}, met)
+}
+
+// waitForIssueAfter is waitForIssue with something to do before each look.
+func waitForIssueAfter(
+	ctx context.Context, p *engine.Project, ref string, limit time.Duration,
+	prepare func(context.Context, todo.ID), met condition,
 ) (api.WaitResult, error) {
 	first, err := engine.Read(ctx, p, func(t *engine.Txn) (todo.Issue, error) { return t.FindIssueOrFocus(ref) })
 	if err != nil {
@@ -108,6 +106,7 @@ func waitForIssue(
 		return result, nil
 	}
 	return engine.RetryUntil(ctx, p, limit, fault.WrongStatus, func() (api.WaitResult, error) {
+		prepare(ctx, first.ID)
 		landings.NoticeUpstream(ctx, p)
 		return engine.Read(ctx, p, look)
 	})
