@@ -131,7 +131,8 @@ func invokeCopilot(job Job) (Invocation, error) {
 		"--additional-mcp-config", object{"mcpServers": object{ServerName: server}}.String())
 	if job.Reviewer {
 		args = append(args, "--deny-tool=write")
-		return Invocation{Args: append(args, each("--allow-tool="+ServerName+"(%s)", reviewTools())...)}, nil
+		args = append(args, each("--allow-tool="+ServerName+"(%s)", reviewTools())...)
+		return withoutCopilotsTrust(job, args)
 	}
 
 	args = append(args, "--trust-folder", "--allow-tool=write", "--allow-tool="+ServerName)
@@ -145,6 +146,29 @@ func invokeCopilot(job Job) (Invocation, error) {
 	run := Invocation{Args: args}
 	if job.Check != "" {
 		run.Note = "it may run: " + job.Check
+	}
+	return run, nil
+}
+
+// withoutCopilotsTrust gives a reviewer a home in which no folder is trusted. Trust in the main worktree would
+// otherwise reach its checkout, and no flag takes that away.
+func withoutCopilotsTrust(job Job, args []string) (Invocation, error) {
+	userDir := job.location().UserDir("COPILOT_HOME", ".copilot")
+	run := Invocation{
+		Args:  args,
+		Env:   []string{"COPILOT_HOME=" + filepath.Join(job.Scratch, "home"), "COPILOT_ALLOW_ALL=false"},
+		Files: map[string]string{},
+		Links: job.linksTo(userDir, "home", "config.json", "settings.json", "permissions-config.json"),
+	}
+	for _, name := range []string{"config.json", "settings.json"} {
+		path := filepath.Join(userDir, name)
+		settings, err := parseSettings(path, job.Machine.ReadFile(path))
+		if err != nil {
+			return Invocation{}, err
+		}
+		delete(settings, "trustedFolders")
+		delete(settings, "trusted_folders")
+		run.Files["home/"+name] = settings.String()
 	}
 	return run, nil
 }

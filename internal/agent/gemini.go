@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"hash/fnv"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -108,14 +107,9 @@ func invokeGemini(job Job) (Invocation, error) {
 			"--policy", filepath.Join(userDir, "policies"), "--policy", filepath.Join(job.Scratch, "policy.toml")),
 		Env:   []string{"GEMINI_CLI_HOME=" + filepath.Join(job.Scratch, "home")},
 		Files: map[string]string{"home/.gemini/settings.json": settings.String(), "policy.toml": geminiPolicy(job)},
-		Links: map[string]string{},
+		// The last three list the user's projects and conversations, which a workspace should not add to.
+		Links: job.linksTo(userDir, "home/.gemini", "settings.json", "projects.json", "tmp", "history"),
 		Note:  job.allowance(),
-	}
-	for _, name := range job.Machine.List(userDir) {
-		// The others list the user's projects and conversations, which a workspace should not add to.
-		if !slices.Contains([]string{"settings.json", "projects.json", "tmp", "history"}, name) {
-			run.Links["home/.gemini/"+name] = filepath.Join(userDir, name)
-		}
 	}
 	for _, name := range job.Machine.List(userHome) {
 		if name == ".env" || name == ".agents" {

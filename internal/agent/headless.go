@@ -148,6 +148,17 @@ func (j Job) server(reference string) object {
 	return object{"command": j.Machine.TD, "args": j.serverArgs(), "env": env}
 }
 
+// linksTo mirrors one of the user's directories under a path in the job's scratch directory, but for some names.
+func (j Job) linksTo(userDir, under string, except ...string) map[string]string {
+	links := map[string]string{}
+	for _, name := range j.Machine.List(userDir) {
+		if !slices.Contains(except, name) {
+			links[under+"/"+name] = filepath.Join(userDir, name)
+		}
+	}
+	return links
+}
+
 // object is a JSON object in an agent's settings.
 type object map[string]any
 
