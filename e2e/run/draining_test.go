@@ -121,8 +121,11 @@ func TestAQuestionBlocksItsIssueFreesTheSlotAndItsAnswerReachesTheNextWorker(t *
 	p.has(p.read("heard"), "question "+asks+" Which zone, $(touch $OUT/ran)?\nend  Stopped (blocked)")
 
 	p.TD("answer", asks, "Always UTC")
+	p.TD("comment", asks, "Mind leap seconds")
 	p.expect(p.Try(agents(worker, "approve", "--attempts", "1")...), want{reason: "drained", landed: ids(asks)})
-	p.has(p.prompt("worker", asks, 2), "Always UTC")
+	_, news, _ := strings.Cut(p.prompt("worker", asks, 2), "Said since")
+	p.has(news, "Always UTC", "Mind leap seconds")
+	p.lacks(p.prompt("reviewer", asks, 1), "without this news")
 	p.has(p.Git("show", "main:"+asks+".txt"), "try 1\ntry 2")
 }
 

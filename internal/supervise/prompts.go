@@ -59,6 +59,7 @@ func (p *prompt) forWorker(b attempt.Briefing) {
 	id := b.Attempt.Issue
 	p.paragraph(workerIntroduction, id)
 	p.issue(b)
+	p.quoted("Said since the last worker", strings.Join(b.News, "\n\n"))
 	if b.Rework && len(b.Rounds) > 0 {
 		p.quoted("It was sent back: mend this", b.Rounds[len(b.Rounds)-1])
 	}

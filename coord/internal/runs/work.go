@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/tandem/tandem/coord/api"
@@ -91,11 +92,16 @@ func (r *Run) prepareWork(ctx context.Context, a attempt.Attempt, output io.Writ
 			return b, err
 		}
 	}
+	// The prompt tells the news. Otherwise the reviewer would hear that the work was done without it.
+	news, err := engine.TakeNews(ctx, worker, math.MaxInt)
+	if err != nil {
+		return b, err
+	}
 	b, err = r.brief(ctx, worker, a)
 	if err != nil {
 		return b, err
 	}
-	b.Earlier = plan.earlier
+	b.News, b.Earlier = news, plan.earlier
 	b.Conflicts, err = worker.Repo.Unresolved(ctx, worker.Repo.Here)
 	return b, err
 }

@@ -23,6 +23,8 @@ type Briefing struct {
 
 	// Rework says that the last of the rounds has yet to be dealt with.
 	Rework bool
+	// News is what others have said to the holder, and no holder has heard.
+	News []string
 	// Earlier is the worker's attempt before this one, if there was one.
 	Earlier Attempt
 	// Conflicts are the files that a merge of the base has left with conflict markers.
