@@ -50,6 +50,10 @@ func TestEveryCommandThatAgentsAreTaughtRuns(t *testing.T) {
 				worker.TD("review", id)
 				worker = repo.Agent(tdtest.Codex, "c2")
 			}
+			if strings.Fields(command)[1] == "wait" {
+				worker.TD("review", id)
+				repo.Agent(tdtest.Codex, "c2").TD("approve", id)
+			}
 			worker.Must("sh", "-c", strings.NewReplacer("ID", id, "EVENT", event, "PATH", "dates.go").Replace(command))
 		})
 	}

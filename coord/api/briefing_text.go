@@ -140,7 +140,7 @@ func (r briefingRoom) submitted(a Assignment) string {
 
 // rejection gives the reason and its points whole, or else the start of them and where to read the rest.
 func (r briefingRoom) rejection(a Assignment) string {
-	whole := review.Round{Reason: a.Rejection, Points: a.Points}.String()
+	whole := review.Round{Reason: a.Rejection, Points: a.RejectionPoints}.String()
 	switch {
 	case whole == "":
 		return ""

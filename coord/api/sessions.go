@@ -46,8 +46,8 @@ type Assignment struct {
 	Rejection string `json:"rejection,omitempty"`
 	// Asked is its latest open question or blocker.
 	Asked string `json:"asked,omitempty"`
-	// Points are what that reviewer said of single lines.
-	Points []review.Point `json:"points,omitempty"`
+	// RejectionPoints are what that reviewer said of single lines.
+	RejectionPoints []review.Point `json:"rejection_points,omitempty"`
 	// Stale marks a submission that cannot be approved, because its branch has changed since.
 	Stale bool `json:"stale,omitempty"`
 	// Offered marks another session's issue that the caller takes over by working on it.

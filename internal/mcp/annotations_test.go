@@ -23,7 +23,7 @@ func TestAnnotationsAreCompleteAndTrue(t *testing.T) {
 
 	calls := map[string]args{
 		"task_pack": {"task_id": id}, "task_search": {"query": "dates"}, "task_query": {"query": "status = open"},
-		"task_diff": {"task_id": id}, "task_approve": {"task_id": id},
+		"task_diff": {"task_id": id}, "task_approve": {"task_id": id}, "task_ask": {"text": "Which zone?"},
 		"file_lock": {"patterns": []string{"a.txt"}}, "todo_complete": {"id": 1},
 	}
 	state := func() string {

@@ -110,7 +110,7 @@ func (a cwdArg) dir() string { return a.Cwd }
 
 // taskArgs are the arguments of a tool that acts on one issue, by default the one in focus.
 type taskArgs struct {
-	Task string `json:"task_id,omitempty" jsonschema:"default: your focus"`
+	Task string `json:"task_id,omitempty"`
 	cwdArg
 }
 

@@ -54,8 +54,8 @@ func TestDefinitionsAreSmallAndPlain(t *testing.T) {
 		t.Fatal(err)
 	}
 	definitions, err := json.Marshal(listed.Tools)
-	if err != nil || len(definitions) >= 14_000 {
-		t.Errorf("the definitions have %d bytes (%v); the limit is 14,000", len(definitions), err)
+	if err != nil || len(definitions) >= 12_000 {
+		t.Errorf("the definitions have %d bytes (%v); the limit is 12,000", len(definitions), err)
 	}
 	if n := len(c.InitializeResult().Instructions); n == 0 || n >= 2000 {
 		t.Errorf("the instructions have %d bytes; the limit is 2,000", n)

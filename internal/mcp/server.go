@@ -21,7 +21,7 @@ import (
 // instructions are given to the agent when its client connects.
 const instructions = "" +
 	"Tandem coordinates the agents that work on this repository. A task is an issue; these tools and the td " +
-	"command share one store and one session.\n\n" +
+	"command share one store and one session. Where task_id is optional, it defaults to your focus.\n\n" +
 	"1. Call briefing first. Take work with task_claim, or file it with task_create and then claim it. Read " +
 	"task_pack before you carry a task on.\n" +
 	"2. Before you choose an approach, task_search with event_type \"rejection\" shows what was already ruled " +
@@ -31,7 +31,8 @@ const instructions = "" +
 	"4. Call file_lock before you edit files that other agents may touch.\n" +
 	"5. Call task_handoff before you stop. When the work is committed, call task_submit. You cannot approve " +
 	"your own work: another agent reads task_diff and calls task_approve or task_reject.\n\n" +
-	"The todo_ tools keep your private checklist of steps, outside the history. If you move to another " +
+	"The todo_ tools keep your private checklist of steps, outside the history; a sub-agent passes its name as " +
+	"agent, for a list of its own. If you move to another " +
 	"worktree, pass its path as cwd to every tool. A refusal has a code and a hint; a hint's td command has a " +
 	"tool of like name. Read any \"notices\" in a result: they say what others did to your work."
 

@@ -8,7 +8,7 @@ import (
 )
 
 type checklistArgs struct {
-	Agent string `json:"agent,omitempty" jsonschema:"a sub-agent's name, for its own list"`
+	Agent string `json:"agent,omitempty"`
 	cwdArg
 }
 

@@ -26,12 +26,12 @@ type fieldArgs struct {
 	Description *string   `json:"description,omitempty"`
 	Acceptance  *string   `json:"acceptance,omitempty"`
 	Goal        *string   `json:"goal,omitempty"`
-	Type        string    `json:"type,omitempty" jsonschema:"task, bug, feature, chore, epic…"`
+	Type        string    `json:"type,omitempty"`
 	Priority    string    `json:"priority,omitempty" jsonschema:"P0 (top) to P4"`
 	Parent      *string   `json:"parent,omitempty"`
 	DependsOn   *[]string `json:"depends_on,omitempty"`
 	// Dependencies is the same as DependsOn. An issue's JSON has both names, and agents guess either.
-	Dependencies *[]string `json:"dependencies,omitempty" jsonschema:"same as depends_on"`
+	Dependencies *[]string `json:"dependencies,omitempty"`
 	Touches      *[]string `json:"touches,omitempty" jsonschema:"files it will change"`
 }
 
@@ -64,7 +64,7 @@ func (a fieldArgs) fields() (coord.Fields, error) {
 type createArgs struct {
 	Title string `json:"title"`
 	fieldArgs
-	InitialContext string `json:"initial_context,omitempty" jsonschema:"added to description"`
+	InitialContext string `json:"initial_context,omitempty"`
 	cwdArg
 }
 

@@ -8,20 +8,16 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
+// addQuestionTools has no tool to answer with, since a question is put to a person.
 func (s *server) addQuestionTools() {
 	addProjectTool(s, tool{
 		name:        "task_ask",
 		description: "Put a question to a person. The answer comes in a later result's notices.",
 		idempotent:  true,
 	}, ask)
-	addProjectTool(s, tool{
-		name:        "task_answer",
-		description: "Answer a task's open questions.",
-		idempotent:  true,
-	}, answer)
 }
 
-// textArgs are the arguments of a tool that says something about one issue.
+// textArgs are a question, and the issue that it is about.
 type textArgs struct {
 	Text string `json:"text"`
 	taskArgs
@@ -35,9 +31,4 @@ type saidResult struct {
 func ask(ctx context.Context, p *coord.Project, in textArgs) (saidResult, error) {
 	question, err := p.Questions().Ask(ctx, in.Task, in.Text)
 	return saidResult{Event: question.ID, Task: question.Issue}, err
-}
-
-func answer(ctx context.Context, p *coord.Project, in textArgs) (saidResult, error) {
-	result, err := p.Questions().Answer(ctx, in.Task, in.Text)
-	return saidResult{Event: result.Answer.ID, Task: result.Answer.Issue}, err
 }

@@ -10,10 +10,10 @@ import (
 func TestAnAnswerAndACommentComeOnceWithTheNextCall(t *testing.T) {
 	repo := tdtest.NewRepo(t)
 	id := repo.TD("create", "Parse dates", "--json").Get("id").String()
-	ada, bo := connect(t, repo.Agent(tdtest.Claude, "ada")), connect(t, repo.Agent(tdtest.Codex, "bo"))
+	ada := connect(t, repo.Agent(tdtest.Claude, "ada"))
 	ada.call("task_claim", nil, "task_id", id)
 	ada.call("task_ask", args{"text": "Which zone?"}, "task_id", id)
-	bo.call("task_answer", args{"task_id": id, "text": "UTC"}, "task_id", id)
+	repo.Agent(tdtest.Codex, "bo").TD("answer", id, "UTC")
 	repo.TD("comment", id, "Add a test")
 
 	told := ada.call("task_pack", nil, "notices.#", "2").Get("notices").Array()

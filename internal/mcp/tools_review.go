@@ -143,7 +143,7 @@ type diffArgs struct {
 	Task        string   `json:"task_id"`
 	Paths       []string `json:"paths,omitempty"`
 	SinceReview bool     `json:"since_review,omitempty" jsonschema:"only what changed since the last rejection"`
-	Offset      int      `json:"offset,omitempty" jsonschema:"the next_offset of a long patch's previous part"`
+	Offset      int      `json:"offset,omitempty" jsonschema:"a result's next_offset"`
 	cwdArg
 }
 
@@ -198,7 +198,7 @@ func firstPart(patch string) string {
 type verdictArgs struct {
 	Task   string `json:"task_id"`
 	Reason string `json:"reason,omitempty"`
-	Commit string `json:"commit,omitempty" jsonschema:"the commit you read; refused if another was submitted since"`
+	Commit string `json:"commit,omitempty" jsonschema:"the commit that you read"`
 	cwdArg
 }
 

@@ -34,7 +34,7 @@ func (s *server) addWorkTools() {
 }
 
 type briefingArgs struct {
-	NewSession bool `json:"new_session,omitempty" jsonschema:"true at the start of a conversation; your claims carry over"`
+	NewSession bool `json:"new_session,omitempty" jsonschema:"true at the start of a conversation"`
 	cwdArg
 }
 

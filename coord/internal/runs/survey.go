@@ -127,7 +127,6 @@ func (s *survey) item(issue *todo.Issue, ready bool, after []todo.ID) schedule.I
 	switch {
 	case issue.Status == todo.Closed:
 		item.Need = schedule.Land
-		item.LandingCutOff = s.t.Attempts().Of(issue.ID).Last(attempt.Land).Outcome == attempt.CutOff
 	case issue.Status == todo.InReview:
 		s.describeSubmission(&item, issue)
 	case issue.Status == todo.Blocked:

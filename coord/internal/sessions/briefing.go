@@ -139,7 +139,7 @@ func assignment(t *engine.Txn, issue *todo.Issue) api.Assignment {
 	}
 	if issue.Rework {
 		last := journal.LastRound(timeline)
-		a.Rejection, a.Points = last.Reason, last.Points
+		a.Rejection, a.RejectionPoints = last.Reason, last.Points
 	}
 	return a
 }

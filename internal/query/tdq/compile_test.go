@@ -22,7 +22,7 @@ func sample() *project {
 				ID: "td-a", Title: `Café" || true || "`, Description: "d", Acceptance: "a", Status: todo.InProgress, Type: todo.Bug,
 				Priority: todo.P1, Points: 3, Labels: []string{"security"}, Minor: true, Sprint: "12", CreatedBranch: "main",
 				Parent: "td-b", DependsOn: []todo.ID{"td-b"}, Claim: todo.Claim{Session: "ses_me"},
-				Creator: "c", Implementer: "i", Reviewer: "r",
+				Creator: "c", Implementer: "i", Reviewer: "r", Landing: todo.Landed,
 				CreatedAt: at, UpdatedAt: at, ClosedAt: at, Due: "2027-03-01", DeferUntil: "2027-02-01",
 			},
 			{ID: "td-b", Title: "Epic", Type: todo.Epic, Status: todo.Closed, Labels: items, DependsOn: []todo.ID{"td-a"}},

@@ -32,8 +32,6 @@ func Decide(s State) Plan {
 type decision struct {
 	State
 	plan Plan
-	// cautious says that the next landing has an issue whose last one was cut off.
-	cautious bool
 	// obstacles has whatever kept some issue from its next step.
 	obstacles struct{ budget, maxIssues, pause, noAgent bool }
 }
@@ -100,17 +98,11 @@ func (d *decision) hasSlotFor(need Need) bool {
 	return used < d.Limits.Jobs
 }
 
-// cautiousBatch is the most issues to land together when their last landing was cut off. A landing that is stopped
-// keeps nothing, so on a machine that keeps stopping, a large batch would never get through.
-const cautiousBatch = 8
-
 // land adds an issue to the next landing. Whatever is approved while one landing runs goes into the next together.
 // After a first Ctrl-C, the run still lands what its reviewers approve, and takes up nothing else.
 func (d *decision) land(item Item) {
 	wanted := d.Winding == "" || d.Taken[item.ID]
-	d.cautious = d.cautious || item.LandingCutOff
-	full := d.cautious && len(d.plan.Land) >= cautiousBatch
-	if wanted && !full && len(d.Landing) == 0 {
+	if wanted && len(d.Landing) == 0 {
 		d.Taken[item.ID] = true
 		d.plan.Land = append(d.plan.Land, item.ID)
 	}
