@@ -17,7 +17,8 @@ func TestTheMonitorShowsOtherClonesAndOutlastsTheDatabase(t *testing.T) {
 	server := startServer(t)
 	database := newDatabase(t, server)
 	network := startNetwork(t, server.Port)
-	clones := newTeam(t, scratchdb.URL(network.Port, database), scratchdb.URL(server.Port, database))
+	impatient := strings.Replace(scratchdb.URL(network.Port, database), "connect_timeout=60", "connect_timeout=8", 1)
+	clones := newTeam(t, impatient, scratchdb.URL(server.Port, database))
 	here, there := clones[0], clones[1]
 	host, err := os.Hostname()
 	must(t, err)
