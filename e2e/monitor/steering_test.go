@@ -187,7 +187,8 @@ func TestWorkspacesAreSynced(t *testing.T) {
 	screen := open(repo)
 	screen.Type("2")
 	screen.Shows("1 behind")
-	selects(screen, "parse-dates")
+	screen.Type("1")
+	selects(screen, "Parse dates")
 	screen.Type("S\r")
 	screen.Shows("SYNCED")
 	behind.Git("merge-base", "--is-ancestor", "main", "HEAD")
@@ -195,16 +196,38 @@ func TestWorkspacesAreSynced(t *testing.T) {
 	screen.Shows("UP TO DATE", "LEFT ALONE", "(dirty)")
 }
 
-func TestWorkThatTheUpstreamHasIsLandedAfterAPlainFetch(t *testing.T) {
-	t.Parallel()
-	repo := tdtest.NewRepo(t)
+// approvedWithARemote is a project whose main has an upstream, and an issue that waits to land.
+func approvedWithARemote(t *testing.T, settings ...[2]string) (repo, agent tdtest.Shell, id string) {
+	repo = tdtest.NewRepo(t)
 	repo.Git("init", "-q", "--bare", "../origin.git")
 	repo.Git("remote", "add", "origin", repo.Path("../origin.git"))
 	repo.Git("push", "-q", "-u", "origin", "main")
-	agent, id := hire(repo, "Parse dates")
+	for _, setting := range settings {
+		repo.Person().TD("config", "set", setting[0], setting[1])
+	}
+	agent, id = hire(repo, "Parse dates")
 	agent.Commit("dates.go", "done\n")
 	agent.TD("review", id)
 	repo.Person().TD("approve", id)
+	return repo, agent, id
+}
+
+func TestAPullRequestIsOpenedAndShown(t *testing.T) {
+	t.Parallel()
+	const url = "https://forge.example/shop/pull/7"
+	repo, _, id := approvedWithARemote(t, [2]string{"land.pr_command", "echo " + url}, [2]string{"land.mode", "pr"})
+	screen := open(repo)
+	screen.Type("3L\r")
+	screen.Shows(id+" waits for its pull request", "to land by PR")
+	showsRow(screen, "PR    ", url)
+	screen.Type("\r")
+	screen.Shows("esc back")
+	showsRow(screen, "PR    ", url)
+}
+
+func TestWorkThatTheUpstreamHasIsLandedAfterAPlainFetch(t *testing.T) {
+	t.Parallel()
+	repo, agent, id := approvedWithARemote(t)
 	screen := repo.Open(tdtest.Terminal{Width: 80, Height: 24}, "monitor", "--interval", "1s")
 	screen.Type("z")
 	screen.Shows("1 to land")

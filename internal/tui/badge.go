@@ -12,6 +12,8 @@ func (p *projectState) badge(issue *todo.Issue) span {
 	questions, slot := p.questionsOf(issue.ID), p.slotOf(issue.ID)
 	progress, isEpic := p.epics[issue.ID]
 	switch {
+	case issue.Landing == todo.AwaitsLanding && issue.PullRequest != "":
+		return yellow.text("to land by PR")
 	case issue.Landing == todo.AwaitsLanding:
 		return stageSpan(issue.Status, issue.Landing)
 	case issue.Status == todo.Closed:

@@ -17,7 +17,7 @@ import (
 const anyWidth = math.MaxInt32
 
 // nameWithin names a session in at most width cells: "you", its own name, or else its agent and its id, as in
-// "codex ses_3f9a12". The id is what the command line shows and takes, so it is the agent that makes way for it.
+// "codex ses_3f9a12". Where that is too long, it is the id alone, which is what the command line shows and takes.
 // recordedKind, which may be empty, stands in for the agent of a session that has ended.
 func (p *projectState) nameWithin(id session.ID, recordedKind session.Kind, width int) span {
 	s := p.sessions[id]
@@ -25,11 +25,11 @@ func (p *projectState) nameWithin(id session.ID, recordedKind session.Kind, widt
 		return bold.text("you")
 	}
 	agent, _, _ := strings.Cut(string(cmp.Or(s.Agent, recordedKind)), "-")
-	name := strings.TrimSpace(agent + " " + string(id))
-	if len(name) > width {
+	name := cmp.Or(s.Name, strings.TrimSpace(agent+" "+string(id)))
+	if ansi.StringWidth(name) > width {
 		name = string(id)
 	}
-	return plain.text(ansi.Truncate(cmp.Or(s.Name, name), max(1, width), "…"))
+	return plain.text(ansi.Truncate(name, max(1, width), "…"))
 }
 
 func (p *projectState) sessionLabel(id session.ID) span { return p.nameWithin(id, "", anyWidth) }

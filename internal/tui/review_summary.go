@@ -55,6 +55,9 @@ func (p *projectState) authorOf(a *coord.Assessment) span {
 func (v *reviewView) writeAlerts(doc *document, s *submission) {
 	a := &s.assessment
 	doc.add(dotted(v.authorOf(a), plain.text(a.Size.String()), plain.textf("round %d", a.Round), stateSpan(a))...)
+	if s.PullRequest != "" {
+		doc.field("PR", s.PullRequest)
+	}
 	if whyNotApprove := v.overview.Queue[v.at].Refusal; whyNotApprove != "" {
 		doc.wrap(nil, yellow.text(whyNotApprove))
 	}

@@ -269,15 +269,16 @@ func (v *agentsView) summary(rows, width int) []line {
 	return cutToRows(slices.Concat(conflicts, work, withoutWork), rows)
 }
 
-// shortName is the name of a row's worktree, without the id of the issue that it was named after.
+// shortName is the name of a row's worktree, without the id of the row's issue if it was named after that.
 // Another clone's goes by its machine.
 func (r *agentRow) shortName() span {
 	if r.worktree == nil {
 		return span{}
 	}
 	name := r.worktree.Name
-	for _, issue := range r.worktree.Issues {
-		name = strings.TrimPrefix(name, string(issue.ID)+"-")
+	if r.issue != nil {
+		_, afterID, _ := strings.Cut(name, string(r.issue.ID)+"-")
+		name = cmp.Or(afterID, name)
 	}
 	return bold.text(cmp.Or(r.worktree.host, name))
 }

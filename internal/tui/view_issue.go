@@ -123,6 +123,7 @@ func writeShortFields(doc *document, issue *todo.Issue) {
 	writeIfSet("Deferred", string(issue.DeferUntil))
 	writeIfSet("Workspace", string(issue.Workspace))
 	writeIfSet("Touches", strings.Join(issue.Touches, " "))
+	writeIfSet("PR", issue.PullRequest)
 	writeIfSet("External", strings.Join(issue.External, " "))
 	writeIfSet("Submitted", strings.TrimSpace(text.ShortCommit(issue.Submission.Commit)+" "+issue.Submission.Branch))
 	writeIfSet("Outcome", strings.TrimSuffix(string(issue.OutcomeTag)+": "+issue.Outcome, ": "))
