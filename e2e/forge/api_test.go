@@ -43,6 +43,9 @@ func (s *standIn) operate(operation string, q graphQL) (object, error) {
 	after, _ := strconv.Atoi(fmt.Sprint(q.Variables["endCursor"]))
 	switch operation {
 	case "RepositoryInfo":
+		if q.Variables["owner"] != "acme" {
+			return nil, fmt.Errorf("%w: the repository of %s", errUnexpected, q.Variables["owner"])
+		}
 		return object{"repository": object{
 			"id": "R_1", "name": "app", "owner": object{"login": "acme"}, "viewerPermission": "WRITE",
 			"defaultBranchRef": object{"name": "main"},

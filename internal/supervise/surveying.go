@@ -19,6 +19,7 @@ func (s *supervisor) survey(ctx context.Context) error {
 	}
 	s.noteWhatOthersFinished(items)
 	s.items = items
+	s.noteMerges(ctx)
 	for _, item := range items {
 		job := s.jobs[item.ID]
 		if job == nil {

@@ -30,7 +30,17 @@ func markIfMerged(ctx context.Context, p *engine.Project, job landingJob) (found
 		return "", err
 	}
 	note := fmt.Sprintf("found already merged into %s%s", branch, added)
-	if added.head != "" {
+	more := added.head != ""
+	if !more {
+		more, err = squashedWithMore(ctx, p, job)
+		if err != nil {
+			return "", err
+		}
+		if more {
+			note += ", in a commit with changes that someone else added, which were not reviewed for this issue"
+		}
+	}
+	if more {
 		p.Notify(fmt.Sprintf("%s was %s", job.issue.ID, note))
 	}
 	return job.base.Tip, markLanded(ctx, p, job, arrival{as: takenAt, note: note})

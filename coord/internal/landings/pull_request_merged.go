@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -55,6 +56,31 @@ func findAdditions(ctx context.Context, p *engine.Project, job landingJob) (addi
 		found = additions{head: head, takenAt: takenAt}
 	}
 	return found, err
+}
+
+// squashedWithMore reports whether the squash that took an issue's pull request has other changes too. That shows
+// additions even once the branch is deleted, and without the network.
+func squashedWithMore(ctx context.Context, p *engine.Project, job landingJob) (bool, error) {
+	if job.request.URL == "" || job.mergedHead != "" {
+		return false, nil
+	}
+	repo, approved := p.Repo, job.issue.Submission.Commit
+	squash, err := repo.TakenEarlier(ctx, job.base.Base, approved)
+	if err != nil || squash == "" {
+		return false, err
+	}
+	before := job.base.Base
+	before.Tip, err = repo.Resolve(ctx, git.Worktree{}, squash+"^")
+	if err != nil {
+		return false, err
+	}
+	alone, err := repo.Merge(ctx, before, approved)
+	// With a conflict, the commit is the last of a rebase, and the one before it has a part of the work.
+	if err != nil || len(alone.Conflicts) > 0 {
+		return false, err
+	}
+	tree, err := repo.TreeOf(ctx, squash)
+	return tree != alone.Tree, err
 }
 
 // takenWhole finds the commit at which a job's base took all that another commit has.
