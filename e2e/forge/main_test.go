@@ -15,7 +15,7 @@ import (
 
 func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) == "gh" {
-		os.Exit(scriptedGH(os.Args[1:], os.Stdout, os.Stderr))
+		os.Exit(scriptedGH(os.Args[1:], os.Stdout, os.Stderr)) //nolint:forbidigo // Under this name it is a program, with its own output and status.
 	}
 	tdtest.Main(m)
 }
