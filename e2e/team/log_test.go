@@ -62,7 +62,9 @@ func (l sharedLog) Since(from log.Position, apply func(log.Record) error) (log.P
 	return l.heard().Since(from, apply)
 }
 
-func (l sharedLog) Before(end log.Position) iter.Seq2[log.Record, error] { return l.heard().Before(end) }
+func (l sharedLog) Before(end log.Position) iter.Seq2[log.Record, error] {
+	return l.heard().Before(end)
+}
 
 func (l sharedLog) Watch(ctx context.Context) (<-chan struct{}, error) { return l.heard().Watch(ctx) }
 

@@ -18,7 +18,7 @@ func (r *Repo) KeptIn(ctx context.Context, tip string) ([]string, error) {
 	}
 	out, err := r.shared().output(ctx, "for-each-ref", "--format=%(refname)", "--merged="+tip, keptPrefix)
 	var groups []string
-	for _, ref := range strings.Fields(out) {
+	for ref := range strings.FieldsSeq(out) {
 		groups = append(groups, path.Dir(strings.TrimPrefix(ref, keptPrefix)))
 	}
 	return sortedSet(groups), err

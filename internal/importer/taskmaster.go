@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-
 )
 
 // defaultTag is the tag of the tasks that were given no other, and of all those in a file from before tags.

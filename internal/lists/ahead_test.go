@@ -21,7 +21,9 @@ func TestAheadYieldsEverythingInOrder(t *testing.T) {
 func TestAheadEndsTheSequenceWithTheLoop(t *testing.T) {
 	ended := false
 	endless := func(yield func(int, int) bool) {
-		for n := 0; yield(n, n); n++ {
+		n := 0
+		for yield(n, n) {
+			n++
 		}
 		ended = true
 	}

@@ -72,7 +72,7 @@ func Serve(ctx context.Context, opts coord.Options, in io.Reader, out io.Writer)
 
 	err := s.Run(ctx, calls)
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // a signal is how hosts stop a server
+		return nil // a signal is how hosts stop a server
 	}
 	return err
 }

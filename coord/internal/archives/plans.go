@@ -58,8 +58,9 @@ func addWaits(t *engine.Txn, waits []importer.Wait) {
 func (s importTarget) EveryIssue() iter.Seq[*todo.Issue] { return s.t.Issues().Scan(true) }
 
 func (s importTarget) HasFile(path string) bool {
-	for _, worktree := range []session.Worktree{s.t.Project.CurrentWorktree(), s.t.Project.WorktreeKey(session.MainWorktree)} {
-		if _, err := os.Stat(filepath.Join(s.t.Project.RootOf(worktree), path)); err == nil {
+	p := s.t.Project
+	for _, worktree := range []session.Worktree{p.CurrentWorktree(), p.WorktreeKey(session.MainWorktree)} {
+		if _, err := os.Stat(filepath.Join(p.RootOf(worktree), path)); err == nil {
 			return true
 		}
 	}

@@ -60,7 +60,7 @@ func runOnBase(ctx context.Context, p *engine.Project, job Job, base Baseline) (
 	known := base.Known
 	sameRun := known.Commit == base.Commit && known.Script == job.Script
 	if sameRun && (known.Failure != nil || base.Fresh) {
-		return known, nil
+		return known, nil //nolint:nilerr // that the base fails is the answer, and no error
 	}
 	if base.Commit == "" {
 		return Result{}, nil // the work is all the history that there is

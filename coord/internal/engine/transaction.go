@@ -114,7 +114,8 @@ func transact[R any](
 		t.gatherNews()
 		t.lookAtRefusal()
 		result, err = use(t)
-		if t.Known || mode == writing && err == nil {
+		beingStored := mode == writing && err == nil
+		if t.Known || beingStored {
 			t.renewOwnLease()
 		}
 		if err == nil && mode == writing {

@@ -76,7 +76,7 @@ func AssessOne(t *engine.Txn, issue *todo.Issue) (api.Assessment, error) {
 	}
 	if failure != nil {
 		a.Unknown = failure.Error()
-		return a, nil
+		return a, nil //nolint:nilerr // one submission that cannot be fetched must not hide the others
 	}
 	err = assessChanges(t, issue, &a)
 	if err == nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/review"
@@ -129,14 +130,15 @@ func LooksStale(t *engine.Txn, issue *todo.Issue) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	key := fmt.Sprintln("stale", submitted.Commit, submitted.Since, tip.Commit, base.Tip)
+	var key strings.Builder
+	fmt.Fprintln(&key, "stale", submitted.Commit, submitted.Since, tip.Commit, base.Tip)
 	for _, other := range t.Issues().UnderWay() {
 		// The answer also depends on the issues that share the branch, and on what it may be stacked on.
 		if engine.WorktreeOf(&other) == submitted.Worktree || other.Submission.Commit != "" {
-			key += fmt.Sprintln(other.ID, other.Status, other.Claim.Commit, other.Submission.Commit)
+			fmt.Fprintln(&key, other.ID, other.Status, other.Claim.Commit, other.Submission.Commit)
 		}
 	}
-	return engine.Memoised(t, key, func() (bool, error) { return IsStale(t, issue) })
+	return engine.Memoised(t, key.String(), func() (bool, error) { return IsStale(t, issue) })
 }
 
 // Includes lists the other unfinished issues whose commits an issue's diff shows. It cannot land before they are

@@ -32,13 +32,14 @@ func Init(ctx context.Context, opts api.Options, given api.TeamAddress) (api.Tea
 		}
 	}
 	err = p.Store.InitTeam(ctx, address)
-	if errors.Is(err, store.ErrTeamHasOther) && isMember {
+	switch {
+	case errors.Is(err, store.ErrTeamHasOther) && isMember:
 		// Either the command was repeated after others had written, or the two have parted. A join tells which.
 		return Join(ctx, opts, given, false)
-	} else if errors.Is(err, store.ErrTeamHasOther) {
+	case errors.Is(err, store.ErrTeamHasOther):
 		return api.Team{}, fault.New(fault.Conflict, "the database already has a project %s", address.Project).
 			WithHint("join it with `td team join URL`, or give this one another name with --project")
-	} else if err != nil {
+	case err != nil:
 		return api.Team{}, err
 	}
 	return announce(ctx, opts)

@@ -70,7 +70,8 @@ func TestReaderWithoutTheLockPassesOverALongTail(t *testing.T) {
 		return file.Since(first, func(r log.Record) error { return errors.New("read " + r.Describe()) })
 	}
 	_, err := l.Append(first, func(yield func(log.Record, error) bool) {
-		for record := range logtest.Long(2, 40) {
+		for record, err := range logtest.Long(2, 40) {
+			must(t, err)
 			if end, err := unlocked(); err != nil || end.Seq != 1 {
 				t.Errorf("before record %d, a reader got to %d with %v", record.Seq, end.Seq, err)
 			}

@@ -18,7 +18,7 @@ const (
 	farDelay = 30 * time.Millisecond
 )
 
-// sharedProject is a copy of a generated project whose history is in a scratch PostgreSQL server, which syncs each write.
+// sharedProject is a copy of a generated project whose history is in a scratch PostgreSQL, which syncs each write.
 type sharedProject struct {
 	*bench
 	server   *scratchdb.Server

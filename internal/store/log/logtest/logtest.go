@@ -182,10 +182,11 @@ func failedTransaction(t *testing.T, l log.Log) {
 	records, positions := fill(t, l)
 	cause := errors.New("the import was interrupted")
 	_, err := l.Append(positions[3], func(yield func(log.Record, error) bool) {
-		for record := range Long(4, 3) {
+		for record, err := range Long(4, 3) {
 			if record.Ends() {
-				yield(log.Record{}, cause)
-			} else if !yield(record, nil) {
+				err = cause
+			}
+			if !yield(record, err) {
 				return
 			}
 		}
