@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -71,11 +72,11 @@ func (m *model) confirmApproval(issue todo.Issue, s *submission) {
 	if diff.Commit != "" {
 		what = fmt.Sprintf("Commit %s, %s.", text.ShortCommit(diff.Commit), text.Count(len(diff.Files), "file"))
 	}
-	explanation := issue.Title + "\n\n" + what + " This closes the issue as done."
+	explanation := []string{issue.Title, "", what + " This closes the issue as done."}
 	for _, warning := range s.assessment.Warnings() {
-		explanation += "\n! It " + warning
+		explanation = append(explanation, "! It "+warning)
 	}
-	question := newQuestion("Approve "+id+"?", explanation, func() tea.Cmd {
+	question := newQuestion("Approve "+id+"?", strings.Join(explanation, "\n"), func() tea.Cmd {
 		return m.perform(m.approveAction(id, diff.Commit, ""), nil)
 	})
 	question.withNote = func() {

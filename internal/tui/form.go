@@ -44,8 +44,8 @@ func (f *form) content(width, height int) (title span, body []line, keys line) {
 	if f.intro.text != "" {
 		// However long it is, the fields stay on screen.
 		const spareRows = 3
-		intro := cutToRows(wrap(nil, f.intro, width), max(1, height-len(f.fields)-spareRows))
-		body = append(intro, line{})
+		body = cutToRows(wrap(nil, f.intro, width), max(1, height-len(f.fields)-spareRows))
+		body = append(body, line{})
 	}
 	longHeight := f.longFieldHeight(height - len(body))
 	for i, field := range f.fields {
