@@ -9,6 +9,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/finding"
 	"github.com/tandem/tandem/coord/internal/issues"
+	"github.com/tandem/tandem/coord/internal/submissions"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/journal"
@@ -85,7 +86,10 @@ func shareCommitted(t *engine.Txn, issue *todo.Issue, at journal.Snapshot) error
 	if failure != nil {
 		t.Warn("the commits of %s are not pushed, so no other clone can carry them on: %s", issue.ID, failure)
 	}
-	return err
+	if failure != nil || err != nil {
+		return err
+	}
+	return submissions.RecordPushedCommits(t, issue, t.Me.Worktree, at.Commit)
 }
 
 // handoffEntry puts together what the caller says and what git says of the caller's worktree.

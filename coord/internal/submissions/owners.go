@@ -191,6 +191,32 @@ func RecordLeftCommits(t *engine.Txn, issue *todo.Issue) error {
 	return nil
 }
 
+// RecordPushedCommits remembers which commits a handoff has pushed for an issue. Only this clone can tell that they
+// were made for it, and without that they could be approved and landed in another as some other issue's.
+func RecordPushedCommits(t *engine.Txn, issue *todo.Issue, worktree session.Worktree, tip string) error {
+	s, err := TakeSurvey(t, issue, worktree, tip)
+	if err != nil {
+		return err
+	}
+	mine, others, err := branches(t, s, submittedWork{issue, worktree, tip})
+	if err != nil {
+		return err
+	}
+	own := map[string]todo.ID{}
+	for commit := range landing.ToShow(s.Facts) {
+		// Of two issues that are under way in one worktree, the first to submit a commit gets it.
+		mayClaim := func(other landing.Branch) bool { return other.Shared && other.Gained[commit] }
+		undecided := s.Owners[commit] == "" && !slices.ContainsFunc(others, mayClaim)
+		if undecided && landing.OwnerOf(commit, mine, others) == issue.ID {
+			own[commit] = issue.ID
+		}
+	}
+	if len(own) > 0 {
+		addRecord(t, issue.ID, landing.Record{Owners: own})
+	}
+	return nil
+}
+
 func addRecord(t *engine.Txn, id todo.ID, record landing.Record) {
 	t.Issues().PutSubmissions(id, append(t.Issues().Submissions(id), record))
 }

@@ -6,7 +6,7 @@ import "github.com/tandem/tandem/todo"
 // issue has been rejected, reopened or deleted. Its fields are part of the log's format.
 type Record struct {
 	// Commit and Since are the two ends of the diff. Both are empty in the record
-	// of what an issue left on its branch when it was abandoned or deleted.
+	// of what an issue left on its branch when it was abandoned or deleted, or pushed with a handoff.
 	Commit string `json:"commit,omitempty"`
 	Since  string `json:"since,omitempty"`
 	// Owners has each commit that the diff shows, and the issue that it was made for.
