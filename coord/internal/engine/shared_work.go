@@ -97,6 +97,21 @@ func (t *Txn) FetchWork(id todo.ID, worktree session.Worktree, commits ...string
 	})
 }
 
+// RefreshUpstream is for a use case that finds landed work missing from a base. In a team, another clone may have
+// landed it since this one last fetched. It fetches once for each occasion. If the remote is away, the use case goes on
+// with what is here.
+func (t *Txn) RefreshUpstream(upstream git.Upstream, occasion string) error {
+	if !t.InTeam() || upstream.Remote == "" {
+		return nil
+	}
+	_, err := t.remoteFact(fmt.Sprintln("refresh", upstream.Name, occasion), func(ctx context.Context) error {
+		defer t.facts.forget("base ")
+		_, err := t.Project.Repo.FetchUpstream(ctx, upstream, git.NeverPrompt)
+		return err
+	})
+	return err
+}
+
 // RequireSubmitted is FetchWork for an issue's submission, for a use case that cannot go on without it.
 func (t *Txn) RequireSubmitted(issue *todo.Issue) error {
 	submitted := issue.Submission

@@ -173,7 +173,8 @@ func planRepeat(t *engine.Txn, issue todo.Issue, done bool) (landingJob, error) 
 	if record.Unverified || record.LandedAs == "" || record.LandedAs == b.Tip {
 		return job, nil
 	}
-	inBase, err := submissions.BaseHas(t, b.Tip, record)
+	// It may have landed since a survey in this same transaction fetched, so it is an occasion of its own.
+	inBase, err := submissions.LatestBaseHas(t, b, record, record.LandedAs)
 	if err != nil || inBase {
 		return job, err
 	}

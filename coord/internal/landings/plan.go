@@ -7,6 +7,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/submissions"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/internal/rules/landing"
 	"github.com/tandem/tandem/internal/rules/pullrequest"
 	"github.com/tandem/tandem/todo"
@@ -105,10 +106,13 @@ func planLanding(t *engine.Txn, issue todo.Issue) (landingJob, error) {
 }
 
 // requireStillApproved refuses a landing if its issue, or one that it carries, has
-// lost its approval since the landing was planned.
+// lost its approval since the landing was planned. If another clone has landed it, the landing is planned afresh.
 func requireStillApproved(t *engine.Txn, job landingJob) error {
 	for _, planned := range append([]todo.Issue{job.issue}, job.carried...) {
 		issue, _ := t.Issues().Get(planned.ID)
+		if issue.Landing == todo.Landed && planned.Landing != todo.Landed {
+			return git.ErrBranchMoved
+		}
 		if !submissions.ApprovedToLand(&issue) || issue.Submission.Commit != planned.Submission.Commit {
 			return fault.New(fault.Conflict, "%s was reopened or deleted while it was being landed", issue.ID)
 		}

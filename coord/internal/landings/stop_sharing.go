@@ -13,7 +13,12 @@ func stopSharing(ctx context.Context, p *engine.Project) {
 	if !p.InTeam() {
 		return
 	}
-	if err := deleteSpentRefs(ctx, p); err != nil {
+	err := deleteSpentRefs(ctx, p)
+	if err != nil {
+		// The remote refuses if another clone is deleting the same refs at this moment.
+		err = deleteSpentRefs(ctx, p)
+	}
+	if err != nil {
 		p.Notify("the remote still has refs to work that has landed: " + err.Error())
 	}
 }

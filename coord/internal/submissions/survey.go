@@ -155,7 +155,7 @@ func addSubmissions(t *engine.Txn, s *Survey, issue *todo.Issue) error {
 			submission.State = landing.Approved
 			submission.ApproverImplements = approverImplements(t, issue, record)
 		case landed:
-			inBase, err := BaseHas(t, s.Base.Tip, record)
+			inBase, err := LatestBaseHas(t, s.Base, record, "survey")
 			if err != nil {
 				return err
 			}
@@ -220,6 +220,17 @@ func addUnrecordedSquashes(t *engine.Txn, s *Survey) error {
 		}
 	}
 	return nil
+}
+
+// LatestBaseHas is [BaseHas], but before it says no in a team, it fetches what other clones have landed, once for
+// each occasion.
+func LatestBaseHas(t *engine.Txn, base engine.Base, record landing.Record, occasion string) (bool, error) {
+	inBase, err := BaseHas(t, base.Tip, record)
+	if inBase || err != nil {
+		return inBase, err
+	}
+	// After a fetch, the use case starts again with the new base.
+	return false, t.RefreshUpstream(base.Upstream, occasion)
 }
 
 // BaseHas reports whether work that has landed is in the history of a base. If the

@@ -26,6 +26,9 @@ func Sync(ctx context.Context, p *engine.Project, req api.SyncRequest) ([]api.Sy
 		if err != nil {
 			return err
 		}
+		if err := fetchTeamBases(ctx, p, wanted); err != nil {
+			return err
+		}
 		for _, stack := range wanted {
 			result, err := syncOne(ctx, p, stack, req.LeaveConflicts)
 			if ctx.Err() != nil {
@@ -39,6 +42,35 @@ func Sync(ctx context.Context, p *engine.Project, req api.SyncRequest) ([]api.Sy
 		return nil
 	})
 	return results, err
+}
+
+// fetchTeamBases gets what other clones have landed. Without that, a workspace would drop landed work that it is
+// stacked on, and get nothing in its place.
+func fetchTeamBases(ctx context.Context, p *engine.Project, stacks []stacking) error {
+	if !p.InTeam() {
+		return nil
+	}
+	layout, err := p.Layout(ctx)
+	if err != nil {
+		return err
+	}
+	fetched := map[string]bool{}
+	for _, stack := range stacks {
+		base, err := layout.Base(ctx, p.WorktreeKey(session.Worktree(stack.worktree.ID)))
+		if err != nil {
+			return err
+		}
+		upstream := base.Upstream
+		if upstream.Remote == "" || fetched[upstream.Name] {
+			continue
+		}
+		fetched[upstream.Name] = true
+		_, err = p.Repo.FetchUpstream(ctx, upstream, git.NeverPrompt)
+		if err != nil && git.FailureOf(err) != git.NoSuchRef {
+			return err
+		}
+	}
+	return nil
 }
 
 func syncOne(ctx context.Context, p *engine.Project, stack stacking, leaveConflicts bool) (api.Synced, error) {
