@@ -7,8 +7,12 @@ import (
 )
 
 // NoteWorkOn notes that the caller is at work on an issue. If the issue passes to the caller, the
-// caller takes it over. If the caller then holds it, its phase becomes working. For anyone else it does nothing.
+// caller takes it over. If the caller then holds it, its phase becomes working. For anyone else it does
+// nothing, unless it is a late write: see [Txn.RefuseLateWrite].
 func (t *Txn) NoteWorkOn(issue *todo.Issue) error {
+	if err := t.RefuseLateWrite(issue); err != nil {
+		return err
+	}
 	if t.PassesToMe(issue) {
 		if err := t.TakeIssue(issue, api.Move{}); err != nil {
 			return err

@@ -43,6 +43,11 @@ func (p *Project) PlaceOf(key session.Worktree) string {
 	if !p.IsElsewhere(key) {
 		return p.RootOf(key)
 	}
+	return placeInTeam(key)
+}
+
+// placeInTeam says where a worktree is, in words that are true in every clone.
+func placeInTeam(key session.Worktree) string {
 	clone, name := key.Split()
 	where := "clone " + clone
 	if clone == "" {

@@ -3,11 +3,15 @@ package engine
 import (
 	"context"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/rules/lease"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/session"
+	"github.com/tandem/tandem/todo"
 )
 
 func (t *Txn) leaseOf(s session.Session) lease.State {
@@ -20,6 +24,32 @@ func (t *Txn) renewOwnLease() {
 	if t.InTeam() && lease.DueAtCommand(t.leaseOf(t.Me), t.lease()) {
 		t.RenewLease(t.Me.Line, t.lease())
 	}
+}
+
+// RefuseLateWrite stops an agent that goes on with an issue which another clone took when its lease ended, as after a
+// laptop has slept. Its handoff would stand in for the new holder's, and its block would stop that holder's work.
+func (t *Txn) RefuseLateWrite(issue *todo.Issue) error {
+	heldElsewhere := t.InTeam() && t.heldByAnother(issue) && t.Project.IsElsewhere(issue.Claim.Worktree)
+	if !heldElsewhere || !t.lostWithLease(issue.ID) {
+		return nil
+	}
+	holder := t.DescribeSession(issue.Claim.Session)
+	return fault.New(fault.Conflict, "your lease on %s ended, and it is held by %s", issue.ID, holder).
+		WithHint("tell them what you have with `td comment %s TEXT`, and take other work with: td next --claim", issue.ID)
+}
+
+// lostWithLease reports whether an issue was taken from the caller for being stale, since the caller last started it.
+func (t *Txn) lostWithLease(id todo.ID) bool {
+	taken := displacement(id, t.Me.ID, StaleHolder)
+	for _, entry := range slices.Backward(t.Entries().Of(id)) {
+		if entry.Type == journal.Started && entry.Session == t.Me.ID {
+			return false
+		}
+		if entry.Type == journal.Audit && strings.HasSuffix(entry.Text, taken) {
+			return true
+		}
+	}
+	return false
 }
 
 // signsFromElsewhere are the signs of life of another clone's session. Its process is never looked at, even on this

@@ -49,7 +49,12 @@ func (t *Txn) DescribeSession(id session.ID) string {
 		return string(id)
 	}
 	who := DescribeActor(s)
-	if place := t.Project.PlaceOf(s.Worktree); place != "" {
+	place := t.Project.PlaceOf(s.Worktree)
+	if id == t.Me.ID && t.InTeam() {
+		// The caller is described in the log, for others to read. A path on this machine means nothing on theirs.
+		place = placeInTeam(s.Worktree)
+	}
+	if place != "" {
 		who += " in " + place
 	}
 	return fmt.Sprintf("%s (%s)", id, who)

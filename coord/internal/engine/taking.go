@@ -7,6 +7,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/journal"
+	"github.com/tandem/tandem/session"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -144,9 +145,14 @@ func (t *Txn) carryOn(issue *todo.Issue) {
 // displaceHolder records in the timeline, and tells the holder, what the caller did to its issue.
 func (t *Txn) displaceHolder(issue *todo.Issue, did, why string) {
 	holder := issue.Claim.Session
-	t.RecordText(issue, journal.Audit, fmt.Sprintf("%s %s, held by %s: %s", did, issue.ID, holder, why))
+	t.RecordText(issue, journal.Audit, did+" "+displacement(issue.ID, holder, why))
 	t.LeaveNotice(holder, "%s %s your issue %s: %s", t.DescribeSession(t.Me.ID), did, issue.ID, why)
 	t.DropFocus(holder, issue.ID)
+}
+
+// displacement ends the entry that says why a holder lost an issue.
+func displacement(id todo.ID, holder session.ID, why string) string {
+	return fmt.Sprintf("%s, held by %s: %s", id, holder, why)
 }
 
 // beginOrContinueClaim keeps an issue's claim if there is work to carry on, since the claim

@@ -21,6 +21,9 @@ func blockOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, erro
 	if issue.Status == todo.Blocked {
 		return t.ReportRepeat(api.Blocked, issue), nil
 	}
+	if err := t.RefuseLateWrite(issue); err != nil {
+		return api.Result{}, err
+	}
 	if err := issue.Allows(todo.Block); err != nil {
 		return api.Result{}, err
 	}

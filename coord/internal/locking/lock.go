@@ -87,7 +87,7 @@ func issueToLockFor(t *engine.Txn, ref string) (todo.Issue, error) {
 		return todo.Issue{}, fault.New(fault.WrongStatus, "cannot lock files for %s: it is closed", issue.ID).
 			WithHint("leave --issue out, or: td reopen %s", issue.ID)
 	}
-	return issue, nil
+	return issue, t.RefuseLateWrite(&issue)
 }
 
 // issueInHand is the caller's focus, if the caller is working on it, and otherwise the zero Issue.
