@@ -25,6 +25,20 @@ func (s *Store) Membership() (Membership, error) { return s.teams.Membership() }
 // TeamAddress says where a project's log is, or is to be.
 type TeamAddress struct{ URL, Project string }
 
+// AbsoluteURL returns a database's URL in a form that means the same in every directory.
+func AbsoluteURL(url string) (string, error) {
+	dir, err := os.Getwd()
+	return postgres.WithFilesUnder(dir, url), err
+}
+
+// OpenToOlderPrograms reports whether a td that knows nothing of teams would still write to the log.
+func (tx *Tx) OpenToOlderPrograms() bool {
+	for last := range tx.History() {
+		return last.Version < log.FormatVersion
+	}
+	return true
+}
+
 // The ways in which a clone's history may not fit the database's.
 var (
 	// ErrNoTeam means that the database does not have the project.
@@ -118,8 +132,7 @@ func (s *Store) enter(ctx context.Context, t *team.Team) error {
 	if err := s.teams.Save(t.Membership); err != nil {
 		return err
 	}
-	host, _ := os.Hostname() // it is only shown
-	return t.Enrol(ctx, t.Clone, host)
+	return t.Announce(ctx)
 }
 
 // JoinTeam fetches a project's history from the database, and makes the clone a member. If the clone has history that
@@ -142,26 +155,55 @@ func (s *Store) JoinTeam(ctx context.Context, address TeamAddress, maySetAside b
 		return "", err
 	}
 	err = s.withLogToWrite(ctx, func(file *log.File) error {
-		err := s.fetchRest(ctx, t, file)
-		if errors.Is(err, postgres.ErrLacksLine) {
-			aside, err = s.joinDespiteHistory(ctx, t, file, maySetAside)
+		fits, err := s.teamContinues(ctx, t, file)
+		if err == nil && !fits {
+			err = checkMayReplace(ctx, t, file, maySetAside)
 		}
 		if err != nil {
 			return err
 		}
-		return s.enter(ctx, t)
+		// The clone is a member before it has any of the history. If it is killed, its next command fetches the rest,
+		// where a lone clone would go on writing to a copy.
+		if err := s.enter(ctx, t); err != nil {
+			return err
+		}
+		if fits {
+			return s.fetchRest(ctx, t, file)
+		}
+		aside, err = s.refetch(ctx, t, file)
+		return err
 	})
-	return aside, err
+	return aside, t.Explain(err)
 }
 
-// joinDespiteHistory is for a clone whose log the team's does not begin with. The lock must be held.
-func (s *Store) joinDespiteHistory(
-	ctx context.Context, t *team.Team, file *log.File, maySetAside bool,
-) (aside string, err error) {
+// teamContinues reports whether the team's log begins with the clone's. The lock must be held.
+func (s *Store) teamContinues(ctx context.Context, t *team.Team, file *log.File) (bool, error) {
+	var end postgres.Mark
+	err := s.runCaughtUp(file, true, func(tx *Tx) error {
+		end = tx.lastLine()
+		return tx.index.Err()
+	})
+	if err != nil || end.Seq == 0 {
+		return true, err
+	}
+	_, err = t.News(ctx, end)
+	switch {
+	case errors.Is(err, postgres.ErrLacksLine):
+		return false, nil
+	case errors.Is(err, postgres.ErrFarBehind):
+		return true, nil
+	default:
+		return true, err
+	}
+}
+
+// checkMayReplace is for a clone whose log the team's does not begin with. If the two have nothing in common, it also
+// notes that the clone is not this team's founder. The lock must be held.
+func checkMayReplace(ctx context.Context, t *team.Team, file *log.File, maySetAside bool) error {
 	var first postgres.Mark
 	// After td init and a command or two, a log has only sessions, which are no reason to refuse.
 	onlySessions := true
-	_, err = file.Since(log.Position{}, func(record Record) error {
+	_, err := file.Since(log.Position{}, func(record Record) error {
 		first = cmp.Or(first, team.MarkOf(record))
 		for _, change := range record.Changes {
 			onlySessions = onlySessions && change.Table == SessionTable
@@ -169,19 +211,19 @@ func (s *Store) joinDespiteHistory(
 		return nil
 	})
 	if err != nil {
-		return "", err
+		return err
 	}
 	related, err := t.Has(ctx, first)
 	switch {
 	case err != nil:
-		return "", err
+		return err
 	case related && !maySetAside:
-		return "", ErrDivergedHistory
+		return ErrDivergedHistory
 	case !onlySessions && !maySetAside:
-		return "", ErrOwnHistory
+		return ErrOwnHistory
 	}
 	t.Founder = t.Founder && related
-	return s.refetch(ctx, t, file)
+	return nil
 }
 
 // LeaveTeam makes the clone a lone project with all that the team has written so far, and reports whether it was in a

@@ -51,12 +51,15 @@ func startHistory(ctx context.Context, opts api.Options) error {
 	if err != nil {
 		return err
 	}
-	return register(ctx, p)
-}
-
-// register puts the caller's session on record.
-func register(ctx context.Context, p *engine.Project) error {
-	_, err := engine.Write(ctx, p, "session", func(*engine.Txn) (struct{}, error) { return struct{}{}, nil })
+	// Any write puts the caller's session on record.
+	_, err = engine.Write(ctx, p, "session", func(t *engine.Txn) (struct{}, error) {
+		// An older td would write to the replica without asking the team. One line of this format makes it refuse.
+		if t.OpenToOlderPrograms() {
+			t.Me.SeenAt = t.Now
+			t.Sessions().Put(t.Me.ID, t.Me)
+		}
+		return struct{}{}, nil
+	})
 	return err
 }
 
@@ -107,7 +110,10 @@ func prepare(
 		return nil, address, current, err
 	}
 	current = store.TeamAddress{URL: membership.URL, Project: membership.Project}
-	address.URL = cmp.Or(strings.TrimSpace(given.URL), current.URL)
+	address.URL, err = store.AbsoluteURL(cmp.Or(strings.TrimSpace(given.URL), current.URL))
+	if err != nil {
+		return nil, address, current, err
+	}
 	if address.URL == "" {
 		return nil, address, current, fault.New(fault.Usage, "this needs the database's URL").
 			WithHint("give it as postgres://USER@HOST/DATABASE")

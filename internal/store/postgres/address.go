@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	neturl "net/url"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -53,6 +55,37 @@ func checkShape(url string) error {
 func withDefault(url, parameter string) string {
 	path, parameters, _ := strings.Cut(url, "?")
 	return strings.TrimSuffix(path+"?"+parameter+"&"+parameters, "&")
+}
+
+// WithFilesUnder makes the relative paths in a URL, as in sslrootcert=ca.crt, absolute. The URL is kept for commands
+// that run in other directories.
+func WithFilesUnder(dir, url string) string {
+	server, query, hasQuery := strings.Cut(url, "?")
+	if !hasQuery {
+		return url
+	}
+	parameters := strings.Split(query, "&")
+	for i, parameter := range parameters {
+		name, escaped, _ := strings.Cut(parameter, "=")
+		path, err := neturl.PathUnescape(escaped)
+		if err == nil && namesFile(name, path) && !filepath.IsAbs(path) {
+			// libpq does not read + as a space.
+			absolute := strings.ReplaceAll(neturl.QueryEscape(filepath.Join(dir, path)), "+", "%20")
+			parameters[i] = name + "=" + absolute
+		}
+	}
+	return server + "?" + strings.Join(parameters, "&")
+}
+
+func namesFile(parameter, value string) bool {
+	switch parameter {
+	case "sslrootcert":
+		return value != "" && value != "system"
+	case "sslcert", "sslkey", "passfile", "servicefile":
+		return value != ""
+	default:
+		return false
+	}
 }
 
 // causeOf says why a URL could not be parsed. The parser's own message quotes the URL, password and all.

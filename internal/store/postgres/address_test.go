@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 
@@ -74,6 +75,27 @@ func TestABadURLIsRefusedWithoutItsPassword(t *testing.T) {
 		_, err := parseURL(url)
 		if !fault.Is(err, fault.InvalidInput) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s gave %v", url, err)
+		}
+	}
+}
+
+func TestRelativeFilesInAURLBecomeAbsolute(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the paths are Unix's")
+	}
+	const server = "postgres://u:p@localhost/x"
+	for given, want := range map[string]string{
+		"":                                    "",
+		"?sslrootcert=ca.crt&sslmode=require": "?sslrootcert=%2Fa%20%26%20b%2Fca.crt&sslmode=require",
+		"?sslkey=..%2Fk&passfile=/etc/p":      "?sslkey=%2Fk&passfile=/etc/p",
+		"?sslrootcert=system&sslcert=":        "?sslrootcert=system&sslcert=",
+	} {
+		got := WithFilesUnder("/a & b", server+given)
+		if got != server+want {
+			t.Errorf("%s became %s, want %s", given, got, want)
+		}
+		if again := WithFilesUnder("/elsewhere", got); again != got {
+			t.Errorf("%s changed again, to %s", got, again)
 		}
 	}
 }

@@ -16,12 +16,14 @@ type Clone struct {
 
 // Enrol adds a clone to the team's list, if it is not there.
 func (d *Database) Enrol(ctx context.Context, id, host string) error {
-	return d.once(ctx, func(e *exchange) {
-		e.Queue(`
-			INSERT INTO tandem.clones (project, clone, host, seen_at) VALUES ($1, $2, $3, clock_timestamp())
-			ON CONFLICT (project, clone) DO UPDATE SET host = excluded.host, seen_at = excluded.seen_at`,
-			d.project, id, host)
-	})
+	return d.once(ctx, func(e *exchange) { d.askToEnrol(e, id, host) })
+}
+
+func (d *Database) askToEnrol(e *exchange, id, host string) {
+	e.Queue(`
+		INSERT INTO tandem.clones (project, clone, host, seen_at) VALUES ($1, $2, $3, clock_timestamp())
+		ON CONFLICT (project, clone) DO UPDATE SET host = excluded.host, seen_at = excluded.seen_at`,
+		d.project, id, host)
 }
 
 // Withdraw takes a clone off the list, and ends its sessions' leases.

@@ -80,14 +80,18 @@ func reason(err error) string {
 
 func wayToReach(err error) string {
 	_, unverified := errors.AsType[*tls.CertificateVerificationError](err)
+	// PgBouncer has one code for all its errors, so only their words tell them apart.
+	said := reason(err)
+	poolerRefusedLogin := strings.Contains(said, "authentication failed")
+	poolerLacksDatabase := strings.HasPrefix(said, "no such database") || strings.HasPrefix(said, `database "`)
 	switch {
-	case stateOf(err) == badPassword || stateOf(err) == badAuthorization:
+	case stateOf(err) == badPassword, stateOf(err) == badAuthorization, poolerRefusedLogin:
 		return "check the user and the password, in the URL, PGPASSWORD or ~/.pgpass"
-	case stateOf(err) == noSuchDatabase:
+	case stateOf(err) == noSuchDatabase, poolerLacksDatabase:
 		return "make the database first, as with createdb"
 	case unverified:
 		return "name its certificate authority in the URL, with sslrootcert=FILE"
-	case strings.Contains(err.Error(), "server refused TLS"):
+	case strings.Contains(said, "server refused TLS"):
 		return "switch TLS on at the server or, on a network that you trust, add sslmode=disable to the URL"
 	default:
 		return "try again when it is back; in a sandbox with no network, use Tandem's MCP tools instead"

@@ -17,7 +17,7 @@ type Lease struct {
 
 // Renewal is a clone's word on how long its sessions are to count as alive. The zero Renewal says nothing.
 type Renewal struct {
-	Clone string
+	Clone, Host string
 	// Lengths has each session's lease, from now. Zero ends one at once.
 	Lengths map[session.ID]time.Duration
 }
@@ -61,8 +61,8 @@ func (d *Database) askToRenew(e *exchange, renewal Renewal) {
 		lengths = append(lengths, length.Seconds())
 	}
 	// The clone's row comes first. Its lock puts one clone's renewals in a line, so that they cannot deadlock.
-	e.Queue(`UPDATE tandem.clones SET seen_at = clock_timestamp() WHERE project = $1 AND clone = $2`,
-		d.project, renewal.Clone)
+	// The row is missing if the database was restored to before the clone joined.
+	d.askToEnrol(e, renewal.Clone, renewal.Host)
 	e.Queue(`DELETE FROM tandem.leases WHERE project = $1 AND clone = $2 AND ends_at < clock_timestamp()`,
 		d.project, renewal.Clone)
 	e.Queue(`

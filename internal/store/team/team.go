@@ -8,6 +8,7 @@ package team
 import (
 	"context"
 	"errors"
+	"os"
 	"sync"
 	"time"
 
@@ -97,7 +98,8 @@ func IsLostHistory(err error) bool {
 
 // Explain words the errors that mean that the database has lost history, and leaves any other as it is.
 func (t *Team) Explain(err error) error {
-	if !IsLostHistory(err) {
+	alreadyWorded := fault.Is(err, fault.Conflict)
+	if !IsLostHistory(err) || alreadyWorded {
 		return err
 	}
 	const what = "%w, as if it had been restored to an earlier point; this clone has dropped nothing, and writes nothing"
@@ -146,7 +148,19 @@ func (t *Team) RenewLeases(ctx context.Context, lengths map[session.ID]time.Dura
 	}
 	ctx, cancel := withHalfTheTime(ctx)
 	defer cancel()
-	if err := t.Renew(ctx, postgres.Renewal{Clone: t.Clone, Lengths: lengths}); err != nil {
+	if err := t.Renew(ctx, t.renewal(lengths)); err != nil {
 		t.dirs.Trace("could not renew leases", "err", err)
 	}
+}
+
+// Announce adds the clone to the team's list.
+func (t *Team) Announce(ctx context.Context) error { return t.Enrol(ctx, t.Clone, hostName()) }
+
+func (t *Team) renewal(lengths map[session.ID]time.Duration) postgres.Renewal {
+	return postgres.Renewal{Clone: t.Clone, Host: hostName(), Lengths: lengths}
+}
+
+func hostName() string {
+	name, _ := os.Hostname() // it is only shown
+	return name
 }

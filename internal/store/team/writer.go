@@ -64,7 +64,7 @@ func (w *Writer) Add(record log.Record, text []byte) error {
 
 // Commit implements [log.Authority]. If no answer comes, it asks the database whether it has the lines.
 func (w *Writer) Commit() error {
-	err := w.turn.Commit(w.ctx, postgres.Renewal{Clone: w.team.Clone, Lengths: w.Renewals})
+	err := w.turn.Commit(w.ctx, w.team.renewal(w.Renewals))
 	w.Release()
 	if errors.Is(err, postgres.ErrReplyLost) {
 		w.team.dirs.Trace("settling a write", "id", w.last.ID, "err", err)
