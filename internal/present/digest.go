@@ -13,8 +13,14 @@ type DigestSection struct {
 	Rows  []Row
 }
 
-// DigestStart says when a digest's period begins, as in "Tue Feb 2 18:04".
-func DigestStart(d coord.Digest) string { return d.Since.Local().Format("Mon Jan 2 15:04") }
+// DigestStart says when a digest's period begins, as in "Tue Feb 2 18:04". It names the year if that is another.
+func DigestStart(d coord.Digest) string {
+	since := d.Since.Local()
+	if since.Year() != d.Until.Local().Year() {
+		return since.Format("Mon Jan 2 2006 15:04")
+	}
+	return since.Format("Mon Jan 2 15:04")
+}
 
 // DigestSections lists those that are not empty. What needs the reader comes first.
 func DigestSections(d coord.Digest) []DigestSection {
