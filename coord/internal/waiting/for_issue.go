@@ -19,7 +19,12 @@ import (
 func Verdict(ctx context.Context, p *engine.Project, ref string, limit time.Duration) (api.WaitResult, error) {
 	asking, err := engine.Read(ctx, p, func(t *engine.Txn) (bool, error) {
 		issue, err := t.FindIssueOrFocus(ref)
-		return err == nil && awaitsAnswer(t, &issue), err
+		if err != nil {
+			return false, err
+		}
+		asking := awaitsAnswer(t, &issue)
+		withholdResult(t, &issue, asking)
+		return asking, nil
 	})
 	if err != nil {
 		return api.WaitResult{}, err
@@ -36,6 +41,16 @@ func Verdict(ctx context.Context, p *engine.Project, ref string, limit time.Dura
 		}
 		return latestVerdict(t, issue), true
 	})
+}
+
+// withholdResult keeps a verdict or an answer that came before the wait from being told as news, since the wait is
+// about to end with it.
+func withholdResult(t *engine.Txn, issue *todo.Issue, asking bool) {
+	if asking {
+		_, _ = answerOf(t, issue) // it fails while there is no answer, and so nothing to withhold
+	} else if issue.Rework || issue.Status == todo.Closed {
+		latestVerdict(t, issue)
+	}
 }
 
 // latestVerdict reports an issue's latest verdict. For a closed issue only the approval
