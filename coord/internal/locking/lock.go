@@ -34,12 +34,18 @@ func Lock(ctx context.Context, p *engine.Project, req api.Lock) ([]api.LockInfo,
 		locks, err = engine.RetryUntil(ctx, p, req.Wait, fault.Locked, attempt)
 		endWait()
 	}
-	// The check runs git, so it is made only for a caller that a lock has kept waiting, here or earlier.
-	if err == nil && refused != "" {
+	if err != nil {
+		return nil, err
+	}
+	// The check runs git, so it is made only for a caller that was refused, or expected to be: the holder's
+	// work may have landed a moment before the wait began.
+	if refused != "" || req.Wait > 0 {
 		warnIfOutdated(ctx, p, patterns)
+	}
+	if refused != "" {
 		forgetRefusal(p, refused, patterns)
 	}
-	return locks, err
+	return locks, nil
 }
 
 func lockPatterns(t *engine.Txn, patterns []workspace.Pattern, req api.Lock) ([]api.LockInfo, error) {
