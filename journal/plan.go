@@ -62,6 +62,9 @@ func (p Pack) whatCameOfIt() string {
 	}
 	issue := p.Issue
 	issue.Outcome = cmp.Or(issue.Outcome, closingWords(said), strings.Join(lastWords, "; "))
+	if issue.Outcome == "" && issue.Approved() {
+		return "" // a bare "[done]" would add nothing to its status
+	}
 	return strings.TrimSpace(cmp.Or(outcome(issue, said), issue.Outcome))
 }
 
