@@ -32,7 +32,8 @@ func (h Hooks) Rebrief(ctx context.Context, budget int) (string, error) {
 
 // Start returns what an agent is told as a conversation begins: its briefing, and the
 // compact pack of its issue, in at most budget bytes. It writes to the history only
-// for a fork, because this is the one time that the agent says it is one.
+// for a fork, because this is the one time that the agent says it is one, and for
+// work that a fetch has shown to be landed.
 func (h Hooks) Start(ctx context.Context, budget int) (string, error) {
 	return hooks.Start(ctx, h.p.engine, budget)
 }
@@ -54,8 +55,9 @@ func (h Hooks) Edit(ctx context.Context, edit Edit) (advice []string, err error)
 
 // News returns what others have said or changed that the caller has yet to be told, in at most
 // budget bytes. Each piece is given once, and what does not fit stays for later.
-func (h Hooks) News(ctx context.Context, budget int) ([]string, error) {
-	return engine.TakeNews(ctx, h.p.engine, budget)
+// If the hook fired for a sub-agent, subAgent is its id, and the news stays for its parent too.
+func (h Hooks) News(ctx context.Context, subAgent string, budget int) ([]string, error) {
+	return engine.TakeNews(ctx, h.p.engine, subAgent, budget)
 }
 
 // Glance counts what the status line shows. It writes nothing to the history.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/journaling"
+	"github.com/tandem/tandem/coord/internal/landings"
 	"github.com/tandem/tandem/journal"
 )
 
@@ -34,6 +35,7 @@ func (j Journal) Pack(ctx context.Context, req PackRequest) (RenderedPack, error
 // Context is a full pack, with what happened in the issue's worktree since the
 // last handoff. The budget is in bytes, or 0 for the default.
 func (j Journal) Context(ctx context.Context, ref string, budget int) (IssueContext, error) {
+	landings.NoticeUpstream(ctx, j.p.engine)
 	return journaling.Context(ctx, j.p.engine, ref, budget)
 }
 

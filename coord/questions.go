@@ -19,9 +19,16 @@ func (q Questions) Ask(ctx context.Context, ref, text string) (Question, error) 
 	return asking.Ask(ctx, q.p.engine, ref, text)
 }
 
-// Answer replies to what is open on an issue. If that leaves nothing open, it unblocks the issue.
+// Answer replies to all that is open on an issue or, given the id of a question, to that alone.
+// If that leaves nothing open, it unblocks the issue.
 func (q Questions) Answer(ctx context.Context, ref, text string) (Answered, error) {
-	return asking.Answer(ctx, q.p.engine, ref, text)
+	return asking.Answer(ctx, q.p.engine, ref, text, asking.ToAll)
+}
+
+// AnswerOne is [Questions.Answer] for a caller that may not have seen every question. Of several that are open on
+// an issue, it replies to the oldest.
+func (q Questions) AnswerOne(ctx context.Context, ref, text string) (Answered, error) {
+	return asking.Answer(ctx, q.p.engine, ref, text, asking.ToOldest)
 }
 
 // Await blocks an issue until it is answered, if it has an open question, and reports whether it has.

@@ -38,6 +38,8 @@ type Entry struct {
 	Open bool `json:"open,omitempty"`
 	// News marks an entry that the issue's holder is to be told of, such as another's comment.
 	News bool `json:"news,omitempty"`
+	// Answers is the one question that an answer is to. Without it, the answer is to all that was open.
+	Answers EntryID `json:"answers,omitempty"`
 	// Missed is the news that had not reached the holder when this submission was made.
 	Missed []EntryID `json:"missed_news,omitempty"`
 

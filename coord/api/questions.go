@@ -19,6 +19,8 @@ type Remark struct {
 	// Author is for people to read, as in: codex "parser" (ses_1a2b3c).
 	Author string    `json:"author"`
 	At     time.Time `json:"at"`
+	// InReplyTo is the text of the question that an answer is to, if there was a choice.
+	InReplyTo string `json:"in_reply_to,omitempty"`
 }
 
 // String is the remark as a sentence, with its whole text.
@@ -29,7 +31,11 @@ func (r Remark) String() string {
 	case journal.Question:
 		return fmt.Sprintf("%s asked about %s: %s", r.Author, r.Issue, r.Text)
 	case journal.Answer:
-		return fmt.Sprintf("%s answered on %s: %s", r.Author, r.Issue, r.Text)
+		answer := fmt.Sprintf("%s answered on %s: %s", r.Author, r.Issue, r.Text)
+		if r.InReplyTo != "" {
+			answer += "\nThe question was: " + r.InReplyTo
+		}
+		return answer
 	case journal.Reviewed:
 		return fmt.Sprintf("%s reviewed %s. %s", r.Author, r.Issue, r.Text)
 	default:
@@ -51,6 +57,8 @@ type Question struct {
 type Answered struct {
 	Answer    Remark     `json:"answer"`
 	Questions []Question `json:"questions"`
+	// StillOpen are the issue's other questions and blockers that wait for someone.
+	StillOpen []Question `json:"still_open,omitempty"`
 	// Status is the issue's, afterwards. Unblocked says that the answer changed it.
 	Status    todo.Status `json:"status"`
 	Unblocked bool        `json:"unblocked,omitempty"`

@@ -46,24 +46,31 @@ func (a *app) answerCommand() *cobra.Command {
 		ID     todo.ID `json:"id"`
 		coord.Answered
 	}
-	return &cobra.Command{
+	var all bool
+	cmd := &cobra.Command{
 		Use:   "answer ID TEXT",
-		Short: "Answer an issue's open questions or blockers",
+		Short: "Answer an issue's open question or blockers",
 		Args:  cobra.MinimumNArgs(1),
-		Long: "Answer an issue's open questions or blockers. If that leaves none open, a blocked issue goes on.\n" +
-			"TEXT may be @FILE, or - for stdin.",
+		Long: "Answer an issue's oldest open question, or else its blockers. ID may also be that of a question, as\n" +
+			"td status shows it. If that leaves none open, a blocked issue goes on. TEXT may be @FILE, or - for stdin.",
 		RunE: a.inProject(func(ctx context.Context, project *coord.Project, args []string) error {
 			words, err := a.statementText(ctx, args[1:], "")
 			if err != nil {
 				return err
 			}
-			result, err := project.Questions().Answer(ctx, args[0], words)
+			answer := project.Questions().AnswerOne
+			if all {
+				answer = project.Questions().Answer
+			}
+			result, err := answer(ctx, args[0], words)
 			if err != nil {
 				return err
 			}
 			return emit(a, answered{"answered", result.Answer.Issue, result}, func(p *page) { p.answered(result) })
 		}),
 	}
+	cmd.Flags().BoolVar(&all, "all", false, "answer all the issue's open questions at once")
+	return cmd
 }
 
 func (p *page) answered(result coord.Answered) {
@@ -76,6 +83,9 @@ func (p *page) answered(result coord.Answered) {
 	p.line("ANSWERED %s%s", result.Answer.Issue, detail)
 	for _, question := range result.Questions {
 		p.styledLine(faint, "  %s: %s", question.Type, text.Clip(text.Line(question.Text), 120))
+	}
+	for _, question := range result.StillOpen {
+		p.line("Still open, %s: %s", question.ID, text.Clip(text.Line(question.Text), 120))
 	}
 }
 
@@ -92,7 +102,7 @@ func (p *page) openQuestions(open coord.Section[coord.Question]) {
 		}
 		p.put(blue, "  "+string(question.Issue))
 		p.line("  %s", text.Line(question.Title))
-		p.styledLine(faint, "    %s %s, %s:", question.Author, did, ago(question.At))
+		p.styledLine(faint, "    %s %s, %s (%s):", question.Author, did, ago(question.At), question.ID)
 		p.indented("    ", text.Clip(question.Text, longestQuestion))
 	}
 	p.styledLine(faint, "  Reply with: td answer ID TEXT")

@@ -117,7 +117,7 @@ func (a *app) wantsJSON() bool { return a.json || strings.EqualFold(a.format, "j
 func (a *app) getenv(name string) string { return environ.Env(a.Env).Get(name) }
 
 // warn prints a note on stderr, so that stdout has only the result.
-func (a *app) warn(message string) { fmt.Fprintln(a.Stderr, "note:", text.Safe(message)) }
+func (a *app) warn(message string) { fmt.Fprintln(a.Stderr, text.Note(message)) }
 
 // options says how to open the project for this run of td.
 func (a *app) options() coord.Options {

@@ -24,6 +24,8 @@ type Event struct {
 	// Name is the host's own name for the event, which its answer must repeat.
 	Name         string
 	Conversation string
+	// SubAgent is the id of the sub-agent that the event happened in, if the host says so.
+	SubAgent string
 	// Cause is the host's word for why a conversation starts or ends, such as "clear" or "fork".
 	Cause string
 	// ForkedFrom is a fork's parent, if the payload names it.
@@ -56,6 +58,7 @@ func Parse(configured session.Kind, data string) (Event, error) {
 		Host:         host.Kind,
 		Name:         cmp.Or(payload.text("hook_event_name"), host.Dialect.NameOfEvent(payload.has)),
 		Conversation: payload.text(host.Dialect.ParentMember, "conversation_id", "session_id", "sessionId"),
+		SubAgent:     subAgentOf(payload, host.Dialect),
 		Transcript:   payload.text("transcript_path", "transcriptPath"),
 		Dir:          dir,
 	}
@@ -83,6 +86,17 @@ func Parse(configured session.Kind, data string) (Event, error) {
 		event.Text = toolOutput(payload.first("tool_response", "tool_output", "tool_result", "toolResult"))
 	}
 	return event, nil
+}
+
+// subAgentOf is empty for the agent itself. Claude Code and Codex send agent_id only from a sub-agent.
+func subAgentOf(payload fields, dialect agent.Dialect) string {
+	if dialect.ParentMember == "" {
+		return payload.text("agent_id")
+	}
+	if payload.text(dialect.ParentMember) == "" {
+		return ""
+	}
+	return payload.text("session_id", "sessionId")
 }
 
 // fields is a JSON object whose members go by different names on different hosts.

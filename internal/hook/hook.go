@@ -57,7 +57,8 @@ func Run(
 	ctx, cancel := context.WithTimeout(ctx, event.timeLimit())
 	defer cancel()
 	h := &handler{event: event, configured: configured, opts: event.Options(opts), backend: backend}
-	if event.takesNews() {
+	// A notice is given once, so it is kept for the agent itself.
+	if event.takesNews() && event.SubAgent == "" {
 		h.opts.Notify = h.tellAgent
 	}
 	err = h.handle(ctx)

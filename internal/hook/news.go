@@ -25,7 +25,7 @@ func (h *handler) addNews(ctx context.Context) {
 	var news []string
 	for _, p := range projects {
 		used := len(strings.Join(news, "\n"))
-		more, _ := p.Hooks().News(ctx, maxNews-used)
+		more, _ := p.Hooks().News(ctx, h.event.SubAgent, maxNews-used)
 		news = append(news, more...)
 	}
 	if len(news) > 0 {

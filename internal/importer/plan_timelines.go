@@ -55,11 +55,11 @@ func (t *timelines) newEntriesOf(d *placedDraft) []journal.Entry {
 	return pick(t.timelineOf(d).Entries, d.newEntries)
 }
 
-func refersToAnother(entry journal.Entry) bool { return references(&entry) != [3]journal.EntryID{} }
+func refersToAnother(entry journal.Entry) bool { return references(&entry) != [4]journal.EntryID{} }
 
 // references lists the entries that an entry refers to. Those that it does not have are "".
-func references(entry *journal.Entry) [3]journal.EntryID {
-	return [...]journal.EntryID{entry.Corrects, entry.Supersedes, entry.ReplacedBy}
+func references(entry *journal.Entry) [4]journal.EntryID {
+	return [...]journal.EntryID{entry.Corrects, entry.Supersedes, entry.ReplacedBy, entry.Answers}
 }
 
 // entryID returns the id of the nth new entry, counting from 0.
@@ -173,6 +173,7 @@ func (t *timelines) toStore(d *placedDraft, createdAt time.Time) []journal.Entry
 		entry.At = firstKnown(entry.At, createdAt, t.now).UTC()
 		entry.Corrects = t.renamed[entry.Corrects]
 		entry.Supersedes = t.renamed[entry.Supersedes]
+		entry.Answers = t.renamed[entry.Answers]
 		entry.ReplacedBy = cmp.Or(t.renamed[entry.ReplacedBy], t.replacedBy[entry.ID])
 		entry.To, _ = t.resolve(entry.To)
 	}

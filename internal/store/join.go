@@ -259,7 +259,12 @@ func (j *joiner) updateEntry(c theirChange, after journal.Entry) error {
 
 // renumbered returns their entry with the ids that it, and the entries that it names, have in our log.
 func (j *joiner) renumbered(entry journal.Entry) journal.Entry {
-	for _, id := range []*journal.EntryID{&entry.ID, &entry.Corrects, &entry.Supersedes, &entry.ReplacedBy} {
+	ids := []*journal.EntryID{&entry.ID, &entry.Corrects, &entry.Supersedes, &entry.ReplacedBy, &entry.Answers}
+	entry.Missed = slices.Clone(entry.Missed)
+	for n := range entry.Missed {
+		ids = append(ids, &entry.Missed[n])
+	}
+	for _, id := range ids {
 		*id = cmp.Or(j.entryIDs[*id], *id)
 	}
 	return entry

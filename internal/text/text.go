@@ -70,6 +70,12 @@ func Safe(s string) string {
 // Line makes s safe and puts it on one line.
 func Line(s string) string { return Safe(strings.Join(strings.Fields(s), " ")) }
 
+// Note is a message as a command or a hook gives it, after "note: ". A later line that starts the same way is indented,
+// or one comment could pass for a second, from someone else.
+func Note(message string) string {
+	return "note: " + strings.ReplaceAll(Safe(message), "\nnote:", "\n  note:")
+}
+
 // Clip cuts s to at most limit bytes, between characters, marking the cut.
 func Clip(s string, limit int) string {
 	const mark = "…"

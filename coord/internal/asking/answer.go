@@ -12,8 +12,17 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// Answer replies to what is open on an issue. If that leaves nothing open, a blocked issue goes on.
-func Answer(ctx context.Context, p *engine.Project, ref, words string) (api.Answered, error) {
+// Scope says what an answer is to, when it names an issue that has several open questions.
+type Scope int
+
+// The scopes.
+const (
+	ToAll Scope = iota
+	ToOldest
+)
+
+// Answer replies to a question, or to what is open on an issue. If that leaves nothing open, a blocked issue goes on.
+func Answer(ctx context.Context, p *engine.Project, ref, words string, scope Scope) (api.Answered, error) {
 	if strings.TrimSpace(words) == "" {
 		return api.Answered{}, fault.New(fault.InvalidInput, "the answer is empty")
 	}
@@ -23,17 +32,32 @@ func Answer(ctx context.Context, p *engine.Project, ref, words string) (api.Answ
 			return api.Answered{}, err
 		}
 		questions := t.QuestionsOf(&issue)
-		if answer, ok := sameAnswer(questions, words); ok {
+		addressed, single := addressedBy(ref, scope, questions)
+		if answer, ok := sameAnswer(addressed, words); ok {
 			result := answered(&issue, answer, questions)
 			result.Repeated = true
 			return result, nil
 		}
-		if !slices.ContainsFunc(questions, isOpen) {
-			return api.Answered{}, fault.New(fault.WrongStatus, "%s has no open question", issue.ID).
-				WithHint("to tell its holder something: td comment %s TEXT", issue.ID)
+		if !slices.ContainsFunc(addressed, isOpen) {
+			return api.Answered{}, errNotOpen(issue.ID, single)
 		}
-		return recordAnswer(t, &issue, words), nil
+		entry := journal.Entry{Issue: issue.ID, Type: journal.Answer, Text: words, Answers: single}
+		return recordAnswer(t, &issue, entry), nil
 	})
+}
+
+// addressedBy picks those of an issue's questions that an answer is meant for. If it singles one out, it gives its id.
+func addressedBy(ref string, scope Scope, questions []api.Question) (addressed []api.Question, single journal.EntryID) {
+	if _, place := journal.EntryID(ref).Split(); place > 0 {
+		isOther := func(q api.Question) bool { return q.ID != journal.EntryID(ref) }
+		return slices.DeleteFunc(slices.Clone(questions), isOther), journal.EntryID(ref)
+	}
+	needsNoAnswer := func(q api.Question) bool { return !q.Open || q.Type != journal.Question }
+	open := slices.DeleteFunc(slices.Clone(questions), needsNoAnswer)
+	if scope == ToOldest && len(open) > 1 {
+		return open[:1], open[0].ID
+	}
+	return questions, ""
 }
 
 // findAsked finds an issue by its id, or by the id of a question in it.
@@ -44,11 +68,24 @@ func findAsked(t *engine.Txn, ref string) (todo.Issue, error) {
 	return t.FindIssueOrFocus(ref)
 }
 
+func errNotOpen(issue todo.ID, single journal.EntryID) error {
+	problem := string(issue) + " has no open question"
+	if single != "" {
+		problem = string(single) + " is not an open question"
+	}
+	return fault.New(fault.WrongStatus, "%s", problem).
+		WithHint("to tell its holder something: td comment %s TEXT", issue)
+}
+
 func isOpen(q api.Question) bool { return q.Open }
 
-// sameAnswer finds the answer that these words repeat. If something has been asked since, as when "yes"
-// is the reply to two questions in a row, they repeat nothing.
+// sameAnswer finds the answer that these words repeat. If a question is open, as when "yes" is the reply to
+// two in a row, or a blocker has come since, they repeat nothing.
 func sameAnswer(questions []api.Question, words string) (api.Remark, bool) {
+	isAsking := func(q api.Question) bool { return q.Open && q.Type == journal.Question }
+	if slices.ContainsFunc(questions, isAsking) {
+		return api.Remark{}, false
+	}
 	for _, question := range slices.Backward(questions) {
 		if question.Answer != nil {
 			return *question.Answer, question.Answer.Text == words
@@ -60,8 +97,8 @@ func sameAnswer(questions []api.Question, words string) (api.Remark, bool) {
 	return api.Remark{}, false
 }
 
-func recordAnswer(t *engine.Txn, issue *todo.Issue, words string) api.Answered {
-	entry := t.RecordEntry(journal.Entry{Issue: issue.ID, Type: journal.Answer, Text: words})
+func recordAnswer(t *engine.Txn, issue *todo.Issue, answer journal.Entry) api.Answered {
+	entry := t.RecordEntry(answer)
 	questions := t.QuestionsOf(issue)
 	unblocks := issue.Status == todo.Blocked && !slices.ContainsFunc(questions, isOpen)
 	if unblocks {
@@ -86,6 +123,9 @@ func answered(issue *todo.Issue, answer api.Remark, questions []api.Question) ap
 	for _, question := range questions {
 		if question.Answer != nil && question.Answer.ID == answer.ID {
 			result.Questions = append(result.Questions, question)
+		}
+		if question.Open {
+			result.StillOpen = append(result.StillOpen, question)
 		}
 	}
 	return result

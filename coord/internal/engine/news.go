@@ -182,7 +182,10 @@ func (t *Txn) markTold(news pendingNews) (first bool) {
 }
 
 // TakeNews returns as much of the caller's news as fits in budget bytes. The rest stays for a later call or command.
-func TakeNews(ctx context.Context, p *Project, budget int) ([]string, error) {
+//
+// A sub-agent, if one is named, is told once too, since it may be the one that must stop. That uses up nothing:
+// what it hears does not reach the agent that started it.
+func TakeNews(ctx context.Context, p *Project, subAgent string, budget int) ([]string, error) {
 	var pending []pendingNews
 	last, err := Read(ctx, p, func(t *Txn) (*Txn, error) {
 		pending = t.newsForMe()
@@ -191,17 +194,21 @@ func TakeNews(ctx context.Context, p *Project, budget int) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	markTold := last.markTold
+	if subAgent != "" {
+		markTold = func(news pendingNews) bool { return p.Store.MarkTold(news.ID, "sub-agent "+subAgent) }
+	}
 	var told []string
 	for _, news := range pending {
 		if news.repeated {
-			last.markTold(news)
+			markTold(news)
 			continue
 		}
-		words := text.Safe(news.String())
+		words := text.Note(news.String())
 		if len(words) >= budget {
-			return append(told, last.announce(news, budget)...), nil
+			return append(told, last.announce(news, subAgent, budget)...), nil
 		}
-		if last.markTold(news) {
+		if markTold(news) {
 			told = append(told, words)
 			budget -= len(words) + len("\n")
 		}
@@ -210,11 +217,11 @@ func TakeNews(ctx context.Context, p *Project, budget int) ([]string, error) {
 }
 
 // announce says once that news waits which is too long to tell, and how to get it.
-func (t *Txn) announce(news pendingNews, budget int) []string {
+func (t *Txn) announce(news pendingNews, subAgent string, budget int) []string {
 	const longestStart = 300
 	words := fmt.Sprintf("%s\nThat is cut short. Your next td command, such as td status, prints it whole.",
-		text.Clip(text.Safe(news.String()), longestStart))
-	if len(words) >= budget || !t.Project.Store.MarkTold(news.ID, "announced to "+string(t.Me.Line)) {
+		text.Clip(text.Note(news.String()), longestStart))
+	if len(words) >= budget || !t.Project.Store.MarkTold(news.ID, "announced to "+string(t.Me.Line)+subAgent) {
 		return nil
 	}
 	return []string{words}

@@ -45,10 +45,15 @@ func (t *Txn) QuestionsOf(issue *todo.Issue) []api.Question {
 
 // RemarkOf is an entry with its author named.
 func (t *Txn) RemarkOf(entry *journal.Entry) api.Remark {
-	return api.Remark{
+	remark := api.Remark{
 		ID: entry.ID, Issue: entry.Issue, Type: entry.Type, Text: entry.Sentence(),
 		Session: entry.Session, Author: t.NameOf(entry.Session), At: entry.At,
 	}
+	if entry.Answers != "" {
+		question, _ := t.Entries().Get(entry.Answers)
+		remark.InReplyTo = question.Sentence()
+	}
+	return remark
 }
 
 // endSettledQuestions takes the mark Open off whatever a new entry has ended.

@@ -2,9 +2,11 @@ package hooks
 
 import (
 	"context"
+	"time"
 
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/finding"
+	"github.com/tandem/tandem/coord/internal/landings"
 	"github.com/tandem/tandem/coord/internal/sessions"
 	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/journal"
@@ -36,9 +38,20 @@ func noteCompaction(p *engine.Project) {
 	}
 }
 
+// noticeFetch takes at most half of the hook's time, so that a long search cannot cost the agent its briefing.
+func noticeFetch(ctx context.Context, p *engine.Project) {
+	if deadline, limited := ctx.Deadline(); limited {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
+		defer cancel()
+	}
+	landings.NoticeUpstream(ctx, p)
+}
+
 // Start returns what an agent is told as a conversation begins: its briefing, and the compact pack of its issue, in
-// at most budget bytes. It writes nothing to the history, unless the conversation is a fork.
+// at most budget bytes. It writes to the history only for a fork, and for work that a fetch has shown to be landed.
 func Start(ctx context.Context, p *engine.Project, budget int) (string, error) {
+	noticeFetch(ctx, p)
 	if p.Options.Agent.Origin != "" {
 		// An agent names the conversation that it forked from only in this hook, so an empty write puts the session
 		// on record. If that fails, the note under run/ still tells the fork's later commands where it came from.

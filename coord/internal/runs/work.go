@@ -93,7 +93,7 @@ func (r *Run) prepareWork(ctx context.Context, a attempt.Attempt, output io.Writ
 		}
 	}
 	// The prompt tells the news. Otherwise the reviewer would hear that the work was done without it.
-	news, err := engine.TakeNews(ctx, worker, math.MaxInt)
+	news, err := engine.TakeNews(ctx, worker, "", math.MaxInt)
 	if err != nil {
 		return b, err
 	}

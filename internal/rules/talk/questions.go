@@ -61,10 +61,26 @@ func ends(entry, asked *journal.Entry, questions []*journal.Entry) bool {
 		// Work can go on around a question, so only a blocker ends when it does.
 		return closes(entry) || asked.Type == journal.Blocker
 	}
-	// An agent often asks and then blocks its issue, and the answer is to both. But if a person has blocked
-	// the issue for a reason of their own, an answer to the agent's question must not lift that.
-	fromSameSession := func(question *journal.Entry) bool { return question.Session == asked.Session }
-	return len(questions) == 0 || slices.ContainsFunc(questions, fromSameSession)
+	if entry.Answers == "" && len(questions) == 0 {
+		return true
+	}
+	isAnswered := func(other *journal.Entry) bool { return entry.Answers == "" || entry.Answers == other.ID }
+	if asked.Type == journal.Question || entry.Answers == asked.ID {
+		return isAnswered(asked)
+	}
+	// An agent often asks and then blocks its issue, so its blocker ends with its last question. But if a person has
+	// blocked the issue for a reason of their own, an answer to the agent's question must not lift that.
+	var hasAsked bool
+	for _, question := range questions {
+		if question.Session != asked.Session {
+			continue
+		}
+		if !isAnswered(question) {
+			return false
+		}
+		hasAsked = true
+	}
+	return hasAsked
 }
 
 func openQuestions(exchanges []Exchange) []*journal.Entry {

@@ -11,6 +11,11 @@ import (
 func TestExchanges(t *testing.T) {
 	entries := map[string]journal.Entry{
 		"ask":       {Type: journal.Question, Session: "agent"},
+		"first":     {Type: journal.Question, Session: "agent"},
+		"second":    {Type: journal.Question, Session: "agent"},
+		"to-first":  {Type: journal.Answer, Answers: "first"},
+		"to-second": {Type: journal.Answer, Answers: "second"},
+		"to-stop":   {Type: journal.Answer, Answers: "stop"},
 		"blocker":   {Type: journal.Blocker, Session: "agent"},
 		"stop":      {Type: journal.Blocker, Session: "lead"},
 		"guessed":   {Type: journal.Blocker, Suggested: true},
@@ -38,11 +43,16 @@ func TestExchanges(t *testing.T) {
 		"ask submit approve":     "ask:approve",
 		"ask blocker close":      "ask:close blocker:close",
 		"guessed withdrawn":      "",
+
+		"first second to-second":                  "first:open second:to-second",
+		"first second blocker to-first":           "first:to-first second:open blocker:open",
+		"first second blocker to-first to-second": "first:to-first second:to-second blocker:to-second",
+		"blocker stop to-stop":                    "blocker:open stop:to-stop",
 	} {
 		var recorded []journal.Entry
 		for name := range strings.FieldsSeq(timeline) {
 			entry := entries[name]
-			entry.Text = name
+			entry.ID, entry.Text = journal.EntryID(name), name
 			recorded = append(recorded, entry)
 		}
 		var got []string
