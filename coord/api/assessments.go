@@ -43,6 +43,8 @@ type Assessment struct {
 	MissedNews []Remark `json:"missed_news,omitempty"`
 	// Includes lists the other unfinished issues whose commits its diff shows.
 	Includes []todo.ID `json:"includes,omitempty"`
+	// SameDiffAs lists the other unfinished issues that were submitted with the very same changes.
+	SameDiffAs []todo.ID `json:"same_diff_as,omitempty"`
 	// Rejections are the earlier rounds, oldest first.
 	Rejections []review.Round `json:"rejections,omitempty"`
 }
@@ -106,6 +108,7 @@ func (a Assessment) Warnings() []string {
 	warnOf(a.ChangedTests, "changes existing tests:")
 	warnOf(a.CheckFiles, "changes files that land.check names:")
 	warnIf(len(a.Includes) > 0, "includes commits of "+text.Join(a.Includes, ", ")+", which must be approved too")
+	warnIf(len(a.SameDiffAs) > 0, "has the same diff as "+text.Join(a.SameDiffAs, ", ")+", whose code would land with it")
 	for _, news := range a.MissedNews {
 		warnIf(true, "was submitted without this news: "+text.Clip(news.String(), 600))
 	}

@@ -28,9 +28,9 @@ func Check(ctx context.Context, p *engine.Project, req api.CheckRequest) (api.Ch
 	}
 	if len(merge.Conflicts) > 0 {
 		check.Conflicts = merge.Conflicts
-		check.Error = fault.New(fault.MergeConflict, "%s conflicts with %s in %s",
-			s.id, s.base.Name(), lists.JoinFirst(5, merge.Conflicts, ", ")).
-			WithHint("its implementer merges %s into its branch, mends it, then: td review %s --check", s.base.Name(), s.id)
+		conflict := fault.New(fault.MergeConflict, "%s conflicts with %s in %s",
+			s.id, s.base.Name(), lists.JoinFirst(5, merge.Conflicts, ", "))
+		check.Error = s.withRemedy(conflict, "merges "+s.base.Name()+" into its branch, mends it")
 		return check, nil
 	}
 	check.Tree = merge.Tree
@@ -54,7 +54,7 @@ func Check(ctx context.Context, p *engine.Project, req api.CheckRequest) (api.Ch
 	if err != nil {
 		return check, err
 	}
-	check.Error, check.BaseFails = withNextStep(blamed.Cause, s.id), blamed.Base.Failure != nil
+	check.Error, check.BaseFails = s.withNextStep(blamed.Cause), blamed.Base.Failure != nil
 	if blamed.Cause.Code == fault.CheckBroken && !check.BaseFails {
 		return check, nil // a full disk or a missing submodule says nothing of the tree
 	}
@@ -63,11 +63,19 @@ func Check(ctx context.Context, p *engine.Project, req api.CheckRequest) (api.Ch
 	return check, keep(ctx, p, s.id, result)
 }
 
-func withNextStep(cause *fault.Error, id todo.ID) *fault.Error {
+func (s subject) withNextStep(cause *fault.Error) *fault.Error {
 	if cause.Code == fault.CheckFailed {
-		return cause.WithHint("its implementer mends it and commits, then: td review %s --check", id)
+		return s.withRemedy(cause, "mends it and commits")
 	}
-	return cause.WithHint("%s, then: td check %s", cause.Hint, id)
+	return cause.WithHint("%s, then: td check %s", cause.Hint, s.id)
+}
+
+// withRemedy hints at what the implementer must do. Approved work cannot be submitted again until it is sent back.
+func (s subject) withRemedy(cause *fault.Error, remedy string) *fault.Error {
+	if s.approved {
+		return cause.WithHint("it is approved, so send it back for its implementer to mend: td reopen %s", s.id)
+	}
+	return cause.WithHint("its implementer %s, then: td review %s --check", remedy, s.id)
 }
 
 // subject is the work to be checked.
@@ -76,6 +84,8 @@ type subject struct {
 	work   review.Submission
 	base   engine.Base
 	script string
+	// approved says that it waits to land.
+	approved bool
 }
 
 func findSubject(t *engine.Txn, ref string) (subject, error) {
@@ -86,7 +96,7 @@ func findSubject(t *engine.Txn, ref string) (subject, error) {
 	if err := t.Project.RequireGit(); err != nil {
 		return subject{}, err
 	}
-	s := subject{id: issue.ID}
+	s := subject{id: issue.ID, approved: issue.Approved()}
 	s.work, err = workToCheck(t, &issue)
 	if err != nil {
 		return s, err
@@ -95,8 +105,24 @@ func findSubject(t *engine.Txn, ref string) (subject, error) {
 	if err != nil {
 		return s, err
 	}
+	if err := warnIfStale(t, &issue); err != nil {
+		return s, err
+	}
 	s.script, err = t.TrustedCommand(engine.CheckKey)
 	return s, err
+}
+
+// warnIfStale keeps an implementer that has committed since it submitted from taking the result for its new work's.
+func warnIfStale(t *engine.Txn, issue *todo.Issue) error {
+	if issue.Status != todo.InReview {
+		return nil
+	}
+	stale, err := submissions.LooksStale(t, issue)
+	if stale {
+		t.Warn("the check of %s is of what was submitted, %.7s, and leaves out what its branch has gained since; "+
+			"to submit and check that: td review %[1]s --check", issue.ID, issue.Submission.Commit)
+	}
+	return err
 }
 
 // workToCheck is an issue's submission or, while it is being worked on, what `td review` would submit.

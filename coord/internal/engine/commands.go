@@ -43,11 +43,15 @@ func (p *Project) RunCommand(ctx context.Context, run CommandRun, code fault.Cod
 	if run.Output != nil {
 		output = io.MultiWriter(tail, run.Output)
 	}
-	runScript := process.RunScript
-	if run.Contained {
-		runScript = process.RunContained
+	spec := process.Spec{
+		Script: run.Script, Dir: run.Dir, Env: append(WorkspaceEnv(p, run.Dir, run.Issue), run.Env...), Stdout: output,
 	}
-	err := runScript(ctx, run.Script, run.Dir, append(WorkspaceEnv(p, run.Dir, run.Issue), run.Env...), output)
+	var err error
+	if run.Contained {
+		err = p.runContained(ctx, spec)
+	} else {
+		err = process.RunScript(ctx, spec.Script, spec.Dir, spec.Env, spec.Stdout)
+	}
 	if ctx.Err() != nil {
 		// An interrupted check must not count as a failed one, so this has another code.
 		return fault.New(fault.Failed, "%s was interrupted, and nothing changed: %w", run.Key, ctx.Err())
@@ -68,4 +72,12 @@ func WorkspaceEnv(p *Project, path string, issue todo.ID) []string {
 	}
 	env := slices.DeleteFunc(p.Repo.Env(), func(entry string) bool { return strings.HasPrefix(entry, "TD_WORK_DIR=") })
 	return append(env, "PWD="+path, "TD_ISSUE="+string(issue), "TD_MAIN_WORKTREE="+p.CopySource().Root)
+}
+
+// runContained first ends what is left of earlier scripts whose td was killed, as by an agent's time limit.
+func (p *Project) runContained(ctx context.Context, spec process.Spec) error {
+	if _, err := process.EndOrphans(p.Repo.CommonDir); err != nil {
+		p.Notify("a check that was killed has left something running: " + err.Error())
+	}
+	return process.RunContained(ctx, p.Repo.CommonDir, spec)
 }

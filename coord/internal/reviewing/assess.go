@@ -69,6 +69,7 @@ func AssessOne(t *engine.Txn, issue *todo.Issue) (api.Assessment, error) {
 	if !hasCommit(t, issue) {
 		return a, nil
 	}
+	a.SameDiffAs = sameDiffAs(t, issue)
 	submitted := issue.Submission
 	failure, err := t.FetchWork(issue.ID, submitted.Worktree, submitted.Commit, submitted.Since)
 	if err != nil {
@@ -106,6 +107,23 @@ func assessRecord(t *engine.Txn, issue *todo.Issue) api.Assessment {
 		a.AuthorName = engine.DescribeActor(author)
 	}
 	return a
+}
+
+// sameDiffAs lists the other unfinished issues whose latest submission is of the same changes, as after
+// `td ws handoff --review`. One that was sent back counts, since its rejected code is still in this diff.
+func sameDiffAs(t *engine.Txn, issue *todo.Issue) []todo.ID {
+	submitted := issue.Submission
+	if submitted.Empty() {
+		return nil
+	}
+	var same []todo.ID
+	for _, other := range t.Issues().UnderWay() {
+		sameChanges := other.Submission.Commit == submitted.Commit && other.Submission.Since == submitted.Since
+		if sameChanges && other.ID != issue.ID && other.Status != todo.Closed {
+			same = append(same, other.ID)
+		}
+	}
+	return same
 }
 
 // assessChanges measures a submission, and finds what in it could weaken the check.
@@ -188,6 +206,7 @@ func previewMerge(t *engine.Txn, issue *todo.Issue) (git.Merge, error) {
 func warnOfApproved(t *engine.Txn, issue *todo.Issue) error {
 	a := api.Assessment{Includes: submissions.Includes(t, issue), MissedNews: t.MissedNews(issue)}
 	if hasCommit(t, issue) {
+		a.SameDiffAs = sameDiffAs(t, issue)
 		if err := assessMerge(t, issue, &a); err != nil && !fault.Is(err, fault.Git) {
 			return err
 		}

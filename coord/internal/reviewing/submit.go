@@ -10,6 +10,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/submissions"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/lists"
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
@@ -67,6 +68,10 @@ func SubmitOne(t *engine.Txn, issue *todo.Issue, req api.Submit) (api.Result, er
 	first := issue.Submission.At.IsZero()
 	issue.Submit(submission, t.Me.ID)
 	warnIfLittleToReview(t, issue, first)
+	if others := sameDiffAs(t, issue); len(others) > 0 {
+		t.Warn("%s has the same diff as %s, so no reviewer can accept the code of one without the other",
+			issue.ID, text.Join(others, ", "))
+	}
 	t.RecordEntry(journal.Entry{Issue: issue.ID, Type: journal.Submitted, Text: req.Reason, Git: head})
 	return withSubmission(t, t.SaveAndReport(api.ReviewRequested, issue)), nil
 }

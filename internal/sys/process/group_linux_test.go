@@ -187,7 +187,8 @@ func TestAContainedScriptIsFollowedByItsSessionAndItsMark(t *testing.T) {
 	for _, disguise := range []string{"setsid", "env -i"} {
 		dir := t.TempDir()
 		script := strings.Replace(runaway, "setsid env -i", disguise, 1)
-		must(t, process.RunContained(t.Context(), script, dir, cleanEnv(), io.Discard))
+		spec := process.Spec{Script: script, Dir: dir, Env: cleanEnv(), Stdout: io.Discard}
+		must(t, process.RunContained(t.Context(), dir, spec))
 		expectRunning(t, disguise, pidIn(t, dir), false)
 	}
 }
