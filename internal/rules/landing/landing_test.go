@@ -173,9 +173,6 @@ func TestToShow(t *testing.T) {
 		"on unsubmitted work":         {graph: stack, want: "a1 b1", beneath: "base"},
 		"on abandoned work":           {graph: stack, issues: finishedA(), submissions: []Submission{submitted("A", Unapproved, "a1")}, want: "a1 b1", beneath: "base"},
 		"a commit another also shows": {graph: stack, issues: finishedA(), submissions: []Submission{submitted("C", Unapproved, "a1 c1")}, want: "a1 b1", beneath: "base"},
-		"on work that was only pushed": {
-			graph: stack, submissions: []Submission{{Issue: "A", Shown: set("a1")}}, want: "a1 b1", beneath: "base",
-		},
 		"its commit in another's diff": {
 			graph: "b1:base b2:b1", submissions: []Submission{submitted("A", Approved, "b1 a1")}, want: "b1 b2", beneath: "base",
 		},

@@ -28,9 +28,6 @@ func (f Facts) stackedOn(commit string) bool {
 		return false
 	}
 	return slices.ContainsFunc(f.Submissions, func(s Submission) bool {
-		if s.Commit == "" { // commits that were only pushed or left have no review to be left to
-			return false
-		}
 		// Two issues that are submitted at the same commit are side by side, and both show it.
 		if s.Issue == f.Issue || s.Commit == f.Commit || f.Issues[s.Issue].Finished {
 			return false
