@@ -46,8 +46,8 @@ func TestUpheavalsUnderWritersLoseNothing(t *testing.T) {
 			repo.Git("worktree", "add", "-q", "../side")
 			writers := startWriters(t, repo.In("../side"), id)
 
-			r := random(t, 0)
-			rounds := effort(5, 150)
+			r := tdtest.Random(t, 0)
+			rounds := tdtest.Effort(5, 150)
 			for range rounds {
 				for _, script := range scripts {
 					writers.awaitWrite()

@@ -111,9 +111,9 @@ func TestDamageToEachIndexFile(t *testing.T) {
 		return files
 	}
 
-	r := random(t, 0)
+	r := tdtest.Random(t, 0)
 	for n := range rebuiltFiles() {
-		for round := range effort(2, 40) {
+		for round := range tdtest.Effort(2, 40) {
 			file := rebuiltFiles()[n]
 			data, err := os.ReadFile(file)
 			check(t, err)

@@ -70,9 +70,9 @@ func TestKilledWritersLoseNothing(t *testing.T) {
 	for w := range writers {
 		acknowledged[w] = map[string]bool{}
 		all.Go(func() {
-			killer := assassin{random: random(t, w)}
+			killer := assassin{random: tdtest.Random(t, w)}
 			shell := repo.With(fmt.Sprint("TD_SESSION_ID=writer-", w))
-			for n := 0; kills.Load() < int64(effort(100, 1000)) && !t.Failed(); n++ {
+			for n := 0; kills.Load() < int64(tdtest.Effort(100, 1000)) && !t.Failed(); n++ {
 				tag := fmt.Sprintf("w%dn%d", w, n)
 				var killed bool
 				switch kind := killer.random.IntN(10); {
@@ -124,8 +124,8 @@ func TestKilledLandingsAreFinishedByTheNext(t *testing.T) {
 	t.Parallel()
 	repo, id := readyToLand(t)
 	restore := checkpoint(t, repo)
-	killer := assassin{random: random(t, 0)}
-	for kills := 0; kills < effort(8, 200); {
+	killer := assassin{random: tdtest.Random(t, 0)}
+	for kills := 0; kills < tdtest.Effort(8, 200); {
 		restore()
 		killed := killer.run(t, repo, "land", id)
 		if mustFinishLanding(t, repo, id, !killed); killed {

@@ -64,7 +64,7 @@ func TestIndexStaysSmallUnderUpdates(t *testing.T) {
 	repo := tdtest.NewRepo(t)
 	update := coord.Update{Move: coord.Move{Issues: []string{repo.Create("A")}}}
 	project := open(t, repo, coord.Options{})
-	for n := range effort(600, 20_000) {
+	for n := range tdtest.Effort(600, 20_000) {
 		update.Points, update.Description = new(n%13), new(strings.Repeat(fmt.Sprint(n, " "), 200))
 		_, err := project.Issues().Update(t.Context(), update)
 		check(t, err)

@@ -16,7 +16,7 @@ import (
 func TestLinearizable(t *testing.T) {
 	t.Parallel()
 	const agents, callsEach = 6, 30
-	for round := range effort(2, 40) {
+	for round := range tdtest.Effort(2, 40) {
 		repo := tdtest.NewRepo(t)
 		ids := []string{repo.Create("A"), repo.Create("B")}
 		// Locks are taken apart from the issues, or they would end with them.
@@ -25,7 +25,7 @@ func TestLinearizable(t *testing.T) {
 		var all sync.WaitGroup
 		for agent := range agents {
 			shell := repo.Agent(tdtest.Claude, fmt.Sprint("conversation-", agent))
-			r := random(t, round*agents+agent)
+			r := tdtest.Random(t, round*agents+agent)
 			all.Go(func() {
 				for range callsEach {
 					call := turns.RandomCall(r, agent, ids)

@@ -47,7 +47,7 @@ func stepsOnLog(steps []step) (places []int, calls string) {
 
 func TestKillAtEveryLineOfALongTransaction(t *testing.T) {
 	t.Parallel()
-	issues := effort(4, 40)
+	issues := tdtest.Effort(4, 40)
 	repo, args := withLongBacklog(t, issues, 40_000)
 	restore := checkpoint(t, repo)
 	restore()

@@ -7,7 +7,6 @@
 package durability
 
 import (
-	"hash/fnv"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -22,24 +21,9 @@ import (
 
 func TestMain(m *testing.M) { tdtest.Main(m) }
 
-// effort is quick, or long under stress.
-func effort(quick, long int) int {
-	if os.Getenv("TDTEST_STRESS") != "" {
-		return long
-	}
-	return quick
-}
-
-// random gives each test, and each stream within it, its own repeatable numbers.
-func random(t *testing.T, stream int) *rand.Rand {
-	seed := fnv.New64a()
-	seed.Write([]byte(os.Getenv("TDTEST_SEED") + t.Name()))
-	return rand.New(rand.NewPCG(seed.Sum64(), uint64(stream)))
-}
-
 // sample picks a few of the numbers below n, or under stress all of them.
 func sample(t *testing.T, n, few int) []int {
-	picked := random(t, 0).Perm(n)[:effort(min(few, n), n)]
+	picked := tdtest.Random(t, 0).Perm(n)[:tdtest.Effort(min(few, n), n)]
 	slices.Sort(picked)
 	return picked
 }

@@ -49,10 +49,10 @@ type model struct {
 // approves their own code, and only approved commits land.
 func TestPromisesHoldUnderRandomCommands(t *testing.T) {
 	t.Parallel()
-	for round := range effort(2, 40) {
+	for round := range tdtest.Effort(2, 40) {
 		t.Run(fmt.Sprint(round), func(t *testing.T) {
 			t.Parallel()
-			m := model{T: t, random: random(t, 0), repo: tdtest.NewRepo(t), succeeded: map[string]int{}}
+			m := model{T: t, random: tdtest.Random(t, 0), repo: tdtest.NewRepo(t), succeeded: map[string]int{}}
 			for range 4 {
 				m.workers = append(m.workers, m.hire())
 			}

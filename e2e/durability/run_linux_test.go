@@ -30,7 +30,7 @@ true`
 
 func TestKilledRunsLandEveryIssueOnce(t *testing.T) {
 	t.Parallel()
-	issues := effort(8, 200)
+	issues := tdtest.Effort(8, 200)
 	repo := tdtest.NewRepo(t)
 	repo.TD("config", "set", "review.policy", "strict")
 	repo.TD("config", "set", "land.check", "(sleep 900 &); ! grep -qs broken td-*.txt")
@@ -39,7 +39,7 @@ func TestKilledRunsLandEveryIssueOnce(t *testing.T) {
 
 	// Two runs share the backlog. Each is started again until it ends by itself.
 	var both sync.WaitGroup
-	saboteurs := []*saboteur{{repo: repo, random: random(t, 0)}, {repo: repo, random: random(t, 1)}}
+	saboteurs := []*saboteur{{repo: repo, random: tdtest.Random(t, 0)}, {repo: repo, random: tdtest.Random(t, 1)}}
 	for _, s := range saboteurs {
 		both.Go(func() {
 			for s.runOnce(t) && !t.Failed() {
@@ -53,7 +53,7 @@ func TestKilledRunsLandEveryIssueOnce(t *testing.T) {
 
 	runs, agents := saboteurs[0].runsKilled+saboteurs[1].runsKilled, saboteurs[0].agentsKilled+saboteurs[1].agentsKilled
 	t.Logf("%d runs and %d agents were killed", runs, agents)
-	if runs == 0 || agents < effort(0, 1) {
+	if runs == 0 || agents < tdtest.Effort(0, 1) {
 		t.Error("too little was killed for the test to mean anything")
 	}
 	mustHaveLandedOnce(t, repo, issues)
@@ -92,7 +92,7 @@ func (s *saboteur) runOnce(t *testing.T) (killed bool) {
 
 	// The first lines come before any work. A third of the runs are spared until they have landed something, or on a
 	// slow machine none would live that long.
-	linesLeft, spared := 4+s.random.IntN(effort(12, 40)), s.runsKilled%3 == 2
+	linesLeft, spared := 4+s.random.IntN(tdtest.Effort(12, 40)), s.runsKilled%3 == 2
 	var printed []string
 	for lines := bufio.NewScanner(output); linesLeft > 0 && lines.Scan(); {
 		printed = append(printed, lines.Text())

@@ -7,7 +7,7 @@ program=$1
 fixtures=$(cd "$(dirname "$0")" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-alone() { env -i PATH="$PATH" HOME="$scratch" "$@" >&2; }
+alone() { env -i PATH="$(dirname "$program"):$PATH" HOME="$scratch" "$@" >&2; }
 td() { who=$1; shift; alone TD_SESSION_ID="$who" "$program" "$@"; }
 
 mkdir -p "$scratch/repo/.todos"
@@ -42,5 +42,14 @@ cd "$scratch/repo"
 td reviewer check td-f20003
 td reviewer approve td-f20003
 td reviewer land td-f20003 --rm
+
+alone git init -q --bare "$scratch/origin.git"
+alone git remote add origin "$scratch/origin.git"
+alone git push -q -u origin main
+td planner config set land.mode pr
+td planner config set land.pr_command 'echo https://example.com/pull/1'
+td planner ask td-f20001 'Which zone?'
+td owner answer td-f20001 UTC
+td owner run --filter 'id = td-f20001' --agent-command 'echo more >more.txt' --reviewer-command 'td approve "$TD_ISSUE"'
 
 cat .todos/log.jsonl
