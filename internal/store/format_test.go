@@ -113,9 +113,12 @@ func checkFormat2Meaning(t *testing.T, tx *Tx) {
 	t.Helper()
 	for _, id := range []todo.ID{"td-f20001", "td-f20002"} {
 		issue, _ := tx.Issues().Get(id)
-		if len(issue.Description) != 33_000 || len(tx.Entries().Of(id)) != 1 {
+		if len(issue.Description) != 33_000 || tx.Entries().Of(id)[0].Text != "A comment" {
 			t.Errorf("%s, from the long transaction, has a description of %d bytes", id, len(issue.Description))
 		}
+	}
+	if attempts := tx.Attempts().Of("td-f20001"); len(attempts) != 3 {
+		t.Errorf("the issue that td run took has %d attempts, want its work, its check and its review", len(attempts))
 	}
 	longest := int64(0)
 	for record := range tx.History() {
