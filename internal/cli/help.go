@@ -40,7 +40,7 @@ func mainCommands() []string {
 		"create", "list", "show",
 		"workspace", "next", "start", "context", "lock", "log", "handoff",
 		"review", "reviewable", "diff", "approve", "reject", "land",
-		"monitor",
+		"run", "monitor",
 	}
 }
 
@@ -55,7 +55,7 @@ func printHelp(cmd *cobra.Command, args []string) {
 		summaries[sub.Name()] = sub.Short
 	}
 	out := cmd.OutOrStdout()
-	fmt.Fprint(out, "Tandem lets many coding agents work on one git repository. The main commands:\n\n")
+	fmt.Fprint(out, "Tandem lets many coding agents work on one git repository. The main commands:\n")
 	for _, name := range mainCommands() {
 		fmt.Fprintf(out, "  %-12s%s\n", name, summaries[name])
 	}
