@@ -102,6 +102,9 @@ func (p *page) runSummary(s supervise.Summary) {
 	if len(s.Landed) > 0 {
 		p.indented("  landed   ", text.Join(s.Landed, " "))
 	}
+	if len(s.Closed) > 0 {
+		p.indented("  closed   ", text.Join(s.Closed, " "))
+	}
 	withReasons := func(label string, ids []todo.ID) {
 		for _, id := range ids {
 			p.indented(label, string(id)+": "+text.Clip(text.Line(s.Reasons[id]), 400))

@@ -57,16 +57,16 @@ func (s *supervisor) tell(event Event) {
 	}
 }
 
-func (s *supervisor) note(issue todo.ID, format string, args ...any) {
-	s.Display.Event(Event{Kind: Note, Issue: issue, Message: fmt.Sprintf(format, args...)})
+func (s *supervisor) note(format string, args ...any) {
+	s.Display.Event(Event{Kind: Note, Message: fmt.Sprintf(format, args...)})
 }
 
 // announce says who will be started, and what that will be billed to.
 func (s *supervisor) announce() {
 	for _, note := range s.roster.vet(s.Env) {
-		s.note("", "%s", note)
+		s.note("%s", note)
 	}
-	s.note("", "workers: %s, %d at a time; reviewers: %s",
+	s.note("workers: %s, %d at a time; reviewers: %s",
 		namesOf(s.roster.workers), s.Limits.Jobs, namesOf(s.roster.reviewers))
 }
 

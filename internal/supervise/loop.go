@@ -63,7 +63,7 @@ func Run(ctx context.Context, cfg Config) (Summary, error) {
 	}
 	changes, err := cfg.Project.Changes(ctx)
 	if err != nil {
-		s.note("", "looking every %s instead of at once: %s", alertEvery, err)
+		s.note("looking every %s instead of at once: %s", alertEvery, err)
 	}
 	// A wrong filter shows here, before anything is started.
 	if err := s.survey(ctx); err != nil {
@@ -83,12 +83,12 @@ func Run(ctx context.Context, cfg Config) (Summary, error) {
 	ctx, endScripts := s.group.Adopt(ctx)
 	defer endScripts()
 	if err := s.books.End(ctx); err != nil {
-		s.note("", "could not clear up: %s", err)
+		s.note("could not clear up: %s", err)
 	}
 	summary := s.summarize(reason)
 	s.notifier.send(Event{Kind: Ended, Message: summary.Sentence()})
 	if err := errors.Join(s.notifier.finish(), s.group.Close()); err != nil {
-		s.note("", "%s", err)
+		s.note("%s", err)
 	}
 	return summary, nil
 }
@@ -113,10 +113,10 @@ func newSupervisor(ctx context.Context, cfg Config) (*supervisor, error) {
 func (s *supervisor) endOrphans() {
 	ended, err := process.EndOrphans(s.Project.StoreDir())
 	if err != nil {
-		s.note("", "%s", err)
+		s.note("%s", err)
 	}
 	if ended > 0 {
-		s.note("", "ended %s that a killed run had left", text.Count(ended, "orphan"))
+		s.note("ended %s that a killed run had left", text.Count(ended, "orphan"))
 	}
 }
 
@@ -127,7 +127,11 @@ func (s *supervisor) loop(ctx context.Context, changes <-chan struct{}) schedule
 		if s.outdated || time.Since(s.surveyed) >= s.surveyEvery(changes != nil) {
 			s.surveyOrWindDown(ctx)
 		}
-		plan := schedule.Decide(s.state())
+		state := s.state()
+		if s.report.unreadable {
+			state.Items = nil // The last reading will do for a summary, but not to act on.
+		}
+		plan := schedule.Decide(state)
 		// With no reading of the backlog, nothing says that it is drained.
 		inTheDark := s.report.unreadable && s.winding == ""
 		if plan.End != "" && !inTheDark {
@@ -218,12 +222,12 @@ func (s *supervisor) interrupt(received os.Signal) {
 	case s.aborted, !busy:
 	case received != os.Interrupt || again:
 		s.aborted = true
-		s.note("", "ending what is running; its work is kept")
+		s.note("ending what is running; its work is kept")
 		if s.landing != nil {
 			s.landing.cancel()
 		}
 	default:
-		s.note("", "starting nothing more; press Ctrl-C again to end what is running")
+		s.note("starting nothing more; press Ctrl-C again to end what is running")
 	}
 }
 

@@ -131,7 +131,7 @@ func (s *supervisor) couldNot(item schedule.Item, err error) {
 	// A landing has these codes for a checkout that is in its way, and for a remote that is down.
 	if item.Need != schedule.Land && (lostRace || isOutOfReach(err)) {
 		if !lostRace && !s.report.outOfReach {
-			s.note("", "waiting for the team's database: %s", err)
+			s.note("waiting for the team's database: %s", err)
 		}
 		s.report.outOfReach = !lostRace
 		s.setbacks.pause(item, time.Now())

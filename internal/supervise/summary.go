@@ -3,6 +3,7 @@ package supervise
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tandem/tandem/internal/lists"
@@ -13,13 +14,14 @@ import (
 
 // Summary is how a run went.
 type Summary struct {
-	// Landed are the issues that this run landed, in order. The next four are as in [schedule.Leftovers].
+	// Landed are the issues that this run landed, in order. The next five are as in [schedule.Leftovers].
 	Landed     []todo.ID `json:"landed"`
 	Waiting    []todo.ID `json:"waiting"`
 	Blocked    []todo.ID `json:"blocked"`
 	CutOff     []todo.ID `json:"cut_off"`
 	PassedOver []todo.ID `json:"passed_over"`
-	// Reasons say why each issue of those four lists did not land.
+	Closed     []todo.ID `json:"closed"`
+	// Reasons say why each issue that is unfinished did not land.
 	Reasons map[todo.ID]string `json:"reasons"`
 	// Warnings name the tests, and the files of the check, that each submission changed.
 	Warnings   map[todo.ID][]string `json:"warnings"`
@@ -48,6 +50,7 @@ func (s Summary) Sentence() string {
 			counts = append(counts, fmt.Sprintf("%d %s", n, what))
 		}
 	}
+	add(len(s.Closed), "closed otherwise")
 	add(len(s.Waiting), "waiting")
 	add(len(s.Blocked), "blocked")
 	add(len(s.CutOff), "cut off")
@@ -83,11 +86,16 @@ func (r *report) count(usage attempt.Usage, started bool) {
 }
 
 func (s *supervisor) summarize(reason schedule.Reason) Summary {
-	left := s.state().Leftovers()
+	state := s.state()
+	// If the backlog could not be read at the end, its last reading may still have what has landed since.
+	isLanded := func(id todo.ID) bool { return slices.Contains(s.report.landed, id) }
+	state.Items = slices.DeleteFunc(slices.Clone(state.Items), func(item schedule.Item) bool { return isLanded(item.ID) })
+	left := state.Leftovers()
+	closed := slices.DeleteFunc(left.Closed, isLanded)
 	maps.DeleteFunc(s.report.warnings, func(_ todo.ID, warnings []string) bool { return len(warnings) == 0 })
 	return Summary{
 		Landed: lists.NonNil(s.report.landed), Waiting: lists.NonNil(left.Waiting), Blocked: lists.NonNil(left.Blocked),
-		CutOff: lists.NonNil(left.CutOff), PassedOver: lists.NonNil(left.PassedOver),
+		CutOff: lists.NonNil(left.CutOff), PassedOver: lists.NonNil(left.PassedOver), Closed: lists.NonNil(closed),
 		Reasons: left.Why, Warnings: s.report.warnings, NotStarted: left.NotStarted, StopReason: reason,
 		Usage: s.report.usage, Unmetered: s.report.unmetered,
 	}

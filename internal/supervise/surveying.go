@@ -39,9 +39,8 @@ func (s *supervisor) surveyOrWindDown(ctx context.Context) {
 		s.report.unreadable = false
 		return
 	}
-	s.items = nil
 	if !s.report.unreadable {
-		s.note("", "cannot read the backlog: %s", err)
+		s.note("cannot read the backlog: %s", err)
 	}
 	s.report.unreadable = true
 	if !isOutOfReach(err) && s.winding == "" {

@@ -74,7 +74,11 @@ func (s *survey) read() error {
 	graph := todo.NewGraph(unsettled)
 	s.submissions = map[todo.ID]review.Submission{}
 	for _, issue := range slices.Concat(ready, others) {
-		if listed[issue.ID] || !isForAgents(issue) || !inScope(issue) {
+		if listed[issue.ID] || !inScope(issue) {
+			continue
+		}
+		if !isForAgents(issue) {
+			s.keepIfTaken(issue)
 			continue
 		}
 		after := slices.Concat(graph.Unmet(issue), children[issue.ID])
@@ -83,6 +87,16 @@ func (s *survey) read() error {
 	}
 	slices.SortStableFunc(s.items, func(a, b schedule.Item) int { return untouched(a) - untouched(b) })
 	return nil
+}
+
+// keepIfTaken lists an issue that the run has sent back and can give no worker, so that it is not thought finished.
+func (s *survey) keepIfTaken(issue *todo.Issue) {
+	if s.scope.Taken[issue.ID] {
+		s.items = append(s.items, schedule.Item{
+			ID: issue.ID, Title: issue.Title, Status: issue.Status,
+			Need: schedule.Waits, Why: "it is of a kind that is never handed out",
+		})
+	}
 }
 
 func untouched(item schedule.Item) int {
@@ -127,6 +141,7 @@ func (s *survey) item(issue *todo.Issue, ready bool, after []todo.ID) schedule.I
 	switch {
 	case issue.Status == todo.Closed:
 		item.Need = schedule.Land
+		item.LandingCutOff = s.t.Attempts().Of(issue.ID).Last(attempt.Land).Outcome == attempt.CutOff
 	case issue.Status == todo.InReview:
 		s.describeSubmission(&item, issue)
 	case issue.Status == todo.Blocked:

@@ -4,12 +4,13 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tandem/tandem/internal/rules/attempt"
 	"github.com/tandem/tandem/todo"
 )
 
 // Decide says what a run does next.
 func Decide(s State) Plan {
-	d := &decision{State: s}
+	d := &decision{State: s, cautious: slices.ContainsFunc(s.Items, landingWasCutOff)}
 	d.Children = slices.Clone(s.Children)
 	d.Taken = map[todo.ID]bool{}
 	maps.Copy(d.Taken, s.Taken)
@@ -32,6 +33,8 @@ func Decide(s State) Plan {
 type decision struct {
 	State
 	plan Plan
+	// cautious says that some issue's last landing was cut off.
+	cautious bool
 	// obstacles has whatever kept some issue from its next step.
 	obstacles struct{ budget, maxIssues, pause, noAgent bool }
 }
@@ -98,11 +101,21 @@ func (d *decision) hasSlotFor(need Need) bool {
 	return used < d.Limits.Jobs
 }
 
+// cautiousBatch is the most issues to land together when their last landing was cut off. A landing that is stopped
+// keeps nothing, so on a machine that keeps stopping, a large batch would never get through.
+const cautiousBatch = 8
+
+// landingWasCutOff includes the landing that a killed run left open, which is all that the next run sees at first.
+func landingWasCutOff(item Item) bool {
+	return item.LandingCutOff || (item.Need == Recover && item.Open.Role == attempt.Land)
+}
+
 // land adds an issue to the next landing. Whatever is approved while one landing runs goes into the next together.
 // After a first Ctrl-C, the run still lands what its reviewers approve, and takes up nothing else.
 func (d *decision) land(item Item) {
 	wanted := d.Winding == "" || d.Taken[item.ID]
-	if wanted && len(d.Landing) == 0 {
+	full := d.cautious && len(d.plan.Land) >= cautiousBatch
+	if wanted && !full && len(d.Landing) == 0 {
 		d.Taken[item.ID] = true
 		d.plan.Land = append(d.plan.Land, item.ID)
 	}

@@ -78,6 +78,7 @@ func check(t *testing.T, cases []decideCase) {
 }
 
 func TestWhatStarts(t *testing.T) {
+	const nineToLand = "a:land b:land c:land d:land e:land f:land g:land h:land i:land"
 	check(t, []decideCase{
 		{"slots fill in order, and agents take turns", "a:work b:work c:work", nil, "work a claude-code; work b codex"},
 		{"reviews and checks take no worker's slot", "a:review b:check c:work d:work", nil,
@@ -86,6 +87,12 @@ func TestWhatStarts(t *testing.T) {
 		{"one that has exited has none", "a:busy b:work c:work", func(s *State) { s.running(Work).Exited = true },
 			"work b claude-code; work c codex"},
 		{"approved work lands together", "a:land b:land", nil, "land [a b]"},
+		{"however much there is", nineToLand, nil, "land [a b c d e f g h i]"},
+		{"unless its last landing was cut off", nineToLand, func(s *State) { s.Items[0].LandingCutOff = true }, "land [a b c d e f g h]"},
+		{"wherever that issue is in the order", nineToLand + " j:land", func(s *State) { s.Items[9].LandingCutOff = true },
+			"land [a b c d e f g h]"},
+		{"or was left open by a killed run", "z:recover " + nineToLand, func(s *State) { s.Items[0].Open.Role = attempt.Land },
+			"recover z; land [a b c d e f g h]"},
 		{"one landing at a time", "a:land b:land", func(s *State) { s.Landing = []todo.ID{"a"} }, ""},
 		{"a dead run's attempt is recovered", "a:recover", nil, "recover a"},
 		{"so is one of ours that has no child", "a:busy", func(s *State) { s.Items[0].Mine = true }, "recover a"},

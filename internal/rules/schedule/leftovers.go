@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/tandem/tandem/todo"
@@ -23,6 +24,8 @@ type Leftovers struct {
 	PassedOver []todo.ID
 	// Why has a reason for each of the above.
 	Why map[todo.ID]string
+	// Closed are those that the run took and that need nothing more, whoever landed, closed or deleted them.
+	Closed []todo.ID
 	// NotStarted counts the open issues that the run did not take.
 	NotStarted int
 }
@@ -30,7 +33,9 @@ type Leftovers struct {
 // Leftovers sorts the unfinished issues of a run that is ending.
 func (s State) Leftovers() Leftovers {
 	left := Leftovers{Why: map[todo.ID]string{}}
+	finished := maps.Clone(s.Taken)
 	for _, item := range s.Items {
+		delete(finished, item.ID)
 		list, why := s.place(item, &left)
 		if list != nil {
 			*list = append(*list, item.ID)
@@ -40,6 +45,7 @@ func (s State) Leftovers() Leftovers {
 			left.NotStarted++
 		}
 	}
+	left.Closed = slices.Sorted(maps.Keys(finished))
 	return left
 }
 

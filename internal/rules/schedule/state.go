@@ -103,6 +103,9 @@ type Item struct {
 	// Silences counts the reviews of the submitted commit that gave no verdict.
 	Silences map[attempt.Agent]int
 
+	// LandingCutOff says that the last run to land the issue was stopped halfway.
+	LandingCutOff bool
+
 	// Open is the attempt of a Busy or Recover item. Mine says that it is this run's.
 	Open attempt.Attempt
 	Mine bool
