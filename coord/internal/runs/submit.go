@@ -11,6 +11,7 @@ import (
 	"github.com/tandem/tandem/coord/internal/locking"
 	"github.com/tandem/tandem/coord/internal/reviewing"
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/internal/rules/attempt"
 	"github.com/tandem/tandem/internal/text"
@@ -28,9 +29,10 @@ func (r *Run) concludeWork(ctx context.Context, a attempt.Attempt, ending attemp
 	if err != nil {
 		return a, err
 	}
-	var title string
+	var message, branch string
 	a, err = r.advance(ctx, worker, a, func(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt) error {
-		title = issue.Title
+		record, _ := t.Workspaces().Get(a.Worktree)
+		message, branch = fmt.Sprintf("%s (%s)", text.Line(issue.Title), a.Issue), record.Branch
 		noteEnding(t, issue, a, ending)
 		return nil
 	})
@@ -39,7 +41,7 @@ func (r *Run) concludeWork(ctx context.Context, a attempt.Attempt, ending attemp
 	}
 	// A worker that submitted and then crashed may have left half an edit, which must not be committed.
 	if ending.Outcome == "" {
-		err = worker.Repo.CommitAll(ctx, worker.Repo.Here, fmt.Sprintf("%s (%s)", text.Line(title), a.Issue))
+		err = commitWork(ctx, worker.Repo, branch, message)
 	}
 	if ctx.Err() != nil {
 		return a, ctx.Err() // The attempt stays open, and whoever recovers it submits the work.
@@ -54,6 +56,21 @@ func (r *Run) concludeWork(ctx context.Context, a attempt.Attempt, ending attemp
 	return r.advance(ctx, worker, a, func(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt) error {
 		return fail(t, issue, a, "its work was not submitted: "+err.Error())
 	})
+}
+
+// commitWork commits what a worker left on its workspace's branch. On the one that the worker may have switched to,
+// such as main, the commit would have landed with no review. branch is "" in a worktree that is no workspace.
+func commitWork(ctx context.Context, repo *git.Repo, branch, message string) error {
+	if branch != "" {
+		if err := repo.ReturnTo(ctx, repo.Here, branch); err != nil {
+			return err
+		}
+	}
+	fromSetup := setupFiles{repo, repo.Here}
+	if err := fromSetup.putAside(ctx); err != nil {
+		return err
+	}
+	return repo.CommitAll(ctx, repo.Here, message)
 }
 
 // isWorkersFault tells a refusal of the work from a failure of the store or the network, which is worth trying again.

@@ -38,10 +38,12 @@ type workPlan struct {
 	earlier attempt.Attempt
 	// needsBase says that a check or a landing sent the work back, so it has to be mended with the base merged in.
 	needsBase bool
+	// hasSetup says that workspace.setup is set.
+	hasSetup bool
 }
 
 func planWork(t *engine.Txn, a attempt.Attempt) workPlan {
-	var plan workPlan
+	plan := workPlan{hasSetup: t.Setting(engine.SetupKey) != ""}
 	plan.issue, _ = t.Issues().Get(a.Issue)
 	plan.earlier = t.Attempts().Of(a.Issue)[:a.Number-1].Last(attempt.Work)
 	if !plan.issue.Rework {
@@ -92,6 +94,10 @@ func (r *Run) prepareWork(ctx context.Context, a attempt.Attempt, output io.Writ
 			return b, err
 		}
 	}
+	fromSetup := setupFiles{worker.Repo, worker.Repo.Here}
+	if err := fromSetup.putBack(); err != nil {
+		return b, err
+	}
 	// The prompt tells the news. Otherwise the reviewer would hear that the work was done without it.
 	news, err := engine.TakeNews(ctx, worker, "", math.MaxInt)
 	if err != nil {
@@ -136,7 +142,14 @@ func (r *Run) workspaceFor(ctx context.Context, a attempt.Attempt, plan workPlan
 		req.Base, _ = r.p.Repo.Resolve(ctx, r.p.Repo.Here, plan.issue.Submission.Commit)
 	}
 	made, err := workspaces.New(ctx, worker, req)
-	return made.Path, err
+	if err != nil || !plan.hasSetup {
+		return made.Path, err
+	}
+	worker, err = r.as(ctx, a, made.Path)
+	if err != nil {
+		return "", err
+	}
+	return made.Path, setupFiles{worker.Repo, worker.Repo.Here}.record(ctx)
 }
 
 // takeFromOtherClone frees an issue from a workspace that a run in another clone made and never started work in.
