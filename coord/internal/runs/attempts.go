@@ -112,18 +112,16 @@ func (r *Run) advance(ctx context.Context, p *engine.Project, was attempt.Attemp
 }
 
 // writePatiently waits, until ctx ends, for a team's database that is away. To give up would lose how an agent
-// ended, and its work would be paid for again.
-func writePatiently(
-	ctx context.Context, p *engine.Project, use func(*engine.Txn) (attempt.Attempt, error),
-) (attempt.Attempt, error) {
+// ended, so that its work is paid for again, or leave approved work unlanded.
+func writePatiently[R any](ctx context.Context, p *engine.Project, use func(*engine.Txn) (R, error)) (R, error) {
 	for {
-		a, err := engine.Write(context.WithoutCancel(ctx), p, "run", use)
+		result, err := engine.Write(context.WithoutCancel(ctx), p, "run", use)
 		if !fault.Is(err, fault.Unreachable) && !fault.Is(err, fault.OutcomeUnknown) {
-			return a, err
+			return result, err
 		}
 		select {
 		case <-ctx.Done():
-			return a, err
+			return result, err
 		case <-time.After(2 * time.Second):
 		}
 	}

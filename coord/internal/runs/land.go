@@ -17,7 +17,7 @@ import (
 // Land lands approved issues together, and removes their workspaces. One that another run is landing, or has landed,
 // is left out of the result. output receives what land.check prints.
 func (r *Run) Land(ctx context.Context, ids []todo.ID, output io.Writer) ([]api.Landing, error) {
-	opened, err := engine.Write(ctx, r.p, "run", func(t *engine.Txn) ([]attempt.Attempt, error) {
+	opened, err := writePatiently(ctx, r.p, func(t *engine.Txn) ([]attempt.Attempt, error) {
 		return r.openLandings(t, ids), nil
 	})
 	if err != nil || len(opened) == 0 {
@@ -29,7 +29,7 @@ func (r *Run) Land(ctx context.Context, ids []todo.ID, output io.Writer) ([]api.
 	}
 	results, err := landings.LandBatch(ctx, r.p, api.LandRequest{Remove: true, Output: output}, refs...)
 	results = slices.DeleteFunc(results, func(result api.Landing) bool { return result.Repeated })
-	_, closeErr := writePatiently(ctx, r.p, func(t *engine.Txn) (none attempt.Attempt, _ error) {
+	_, closeErr := writePatiently(ctx, r.p, func(t *engine.Txn) (none struct{}, _ error) {
 		for _, a := range opened {
 			r.closeLanding(t, a, results)
 		}
