@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"syscall"
@@ -163,6 +164,9 @@ func (a *app) supervise(ctx context.Context, cfg supervise.Config) error {
 	closedPipe := make(chan os.Signal, 1)
 	signal.Notify(closedPipe, syscall.SIGPIPE)
 	defer signal.Stop(closedPipe)
+
+	// A run keeps about a megabyte, so by default it would collect garbage a dozen times an issue.
+	debug.SetGCPercent(300)
 
 	cfg.Signals, cfg.Display = signals, a.newRunDisplay()
 	summary, err := supervise.Run(ctx, cfg)
