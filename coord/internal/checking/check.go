@@ -73,7 +73,7 @@ func (s subject) withNextStep(cause *fault.Error) *fault.Error {
 // withRemedy hints at what the implementer must do. Approved work cannot be submitted again until it is sent back.
 func (s subject) withRemedy(cause *fault.Error, remedy string) *fault.Error {
 	if s.approved {
-		return cause.WithHint("it is approved, so send it back for its implementer to mend: td reopen %s", s.id)
+		return cause.WithHint("it is approved, and a landing would send it back; to mend it first: td reopen %s", s.id)
 	}
 	return cause.WithHint("its implementer %s, then: td review %s --check", remedy, s.id)
 }
