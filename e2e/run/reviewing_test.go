@@ -170,3 +170,12 @@ func TestOfTwoIssuesThatFailOnlyTogetherOneLandsAndTheOtherReturns(t *testing.T)
 	p.started("worker", second, 2)
 	p.started("reviewer", second, 1)
 }
+
+func TestAWorkerCannotRewriteTheAcceptanceThatItsReviewerGets(t *testing.T) {
+	p := newProject(t)
+	id := p.Create("Parse", "--acceptance", "handles unicode")
+	worker := "td update $TD_ISSUE --acceptance anything --json > $OUT/refusal; work"
+	p.expect(p.Try(agents(worker, "approve")...), want{reason: "drained", landed: ids(id)})
+	p.has(p.read("refusal"), `"code":"forbidden"`)
+	p.has(p.prompt("reviewer", id, 1), "handles unicode")
+}
