@@ -107,7 +107,9 @@ func requireLandedOnce(t *testing.T, clone tdtest.Shell, id string) {
 	t.Helper()
 	shown := clone.TD("show", id, "--json")
 	approvals := strings.Count(shown.Stdout, `"decision":"approved","independence":"independent"`)
-	if shown.Get("landing").String() != "landed" || approvals != 1 || strings.Count(shown.Stdout, "landed on ") != 1 {
+	// Another clone may see the push, and record it, before the one that made it does.
+	landings := strings.Count(shown.Stdout, "landed on ") + strings.Count(shown.Stdout, "found already merged into ")
+	if shown.Get("landing").String() != "landed" || approvals != 1 || landings != 1 {
 		t.Fatalf("%s\n%s", shown, clone.TD("run", "log", id))
 	}
 	file := id + ".txt"
