@@ -6,9 +6,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	mdtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	mdtext "github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // block is a heading or a checkbox item of a Markdown file, with what is written under it.
@@ -64,10 +65,9 @@ func readBlocks(source string) *block {
 	}
 	r.owners, r.code = make([]*block, len(r.lines)), make([]bool, len(r.lines))
 
-	blocksOnly := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
 	file := &block{level: -1}
 	open := []*block{file}
-	for node := blocksOnly.Parse(mdtext.NewReader(r.source)).FirstChild(); node != nil; node = node.NextSibling() {
+	for node := blockParser().Parse(r.source).FirstChild(); node != nil; node = node.NextSibling() {
 		heading, ok := node.(*ast.Heading)
 		if !ok {
 			end := r.endOf(node, len(r.lines))
@@ -78,7 +78,7 @@ func readBlocks(source string) *block {
 		for open[len(open)-1].level >= heading.Level {
 			open = open[:len(open)-1]
 		}
-		section := &block{title: string(node.Lines().Value(r.source)), level: heading.Level, line: r.startOf(node) + 1}
+		section := &block{title: r.textOf(heading), level: heading.Level, line: r.startOf(node) + 1}
 		open[len(open)-1].children = append(open[len(open)-1].children, section)
 		open = append(open, section)
 	}
@@ -90,17 +90,33 @@ func readBlocks(source string) *block {
 	return file
 }
 
+// blockParser knows CommonMark's blocks, in goldmark's own order, and nothing of what is inside a line.
+func blockParser() parser.Parser {
+	return parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
+		util.Prioritized(parser.NewSetextHeadingParser(), 100),
+		util.Prioritized(parser.NewThematicBreakParser(), 200),
+		util.Prioritized(parser.NewListParser(), 300),
+		util.Prioritized(parser.NewListItemParser(), 400),
+		util.Prioritized(parser.NewCodeBlockParser(), 500),
+		util.Prioritized(parser.NewATXHeadingParser(), 600),
+		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+		util.Prioritized(parser.NewBlockquoteParser(), 800),
+		util.Prioritized(parser.NewHTMLBlockParser(), 900),
+		util.Prioritized(parser.NewParagraphParser(), 1000),
+	))
+}
+
 // readNode finds the checkboxes and the code in a node, whose lines belong to owner so far and stop before end.
 func (r *blockReader) readNode(node ast.Node, owner *block, end int) {
 	start := r.startOf(node)
 	switch node.Kind() {
 	case ast.KindThematicBreak:
 		r.give(nil, start, min(start+1, end))
-	case ast.KindCodeBlock, ast.KindFencedCodeBlock, ast.KindHTMLBlock:
+	case ast.KindCodeBlock, ast.KindHTMLBlock:
 		for n := start; n < end; n++ {
 			r.code[n] = true
 		}
-		if html, ok := node.(*ast.HTMLBlock); ok && html.HTMLBlockType == ast.HTMLBlockType2 {
+		if html, ok := node.(*ast.HTMLBlock); ok && html.HTMLBlockKind == ast.HTMLBlockKind2 {
 			r.give(nil, start, end) // a comment
 		}
 	case ast.KindListItem:
@@ -112,7 +128,7 @@ func (r *blockReader) readNode(node ast.Node, owner *block, end int) {
 		}
 	}
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
-		if child.Type() == ast.TypeBlock {
+		if _, isBlock := child.(ast.BlockNode); isBlock {
 			r.readNode(child, owner, r.endOf(child, end))
 		}
 	}
@@ -120,17 +136,32 @@ func (r *blockReader) readNode(node ast.Node, owner *block, end int) {
 
 // taskOf returns the task that a list item is, or nil if it does not begin with a checkbox.
 func (r *blockReader) taskOf(listItem ast.Node) *block {
-	first := listItem.FirstChild()
-	if first == nil || first.IsRaw() || first.Lines().Len() == 0 {
+	prose := proseOf(listItem.FirstChild())
+	if len(prose) == 0 {
 		return nil
 	}
-	segment := first.Lines().At(0)
-	line := strings.TrimSpace(string(segment.Value(r.source)))
+	line := strings.TrimSpace(string(prose[0].Bytes(r.source)))
 	match := checkbox().FindStringSubmatch(line)
 	if match == nil {
 		return nil
 	}
-	return &block{title: line[len(match[0]):], mark: match[1], line: r.lineAt(segment.Start) + 1}
+	return &block{title: line[len(match[0]):], mark: match[1], line: r.lineAt(prose[0].Start) + 1}
+}
+
+// proseOf returns the lines of a paragraph or a heading. Any other node has none.
+func proseOf(node ast.Node) []mdtext.Segment {
+	if block, ok := node.(ast.BlockNode); ok {
+		return block.Source()
+	}
+	return nil
+}
+
+func (r *blockReader) textOf(node ast.Node) string {
+	var text []byte
+	for _, line := range proseOf(node) {
+		text = append(text, line.Bytes(r.source)...)
+	}
+	return string(text)
 }
 
 func (r *blockReader) give(owner *block, start, end int) {
@@ -141,8 +172,8 @@ func (r *blockReader) give(owner *block, start, end int) {
 
 // startOf returns the index of a node's first line.
 func (r *blockReader) startOf(node ast.Node) int {
-	if node.Kind() != ast.KindFencedCodeBlock && node.Lines().Len() > 0 {
-		return r.lineAt(node.Lines().At(0).Start)
+	if prose := proseOf(node); len(prose) > 0 {
+		return r.lineAt(prose[0].Start)
 	}
 	return r.lineAt(node.Pos())
 }
