@@ -95,7 +95,7 @@ func readChange(text string, data []byte) (c Change, length int) {
 		raw := data[value.Index:length:length]
 		switch name.Str {
 		case "table":
-			c.Table = strings.Clone(value.Str)
+			c.Table = tableNamed(value.Str)
 		case "key":
 			c.Key = strings.Clone(value.Str)
 		case "set":
@@ -106,6 +106,18 @@ func readChange(text string, data []byte) (c Change, length int) {
 		return strings.HasPrefix(strings.TrimSpace(text[length:]), ",")
 	})
 	return c, length
+}
+
+// tableNamed returns a copy of a table's name. Nearly all of a long log is in two tables, whose names need none.
+func tableNamed(name string) string {
+	switch name {
+	case EntryTable:
+		return EntryTable
+	case IssueTable:
+		return IssueTable
+	default:
+		return strings.Clone(name)
+	}
 }
 
 // Apply returns the value after the change, or nil if the change removes it.
