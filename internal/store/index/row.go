@@ -103,7 +103,8 @@ func encodeUnlisted[V any](unlisted *V) string {
 	if reflect.ValueOf(unlisted).Elem().IsZero() {
 		return "\x00"
 	}
-	data, _ := json.Marshal(unlisted) // it cannot fail where the log could take the whole value
+	// Marshal is given a copy, or every value would have to be on the heap for the sake of this rare one.
+	data, _ := json.Marshal(new(*unlisted)) // it cannot fail where the log could take the whole value
 	var r rowCodec
 	stringFields(&r, new(string(data)))
 	return string(r.out)
@@ -112,6 +113,8 @@ func encodeUnlisted[V any](unlisted *V) string {
 func decodeUnlisted[V any](r *rowCodec, value *V) {
 	*value = *new(V)
 	if unlisted := r.nextString(); unlisted != "" {
-		_ = json.Unmarshal([]byte(unlisted), value) // it is what Marshal gave
+		decoded := new(V)                             // a copy, as in encodeUnlisted
+		_ = json.Unmarshal([]byte(unlisted), decoded) // it is what Marshal gave
+		*value = *decoded
 	}
 }
