@@ -129,7 +129,7 @@ func entryTerms(entry *journal.Entry) []string {
 	if entry.WorkSession != "" {
 		terms = append(terms, string(entry.WorkSession))
 	}
-	return append(terms, talkTerms(entry)...)
+	return append(terms, newsTerms(entry)...)
 }
 
 // During lists the entries that were made in a work session.
@@ -166,6 +166,7 @@ func (t Entries) set(entries ...journal.Entry) error {
 		t.tx.index.Set(index.Timelines, entryKey(prefix, n), index.EncodeEntry(entry))
 		t.tx.setTerms(t.name(), string(entry.ID), entryTerms(&old), entryTerms(entry))
 		t.tx.setTerms(origins, string(entry.ID), originTerms(&old), originTerms(entry))
+		t.tx.setTerms(questions, string(entry.ID), questionTerms(&old), questionTerms(entry))
 		t.tx.setEntryText(n, &old, entry)
 		t.tx.addEntryMentions(entry)
 		if n > issue.Entries {

@@ -17,7 +17,7 @@ func termPrefix(table, term string) string { return "~" + table + " " + term + "
 // termSection is where the index keeps the terms of a table, or of a kind of term that has a name of its own.
 func termSection(table string) index.Section {
 	switch table {
-	case SessionTable, FocusTable, WorkSessionTable, claims:
+	case SessionTable, FocusTable, WorkSessionTable, claims, questions:
 		return index.Live
 	case LockTable:
 		return index.Locks

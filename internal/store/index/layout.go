@@ -9,7 +9,7 @@ import (
 )
 
 // version changes whenever the index would be derived differently. An index of any other version is thrown away.
-const version = 23
+const version = 24
 
 // Section is one ordered set of keys and values. It is cut into shards, each a file with a range of the keys. A shard
 // that has grown is split, so a lookup loads the same amount however large the project is.
