@@ -63,7 +63,9 @@ func TestRedactingReachesKeptPromptsAndOutput(t *testing.T) {
 	id := p.Create("Parse")
 	p.TD("log", id, "the key is "+secret)
 	p.TD(agents("work; echo "+secret, "")...)
-	kept := func() string { return p.TD("run", "log", id, "1").Stdout + p.TD("run", "log", id, "1", "--prompt").Stdout }
+	kept := func() string {
+		return p.TD("run", "log", id, "1").Stdout + p.TD("run", "log", id, "1", "--prompt").Stdout
+	}
 	p.has(kept(), secret)
 	p.TD("redact", "ev-"+strings.TrimPrefix(id, "td-")+"-2", "--secret", secret)
 	p.lacks(kept(), secret)

@@ -32,7 +32,7 @@ func (a *app) runCommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "run",
-		Short: "Drain the backlog: an agent works on each issue, another reviews it, and it lands",
+		Short: "Drain the backlog with agents that work, review and land",
 		Long: "Give each ready issue a workspace and a headless agent, run land.check, have another agent review\n" +
 			"that exact commit, and land it or send it back. With no --agent it uses the agents that are installed.\n" +
 			"Ctrl-C lets what is running finish, and a second ends it. The next td run carries on.",
