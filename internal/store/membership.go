@@ -254,6 +254,14 @@ func (s *Store) LeaveTeam(ctx context.Context, force bool) (left bool, err error
 	return true, nil
 }
 
+// ConnectAhead starts to connect to the team's database, if there is one, for a transaction that is about to begin.
+func (s *Store) ConnectAhead() {
+	t, _ := s.teams.Team() // the transaction reports a failure
+	if t != nil {
+		t.ConnectAhead()
+	}
+}
+
 // Close ends the connection to the team's database, if one is being kept. The store can still be used.
 func (s *Store) Close() { s.teams.Close() }
 

@@ -100,6 +100,10 @@ func transact[R any](
 	ctx context.Context, p *Project, mode access, command string, use func(*Txn) (R, error),
 ) (R, error) {
 	var result, none R
+	asksDatabase := mode == writing || (mode == reading && !p.ReplicaOnly)
+	if asksDatabase {
+		p.Store.ConnectAhead()
+	}
 	who, err := p.caller(ctx)
 	if err != nil {
 		return none, err

@@ -30,11 +30,22 @@ func parseURL(url string) (*pgx.ConnConfig, error) {
 	if err != nil {
 		return nil, fault.New(fault.InvalidInput, "the database's URL cannot be used: %s", causeOf(err)).WithHint(urlHint)
 	}
+	tryPlainFirst(config)
 	// A pooler in transaction mode hands each transaction to any server, which would not know a prepared statement.
 	config.DefaultQueryExecMode = pgx.QueryExecModeExec
 	config.StatementCacheCapacity = 0
 	config.DescriptionCacheCapacity = 0
 	return config, nil
+}
+
+// tryPlainFirst is for a server on this machine that may be reached with or without TLS, as is libpq's default. TLS
+// guards nothing there. A server that has none would be connected to twice, and start two processes, for each command.
+func tryPlainFirst(config *pgx.ConnConfig) {
+	eitherWay := len(config.Fallbacks) == 1 && config.Fallbacks[0].TLSConfig == nil
+	if eitherWay && config.Fallbacks[0].Host == config.Host && isOnThisMachine(config) {
+		config.Fallbacks[0].TLSConfig = config.TLSConfig
+		config.TLSConfig = nil
+	}
 }
 
 // checkShape refuses a URL in which part of a password would be taken for the host or the database, and so be shown.

@@ -56,6 +56,23 @@ func TestAServerElsewhereNeedsVerifiedTLS(t *testing.T) {
 	}
 }
 
+func TestTLSIsTriedLastOnlyWhereItIsOptionalAndGuardsNothing(t *testing.T) {
+	cleanEnvironment(t)
+	for url, wantTLSFirst := range map[string]bool{
+		"postgres://u@127.0.0.1/x":                     false,
+		"postgres://u@127.0.0.1/x?sslmode=require":     true,
+		"postgres://u@db.example.com/x?sslmode=prefer": true,
+	} {
+		config, err := parseURL(url)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if tlsFirst := config.TLSConfig != nil; tlsFirst != wantTLSFirst {
+			t.Errorf("%s: TLS is tried first: %v", url, tlsFirst)
+		}
+	}
+}
+
 func TestABadURLIsRefusedWithoutItsPassword(t *testing.T) {
 	cleanEnvironment(t)
 	for _, url := range []string{

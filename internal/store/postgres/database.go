@@ -34,6 +34,14 @@ type Database struct {
 	// idle is the connection that the last transaction left, if any. Closing ends it when it has been idle too long.
 	idle    *pgx.Conn
 	closing *time.Timer
+	// ahead is set while ConnectAhead is at work.
+	ahead *connecting
+}
+
+// connecting is a connection that is being made. Err is set before done is closed.
+type connecting struct {
+	done chan struct{}
+	err  error
 }
 
 // Open returns a project's part of the database at a URL. It does not connect.
@@ -48,10 +56,52 @@ func Open(url, project string) (*Database, error) {
 // Patience is how long the server may stay silent before it counts as unreachable.
 func (d *Database) Patience() time.Duration { return d.patience }
 
+// ConnectAhead starts to connect for a transaction that is about to begin. Logging in takes longer than all that a
+// command has to do first, so the two go on side by side.
+func (d *Database) ConnectAhead() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.idle != nil || d.ahead != nil {
+		return
+	}
+	ahead := &connecting{done: make(chan struct{})}
+	d.ahead = ahead
+	go func() {
+		defer close(ahead.done)
+		conn, err := d.connect(context.Background())
+		if err == nil {
+			d.keep(conn)
+		}
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		ahead.err = err
+		d.ahead = nil
+	}()
+}
+
+// awaitAhead waits for ConnectAhead, if that is at work, and fails as it does.
+func (d *Database) awaitAhead(ctx context.Context) error {
+	d.mu.Lock()
+	ahead := d.ahead
+	d.mu.Unlock()
+	if ahead == nil {
+		return nil
+	}
+	select {
+	case <-ahead.done:
+		return ahead.err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
 // begin runs the first exchange of a transaction, and returns the connection for the rest. A connection that was kept
 // may have been cut since, as by a restart of the server, so if that one fails, a new one is tried. The exchange must
 // be safe to repeat.
 func (d *Database) begin(ctx context.Context, first func(*pgx.Conn) error) (*pgx.Conn, error) {
+	if err := d.awaitAhead(ctx); err != nil {
+		return nil, err
+	}
 	if conn := d.takeIdle(); conn != nil {
 		err := first(conn)
 		if err == nil {
