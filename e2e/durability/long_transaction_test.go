@@ -45,6 +45,26 @@ func stepsOnLog(steps []step) (places []int, calls string) {
 	return places, calls
 }
 
+// runAtStepOnLog has the mishap begin at one of the steps on the log. It counts only those, because an import writes
+// its index alongside, so that a step's place among all of them differs from one run to the next.
+func (t trial) runAtStepOnLog(tb *testing.T, repo tdtest.Shell, nth int, args ...string) tdtest.Result {
+	onLog, since := 0, 0
+	return traced(tb, repo, args, func(s step) fate {
+		if s.path == logFile {
+			onLog++
+		}
+		if onLog <= nth {
+			return fate{}
+		}
+		decided := t.mishap(since, s)
+		since++
+		if s.call == "unlock" { // which touches no disk
+			return fate{kill: decided.kill}
+		}
+		return decided
+	})
+}
+
 func TestKillAtEveryLineOfALongTransaction(t *testing.T) {
 	t.Parallel()
 	issues := tdtest.Effort(4, 40)
@@ -64,7 +84,7 @@ func TestKillAtEveryLineOfALongTransaction(t *testing.T) {
 			}
 			restore()
 			mishap := trial{name, at, steps[at], mishaps()[name]}
-			result := mishap.run(t, repo, args...)
+			result := mishap.runAtStepOnLog(t, repo, n, args...)
 			want := 1
 			markIsWritten := n == len(places)-1 && name == "killed"
 			if markIsWritten {
