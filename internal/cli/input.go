@@ -102,6 +102,9 @@ func (a *app) readStdin(ctx context.Context, giveUp <-chan time.Time) (string, e
 	}
 	a.stdinRead = true
 
+	// Asking for this channel is what makes td catch Ctrl-C, so it comes before the first byte is taken.
+	interrupted := ctx.Done()
+
 	// A read cannot be cancelled, so it runs in a goroutine that we can abandon.
 	var content string
 	firstByte := make(chan struct{})
@@ -118,13 +121,13 @@ func (a *app) readStdin(ctx context.Context, giveUp <-chan time.Time) (string, e
 	case <-firstByte:
 	case <-giveUp:
 		return "", nil
-	case <-ctx.Done():
+	case <-interrupted:
 		return "", interruptedReading()
 	}
 	select {
 	case err := <-done:
 		return content, err
-	case <-ctx.Done():
+	case <-interrupted:
 		return "", interruptedReading()
 	}
 }
