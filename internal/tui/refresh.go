@@ -214,14 +214,13 @@ func (m *model) loadSubmission() tea.Cmd {
 	v.needsReload = false
 
 	request := coord.DiffRequest{Issue: string(selected.ID), SinceReview: v.sinceReview}
-	onScreen, project := v.onScreen(), m.reader()
+	onScreen, drops, project := v.onScreen(), v.drops, m.reader()
 	read := func(ctx context.Context) (*submission, error) {
 		return readSubmission(ctx, project, request, onScreen)
 	}
 	return load(m, &m.loaders.submission, read, func(s *submission) tea.Cmd {
-		if onScreen.hasDiff() && v.onScreen() == nil {
-			// This read kept a diff that the user has dismissed since, as by R. It must not come back.
-			v.needsReload = true
+		if v.drops != drops {
+			// While this was read the user asked for another diff, as by R or v. The old one must not show.
 			return m.loadSubmission()
 		}
 		v.show(s)

@@ -15,11 +15,12 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// settle hands the model a message, and then all that comes of it.
+// settle hands the model a message, and then all that comes of it. Like a terminal, it draws after each.
 func settle(m *model, msg tea.Msg) {
 	batch, ok := msg.(tea.BatchMsg)
 	if !ok {
 		_, cmd := m.Update(msg)
+		m.frame()
 		batch = tea.BatchMsg{cmd}
 	}
 	for _, cmd := range batch {

@@ -23,6 +23,8 @@ type reviewView struct {
 	// requested is the issue that was last asked for, and needsReload says to ask for it again.
 	requested   todo.ID
 	needsReload bool
+	// drops counts the calls of dropSubmission, so that a read which began before one can be told.
+	drops int
 	// sinceReview asks for only what changed since the last rejection.
 	sinceReview bool
 
@@ -83,6 +85,7 @@ func (v *reviewView) update(oldQueue []coord.QueuedIssue) {
 // dropSubmission takes the submission off the screen, so that it is read afresh, diff and all.
 func (v *reviewView) dropSubmission() {
 	v.loaded = nil
+	v.drops++
 	v.needsReload = true
 }
 
@@ -246,10 +249,19 @@ func (v *reviewView) drawQueue(s *screen, a area) (below area) {
 	for i := from; i < to; i++ {
 		var slot area
 		slot, list = list.cutTop(1)
-		row := v.queueRow(&queue[i].Issue, v.assessments[queue[i].ID], slot.width-margin)
+		row := v.queueRow(&queue[i].Issue, v.assessmentOf(queue[i].ID), slot.width-margin)
 		s.putItem(slot, i == v.at, func() { v.selectAt(i) }, row)
 	}
 	return below
+}
+
+// assessmentOf is what the queue's row says of an issue, or nil. The rows are read apart from the submission on
+// screen, so that one's row takes it from the submission: an approval must warn of all that the row shows.
+func (v *reviewView) assessmentOf(id todo.ID) *coord.Assessment {
+	if s := v.onScreen(); s != nil && s.ID == id {
+		return &s.assessment
+	}
+	return v.assessments[id]
 }
 
 // drawCaptioned draws the caption and, once the submission has been read, the patch under it.
