@@ -14,7 +14,7 @@ type Digest struct {
 	Asked []Question `json:"asked"`
 	// Died are the issues whose agents ended without a handoff.
 	Died []Holding `json:"died"`
-	// CameBack are the rejections, and the landings that failed.
+	// CameBack are the rejections, the landings that failed, and the issues that were reopened.
 	CameBack []DigestItem `json:"came_back"`
 	Landed   []DigestItem `json:"landed"`
 	// ToLand were approved and have yet to land. Closed had nothing to land, or were given up.

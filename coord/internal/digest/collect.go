@@ -82,8 +82,8 @@ func (c *collector) addIssueChange(record store.Record, change store.Change) {
 
 func (c *collector) addEntry(record store.Record, change store.Change) {
 	kind := journal.Type(gjson.GetBytes(change.Set, "type").Str)
-	ofInterest := talk.Asks(kind) || kind == journal.Decision || kind == journal.Reviewed || kind == journal.Audit
-	if !ofInterest {
+	reported := []journal.Type{journal.Decision, journal.Reviewed, journal.Reopened, journal.Audit}
+	if !talk.Asks(kind) && !slices.Contains(reported, kind) {
 		return
 	}
 	entry, _ := c.t.Entries().Get(journal.EntryID(change.Key))
@@ -99,6 +99,9 @@ func (c *collector) addEntry(record store.Record, change store.Change) {
 	case kind == journal.Decision:
 		c.Decided = append(c.Decided, item)
 	case entry.Verdict.Decision == review.Rejected:
+		c.CameBack = append(c.CameBack, item)
+	case kind == journal.Reopened:
+		item.Text = strings.TrimSuffix("reopened: "+entry.Text, ": ")
 		c.CameBack = append(c.CameBack, item)
 	case kind == journal.Audit && strings.HasSuffix(entry.Text, engine.StaleHolder):
 		c.addTakeover(record, &issue)
