@@ -141,6 +141,15 @@ func TestAPackSaysWhoSaidWhat(t *testing.T) {
 	}
 }
 
+func TestAFieldThatIsAListStaysOne(t *testing.T) {
+	pack := packOf()
+	pack.Issue.Acceptance = "- works\n- is quick"
+	got, err := pack.Markdown(Full, 0)
+	if want := "**Acceptance**:\n  - works\n  - is quick\n"; err != nil || !strings.Contains(got, want) {
+		t.Errorf("got %v, and a pack without %q:\n%s", err, want, got)
+	}
+}
+
 func TestALongSectionLeavesRoomForTheRest(t *testing.T) {
 	entries := []Entry{{Type: Finding, Text: "the old finding"}, {Type: Evidence, Text: strings.Repeat("я", 5000)}}
 	for i := range 500 {
