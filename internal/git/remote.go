@@ -12,8 +12,8 @@ import (
 	"github.com/tandem/tandem/internal/sys/process"
 )
 
-// This file has every git command that uses the network. Each runs with the user's own configuration,
-// credentials and hooks. One that fails returns a *RemoteError.
+// This file has every git command that talks to a remote. Each runs with the user's own configuration
+// and credentials. One that fails returns a *RemoteError.
 
 // RemoteRef is a ref in another repository.
 type RemoteRef struct {
@@ -47,7 +47,20 @@ type Fetch struct {
 
 // Fetch gets one ref and nothing else, and returns its commit.
 func (r *Repo) Fetch(ctx context.Context, f Fetch) (string, error) {
+	if err := r.fetch(ctx, f); err != nil {
+		return "", err
+	}
+	return r.commitAt(ctx, Worktree{}, plumbing.ReferenceName(f.Into))
+}
+
+// fetch sets no local ref if Into is empty.
+func (r *Repo) fetch(ctx context.Context, f Fetch) error {
 	git := r.talking(f.Prompts).configured("gc.auto=0", "maintenance.auto=false")
+	if f.Into == "" {
+		// With no ref to show that the fetch ended, the objects stay in one pack. Unpacked one by one, a fetch that
+		// was killed could leave a commit without its files.
+		git = git.configured("fetch.unpackLimit=1")
+	}
 	ctx, cancel := withLimit(ctx, fetchLimit, f.Prompts)
 	defer cancel()
 	// The user's own fetch, or an editor's, may be writing the same ref just now.
@@ -56,10 +69,10 @@ func (r *Repo) Fetch(ctx context.Context, f Fetch) (string, error) {
 		err := git.run(ctx, "fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head",
 			"--no-recurse-submodules", "--refmap=", "--end-of-options", f.From.Remote, "+"+f.From.Ref+":"+f.Into)
 		if err == nil {
-			return r.commitAt(ctx, Worktree{}, plumbing.ReferenceName(f.Into))
+			return nil
 		}
 		if attempt == attempts || !strings.Contains(err.Error(), "cannot lock ref") {
-			return "", readFailure(f.From, err)
+			return readFailure(f.From, err)
 		}
 		time.Sleep(pause)
 	}
@@ -67,20 +80,26 @@ func (r *Repo) Fetch(ctx context.Context, f Fetch) (string, error) {
 
 // RemoteTip asks where a ref is, and fetches nothing. It returns "" if the remote has no such ref.
 func (r *Repo) RemoteTip(ctx context.Context, ref RemoteRef, prompts Prompts) (string, error) {
+	tips, err := r.RemoteTips(ctx, ref.Remote, []string{ref.Ref}, prompts)
+	return tips[ref.Ref], err
+}
+
+// RemoteTips has the commit at each of a remote's refs whose name ends in one of the patterns, which may have a "*".
+func (r *Repo) RemoteTips(
+	ctx context.Context, remote string, patterns []string, prompts Prompts,
+) (map[string]string, error) {
 	ctx, cancel := withLimit(ctx, fetchLimit, prompts)
 	defer cancel()
-	out, err := r.talking(prompts).output(ctx, "ls-remote", "--end-of-options", ref.Remote, ref.Ref)
+	out, err := r.talking(prompts).output(ctx, append([]string{"ls-remote", "--end-of-options", remote}, patterns...)...)
 	if err != nil {
-		return "", readFailure(ref, err)
+		return nil, readFailure(RemoteRef{Remote: remote, Ref: patterns[0]}, err)
 	}
-	// Git also lists the refs whose names merely end in the one that was asked for.
+	tips := map[string]string{}
 	for line := range strings.Lines(out) {
 		commit, name, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		if name == ref.Ref {
-			return commit, nil
-		}
+		tips[name] = commit
 	}
-	return "", nil
+	return tips, nil
 }
 
 // Push sets one ref to one commit.
@@ -113,6 +132,22 @@ func (r *Repo) Push(ctx context.Context, p Push) error {
 	report, err := r.talking(p.Prompts).output(ctx, args...)
 	if err != nil {
 		return pushFailure(p.To, report, err)
+	}
+	return nil
+}
+
+// deleteRefs deletes some refs below a common name, in one push. That sends no code, so it does not run the
+// pre-push hook.
+func (r *Repo) deleteRefs(ctx context.Context, below RemoteRef, refs []string) error {
+	ctx, cancel := withLimit(ctx, fetchLimit, NeverPrompt)
+	defer cancel()
+	args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--end-of-options", below.Remote}
+	for _, ref := range refs {
+		args = append(args, ":"+ref)
+	}
+	report, err := r.talking(NeverPrompt).output(ctx, args...)
+	if err != nil {
+		return pushFailure(below, report, err)
 	}
 	return nil
 }

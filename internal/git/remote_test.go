@@ -1,6 +1,7 @@
 package git_test
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -64,4 +65,24 @@ func TestFailuresOverHTTPShowNoCredentials(t *testing.T) {
 	try("me:hunter2@", git.NoAccess)
 	server.Close()
 	try("me:hunter2@", git.Unreachable)
+}
+
+func TestSharedWorkArrivesWithNoRefUntilItIsWithdrawn(t *testing.T) {
+	origin, mine, theirs := gittest.Init(t), gittest.Init(t), gittest.Init(t)
+	mine.Git("remote", "add", "origin", origin.Path)
+	theirs.Git("remote", "add", "origin", origin.Path)
+	commit, refsBefore := mine.Commit("f", "1"), theirs.Git("for-each-ref")
+	ctx, sharer, reader := t.Context(), open(t, mine), open(t, theirs)
+	if err := errors.Join(sharer.ShareWork(ctx, "origin", "g", commit), reader.FetchWork(ctx, "origin", "g", commit)); err != nil {
+		t.Fatal(err)
+	}
+	if has, err := reader.HasCommit(ctx, commit); !has || theirs.Git("for-each-ref") != refsBefore {
+		t.Errorf("has the commit: %t (%v); refs: %s", has, err, theirs.Git("for-each-ref"))
+	}
+	if err := sharer.StopSharing(ctx, "origin", map[string][]string{"g": {commit}}); err != nil {
+		t.Fatal(err)
+	}
+	if err := reader.FetchWork(ctx, "origin", "g", commit); git.FailureOf(err) != git.NoSuchRef {
+		t.Errorf("fetching it again: %v", err)
+	}
 }

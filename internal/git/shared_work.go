@@ -28,33 +28,16 @@ func (r *Repo) ShareWork(ctx context.Context, remote, group, commit string) erro
 
 // FetchWork gets a commit that another clone has shared. It makes no ref here, since it can be fetched again.
 func (r *Repo) FetchWork(ctx context.Context, remote, group, commit string) error {
-	ctx, cancel := withLimit(ctx, fetchLimit, NeverPrompt)
-	defer cancel()
-	// The objects stay in one pack. Unpacked one by one, a fetch that was killed could leave a commit without its files.
-	git := r.talking(NeverPrompt).configured("gc.auto=0", "maintenance.auto=false", "fetch.unpackLimit=1")
-	ref := RemoteRef{Remote: remote, Ref: workRef(group, commit)}
-	err := git.run(ctx, "fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head",
-		"--no-recurse-submodules", "--refmap=", "--end-of-options", ref.Remote, ref.Ref)
-	if err != nil {
-		return readFailure(ref, err)
-	}
-	return nil
+	return r.fetch(ctx, Fetch{From: RemoteRef{Remote: remote, Ref: workRef(group, commit)}, Prompts: NeverPrompt})
 }
 
-// StopSharing deletes the refs that ShareWork made for some groups' commits, in one push. That sends no code, so it
-// does not run the pre-push hook.
+// StopSharing deletes the refs that ShareWork made for some groups' commits.
 func (r *Repo) StopSharing(ctx context.Context, remote string, commits map[string][]string) error {
-	ctx, cancel := withLimit(ctx, fetchLimit, NeverPrompt)
-	defer cancel()
-	args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--end-of-options", remote}
+	var refs []string
 	for _, group := range slices.Sorted(maps.Keys(commits)) {
 		for _, commit := range commits[group] {
-			args = append(args, ":"+workRef(group, commit))
+			refs = append(refs, workRef(group, commit))
 		}
 	}
-	report, err := r.talking(NeverPrompt).output(ctx, args...)
-	if err != nil {
-		return pushFailure(RemoteRef{Remote: remote, Ref: keptPrefix + "work"}, report, err)
-	}
-	return nil
+	return r.deleteRefs(ctx, RemoteRef{Remote: remote, Ref: keptPrefix + "work"}, refs)
 }
