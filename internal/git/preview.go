@@ -26,6 +26,8 @@ type FileChange struct {
 	Additions, Deletions int
 	// Edited is false for a file that was only moved.
 	Edited bool
+	// WasBlob and Blob name the file's content before and after, for [Repo.Blobs]. One that is not there is empty.
+	WasBlob, Blob string
 }
 
 // FileChanges compares two commits without making a patch. An empty from is the start of history.
@@ -42,14 +44,15 @@ func (r *Repo) FileChanges(ctx context.Context, from, to string) ([]FileChange, 
 	// First each file has a field such as ":100644 100644 HASH HASH M", and then its path or, if it was renamed, two.
 	var changes []FileChange
 	for len(fields) > 1 && strings.HasPrefix(fields[0], ":") {
-		status := fields[0][strings.LastIndexByte(fields[0], ' ')+1:]
-		change := FileChange{Was: fields[1], Path: fields[1], Edited: status != "R100"}
+		raw := strings.Fields(fields[0])
+		status := raw[4]
+		change := FileChange{Was: fields[1], Path: fields[1], Edited: status != "R100", WasBlob: raw[2], Blob: raw[3]}
 		fields = fields[2:]
 		switch status[0] {
 		case 'A':
-			change.Was = ""
+			change.Was, change.WasBlob = "", ""
 		case 'D':
-			change.Path = ""
+			change.Path, change.Blob = "", ""
 		case 'R':
 			change.Path, fields = fields[0], fields[1:]
 		}
@@ -65,6 +68,11 @@ func (r *Repo) FileChanges(ctx context.Context, from, to string) ([]FileChange, 
 		}
 	}
 	return changes, nil
+}
+
+// Blobs returns the content of each blob, by its name. It leaves out any that the repository lacks.
+func (r *Repo) Blobs(ctx context.Context, names []string) (map[string]string, error) {
+	return r.shared().blobs(ctx, names)
 }
 
 // PlainlyHas reports whether commit is in the recent history of tip, and starts no git to find out. It reads only

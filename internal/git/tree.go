@@ -2,10 +2,10 @@ package git
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -85,16 +85,37 @@ func (c command) treeChanges(ctx context.Context, from, to string) ([]treeChange
 	return changes, nil
 }
 
+// blobs is [Repo.Blobs]. It runs git once, or with no names not at all.
+func (c command) blobs(ctx context.Context, names []string) (map[string]string, error) {
+	contents := map[string]string{}
+	if len(names) == 0 {
+		return contents, nil
+	}
+	rest, err := c.reading(strings.Join(names, "\n")+"\n").output(ctx, "cat-file", "--batch=%(objectsize)")
+	if err != nil {
+		return nil, err
+	}
+	// Each answer is a line with the size, the content and a newline, or else one line that ends in "missing".
+	for _, name := range names {
+		var header string
+		header, rest, _ = strings.Cut(rest, "\n")
+		if size, err := strconv.Atoi(header); err == nil {
+			contents[name], rest = rest[:size], rest[size+len("\n"):]
+		}
+	}
+	return contents, nil
+}
+
 // writeBlobs writes files below dir just as git stores them, with no filters.
 func (c command) writeBlobs(ctx context.Context, files []treeEntry, dir string) error {
 	if len(files) == 0 {
 		return nil
 	}
-	var objects strings.Builder
+	var names []string
 	for _, file := range files {
-		objects.WriteString(file.object + "\n")
+		names = append(names, file.object)
 	}
-	rest, err := c.reading(objects.String()).output(ctx, "cat-file", "--batch=%(objectsize)")
+	contents, err := c.blobs(ctx, names)
 	if err != nil {
 		return err
 	}
@@ -104,16 +125,14 @@ func (c command) writeBlobs(ctx context.Context, files []treeEntry, dir string) 
 	}
 	defer root.Close()
 	for _, file := range files {
-		header, contents, _ := strings.Cut(rest, "\n")
-		var size int
-		if _, err := fmt.Sscanf(header+"\n", "%d\n", &size); err != nil {
-			return fault.New(fault.Git, "cannot read %s: %s", file.path, header)
+		content, found := contents[file.object]
+		if !found {
+			return fault.New(fault.Git, "cannot read %s: git lacks the object %s", file.path, file.object)
 		}
-		rest = contents[size+len("\n"):]
 		if err := root.MkdirAll(path.Dir(file.path), 0o700); err != nil {
 			return err
 		}
-		if err := root.WriteFile(file.path, []byte(contents[:size]), 0o600); err != nil {
+		if err := root.WriteFile(file.path, []byte(content), 0o600); err != nil {
 			return err
 		}
 	}

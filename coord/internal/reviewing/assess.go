@@ -12,7 +12,6 @@ import (
 	"github.com/tandem/tandem/coord/internal/submissions"
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
-	"github.com/tandem/tandem/internal/rules/checks"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )
@@ -124,30 +123,6 @@ func sameDiffAs(t *engine.Txn, issue *todo.Issue) []todo.ID {
 		}
 	}
 	return same
-}
-
-// assessChanges measures a submission, and finds what in it could weaken the check.
-func assessChanges(t *engine.Txn, issue *todo.Issue, a *api.Assessment) error {
-	submitted := issue.Submission
-	if submitted.Empty() {
-		return nil
-	}
-	key := fmt.Sprintln("file changes", submitted.Since, submitted.Commit)
-	files, err := engine.Memoised(t, key, func() ([]git.FileChange, error) {
-		return engine.Fact(t, key, func(ctx context.Context) ([]git.FileChange, error) {
-			return t.Project.Repo.FileChanges(ctx, submitted.Since, submitted.Commit)
-		})
-	})
-	changes := make([]checks.Change, len(files))
-	for i, file := range files {
-		a.Size.Files++
-		a.Size.Additions += file.Additions
-		a.Size.Deletions += file.Deletions
-		changes[i] = checks.Change{Was: file.Was, Path: file.Path, Edited: file.Edited}
-	}
-	found := checks.FindWeakening(changes, t.Setting(engine.CheckKey))
-	a.DeletedTests, a.ChangedTests, a.CheckFiles = found.DeletedTests, found.ChangedTests, found.CheckFiles
-	return err
 }
 
 // assessMerge says whether a submission merges with its base as that is now, and what the check said of the result.

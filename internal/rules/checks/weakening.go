@@ -13,6 +13,8 @@ type Change struct {
 	Was, Path string
 	// Edited is false for a file that was only moved.
 	Edited bool
+	// Before and After are the file's contents. They are needed only where [MayHoldTests] says so of Was.
+	Before, After string
 }
 
 // Weakening lists the changes by which a submission could make its check pass without being right.
@@ -29,11 +31,14 @@ func FindWeakening(changes []Change, command string) Weakening {
 	var found Weakening
 	named := namedBy(command)
 	for _, change := range changes {
+		testsBefore, testsAfter := inlineTests(change.Before), inlineTests(change.After)
+		hadTests := isTest(change.Was) || testsBefore != ""
+		hasTests := isTest(change.Path) || testsAfter != ""
+		testsEdited := (isTest(change.Was) && change.Edited) || testsBefore != testsAfter
 		switch {
-		case !isTest(change.Was):
-		case !isTest(change.Path):
+		case hadTests && !hasTests:
 			found.DeletedTests = append(found.DeletedTests, change.Was)
-		case change.Edited:
+		case hadTests && testsEdited:
 			found.ChangedTests = append(found.ChangedTests, change.Path)
 		}
 		for _, file := range slices.Compact([]string{change.Was, change.Path}) {

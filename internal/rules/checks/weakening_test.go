@@ -2,6 +2,7 @@ package checks
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 )
 
@@ -23,6 +24,11 @@ func TestWhatIsATest(t *testing.T) {
 
 func TestFindWeakening(t *testing.T) {
 	edit := func(file string) Change { return Change{Was: file, Path: file, Edited: true} }
+	const code, tests = "#[cfg(test)]\nuse fake;\nfn two() { 2 }\n", "#[cfg(test)]\nmod t {\n#[tokio::test]\nfn a() {}\n}\n"
+	rust := func(before, after string) Change {
+		return Change{Was: "lib.rs", Path: "lib.rs", Edited: true, Before: before, After: after}
+	}
+	ignored := strings.Replace(tests, "#[tokio", "#[ignore]\n#[tokio", 1)
 	for name, c := range map[string]struct {
 		change  Change
 		command string
@@ -34,6 +40,10 @@ func TestFindWeakening(t *testing.T) {
 		"an edited test":         {edit("a_test.go"), "", Weakening{ChangedTests: []string{"a_test.go"}}},
 		"a deleted test":         {Change{Was: "a_test.go"}, "", Weakening{DeletedTests: []string{"a_test.go"}}},
 		"a test renamed away":    {Change{Was: "a_test.go", Path: "a_test.go.off"}, "", Weakening{DeletedTests: []string{"a_test.go"}}},
+		"code above its tests":   {rust(code+tests, code+"fn three() {}\n"+tests), "", Weakening{}},
+		"a file's first tests":   {rust(code, code+tests), "", Weakening{}},
+		"a test below its code":  {rust(code+tests, code+ignored), "", Weakening{ChangedTests: []string{"lib.rs"}}},
+		"tests cut from code":    {rust(code+tests, code), "", Weakening{DeletedTests: []string{"lib.rs"}}},
 		"the script":             {edit("ci/check.sh"), "sh './ci/check.sh' -q", Weakening{CheckFiles: []string{"ci/check.sh"}}},
 		"after cd":               {edit("web/ci.sh"), "cd web&&./ci.sh", Weakening{CheckFiles: []string{"web/ci.sh"}}},
 		"after a variable":       {edit("ci.sh"), "$PWD/ci.sh", Weakening{CheckFiles: []string{"ci.sh"}}},
