@@ -83,7 +83,8 @@ func TestTheCheckIsRunAndShownBeforeTheVerdict(t *testing.T) {
 	screen.Type("C")
 	screen.Shows("Checking "+id+" failed", "answer 42")
 	screen.Type(esc)
-	screen.Shows("check failed")
+	// The dialog says "check failed" too, so only this line shows that the view has the result.
+	screen.Shows("! It failed its check", "check failed")
 	screen.Type("a")
 	screen.Shows("Approve "+id+"?", "│ ! It failed its check")
 }
