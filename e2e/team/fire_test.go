@@ -107,8 +107,11 @@ func (f *fire) work(shell tdtest.Shell, agent int) {
 		began := time.Now()
 		result := runAndPerhapsKill(f.t, shell, r, args)
 		answer := call.Answer(result)
-		unknown := result.Status < 0 || answer == "outcome_unknown"
-		offline := answer == "unreachable" || strings.Contains(result.Stderr, "answering from this clone's replica")
+		fromReplica := strings.Contains(result.Stderr, "answering from this clone's replica")
+		// A command may read the replica before or after its write, so its success may or may not be the database's word.
+		mayHaveWritten := fromReplica && result.Status == 0 && call.Verb != "show"
+		unknown := result.Status < 0 || answer == "outcome_unknown" || mayHaveWritten
+		offline := answer == "unreachable" || fromReplica
 		switch {
 		case unknown:
 			// The write may still be on its way. It cannot be once a later one has had its turn.
@@ -158,6 +161,12 @@ func (f *fire) logNote(shell tdtest.Shell, r *rand.Rand) {
 
 // checkNotes sees that each note is there once if it was acknowledged, and never if it was refused.
 func (f *fire) checkNotes(clones []tdtest.Shell) {
+	for _, clone := range clones {
+		// After a crash, the pooler refuses everyone for a while.
+		for clone.Try("team", "status", "--json").ErrorCode() == "unreachable" {
+			time.Sleep(50 * time.Millisecond)
+		}
+	}
 	exported := clones[0].TD("export").Stdout
 	for note, ending := range f.notes {
 		times := strings.Count(exported, note)

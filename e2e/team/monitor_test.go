@@ -32,6 +32,7 @@ func TestTheMonitorShowsOtherClonesAndOutlastsTheDatabase(t *testing.T) {
 		_ = run.Process.Signal(syscall.SIGTERM)
 		_ = run.Wait()
 	})
+	screen.Shows("6 Runs")
 	screen.Type("6")
 	screen.Shows("HOST", id, "working", "on "+host)
 	screen.Type("2")
@@ -40,11 +41,13 @@ func TestTheMonitorShowsOtherClonesAndOutlastsTheDatabase(t *testing.T) {
 	const warning = "this clone's replica"
 	network.Set(scratchdb.Silent)
 	screen.Shows(warning)
-	screen.Type("1\r")
-	screen.Shows("JOURNAL")
-	if shown := screen.String(); strings.Count(shown, warning) != 1 {
-		t.Errorf("the warning is not there once:\n%s", shown)
-	}
+	screen.Type("1")
+	screen.Hides("(clone ")
+	screen.Shows(id)
+	screen.Type("\r")
+	screen.Until("the journal, and one warning", func(shown string) bool {
+		return strings.Contains(shown, "JOURNAL") && strings.Count(shown, warning) == 1
+	})
 	second := here.Open(terminal, "monitor")
 	second.Shows("Parse dates", warning)
 	if snapshot := here.TD("monitor"); !strings.Contains(snapshot.Stdout, id) || !strings.Contains(snapshot.Stderr, warning) {

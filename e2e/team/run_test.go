@@ -51,11 +51,17 @@ func TestThreeClonesDrainOneBacklogWhileOneIsKilled(t *testing.T) {
 		files, _ := filepath.Glob(filepath.Join(traces, "hung-*"))
 		return files
 	}
+	ended := make(chan error, 1)
+	go func() { ended <- doomed.Wait() }()
 	for len(hung()) < 2 {
-		time.Sleep(50 * time.Millisecond)
+		select {
+		case err := <-ended:
+			t.Fatalf("the doomed run ended by itself: %v: %s\n%s", err, &doomed.stdout, &doomed.stderr)
+		case <-time.After(50 * time.Millisecond):
+		}
 	}
 	must(t, doomed.Process.Kill())
-	_ = doomed.Wait() // It was killed.
+	<-ended
 	killAgents := func() {
 		for _, file := range hung() {
 			pid, _ := strconv.Atoi(strings.TrimPrefix(filepath.Base(file), "hung-"))

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"net"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -135,7 +136,11 @@ type link struct {
 	network *Network
 	// askedForTurn and losesReply say what to do about the server's next answer.
 	askedForTurn, losesReply bool
+	// tail is the end of what the client last sent, since a long batch may be split in the middle of a word.
+	tail []byte
 }
+
+const commitStatement = "COMMIT\x00"
 
 // syncMessage ends each batch of statements in PostgreSQL's protocol.
 const syncMessage = "S\x00\x00\x00\x04"
@@ -151,7 +156,9 @@ func (l *link) request(data []byte) fate {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	l.askedForTurn = bytes.Contains(data, []byte("pg_advisory_xact_lock"))
-	if !bytes.Contains(data, []byte("COMMIT\x00")) {
+	data = slices.Concat(l.tail, data)
+	l.tail = data[max(0, len(data)-len(commitStatement)+1):]
+	if !bytes.Contains(data, []byte(commitStatement)) {
 		return n.usualFate()
 	}
 	switch n.weather {

@@ -37,7 +37,11 @@ func (d *workDir) remove() { _ = os.RemoveAll(d.path) }
 
 func (d *workDir) write(name, content string) (path string, err error) {
 	path = filepath.Join(d.path, name)
-	return path, os.WriteFile(path, []byte(content), 0o644)
+	err = os.WriteFile(path, []byte(content), 0o600)
+	if err != nil || d.owner == nil {
+		return path, err
+	}
+	return path, os.Chown(path, int(d.owner.Uid), int(d.owner.Gid))
 }
 
 func (d *workDir) command(name string, args ...string) (*exec.Cmd, error) {
@@ -112,11 +116,22 @@ func (d *daemon) end(signal syscall.Signal) {
 	<-d.ended
 }
 
+// freePort finds a port for a server that is about to start. It leaves a closed connection there, for whose sake the
+// system gives the port to nobody else for a minute, unless they ask for it by number.
 func freePort() (int, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return 0, err
 	}
 	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port, nil
+	client, err := net.Dial("tcp", listener.Addr().String())
+	if err != nil {
+		return 0, err
+	}
+	defer client.Close()
+	accepted, err := listener.Accept()
+	if err != nil {
+		return 0, err
+	}
+	return listener.Addr().(*net.TCPAddr).Port, accepted.Close()
 }
