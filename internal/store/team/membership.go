@@ -34,14 +34,26 @@ type Finder struct {
 	last *Team
 }
 
-func (f *Finder) path() string { return filepath.Join(f.Dirs.Backup, "team.json") }
+const membershipFile = "team.json"
+
+func (f *Finder) path() string { return filepath.Join(f.Dirs.Backup, membershipFile) }
 
 // Membership reads the clone's membership.
 func (f *Finder) Membership() (Membership, error) {
 	if f.Dirs.Backup == "" {
 		return Membership{}, nil
 	}
-	data, err := os.ReadFile(f.path())
+	// This is read first, since another command may be giving a copy its id, and then noting its place.
+	home, _ := os.ReadFile(f.homePath())
+	membership, err := readMembership(f.path())
+	if err != nil || membership.Clone == "" || string(home) == f.Dirs.Backup {
+		return membership, err
+	}
+	return f.arrivedFrom(string(home), membership), nil
+}
+
+func readMembership(path string) (Membership, error) {
+	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Membership{}, nil
 	} else if err != nil {
@@ -51,7 +63,7 @@ func (f *Finder) Membership() (Membership, error) {
 	err = json.Unmarshal(data, &membership)
 	if err != nil || membership.Clone == "" {
 		// The decoder's own error could quote the password.
-		return Membership{}, fault.New(fault.Storage, "cannot tell which team this clone is in: %s is damaged", f.path()).
+		return Membership{}, fault.New(fault.Storage, "cannot tell which team this clone is in: %s is damaged", path).
 			WithHint("mend it, or delete it and run: td team join URL")
 	}
 	return membership, nil
@@ -87,5 +99,9 @@ func (f *Finder) Save(membership Membership) error {
 	if err != nil {
 		return err
 	}
-	return f.Dirs.Explain(atomicfile.Write(f.path(), append(data, '\n'), 0o600))
+	if err := atomicfile.Write(f.path(), append(data, '\n'), 0o600); err != nil {
+		return f.Dirs.Explain(err)
+	}
+	f.noteHome()
+	return nil
 }
