@@ -36,7 +36,7 @@ func (p *Project) identify() (conversation.Caller, error) {
 		report.Terminals = caller.Terminals(report.Actor.Kind, p.Dir)
 	}
 
-	who, conversations := report.Identify(p.Store.Conversation, p.PulseOf)
+	who, conversations := report.Identify(p.recallOnThisMachine, p.PulseOf)
 	if !p.Visiting {
 		for _, changed := range conversations {
 			p.Store.SaveConversation(changed)

@@ -34,6 +34,8 @@ type Project struct {
 
 	// keyPrefix is the clone's id as its worktrees' keys have it. See [Project.WorktreeKey].
 	keyPrefix string
+	// teamProject is the project's name in its team's database. It is empty alone.
+	teamProject string
 }
 
 // Open finds the project that holds a directory. It fails with the code
@@ -84,6 +86,7 @@ func Locate(opts api.Options) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.teamProject = membership.Project
 	if !membership.Founder {
 		p.keyPrefix = membership.Clone
 	}

@@ -146,6 +146,9 @@ func announce(ctx context.Context, opts api.Options) (api.Team, error) {
 		return api.Team{}, err
 	}
 	defer p.Store.Close()
+	if err := p.ListAmongLocalClones(); err != nil {
+		p.Notify("this machine's other clones may take the sub-agents of this one for strangers: " + err.Error())
+	}
 	// The sessions that were at work before there was a team have no leases yet, and would count as gone.
 	if err := p.RenewEveryLease(ctx); err != nil {
 		return api.Team{}, err

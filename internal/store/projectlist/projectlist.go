@@ -32,6 +32,11 @@ func Open(getenv func(string) string) (List, error) {
 		WithHint("set HOME or XDG_STATE_HOME")
 }
 
+// OfTeam is a list of its own, of the user's clones in one team.
+func (l List) OfTeam(project string) List {
+	return List{dir: filepath.Join(filepath.Dir(l.dir), "teams", fileName(project))}
+}
+
 // Add lists the project at root, which is an absolute path.
 func (l List) Add(root string) error {
 	if err := os.MkdirAll(l.dir, 0o700); err != nil {
@@ -75,7 +80,9 @@ func (l List) Roots() ([]string, error) {
 	return roots, nil
 }
 
-func (l List) file(root string) string {
-	sum := sha256.Sum256([]byte(root))
-	return filepath.Join(l.dir, hex.EncodeToString(sum[:8]))
+func (l List) file(root string) string { return filepath.Join(l.dir, fileName(root)) }
+
+func fileName(of string) string {
+	sum := sha256.Sum256([]byte(of))
+	return hex.EncodeToString(sum[:8])
 }

@@ -58,6 +58,19 @@ func (f *Files) Conversation(of session.Actor) conversation.Conversation {
 	return latest
 }
 
+// ConversationNotedAt is when something new was last learnt of what Conversation would find, or the zero time.
+func (f *Files) ConversationNotedAt(of session.Actor) time.Time {
+	path := f.processPath(of)
+	if of.Conversation != "" {
+		path = f.conversationPath(of)
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
 // SaveConversation stores a conversation, where the store can be written, as the latest of its process.
 func (f *Files) SaveConversation(c conversation.Conversation) {
 	if c.Actor.Conversation == "" {
