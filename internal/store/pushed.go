@@ -13,6 +13,8 @@ type PushedWork struct {
 	Worktree session.Worktree `json:"worktree"`
 	// Kept are all the commits that have a ref there for this issue.
 	Kept []string `json:"kept"`
+	// Undecided are the commits that were handed off, but may have been made for another issue in that worktree.
+	Undecided []string `json:"undecided,omitempty"`
 }
 
 // Pushes holds each issue's pushed work, until that has landed.

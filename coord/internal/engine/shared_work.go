@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,9 +66,8 @@ func (t *Txn) ShareWork(
 			pushed.Kept = append(pushed.Kept, commit)
 		}
 	}
-	t.PushedWork().Put(id, store.PushedWork{
-		Issue: id, Commit: at.Commit, Branch: at.Branch, Worktree: worktree, Kept: pushed.Kept,
-	})
+	pushed.Issue, pushed.Commit, pushed.Branch, pushed.Worktree = id, at.Commit, at.Branch, worktree
+	t.PushedWork().Put(id, pushed)
 	return nil, nil
 }
 
@@ -112,14 +112,16 @@ func (t *Txn) RefreshUpstream(upstream git.Upstream, occasion string) error {
 	return err
 }
 
-// RequireSubmitted is FetchWork for an issue's submission, for a use case that cannot go on without it.
+// RequireWork is FetchWork for a use case that cannot go on without the commits.
+func (t *Txn) RequireWork(id todo.ID, worktree session.Worktree, commits ...string) error {
+	failure, err := t.FetchWork(id, worktree, commits...)
+	return cmp.Or(err, failure)
+}
+
+// RequireSubmitted is RequireWork for an issue's submission.
 func (t *Txn) RequireSubmitted(issue *todo.Issue) error {
 	submitted := issue.Submission
-	failure, err := t.FetchWork(issue.ID, submitted.Worktree, submitted.Commit, submitted.Since)
-	if err != nil {
-		return err
-	}
-	return failure
+	return t.RequireWork(issue.ID, submitted.Worktree, submitted.Commit, submitted.Since)
 }
 
 func (l *Layout) fetchWork(ctx context.Context, id todo.ID, worktree session.Worktree, commits []string) error {

@@ -1,7 +1,6 @@
 package reviewing
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -104,8 +103,7 @@ func findDiffSubject(t *engine.Txn, req api.DiffRequest) (diffSubject, error) {
 		return subject, nil
 	}
 	submitted := issue.Submission
-	failure, err := t.FetchWork(issue.ID, submitted.Worktree, submitted.Commit, submitted.Since, subject.rejected)
-	return subject, cmp.Or(err, failure)
+	return subject, t.RequireWork(issue.ID, submitted.Worktree, submitted.Commit, submitted.Since, subject.rejected)
 }
 
 func lastRejected(timeline []journal.Entry) (commit string) {

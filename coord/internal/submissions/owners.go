@@ -1,6 +1,7 @@
 package submissions
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -29,8 +30,9 @@ func findOwners(t *engine.Txn, s *Survey, work submittedWork, commits landing.Se
 		if err != nil {
 			return nil, err
 		}
+		handedOff := undecidedElsewhere(t, work)
 		for _, commit := range unowned {
-			s.Owners[commit] = landing.OwnerOf(commit, mine, others)
+			s.Owners[commit] = cmp.Or(handedOff[commit], landing.OwnerOf(commit, mine, others))
 		}
 	}
 	owners := map[string]todo.ID{}
@@ -38,6 +40,24 @@ func findOwners(t *engine.Txn, s *Survey, work submittedWork, commits landing.Se
 		owners[commit] = s.Owners[commit]
 	}
 	return owners, nil
+}
+
+// undecidedElsewhere gives the issue that each commit was handed off for, where another issue in the same
+// worktree might have submitted it first. To work in any other worktree, the commit is the first issue's.
+func undecidedElsewhere(t *engine.Txn, work submittedWork) map[string]todo.ID {
+	owners := map[string]todo.ID{}
+	for _, pushed := range t.PushedWork().All() {
+		if len(pushed.Undecided) == 0 || pushed.Worktree == work.worktree {
+			continue
+		}
+		for _, commit := range pushed.Undecided {
+			// Both issues may have been handed off, and this may be one of them.
+			if owners[commit] != work.issue.ID {
+				owners[commit] = pushed.Issue
+			}
+		}
+	}
+	return owners
 }
 
 // branches describes the branch of an issue, and those of the other issues that are under way.
@@ -191,8 +211,8 @@ func RecordLeftCommits(t *engine.Txn, issue *todo.Issue) error {
 	return nil
 }
 
-// RecordPushedCommits remembers which commits a handoff has pushed for an issue. Only this clone can tell that they
-// were made for it, and without that they could be approved and landed in another as some other issue's.
+// RecordPushedCommits remembers which issue each commit that a handoff has pushed was made for. Only this clone can
+// tell, and without that they could be approved and landed in another as some other issue's.
 func RecordPushedCommits(t *engine.Txn, issue *todo.Issue, worktree session.Worktree, tip string) error {
 	s, err := TakeSurvey(t, issue, worktree, tip)
 	if err != nil {
@@ -203,14 +223,22 @@ func RecordPushedCommits(t *engine.Txn, issue *todo.Issue, worktree session.Work
 		return err
 	}
 	own := map[string]todo.ID{}
-	for commit := range landing.ToShow(s.Facts) {
-		// Of two issues that are under way in one worktree, the first to submit a commit gets it.
+	pushed, _ := t.PushedWork().Get(issue.ID)
+	pushed.Undecided = nil
+	for _, commit := range landing.ToShow(s.Facts).Sorted() {
+		if s.Owners[commit] != "" {
+			continue
+		}
+		owner := landing.OwnerOf(commit, mine, others)
 		mayClaim := func(other landing.Branch) bool { return other.Shared && other.Gained[commit] }
-		undecided := s.Owners[commit] == "" && !slices.ContainsFunc(others, mayClaim)
-		if undecided && landing.OwnerOf(commit, mine, others) == issue.ID {
-			own[commit] = issue.ID
+		if owner == issue.ID && slices.ContainsFunc(others, mayClaim) {
+			// Of two issues that are under way in one worktree, the first to submit a commit gets it.
+			pushed.Undecided = append(pushed.Undecided, commit)
+		} else {
+			own[commit] = owner
 		}
 	}
+	t.PushedWork().Put(issue.ID, pushed)
 	if len(own) > 0 {
 		addRecord(t, issue.ID, landing.Record{Owners: own})
 	}

@@ -1,7 +1,6 @@
 package submissions
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -33,9 +32,8 @@ func StaleAt(t *engine.Txn, issue *todo.Issue, tip string) (stale bool, err erro
 	if !submitted.Stale(branch) {
 		return false, nil
 	}
-	failure, err := t.FetchWork(issue.ID, submitted.Worktree, tip)
-	if failure != nil || err != nil {
-		return false, cmp.Or(err, failure)
+	if err := t.RequireWork(issue.ID, submitted.Worktree, tip); err != nil {
+		return false, err
 	}
 	branch.GrewForNextIssue, err = grewForNextIssue(t, issue, tip)
 	if err != nil || !submitted.Stale(branch) {

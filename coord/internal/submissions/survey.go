@@ -1,7 +1,6 @@
 package submissions
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -38,9 +37,8 @@ func TakeSurvey(t *engine.Txn, issue *todo.Issue, worktree session.Worktree, com
 	s := &Survey{Facts: landing.Facts{
 		Issue: issue.ID, Commit: commit, Owners: map[string]todo.ID{}, Issues: map[todo.ID]landing.Issue{},
 	}}
-	failure, err := t.FetchWork(issue.ID, worktree, commit)
-	if failure != nil || err != nil {
-		return nil, cmp.Or(err, failure)
+	if err := t.RequireWork(issue.ID, worktree, commit); err != nil {
+		return nil, err
 	}
 	if err := findGraph(t, s, worktree); err != nil {
 		return nil, err
