@@ -49,6 +49,8 @@ type Entry struct {
 	ReplacedBy EntryID `json:"replaced_by,omitempty"`
 	// To is where a redirect points.
 	To todo.ID `json:"to,omitempty"`
+	// StaleHolder is the session that lost the issue here, because it was stale.
+	StaleHolder session.ID `json:"stale_holder,omitempty"`
 
 	Handoff Handoff        `json:"handoff,omitzero"`
 	Verdict review.Verdict `json:"verdict,omitzero"`

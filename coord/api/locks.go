@@ -59,8 +59,10 @@ func Refusal(obstacles []Obstacle) error {
 type LockInfo struct {
 	workspace.Lock
 	Agent session.Kind `json:"agent"`
-	// Worktree is the path of the holder's, or empty if that is gone.
+	// Worktree is the path of the holder's, or empty if that is gone or in another clone.
 	Worktree string `json:"worktree"`
+	// Elsewhere names the holder's worktree and clone, if that is another clone of the team.
+	Elsewhere string `json:"elsewhere,omitempty"`
 	// Current marks the caller's own lock.
 	Current bool      `json:"current"`
 	State   LockState `json:"state"`

@@ -43,3 +43,25 @@ func TestTheMCPServerSendsHeartbeats(t *testing.T) {
 		t.Errorf("another clone took the issue of an agent that is alive: %v", refusal)
 	}
 }
+
+// The lease of a run's agent is short from the start, and not only from the first heartbeat.
+func TestARunsAgentHasAShortLeaseAtOnce(t *testing.T) {
+	t.Parallel()
+	server := startServer(t)
+	database := newDatabase(t, server)
+	clone := newTeam(t, scratchdb.URL(server.Port, database))[0]
+	clone.Create("Parse dates")
+	must(t, server.Exec(database, "DELETE FROM tandem.leases"))
+
+	clone.With("TD_SESSION_ID=starter").TD("run", "--agent-command", "echo work > dates.go", "--reviewer", "none")
+	leases, err := server.Query(database, `SELECT ends_at > now() + interval '5 minutes' FROM tandem.leases`)
+	must(t, err)
+	if len(leases) == 0 {
+		t.Error("the run's agent had no lease")
+	}
+	for _, lease := range leases {
+		if string(lease[0]) == "t" {
+			t.Error("a lease would outlast the run's machine by more than five minutes")
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -121,7 +122,8 @@ func (p *page) locks(locks []coord.LockInfo, all bool) {
 		}
 		rows[i] = []cell{
 			{string(lock.Pattern), bold}, {state, yellow}, {string(lock.Issue), blue},
-			{string(lock.Session) + " (" + holder + ")", plain}, {ago(lock.At), faint}, {lock.Worktree, faint},
+			{string(lock.Session) + " (" + holder + ")", plain}, {ago(lock.At), faint},
+			{cmp.Or(lock.Worktree, lock.Elsewhere), faint},
 		}
 	}
 	p.table("", rows)

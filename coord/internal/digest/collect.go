@@ -103,7 +103,7 @@ func (c *collector) addEntry(record store.Record, change store.Change) {
 	case kind == journal.Reopened:
 		item.Text = strings.TrimSuffix("reopened: "+entry.Text, ": ")
 		c.CameBack = append(c.CameBack, item)
-	case kind == journal.Audit && strings.HasSuffix(entry.Text, engine.StaleHolder):
+	case entry.StaleHolder != "":
 		c.addTakeover(record, &issue)
 	}
 }

@@ -1,10 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
@@ -22,34 +22,40 @@ func (t *Txn) leaseOf(s session.Session) lease.State {
 // renewOwnLease tells the caller's team, if it has one, that the caller is alive.
 func (t *Txn) renewOwnLease() {
 	if t.InTeam() && lease.DueAtCommand(t.leaseOf(t.Me), t.lease()) {
-		t.RenewLease(t.Me.Line, t.lease())
+		_, startedByRun := t.Assignment()
+		t.RenewLease(t.Me.Line, lease.Length(t.lease(), startedByRun))
 	}
 }
 
 // RefuseLateWrite stops an agent that goes on with an issue which another clone took when its lease ended, as after a
 // laptop has slept. Its handoff would stand in for the new holder's, and its block would stop that holder's work.
 func (t *Txn) RefuseLateWrite(issue *todo.Issue) error {
-	heldElsewhere := t.InTeam() && t.heldByAnother(issue) && t.Project.IsElsewhere(issue.Claim.Worktree)
-	if !heldElsewhere || !t.lostWithLease(issue.ID) {
+	if !t.InTeam() || t.Holds(issue) {
 		return nil
 	}
-	holder := t.DescribeSession(issue.Claim.Session)
-	return fault.New(fault.Conflict, "your lease on %s ended, and it is held by %s", issue.ID, holder).
-		WithHint("tell them what you have with `td comment %s TEXT`, and take other work with: td next --claim", issue.ID)
+	taker, lost := t.takerOfLapsed(issue.ID)
+	if !lost || !t.Project.IsElsewhere(taker.Worktree) {
+		return nil
+	}
+	refusal := fault.New(fault.Conflict, "your lease on %s ended, and %s took it", issue.ID, t.DescribeSession(taker.ID))
+	if issue.Status == todo.Open {
+		return refusal.WithHint("it is free again, so read `td context %s`, and then: td start %[1]s", issue.ID)
+	}
+	return refusal.WithHint("say what you have with `td comment %s TEXT`, and take other work with: td next --claim", issue.ID)
 }
 
-// lostWithLease reports whether an issue was taken from the caller for being stale, since the caller last started it.
-func (t *Txn) lostWithLease(id todo.ID) bool {
-	taken := displacement(id, t.Me.ID, StaleHolder)
+// takerOfLapsed finds who took an issue from the caller for being stale, if the caller has not taken it up since.
+func (t *Txn) takerOfLapsed(id todo.ID) (taker session.Session, found bool) {
 	for _, entry := range slices.Backward(t.Entries().Of(id)) {
-		if entry.Type == journal.Started && entry.Session == t.Me.ID {
-			return false
+		takesUp := entry.Type == journal.Started || entry.Type == journal.Submitted
+		if takesUp && entry.Session == t.Me.ID {
+			break
 		}
-		if entry.Type == journal.Audit && strings.HasSuffix(entry.Text, taken) {
-			return true
+		if entry.StaleHolder == t.Me.ID {
+			return t.Sessions().Get(entry.Session)
 		}
 	}
-	return false
+	return session.Session{}, false
 }
 
 // signsFromElsewhere are the signs of life of another clone's session. Its process is never looked at, even on this
@@ -82,19 +88,18 @@ func (t *Txn) LastSeen(s session.Session, now time.Time) time.Time {
 }
 
 // Heartbeat renews the leases of this clone's sessions whose agents still run, and ends those of the ones that are
-// gone. It returns when to do so again. The calling process gets no session of its own.
-func (p *Project) Heartbeat(ctx context.Context) (pause time.Duration, err error) {
-	pause = lease.HeartbeatPause(math.MaxInt64)
+// gone. It returns when to do so again, even if it fails.
+func (p *Project) Heartbeat(ctx context.Context) (time.Duration, error) {
+	usualPause := lease.HeartbeatPause(math.MaxInt64)
 	if !p.InTeam() {
-		return pause, nil
+		return usualPause, nil
 	}
 	var served session.Actor
 	if p.Options.Source == journal.FromMCP {
 		who, _ := p.Identified() // if that fails, so does every tool, and the agent is told there
 		served = who.Actor
 	}
-	_, err = p.run(ctx, reading, func(t *Txn) error {
-		pause = lease.HeartbeatPause(t.lease())
+	pause, err := Peek(ctx, p, func(t *Txn) (time.Duration, error) {
 		for _, s := range t.Sessions().Running() {
 			if p.IsElsewhere(s.Worktree) {
 				continue
@@ -104,20 +109,20 @@ func (p *Project) Heartbeat(ctx context.Context) (pause time.Duration, err error
 				t.RenewLease(s.Line, length)
 			}
 		}
-		return nil
+		return lease.HeartbeatPause(t.lease()), nil
 	})
-	return pause, err
+	return cmp.Or(pause, usualPause), err
 }
 
 // RenewEveryLease renews the lease of each of this clone's sessions that is not stale.
 func (p *Project) RenewEveryLease(ctx context.Context) error {
-	_, err := p.run(ctx, reading, func(t *Txn) error {
+	_, err := Peek(ctx, p, func(t *Txn) (struct{}, error) {
 		for _, s := range t.Sessions().Running() {
 			if !p.IsElsewhere(s.Worktree) && !t.IsStale(s) {
 				t.RenewLease(s.Line, t.lease())
 			}
 		}
-		return nil
+		return struct{}{}, nil
 	})
 	return err
 }
@@ -131,6 +136,6 @@ func (t *Txn) atHeartbeat(s session.Session, served session.Actor) lease.Session
 		State:    t.leaseOf(s),
 		Running:  hasPulse && signs.Pulse() == session.PulseRunning,
 		Stale:    t.IsStale(s),
-		Attended: signs.Tied || s.Actor.SharesProcess(served),
+		Attended: s.Actor.SharesProcess(served),
 	}
 }

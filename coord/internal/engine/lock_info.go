@@ -71,13 +71,17 @@ func (t *Txn) LockInfos(locks []workspace.Lock) []api.LockInfo {
 
 func (t *Txn) lockInfo(lock workspace.Lock) api.LockInfo {
 	holder, _ := t.Sessions().Get(lock.Session)
-	return api.LockInfo{
+	info := api.LockInfo{
 		Lock:     lock,
 		Agent:    holder.Actor.Kind,
 		Worktree: t.Project.RootOf(holder.Worktree),
 		Current:  lock.Session == t.Me.ID,
 		State:    t.lockState(lock),
 	}
+	if t.Project.IsElsewhere(holder.Worktree) {
+		info.Elsewhere = placeInTeam(holder.Worktree)
+	}
+	return info
 }
 
 func (t *Txn) lockState(lock workspace.Lock) api.LockState {

@@ -63,7 +63,7 @@ func (t *Txn) TakeIssue(issue *todo.Issue, move api.Move) error {
 	if access.Passes {
 		t.carryOn(issue)
 	} else if t.heldByAnother(issue) {
-		t.displaceHolder(issue, "took over", reasonToOverrule(move))
+		t.overruleHolder(issue, "took over", move)
 	}
 
 	if err := t.beginOrContinueClaim(issue); err != nil {
@@ -91,7 +91,7 @@ func (t *Txn) Overrule(issue *todo.Issue, move api.Move, did string) error {
 			return err
 		}
 	}
-	t.displaceHolder(issue, did, reasonToOverrule(move))
+	t.overruleHolder(issue, did, move)
 	return nil
 }
 
@@ -121,20 +121,18 @@ func RequireReason(m api.Move, what string) error {
 	return nil
 }
 
-// reasonToOverrule is what a displaced holder is told. Without --take, only a stale holder is displaced.
-func reasonToOverrule(move api.Move) string {
+// overruleHolder displaces a holder for the move's reason. Without --take, only a stale holder is displaced.
+func (t *Txn) overruleHolder(issue *todo.Issue, did string, move api.Move) {
 	if move.Take && move.Reason != "" {
-		return move.Reason
+		t.displaceHolder(issue, did, move.Reason, "")
+		return
 	}
-	return StaleHolder
+	t.displaceHolder(issue, did, "its session was stale", issue.Claim.Session)
 }
-
-// StaleHolder ends the entry that records the taking of an issue from an agent that was gone.
-const StaleHolder = "its session was stale"
 
 // carryOn records that an issue passes from its holder to the caller.
 func (t *Txn) carryOn(issue *todo.Issue) {
-	t.displaceHolder(issue, "carried on", "it was passed on in this worktree")
+	t.displaceHolder(issue, "carried on", "it was passed on in this worktree", "")
 	holder, known := t.Sessions().Get(issue.Claim.Session)
 	if known && issue.Claim.Phase == todo.HandedOff {
 		holder.HandedOn = true
@@ -143,16 +141,13 @@ func (t *Txn) carryOn(issue *todo.Issue) {
 }
 
 // displaceHolder records in the timeline, and tells the holder, what the caller did to its issue.
-func (t *Txn) displaceHolder(issue *todo.Issue, did, why string) {
+// Stale is that holder if it lost the issue by being stale, and otherwise empty.
+func (t *Txn) displaceHolder(issue *todo.Issue, did, why string, stale session.ID) {
 	holder := issue.Claim.Session
-	t.RecordText(issue, journal.Audit, did+" "+displacement(issue.ID, holder, why))
+	words := fmt.Sprintf("%s %s, held by %s: %s", did, issue.ID, holder, why)
+	t.RecordEntry(journal.Entry{Issue: issue.ID, Type: journal.Audit, Text: words, StaleHolder: stale})
 	t.LeaveNotice(holder, "%s %s your issue %s: %s", t.DescribeSession(t.Me.ID), did, issue.ID, why)
 	t.DropFocus(holder, issue.ID)
-}
-
-// displacement ends the entry that says why a holder lost an issue.
-func displacement(id todo.ID, holder session.ID, why string) string {
-	return fmt.Sprintf("%s, held by %s: %s", id, holder, why)
 }
 
 // beginOrContinueClaim keeps an issue's claim if there is work to carry on, since the claim

@@ -28,6 +28,14 @@ func DueAtCommand(state State, length time.Duration) bool {
 	return !state.Held || state.Silence > min(length/10, longestPause)
 }
 
+// Length is how long a lease lasts, given session.lease and whether heartbeats will renew it.
+func Length(setting time.Duration, attended bool) time.Duration {
+	if attended {
+		return min(setting, heartbeatLease)
+	}
+	return setting
+}
+
 // HeartbeatPause is the time between two heartbeats. A lease outlasts three that are lost.
 func HeartbeatPause(length time.Duration) time.Duration {
 	return min(length/5, longestPause*2/3)
@@ -38,7 +46,7 @@ type Session struct {
 	State
 	// Running says that the session's agent or terminal can be seen to run, and Stale that it counts as gone here.
 	Running, Stale bool
-	// Attended says that a runner or an MCP server sends heartbeats for as long as this agent lives.
+	// Attended says that the sender is this agent's own runner or MCP server, and so goes on for as long as it lives.
 	Attended bool
 }
 
@@ -48,10 +56,8 @@ func AtHeartbeat(s Session, length time.Duration) (time.Duration, bool) {
 	if !s.Running {
 		return 0, s.Stale && s.Held
 	}
-	// Twenty MCP servers in one clone all send heartbeats, and one of them is enough.
-	justRenewed := s.Held && s.Silence < HeartbeatPause(length)/2
-	if s.Attended {
-		return min(length, heartbeatLease), !justRenewed
-	}
-	return length, !justRenewed
+	// A lease that was renewed lately may be the short one of an agent that has its own heartbeats. To lengthen it
+	// would keep the agent's issues from other clones for hours after its machine had died.
+	renewedLately := s.Held && s.Silence < 2*HeartbeatPause(length)
+	return Length(length, s.Attended), s.Attended || !renewedLately
 }

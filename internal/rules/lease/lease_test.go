@@ -34,6 +34,8 @@ func TestAtHeartbeat(t *testing.T) {
 		"an attended one":                {Session{State: held, Running: true, Attended: true}, time.Hour, 5 * time.Minute, true},
 		"never longer than the setting":  {Session{Running: true, Attended: true}, time.Minute, time.Minute, true},
 		"another heartbeat came first":   {Session{State: State{Held: true}, Running: true}, time.Hour, time.Hour, false},
+		"its own heartbeat shortens it":  {Session{State: State{Held: true}, Running: true, Attended: true}, time.Hour, 5 * time.Minute, true},
+		"its own heartbeat is due":       {Session{State: State{true, 25 * time.Second}, Running: true}, time.Hour, time.Hour, false},
 		"a silent name whose agent runs": {Session{State: held, Running: true, Stale: true}, time.Hour, time.Hour, true},
 		"gone":                           {Session{State: held, Stale: true}, time.Hour, 0, true},
 		"gone, and the team knows":       {Session{Stale: true}, time.Hour, 0, false},
