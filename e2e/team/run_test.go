@@ -81,10 +81,11 @@ func TestThreeClonesDrainOneBacklogWhileOneIsKilled(t *testing.T) {
 	for _, id := range ids {
 		requireLandedOnce(t, clones[0], id)
 	}
-	for _, clone := range clones[:2] {
+	for i, clone := range clones[:2] {
 		left := clone.Git("for-each-ref", "--format=%(refname)", "refs/heads", "refs/tandem/submitted")
 		if left != "refs/heads/main" || strings.Contains(clone.Git("worktree", "list"), "\n") {
-			t.Errorf("%s is left with:\n%s\n%s", clone.Dir, left, clone.Git("worktree", "list"))
+			why := clone.Try("workspace", "prune", "--dry-run")
+			t.Errorf("%s is left with:\n%s\n%s\n%s", clone.Dir, left, why, &survivors[i].stderr)
 		}
 	}
 }
