@@ -5,6 +5,7 @@ package team
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"sync"
 	"syscall"
@@ -28,13 +29,7 @@ func TestASuspendedWriterBlocksNobodyForLong(t *testing.T) {
 			id := clones[0].Create("Parse dates")
 
 			sleeper := clones[0].Command("td", "log", id, "from the sleeper")
-			started := make(chan *os.Process, 1)
-			suspended := make(chan error)
-			network.OnNextTurn(func() { suspended <- suspend(<-started) })
-			must(t, sleeper.Start())
-			t.Cleanup(func() { _ = sleeper.Process.Kill() })
-			started <- sleeper.Process
-			must(t, <-suspended)
+			startAndSuspendAt(t, sleeper, network, "pg_advisory_xact_lock")
 
 			clones[1].TD("log", id, "from another clone")
 			clones[0].TD("log", id, "from the same clone")
@@ -48,6 +43,40 @@ func TestASuspendedWriterBlocksNobodyForLong(t *testing.T) {
 			}
 		})
 	}
+}
+
+// A read hears the leases, and then reads a replica that its clone may have extended meanwhile. An agent that began
+// in between is alive, though the read has heard of no lease for it. A run would take over its issue.
+func TestAReadDoesNotTakeANewAgentForDead(t *testing.T) {
+	t.Parallel()
+	server := startServer(t)
+	database := newDatabase(t, server)
+	network := startNetwork(t, server.Port)
+	clones := newTeam(t, scratchdb.URL(network.Port, database), scratchdb.URL(server.Port, database))
+	var stdout strings.Builder
+	reader := clones[0].Command("td", "locks", "--json")
+	reader.Stdout = &stdout
+	startAndSuspendAt(t, reader, network, "FROM tandem.leases")
+
+	clones[1].With("TD_SESSION_ID=newcomer").TD("lock", "dates.go")
+	clones[0].TD("list")
+	must(t, reader.Process.Signal(syscall.SIGCONT))
+	must(t, reader.Wait())
+	if locks := (tdtest.Result{Stdout: stdout.String()}); locks.Get("0.state").Str != "held" {
+		t.Errorf("the newcomer's lock should be held: %s", locks.Stdout)
+	}
+}
+
+// startAndSuspendAt returns once a command is suspended, with the answer to some statement on its way to it.
+func startAndSuspendAt(t *testing.T, cmd *exec.Cmd, network *scratchdb.Network, words string) {
+	t.Helper()
+	started := make(chan *os.Process, 1)
+	suspended := make(chan error)
+	network.OnNextAnswer(words, func() { suspended <- suspend(<-started) })
+	must(t, cmd.Start())
+	t.Cleanup(func() { _ = cmd.Process.Kill() })
+	started <- cmd.Process
+	must(t, <-suspended)
 }
 
 // suspend returns once a child has stopped. On a busy machine, its threads run on for a while after the signal.

@@ -30,6 +30,22 @@ func (tx *Tx) Lease(line session.ID) (lease Lease, held bool) {
 	return lease, held
 }
 
+// addLeasesOfLaterWriters is for a read whose replica another process has extended since the leases were heard. Whoever
+// wrote those lines has a lease, and would otherwise be taken for dead just as it began.
+func (tx *Tx) addLeasesOfLaterWriters(shared *sharing) {
+	if tx.Seq() <= shared.heardTo {
+		return
+	}
+	for record := range tx.History() {
+		if record.Seq <= shared.heardTo {
+			return
+		}
+		writer, _ := tx.Sessions().Get(record.Session)
+		known := shared.news.Leases[writer.Line]
+		shared.news.Leases[writer.Line] = Lease{Clone: known.Clone}
+	}
+}
+
 // RenewLease has a line of sessions count as alive for so long, once the transaction is over. Zero ends its lease. It
 // is no change to the log, so it takes effect in a read too, and in a write that is refused.
 func (tx *Tx) RenewLease(line session.ID, length time.Duration) {

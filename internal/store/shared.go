@@ -21,6 +21,8 @@ import (
 type sharing struct {
 	team *team.Team
 	news postgres.News
+	// heardTo is the last line that the database had when it gave the news.
+	heardTo int64
 	// offline says why the database was not heard, if it was not.
 	offline error
 	// writer is nil in a read.
@@ -45,6 +47,7 @@ func (s *Store) viewShared(ctx context.Context, t *team.Team, fn func(*Tx) error
 	shared := &sharing{team: t}
 	err := s.afterCatchingUp(ctx, t, func(end postgres.Mark) (err error) {
 		shared.news, err = t.Hear(ctx, end)
+		shared.heardTo = end.Seq + int64(len(shared.news.Lines))
 		return refuseRedactions(shared.news, err)
 	})
 	if fault.Is(err, fault.Unreachable) || team.IsLostHistory(err) {
@@ -177,6 +180,9 @@ func (tx *Tx) runShared(shared *sharing, fn func(*Tx) error) error {
 	}
 	if err := tx.catchUp(); err != nil {
 		return err
+	}
+	if shared.writer == nil && shared.offline == nil {
+		tx.addLeasesOfLaterWriters(shared)
 	}
 	return tx.runAsMember(shared, fn)
 }

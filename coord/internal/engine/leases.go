@@ -41,7 +41,8 @@ func (t *Txn) RefuseLateWrite(issue *todo.Issue) error {
 	if issue.Status == todo.Open {
 		return refusal.WithHint("it is free again, so read `td context %s`, and then: td start %[1]s", issue.ID)
 	}
-	return refusal.WithHint("say what you have with `td comment %s TEXT`, and take other work with: td next --claim", issue.ID)
+	const hint = "say what you have with `td comment %s TEXT`, and take other work with: td next --claim"
+	return refusal.WithHint(hint, issue.ID)
 }
 
 // takerOfLapsed finds who took an issue from the caller for being stale, if the caller has not taken it up since.

@@ -200,6 +200,9 @@ func (r *Run) Recover(ctx context.Context, was attempt.Attempt) (attempt.Attempt
 		if !a.Open() || a.Run.ID != was.Run.ID {
 			return a, fault.New(fault.Conflict, "another run has taken over %s", was.Issue)
 		}
+		if a.Run.ID != r.record.ID && !abandoned(t, a) {
+			return a, fault.New(fault.Conflict, "the run that has %s is alive after all", was.Issue)
+		}
 		a.Run.ID, a.Run.Process, a.Run.Host = r.record.ID, r.record.Process, r.record.Host
 		t.Attempts().Put(a)
 		return a, nil

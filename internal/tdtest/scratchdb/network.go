@@ -44,7 +44,9 @@ type Network struct {
 
 	mu      sync.Mutex
 	weather Weather
-	onTurn  func()
+	// onAnswer is called at the next answer to a statement that has the words in awaited.
+	awaited  []byte
+	onAnswer func()
 }
 
 // NewNetwork starts a proxy for a port on this machine.
@@ -74,11 +76,11 @@ func (n *Network) Set(weather Weather) {
 	n.weather = weather
 }
 
-// OnNextTurn calls do when the server next gives a client the turn to write, just before the client hears of it.
-func (n *Network) OnNextTurn(do func()) {
+// OnNextAnswer calls do when the server next answers a statement that has some words, just before the client hears.
+func (n *Network) OnNextAnswer(words string, do func()) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.onTurn = do
+	n.awaited, n.onAnswer = []byte(words), do
 }
 
 // TakeRoundTrips returns how many round trips clients have made, after logging in, since it was last called.
@@ -134,8 +136,8 @@ func pump(from, to net.Conn, judge func([]byte) fate) {
 // link is one connection through a Network. Its fields are guarded by the network's mutex.
 type link struct {
 	network *Network
-	// askedForTurn and losesReply say what to do about the server's next answer.
-	askedForTurn, losesReply bool
+	// isAwaited and losesReply say what to do about the server's next answer.
+	isAwaited, losesReply bool
 	// tail is the end of what the client last sent, since a long batch may be split in the middle of a word.
 	tail []byte
 }
@@ -155,7 +157,7 @@ func (l *link) request(data []byte) fate {
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	l.askedForTurn = bytes.Contains(data, []byte("pg_advisory_xact_lock"))
+	l.isAwaited = n.onAnswer != nil && bytes.Contains(data, n.awaited)
 	data = slices.Concat(l.tail, data)
 	l.tail = data[max(0, len(data)-len(commitStatement)+1):]
 	if !bytes.Contains(data, []byte(commitStatement)) {
@@ -188,9 +190,9 @@ func (l *link) reply([]byte) fate {
 	if l.losesReply {
 		return cut
 	}
-	if l.askedForTurn && n.onTurn != nil {
-		n.onTurn()
-		n.onTurn = nil
+	if l.isAwaited && n.onAnswer != nil {
+		n.onAnswer()
+		n.onAnswer = nil
 	}
 	return n.usualFate()
 }
