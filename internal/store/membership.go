@@ -64,17 +64,24 @@ func (s *Store) candidate(address TeamAddress) (*team.Team, error) {
 	return team.New(s.home.Dirs, membership)
 }
 
-// InitTeam makes the database's tables, sends it the lines of the clone's history that it lacks, and makes the clone a
-// member. The database must have nothing of the project that the clone lacks.
+// PrepareDatabase makes the tables that InitTeam needs. It changes nothing in the clone.
+func (s *Store) PrepareDatabase(ctx context.Context, address TeamAddress) error {
+	t, err := s.candidate(address)
+	if err != nil {
+		return err
+	}
+	defer t.Close()
+	return t.CreateTables(ctx)
+}
+
+// InitTeam sends the database the lines of the clone's history that it lacks, and makes the clone a member.
+// The database must have nothing of the project that the clone lacks.
 func (s *Store) InitTeam(ctx context.Context, address TeamAddress) error {
 	t, err := s.candidate(address)
 	if err != nil {
 		return err
 	}
 	defer t.Close()
-	if err := t.CreateTables(ctx); err != nil {
-		return err
-	}
 	writer, err := t.WriteAtEnd(ctx)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
@@ -17,6 +18,7 @@ import (
 
 // Init sends the project's history to a database, and makes the clone a member of that team.
 func Init(ctx context.Context, opts api.Options, given api.TeamAddress) (api.Team, error) {
+	opts.Notify = eachOnce(opts.Notify)
 	p, address, current, err := prepare(ctx, opts, given)
 	if err != nil {
 		return api.Team{}, err
@@ -25,6 +27,10 @@ func Init(ctx context.Context, opts api.Options, given api.TeamAddress) (api.Tea
 	if isMember && address != current {
 		return api.Team{}, fault.New(fault.Conflict, "this clone is in a team already").
 			WithHint("to reach that team another way: td team join URL; to start another, first: td team leave")
+	}
+	// This comes first, so that a wrong address leaves the clone as it was.
+	if err := p.Store.PrepareDatabase(ctx, address); err != nil {
+		return api.Team{}, err
 	}
 	if !isMember {
 		if err := startHistory(ctx, opts); err != nil {
@@ -65,6 +71,7 @@ func startHistory(ctx context.Context, opts api.Options) error {
 
 // Join fetches a team's history, and makes the clone a member.
 func Join(ctx context.Context, opts api.Options, given api.TeamAddress, setAside bool) (api.Team, error) {
+	opts.Notify = eachOnce(opts.Notify)
 	p, address, _, err := prepare(ctx, opts, given)
 	if err != nil {
 		return api.Team{}, err
@@ -76,6 +83,19 @@ func Join(ctx context.Context, opts api.Options, given api.TeamAddress, setAside
 	team, err := announce(ctx, opts)
 	team.SetAside = aside
 	return team, err
+}
+
+// eachOnce drops repeated notes. A clone is opened both before and after it joins, and each time says what is amiss.
+func eachOnce(notify func(string)) func(string) {
+	if notify == nil {
+		return nil
+	}
+	var said sync.Map
+	return func(note string) {
+		if _, repeated := said.LoadOrStore(note, true); !repeated {
+			notify(note)
+		}
+	}
 }
 
 func explainRefusedJoin(err error, address store.TeamAddress) error {

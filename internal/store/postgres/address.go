@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -31,6 +32,8 @@ func parseURL(url string) (*pgx.ConnConfig, error) {
 		return nil, fault.New(fault.InvalidInput, "the database's URL cannot be used: %s", causeOf(err)).WithHint(urlHint)
 	}
 	tryPlainFirst(config)
+	// The server would convert each line from that encoding, and so break its checksum for every other clone.
+	delete(config.RuntimeParams, "client_encoding")
 	// A pooler in transaction mode hands each transaction to any server, which would not know a prepared statement.
 	config.DefaultQueryExecMode = pgx.QueryExecModeExec
 	config.StatementCacheCapacity = 0
@@ -126,8 +129,8 @@ func isOnThisMachine(config *pgx.ConnConfig) bool {
 	return true
 }
 
-// Address names the database for the user, with no user name or password.
+// Address names the database for the user, with no password. One that the URL does not name is called as its user is.
 func (d *Database) Address() string {
 	server := net.JoinHostPort(d.config.Host, strconv.Itoa(int(d.config.Port)))
-	return fmt.Sprintf("%s/%s", server, d.config.Database)
+	return fmt.Sprintf("%s/%s", server, cmp.Or(d.config.Database, d.config.User))
 }

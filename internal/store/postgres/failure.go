@@ -20,6 +20,7 @@ const (
 	badPassword        state = "28P01"
 	noSuchDatabase     state = "3D000"
 	noPrivilege        state = "42501"
+	noSuchParameter    state = "42704"
 	noSuchTable        state = "42P01"
 	tooManyConnections state = "53300"
 	lockNotAvailable   state = "55P03"
@@ -84,7 +85,10 @@ func wayToReach(err error) string {
 	said := reason(err)
 	poolerRefusedLogin := strings.Contains(said, "authentication failed")
 	poolerLacksDatabase := strings.HasPrefix(said, "no such database") || strings.HasPrefix(said, `database "`)
+	poolerLacksParameter := strings.HasPrefix(said, "unsupported startup parameter")
 	switch {
+	case stateOf(err) == noSuchParameter, poolerLacksParameter:
+		return "take that parameter out of the URL"
 	case stateOf(err) == badPassword, stateOf(err) == badAuthorization, poolerRefusedLogin:
 		return "check the user and the password, in the URL, PGPASSWORD or ~/.pgpass"
 	case stateOf(err) == noSuchDatabase, poolerLacksDatabase:
