@@ -183,9 +183,12 @@ func planRepeat(t *engine.Txn, issue todo.Issue, done bool) (landingJob, error) 
 		job.base.Tip = b.Upstream.Tip
 		return job, err
 	}
+	hint := "to land it again, have it reviewed again: td reopen " + string(issue.ID)
+	if b.Remote {
+		hint = fmt.Sprintf("if it landed only on the local %s, push that; %s", b.Branch, hint)
+	}
 	job.refusal = fault.New(fault.UnmergedWork, "%s landed as %.7s, and %s does not have that any more",
-		issue.ID, record.LandedAs, b.Name()).
-		WithHint("to land it again, have it reviewed again: td reopen %s", issue.ID)
+		issue.ID, record.LandedAs, b.Name()).WithHint("%s", hint)
 	return job, nil
 }
 

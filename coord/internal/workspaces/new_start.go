@@ -18,28 +18,34 @@ import (
 const fetchPatience = 20 * time.Second
 
 // startOnBase chooses the commit at which a workspace starts: its base's tip, or that of the
-// base's upstream if work lands there, or if only the upstream has a dependency.
+// base's upstream if work lands there. If only the other of the two has a dependency, it starts from that.
 func startOnBase(ctx context.Context, p *engine.Project, plan workspacePlan, branch string) (string, error) {
 	base, err := plan.layout.BaseAt(ctx, branch)
 	if err != nil || base.Upstream.Name == "" {
 		return base.Local, err
 	}
 	if base.Remote {
-		return latestUpstream(ctx, p, base), nil
+		base.Upstream.Tip = latestUpstream(ctx, p, base)
 	}
 	needed := map[engine.Side]bool{}
 	for _, commit := range plan.needs {
 		needed[base.WhereIs(ctx, p.Repo, commit)] = true
 	}
-	if !needed[engine.OnlyUpstream] {
+	const lacks = "starting from %s, since %s lacks work that %s depends on"
+	switch {
+	case needed[engine.OnlyUpstream] && needed[engine.OnlyLocal]:
+		return mergeBothSides(ctx, p, base, plan.issue.ID)
+	case base.Remote && needed[engine.OnlyLocal]: // It landed before land.mode was changed.
+		p.Notify(fmt.Sprintf(lacks, branch, base.Upstream.Name, plan.issue.ID))
+		return base.Local, nil
+	case base.Remote:
+		return base.Upstream.Tip, nil
+	case needed[engine.OnlyUpstream]:
+		p.Notify(fmt.Sprintf(lacks, base.Upstream.Name, branch, plan.issue.ID))
+		return base.Upstream.Tip, nil
+	default:
 		return base.Local, nil
 	}
-	if needed[engine.OnlyLocal] {
-		return mergeBothSides(ctx, p, base, plan.issue.ID)
-	}
-	p.Notify(fmt.Sprintf("starting from %s, since %s lacks work that %s depends on",
-		base.Upstream.Name, branch, plan.issue.ID))
-	return base.Upstream.Tip, nil
 }
 
 func latestUpstream(ctx context.Context, p *engine.Project, base engine.Base) string {
