@@ -57,6 +57,7 @@ func closeWithoutReview(t *engine.Txn, issue *todo.Issue, tag todo.OutcomeTag, m
 	if err := submissions.RecordLeftCommits(t, issue); err != nil {
 		return api.Result{}, err
 	}
+	submissions.WarnOfOpenRequest(t, issue)
 	t.RecordText(issue, journal.Closed, move.Reason)
 	t.Finish(issue, tag)
 	if tag != todo.Done {
@@ -149,6 +150,7 @@ func ReopenOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, err
 	if err := issue.Allows(todo.Reopen); err != nil {
 		return api.Result{}, err
 	}
+	submissions.WarnOfOpenRequest(t, issue)
 	t.ReleaseClaim(issue)
 	issue.Reopen()
 	t.RecordText(issue, journal.Reopened, move.Reason)

@@ -33,6 +33,7 @@ func DeleteOne(t *engine.Txn, issue *todo.Issue, move api.Move) (api.Result, err
 	if !issue.Settled() {
 		tellDependents(t, issue, note)
 	}
+	submissions.WarnOfOpenRequest(t, issue)
 	t.ReleaseClaim(issue)
 	issue.Delete(t.Now)
 	t.RecordText(issue, journal.Audit, note)

@@ -196,6 +196,7 @@ func (turn *landingTurn) record(ctx context.Context, move git.Move, named todo.I
 				continue // its own base still lacks it
 			}
 			landed = append(landed, issue)
+			submissions.WarnOfOpenRequest(t, &issue) // from before land.mode was changed
 			if !merged {
 				if err := noteSquash(t, &issue, move.Branch); err != nil {
 					return nil, err
