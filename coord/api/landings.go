@@ -31,6 +31,8 @@ type Landing struct {
 	How    LandMethod `json:"how,omitempty"`
 	// PullRequest is the URL of its pull request. If it has not landed and there is no Error, it waits for that.
 	PullRequest string `json:"pull_request,omitempty"`
+	// Caution says what is amiss with a pull request that it waits for, as when someone else has pushed to that.
+	Caution string `json:"caution,omitempty"`
 	// Repeated says that it had landed already, and nothing changed.
 	Repeated bool `json:"repeated,omitempty"`
 	// Workspace is what became of the workspace, if its removal was asked for.

@@ -78,6 +78,9 @@ func (s *standIn) answerScripted(r *http.Request) (any, error) {
 }
 
 func (s *standIn) runScripted(args commandLine) (any, error) {
+	if args[0] == "api" && strings.HasSuffix(args[1], "/permission") {
+		return s.permission(args[1])
+	}
 	if args[0] == "api" {
 		return append([]object{}, s.find(strings.Split(args[1], "/")[4]).onLine...), nil
 	}

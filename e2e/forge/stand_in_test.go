@@ -3,6 +3,7 @@
 package forge
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"net/http/cgi"
 	"net/http/httptest"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -43,6 +45,8 @@ type standIn struct {
 	// views counts how often a request was asked after, and serial numbers the remarks and the checks.
 	views, serial int
 	unexpected    []string
+	// permissions has what each login may do to the repository, if that is not "write".
+	permissions map[string]string
 }
 
 type request struct {
@@ -56,7 +60,7 @@ type request struct {
 }
 
 func startStandIn(work string, env []string) *standIn {
-	s := &standIn{work: work, env: slices.Clone(env)}
+	s := &standIn{work: work, env: slices.Clone(env), permissions: map[string]string{}}
 	s.server = httptest.NewServer(s)
 	return s
 }
@@ -80,6 +84,8 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		answer, err = s.answerScripted(r)
 	case r.URL.Path == "/graphql":
 		answer, err = s.answerGraphQL(r)
+	case strings.HasSuffix(r.URL.Path, "/permission"):
+		answer, err = s.permission(r.URL.Path)
 	case strings.HasPrefix(r.URL.Path, "/repos/acme/app/pulls/"):
 		answer, err = s.answerREST(w.Header(), r)
 	}
@@ -164,9 +170,18 @@ func (s *standIn) reopen(pr *request) error {
 	return nil
 }
 
+// permission answers for the login in a path. A permission that is a number is the HTTP status of a failure.
+func (s *standIn) permission(endpoint string) (any, error) {
+	permission := cmp.Or(s.permissions[path.Base(path.Dir(endpoint))], "write")
+	if status, err := strconv.Atoi(permission); err == nil {
+		return nil, statusError(status)
+	}
+	return object{"permission": permission}, nil
+}
+
 // mergeScript takes the method, the branch and the base, and prints the base's new tip. It deletes the branch.
 const mergeScript = `
-	rm -rf ../merging; git clone -q . ../merging; cd ../merging
+	rm -rf ../merging; git clone -q -b "$3" . ../merging; cd ../merging
 	export GIT_COMMITTER_NAME=Forge
 	case $1 in
 	merge) git merge -q --no-ff -m Merged "origin/$2" ;;
@@ -188,6 +203,8 @@ func (s *standIn) act(out io.Writer, args []string) (err error) {
 		return json.NewEncoder(out).Encode(object{"requests": append([]*request{}, s.requests...), "views": s.views})
 	case "fail":
 		s.failWith, err = strconv.Atoi(args[1])
+	case "permit":
+		s.permissions[args[1]] = args[2]
 	case "lose-answer":
 		s.losesAnswer = true
 	case "open", "open-from-fork":
@@ -207,6 +224,8 @@ func (s *standIn) actOn(pr *request, action string, args []string) (err error) {
 		pr.MergedAs, err = s.git(mergeScript, args[0], pr.Branch, pr.Base)
 	case "close":
 		pr.State = "CLOSED"
+	case "retarget":
+		pr.Base = args[0]
 	case "edit":
 		pr.Body = args[0]
 	case "review":

@@ -76,6 +76,9 @@ func (a *app) emitLandings(landings []coord.Landing, err error) error {
 func (p *page) landing(l coord.Landing) {
 	if !l.Landed && l.Error == nil {
 		p.styledLine(yellow, "WAITING %s for its pull request %s", l.ID, l.PullRequest)
+		if l.Caution != "" {
+			p.indented("  ", l.Caution)
+		}
 		return
 	}
 	if !l.Landed {

@@ -77,16 +77,6 @@ func Number(address string) string {
 	return last
 }
 
-// HeadRefs are the refs under which forges keep a request's last commit, even once its branch is deleted:
-// GitHub's and Gitea's, and then GitLab's.
-func HeadRefs(address string) []string {
-	number := Number(address)
-	if number == "" {
-		return nil
-	}
-	return []string{"refs/pull/" + number + "/head", "refs/merge-requests/" + number + "/head"}
-}
-
 // gist puts what a program printed on one line, without the passwords of its URLs.
 func gist(printed string) string {
 	const longest = 600

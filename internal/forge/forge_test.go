@@ -28,6 +28,32 @@ func TestFindURL(t *testing.T) {
 	}
 }
 
+func TestARequestIsFoundByItsRef(t *testing.T) {
+	pulls := map[string]string{"refs/pull/9/head": "ours", "refs/pull/10/head": "ours", "refs/pull/11/head": "theirs"}
+	for _, c := range []struct {
+		remote, after string
+		tips          map[string]string
+		want          string
+	}{
+		{"http://bot:secret@forge.test:3000/o/r.git", "", pulls, "http://forge.test:3000/o/r/pulls/10"},
+		{"git@github.com:o/r.git", "", pulls, "https://github.com/o/r/pull/10"},
+		{
+			"ssh://git@forge.test:2222/g/o/r", "", map[string]string{"refs/merge-requests/4/head": "ours"},
+			"https://forge.test/g/o/r/-/merge_requests/4",
+		},
+		{"https://forge.test/o/r", "https://forge.test/o/r/pulls/10", pulls, ""},
+		{"https://forge.test/o/r", "", nil, ""},
+		{"../origin.git", "", pulls, ""},
+		{"/srv/origin.git", "", pulls, ""},
+		{"git@work:o/r", "", pulls, ""},
+	} {
+		sought := Sought{Remote: c.remote, Commits: []string{"ours"}, After: c.after}
+		if got := sought.Among(c.tips); got != c.want {
+			t.Errorf("%s after %q: got %q, want %q", c.remote, c.after, got, c.want)
+		}
+	}
+}
+
 func TestFailuresOfGH(t *testing.T) {
 	for printed, want := range map[string]fault.Code{
 		"error connecting to api.forge.test":                                  fault.Unreachable,
@@ -47,7 +73,7 @@ func TestLineCommentsInPagesAndWithFieldsMissing(t *testing.T) {
 	got, err := readLineComments([]byte(`
 		[{"id":1,"user":{"login":"pat"},"author_association":"MEMBER","body":"a","path":"x","line":null,"original_line":3}]
 		[{"user":null,"body":"b"}]`))
-	want := []pullrequest.Remark{{ID: "1", Author: "pat", Collaborator: true, Text: "a", Path: "x", Line: 3}, {Text: "b"}}
+	want := []pullrequest.Remark{{ID: "1", Author: "pat", Collaborator: true, Member: true, Text: "a", Path: "x", Line: 3}, {Text: "b"}}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}

@@ -49,6 +49,9 @@ func (s *supervisor) notLanded(item schedule.Item, result coord.Landing) {
 	failure := result.Error
 	if failure == nil {
 		why := "it waits for its pull request " + result.PullRequest
+		if result.Caution != "" {
+			why += " (" + result.Caution + ")"
+		}
 		if s.setbacks.awaitPullRequest(item, why, time.Now()) {
 			s.tell(Event{Kind: Waits, Issue: item.ID, Message: why})
 		}

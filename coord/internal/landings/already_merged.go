@@ -14,7 +14,7 @@ import (
 
 // markIfMerged records that an issue has landed, with those that it carries, if its base or that
 // base's upstream has taken the work already. It returns the tip of the one that has, or "".
-// The rule must have allowed the landing.
+// The rule must have allowed the landing, now or when its pull request was opened.
 func markIfMerged(ctx context.Context, p *engine.Project, job landingJob) (foundIn string, err error) {
 	branch := job.base.Name()
 	added, err := findAdditions(ctx, p, job)
@@ -40,7 +40,10 @@ func markIfMerged(ctx context.Context, p *engine.Project, job landingJob) (found
 			note += ", in a commit with changes that someone else added, which were not reviewed for this issue"
 		}
 	}
-	if more {
+	if job.refusal != nil {
+		note += fmt.Sprintf(", though it had been held back here (%s)", job.refusal)
+	}
+	if more || job.refusal != nil {
 		p.Notify(fmt.Sprintf("%s was %s", job.issue.ID, note))
 	}
 	return job.base.Tip, markLanded(ctx, p, job, arrival{as: takenAt, note: note})
@@ -56,7 +59,7 @@ func takenByBase(ctx context.Context, p *engine.Project, job landingJob) (string
 	if err != nil || redone {
 		return "", err
 	}
-	if len(job.carried) > 0 {
+	if len(job.carried) > 0 || job.refusal != nil {
 		// An issue that undoes the one below it matches any base, though neither has landed.
 		changes, err := changesAnything(ctx, p, job)
 		if err != nil || !changes {
@@ -148,6 +151,9 @@ func markLanded(ctx context.Context, p *engine.Project, job landingJob, how arri
 				continue
 			}
 			landed = append(landed, issue)
+			if squashed && issue.ID != job.issue.ID {
+				submissions.WarnOfOpenRequest(t, &issue) // it came with the upper issue's
+			}
 			if squashed {
 				if err := noteSquash(t, &issue, job.base.Branch); err != nil {
 					return nil, err
@@ -239,7 +245,7 @@ func recogniseOne(ctx context.Context, p *engine.Project, id todo.ID) (bool, err
 	foundIn := ""
 	// Where work lands on a remote that was never fetched, the local base must not answer for it.
 	known := job.base.Tip != "" && (!job.base.Remote || job.base.Upstream.Tip != "")
-	if err == nil && known && job.refusal == nil {
+	if err == nil && known && !job.isRefused() {
 		foundIn, err = markIfMerged(ctx, p, job)
 	}
 	if fault.Is(err, fault.Git) || fault.Is(err, fault.Conflict) {

@@ -2,6 +2,7 @@ package landings
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/tandem/tandem/coord/internal/engine"
@@ -26,8 +27,17 @@ type landingJob struct {
 	// request is the record of its pull request. mergedHead is that request's last commit, if gh says that it was merged.
 	request    pullrequest.Record
 	mergedHead string
+	// othersBranch names the request's branch, as in "origin/td/ID", if someone else was seen to have pushed to it.
+	othersBranch string
 	// refusal is why the rule does not let it land, or nil.
 	refusal error
+}
+
+// isRefused reports whether there is nothing more to find out. Once work is on a pull request, the rule may come to
+// refuse it, as when the issue below it is sent back. The forge can merge it all the same, so it is still followed.
+func (job landingJob) isRefused() bool {
+	onForge := errors.Is(job.refusal, errHeldBack) && job.request.Offers(job.issue.Submission)
+	return job.refusal != nil && !(onForge && job.mode == engine.LandByPullRequest)
 }
 
 // planRequest plans what `td land` is asked to do with one issue.

@@ -2,6 +2,7 @@ package landings
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -23,10 +24,12 @@ type proposal struct {
 	branch git.Upstream
 	// status is what gh said. It stays zero for a request that is new, or that a command opened.
 	status pullrequest.Status
+	// caution is what is amiss with a request that goes on waiting.
+	caution string
 }
 
 // propose is where a landing goes on when land.mode is pr. By then the upstream has been fetched, and the rules allow
-// the work to land. If the issue goes on waiting, the result has its pull request and there is no error.
+// the work to land, or did when it was pushed. If the issue goes on waiting, the result has its pull request.
 func (turn *landingTurn) propose(ctx context.Context, job landingJob) (api.Landing, error) {
 	pr := &proposal{turn: turn, job: job}
 	// Git can show that the work has landed even if the forge cannot be asked.
@@ -38,11 +41,16 @@ func (turn *landingTurn) propose(ctx context.Context, job landingJob) (api.Landi
 	if err == nil && foundIn == "" {
 		foundIn, err = pr.advance(ctx)
 	}
+	if errors.Is(err, errLandedMeanwhile) {
+		foundIn, err = job.base.Tip, nil
+	}
 	result := api.Landing{
 		ID: job.issue.ID, Base: job.base.Branch, Commit: job.issue.Submission.Commit, PullRequest: pr.job.request.URL,
 	}
 	if foundIn != "" {
 		result.Landed, result.Tip, result.How = true, foundIn, api.AlreadyMerged
+	} else {
+		result.Caution = pr.caution
 	}
 	return result, err
 }
@@ -52,16 +60,16 @@ func (turn *landingTurn) propose(ctx context.Context, job landingJob) (api.Landi
 func (pr *proposal) advance(ctx context.Context) (foundIn string, err error) {
 	upToDate := pr.job.request.Offers(pr.job.issue.Submission)
 	if upToDate && pr.job.mergedHead != "" {
-		return pr.job.base.Tip, pr.markMergedWithChanges(ctx)
+		return pr.settleMerged(ctx)
 	}
 	mergedEarlierWork := pr.status.State == pullrequest.Merged
 	switch {
 	case upToDate && !mergedEarlierWork:
 		return "", pr.follow(ctx)
-	case pr.turn.onlyFollows:
-		return "", nil
+	case pr.turn.onlyFollows || pr.job.refusal != nil:
+		return "", pr.job.refusal
 	default:
-		return pr.offer(ctx)
+		return "", pr.offer(ctx)
 	}
 }
 

@@ -21,25 +21,33 @@ import (
 
 // This file finds out what has become of a pull request.
 
+// Followed is what came of [Follow].
+type Followed struct {
+	// Asked says that it used the network, which it does only in pr mode.
+	Asked bool
+	// Caution is that of [api.Landing].
+	Caution string
+}
+
 // Follow records what has become of the pull request of an issue that waits to land. It pushes nothing and opens
-// nothing. It reports whether it used the network, which it does only in pr mode.
-func Follow(ctx context.Context, p *engine.Project, id todo.ID) (asked bool, err error) {
+// nothing.
+func Follow(ctx context.Context, p *engine.Project, id todo.ID) (Followed, error) {
 	waits, err := engine.Peek(ctx, p, func(t *engine.Txn) (bool, error) {
 		issue, _ := t.Issues().Get(id)
 		return issue.Landing == todo.AwaitsLanding && t.LandMode() == engine.LandByPullRequest, nil
 	})
 	if err != nil || !waits {
-		return false, err
+		return Followed{}, err
 	}
 	turn, err := beginTurn(ctx, p, api.LandRequest{})
 	if err != nil {
-		return true, err
+		return Followed{Asked: true}, err
 	}
 	defer turn.Close()
 	turn.onlyFollows = true
 	turn.landLower = turn.prepareLower
-	_, err = turn.land(ctx, string(id))
-	return true, err
+	landing, err := turn.land(ctx, string(id))
+	return Followed{Asked: true, Caution: landing.Caution}, err
 }
 
 // look asks after a request that has been opened, and fetches its branch unless gh says that it is as it was pushed.
@@ -90,6 +98,9 @@ func (pr *proposal) fetchBranch(ctx context.Context) (err error) {
 		return err
 	}
 	pr.branch.Tip, err = repo.FetchUpstream(ctx, pr.branch, prompts)
+	if pr.job.request.IsOthers(pr.branch.Tip) {
+		pr.job.othersBranch = pr.branch.Name
+	}
 	if git.FailureOf(err) != git.NoSuchRef {
 		return keepsApproval(err)
 	}
@@ -104,28 +115,47 @@ func (pr *proposal) fetchBranch(ctx context.Context) (err error) {
 
 // follow deals with a request that has the approved work, and has not been merged.
 func (pr *proposal) follow(ctx context.Context) error {
-	id := pr.job.issue.ID
-	if pr.job.request.ByCommand && pr.branch.Tip == "" {
-		pr.turn.p.Notify(fmt.Sprintf("%s is gone, and %s does not show the work of %s; "+
-			"if it was merged with changes: td land %s --done; if it was turned down: td reopen %s",
-			pr.branch.Name, pr.job.base.Name(), id, id, id))
+	id, request, base := pr.job.issue.ID, pr.job.request, pr.job.base.Upstream.Branch()
+	if err := pr.heedFeedback(ctx); err != nil {
+		return err
 	}
-	if !pr.job.request.Feedback(pr.status).SendsBack() {
+	if pr.job.refusal != nil {
+		refusal := fault.From(pr.job.refusal)
+		refusal.Message += fmt.Sprintf("; until that is settled, %s must not be merged", request.URL)
+		return refusal
+	}
+	if request.ByCommand && pr.branch.Tip == "" {
+		pr.caution = fmt.Sprintf("%s is gone, and %s does not show the work; "+
+			"if it was merged with changes: td land %s --done; if it was turned down: td reopen %s",
+			pr.branch.Name, pr.job.base.Name(), id, id)
 		return nil
+	}
+	pr.caution = request.Caution(pr.status, base, pr.branch.Tip)
+	if pr.status.IsRetargeted(base) {
+		return nil
+	}
+	return pr.requireMergeable(ctx)
+}
+
+// heedFeedback sends the work back, and fails, if what has happened on its request calls for that.
+func (pr *proposal) heedFeedback(ctx context.Context) error {
+	request := pr.job.request
+	if !request.Feedback(pr.status).SendsBack() {
+		return nil
+	}
+	err := pr.ask(func(gh forge.GH) (err error) {
+		pr.status.Remarks, err = gh.AllRemarks(ctx, cmp.Or(pr.status.URL, request.URL), pr.status.Remarks)
+		return err
+	})
+	// Whoever objected may have turned out to be no collaborator.
+	if err != nil || !request.Feedback(pr.status).SendsBack() {
+		return err
 	}
 	return pr.sendBack(ctx)
 }
 
 // sendBack returns the issue to its implementer with all that collaborators have said since it last did.
 func (pr *proposal) sendBack(ctx context.Context) error {
-	err := pr.ask(func(gh forge.GH) error {
-		onLines, err := gh.LineComments(ctx, cmp.Or(pr.status.URL, pr.job.request.URL))
-		pr.status.Remarks = append(pr.status.Remarks, onLines...)
-		return err
-	})
-	if err != nil {
-		return err
-	}
 	id := pr.job.issue.ID
 	cause, err := engine.Write(ctx, pr.turn.p, "land", func(t *engine.Txn) (*fault.Error, error) {
 		issue, _ := t.Issues().Get(id)
@@ -150,13 +180,9 @@ func (pr *proposal) sendBack(ctx context.Context) error {
 
 // returnWith records feedback as a rejection with its points, and returns it as the landing's error.
 func (pr *proposal) returnWith(t *engine.Txn, issue *todo.Issue, feedback pullrequest.Feedback) (*fault.Error, error) {
-	lines := []string{fmt.Sprintf("the pull request %s came back: %s", pr.job.request.URL, feedback.Summary())}
-	if pr.branch.Tip != "" && pr.job.request.IsOthers(pr.branch.Tip) {
-		lines = append(lines, "Someone has added commits to it. Take them in first: git merge "+pr.branch.Name)
-	}
-	round := review.Round{
-		Reason: strings.TrimSpace(strings.Join(append(lines, feedback.Details()), "\n")), Points: feedback.Points(),
-	}
+	summary := fmt.Sprintf("the pull request %s came back: %s", pr.job.request.URL, feedback.Summary())
+	reason := summary + pr.job.takeInFirst() + "\n" + feedback.Details()
+	round := review.Round{Reason: strings.TrimSpace(reason), Points: feedback.Points()}
 	for _, point := range round.Points {
 		at := journal.Snapshot{Commit: issue.Submission.Commit}
 		t.RecordEntry(journal.Entry{Issue: issue.ID, Type: journal.Comment, Text: point.String(), Git: at})

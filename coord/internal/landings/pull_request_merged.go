@@ -98,14 +98,26 @@ func takenWhole(ctx context.Context, p *engine.Project, job landingJob, commit s
 	return takenByBase(ctx, p, job)
 }
 
-// markMergedWithChanges records a request that the forge has merged, though git cannot find the approved changes in
-// the base: someone rewrote the branch, or settled a conflict.
+// settleMerged deals with a request that the forge has merged, though git cannot find the approved changes in the base.
+// If the work has landed, it returns the base's tip.
+func (pr *proposal) settleMerged(ctx context.Context) (foundIn string, err error) {
+	job, id := pr.job, pr.job.issue.ID
+	if pr.baseHas(ctx, pr.status.MergedAs) {
+		return job.base.Tip, pr.markMergedWithChanges(ctx)
+	}
+	waysOut := fmt.Sprintf("if that will do: td land %s --done; for a new pull request: td reopen %s", id, id)
+	// The upper request of a stack is often merged into the lower one's branch, and arrives with that.
+	if base := job.base.Upstream.Branch(); pr.status.IsRetargeted(base) {
+		pr.caution = fmt.Sprintf("it was merged into %q, and lands only once %s has it; %s", pr.status.Base, base, waysOut)
+		return "", nil
+	}
+	return "", fault.New(fault.Conflict, "%s was merged, but %s does not have it", job.request.URL, job.base.Name()).
+		WithHint("the approval stands; %s", waysOut)
+}
+
+// markMergedWithChanges is for a branch that someone rewrote before the merge, or a conflict that they settled.
 func (pr *proposal) markMergedWithChanges(ctx context.Context) error {
 	job := pr.job
-	if !pr.baseHas(ctx, pr.status.MergedAs) {
-		return fault.New(fault.Conflict, "%s was merged, but %s does not have it", job.request.URL, job.base.Name()).
-			WithHint("the approval stands; if it went into another branch, and that will do: td land %s --done", job.issue.ID)
-	}
 	var added additions
 	if job.request.IsOthers(job.mergedHead) {
 		added.head = job.mergedHead

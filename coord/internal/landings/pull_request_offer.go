@@ -2,7 +2,6 @@ package landings
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -17,34 +16,30 @@ import (
 )
 
 // offer opens a pull request for the approved commit, or brings the request up to date with it.
-// It returns the base's tip if the work turns out to have landed.
-func (pr *proposal) offer(ctx context.Context) (foundIn string, err error) {
+func (pr *proposal) offer(ctx context.Context) error {
 	command, err := pr.prepareOffer(ctx)
 	if err != nil {
-		return "", err
+		return err
 	}
-	push, err := pr.planPush(ctx)
+	branch, err := pr.planPush(ctx)
 	if err != nil {
-		return "", err
+		return err
 	}
 	checked, err := pr.check(ctx)
-	if errors.Is(err, errLandedMeanwhile) {
-		return pr.job.base.Tip, nil
-	}
 	if err != nil {
-		return "", err
+		return err
 	}
 	text, err := pr.describe(ctx, checked)
 	if err != nil {
-		return "", err
+		return err
 	}
-	if err := pr.push(ctx, push); err != nil {
-		return "", err
+	if err := pr.push(ctx, branch); err != nil {
+		return err
 	}
 	if pr.job.request.URL == "" {
-		return "", pr.open(ctx, command, text)
+		return pr.open(ctx, command, text)
 	}
-	return "", pr.update(ctx, text)
+	return pr.update(ctx, text)
 }
 
 // prepareOffer settles which request the work goes to, and leaves that one open if it exists. It returns
@@ -58,7 +53,7 @@ func (pr *proposal) prepareOffer(ctx context.Context) (forge.Command, error) {
 		if err != nil || usable {
 			return forge.Command{}, err
 		}
-		pr.status, pr.branch = pullrequest.Status{}, git.Upstream{}
+		pr.status, pr.branch, pr.job.othersBranch = pullrequest.Status{}, git.Upstream{}, ""
 		if err := pr.remember(ctx, func(r *pullrequest.Record) { *r = r.Next() }); err != nil {
 			return forge.Command{}, err
 		}
@@ -96,7 +91,7 @@ func (pr *proposal) revive(ctx context.Context) (usable bool, err error) {
 	case pr.status.State != pullrequest.Closed:
 		return pr.status.State == pullrequest.Open, nil
 	case !request.Closed:
-		return false, pr.sendBack(ctx) // It was closed while the work was being mended, and nobody here has heard.
+		return false, pr.heedFeedback(ctx) // It was closed while the work was being mended, and nobody here has heard.
 	}
 	err = pr.ask(func(gh forge.GH) error { return gh.Reopen(ctx, request.URL) })
 	if fault.Is(err, fault.Failed) && ctx.Err() == nil {
@@ -131,7 +126,7 @@ func (pr *proposal) command(ctx context.Context) (forge.Command, error) {
 func (pr *proposal) adopt(ctx context.Context, command forge.Command) (err error) {
 	var address string
 	if command.Script != "" {
-		address, err = command.Opened(ctx)
+		address, err = pr.openedByCommand(ctx, command)
 	} else {
 		err = pr.ask(func(gh forge.GH) (err error) {
 			address, err = gh.Find(ctx, pr.branchName())
@@ -152,6 +147,20 @@ func (pr *proposal) adopt(ctx context.Context, command forge.Command) (err error
 	}
 	command.Forget()
 	return errStartAgain
+}
+
+// openedByCommand finds the URL of a request that land.pr_command has opened, or "". If the command was killed, lost
+// its answer or ran in another clone, only the remote's refs show the request.
+func (pr *proposal) openedByCommand(ctx context.Context, command forge.Command) (string, error) {
+	address, err := command.Opened(ctx)
+	request := pr.job.request
+	if address != "" || err != nil || len(request.Pushed) == 0 {
+		return address, err
+	}
+	repo, remote := pr.turn.p.Repo, pr.job.base.Upstream.Remote
+	tips, err := repo.RemoteTips(ctx, remote, forge.HeadRefPatterns(), git.Prompts(pr.turn.opts.Prompt))
+	sought := forge.Sought{Remote: repo.RemoteURLs()[remote], Commits: request.Pushed, After: request.Previous}
+	return sought.Among(tips), keepsApproval(err)
 }
 
 // open makes the request, for a branch that has been pushed.

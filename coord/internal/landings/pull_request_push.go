@@ -2,48 +2,44 @@ package landings
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/internal/rules/pullrequest"
 )
 
-// planPush asks the rule how the approved commit gets onto the request's branch.
-func (pr *proposal) planPush(ctx context.Context) (push pullrequest.Push, err error) {
+// planPush finds how the request's branch stands, and fails if the rule will not have the approved commit put there.
+func (pr *proposal) planPush(ctx context.Context) (branch pullrequest.Branch, err error) {
 	if pr.branch.Name == "" {
 		if err := pr.fetchBranch(ctx); err != nil {
-			return push, err
+			return branch, err
 		}
 	}
 	repo, id := pr.turn.p.Repo, pr.job.issue.ID
-	branch := pullrequest.Branch{Approved: pr.job.issue.Submission.Commit, Tip: pr.branch.Tip}
+	branch = pullrequest.Branch{Approved: pr.job.issue.Submission.Commit, Tip: pr.branch.Tip}
 	if branch.Tip != "" {
 		fork, err := repo.ForkPoint(ctx, branch.Approved, branch.Tip)
 		if err != nil {
-			return push, err
+			return branch, err
 		}
 		branch.Behind, branch.Ahead = fork == branch.Tip, fork == branch.Approved
 	}
-	push = pr.job.request.PlanPush(branch)
-	if push == pullrequest.Refuse {
-		return push, fault.New(fault.Conflict, "%s has someone else's commits, which the work of %s would overwrite",
+	if branch.Behind {
+		pr.job.othersBranch = "" // the work has taken them in
+	}
+	if pr.job.request.PlanPush(branch) == pullrequest.Refuse {
+		return branch, fault.New(fault.Conflict, "%s has someone else's commits, which the work of %s would overwrite",
 			pr.branch.Name, id).
 			WithHint("the approval stands; to take them in: td reopen %s, td start %s, git merge %s, and submit it again",
 				id, id, pr.branch.Name)
 	}
-	return push, nil
+	return branch, nil
 }
 
 // push sets the request's branch to the approved commit. If someone has moved the branch since planPush, it fails.
-func (pr *proposal) push(ctx context.Context, how pullrequest.Push) error {
-	approved, before := pr.job.issue.Submission.Commit, pr.branch.Tip
-	err := pr.remember(ctx, func(r *pullrequest.Record) {
-		r.Shared = r.Shared || r.IsOthers(before)
-		if !slices.Contains(r.Pushed, approved) {
-			r.Pushed = append(r.Pushed, approved)
-		}
-	})
+func (pr *proposal) push(ctx context.Context, branch pullrequest.Branch) error {
+	approved, before, how := branch.Approved, branch.Tip, pr.job.request.PlanPush(branch)
+	err := pr.remember(ctx, func(r *pullrequest.Record) { r.NotePush(branch) })
 	if err != nil || how == pullrequest.Leave {
 		return err
 	}

@@ -22,18 +22,15 @@ const (
 func (pr *proposal) check(ctx context.Context) (string, error) {
 	turn, job := pr.turn, pr.job
 	repo, approved := turn.p.Repo, job.issue.Submission.Commit
-	merge, err := repo.Merge(ctx, job.base.Base, approved)
+	tree, err := pr.mergeAsForge(ctx)
 	if err != nil {
 		return "", err
-	}
-	if len(merge.Conflicts) > 0 {
-		return "", turn.conflict(ctx, job, merge.Conflicts)
 	}
 	script, err := turn.scriptIfStillApproved(ctx, job)
 	if err != nil || script == "" {
 		return "Not run: no `land.check` is set", err
 	}
-	merged, err := repo.TrialMerge(ctx, merge.Tree, job.base.Tip, approved)
+	merged, err := repo.TrialMerge(ctx, tree, job.base.Tip, approved)
 	if err != nil {
 		return "", err
 	}

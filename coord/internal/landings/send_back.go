@@ -20,6 +20,13 @@ func (turn *landingTurn) sendBack(ctx context.Context, job landingJob, cause *fa
 	if cause.Code == fault.MergeConflict {
 		next += fmt.Sprintf("; or if %s has this work already: td land %s --done", branch, id)
 	}
+	return turn.sendBackTo(ctx, job, cause, next)
+}
+
+// sendBackTo is sendBack with the implementer's next step.
+func (turn *landingTurn) sendBackTo(ctx context.Context, job landingJob, cause *fault.Error, next string) error {
+	id, branch := job.issue.ID, job.base.Name()
+	cause.Message += job.takeInFirst()
 	_, err := engine.Write(ctx, turn.p, "land", func(t *engine.Txn) (struct{}, error) {
 		issue, _ := t.Issues().Get(id)
 		if !issue.Approved() || issue.Submission.Commit != job.issue.Submission.Commit {
@@ -40,6 +47,14 @@ func (turn *landingTurn) sendBack(ctx context.Context, job landingJob, cause *fa
 		return err
 	}
 	return cause.WithHint("%s is untouched, and the issue is back with its implementer: %s", branch, next)
+}
+
+// takeInFirst is a further line for whoever mends the work, if that could not be pushed without others' commits.
+func (job landingJob) takeInFirst() string {
+	if job.othersBranch == "" {
+		return ""
+	}
+	return "\nSomeone has added commits to the pull request. Take them in first: git merge " + job.othersBranch
 }
 
 // takeBackApproval records a failed landing as a rejection, so that the mended work is reviewed again.

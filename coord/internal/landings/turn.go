@@ -167,7 +167,7 @@ func (turn *landingTurn) attempt(ctx context.Context, job landingJob) (api.Landi
 		How: api.AlreadyMerged, PullRequest: issue.PullRequest,
 	}
 	switch {
-	case job.refusal != nil && !turn.opts.Done:
+	case job.isRefused() && !turn.opts.Done:
 		// Where history is cut off, the base's own old commits look like unreviewed work.
 		if err := turn.p.Repo.RequireHistory(ctx, job.base.Tip, result.Commit); err != nil {
 			return result, err

@@ -51,7 +51,7 @@ type requestFollower struct {
 	giveUpAt time.Time
 	asked    int
 	dueAt    time.Time
-	// told is the last failure that the caller was told of.
+	// told is the last failure or caution that the caller was told of.
 	told string
 }
 
@@ -61,16 +61,21 @@ func (f *requestFollower) followIfDue(ctx context.Context, id todo.ID) {
 	}
 	ctx, cancel := context.WithDeadline(ctx, f.giveUpAt)
 	defer cancel()
-	asked, err := landings.Follow(ctx, f.p, id)
-	if asked {
+	followed, err := landings.Follow(ctx, f.p, id)
+	if followed.Asked {
 		f.asked++
 		f.dueAt = time.Now().Add(pullrequest.Pause(f.asked))
 	}
+	amiss := followed.Caution
 	// The wait itself reports work that was sent back. It outlasts any other failure.
-	sentBack := fault.Is(err, fault.ChangesRequested) || fault.Is(err, fault.CheckFailed)
-	if err == nil || sentBack || ctx.Err() != nil || err.Error() == f.told {
+	sentBack := fault.Is(err, fault.ChangesRequested) || fault.Is(err, fault.CheckFailed) ||
+		fault.Is(err, fault.MergeConflict)
+	if err != nil && !sentBack {
+		amiss = err.Error()
+	}
+	if amiss == "" || amiss == f.told || ctx.Err() != nil {
 		return
 	}
-	f.told = err.Error()
-	f.p.Notify("still waiting: " + f.told)
+	f.told = amiss
+	f.p.Notify("still waiting: " + amiss)
 }

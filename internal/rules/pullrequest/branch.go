@@ -1,11 +1,13 @@
 package pullrequest
 
+import "slices"
+
 // Branch is how a request's branch on the remote stands to the approved commit.
 type Branch struct {
 	Approved string
 	// Tip is empty if the remote has no such branch.
 	Tip string
-	// Behind says that the approved commit has the tip in its history, and Ahead says the opposite.
+	// Behind says that the approved commit is the tip or has it in its history, and Ahead says the opposite.
 	Behind, Ahead bool
 }
 
@@ -32,11 +34,21 @@ func (r Record) PlanPush(b Branch) Push {
 		return Leave
 	case b.Tip == "" || b.Behind:
 		return Forward
-	case !r.Shared && !r.IsOthers(b.Tip):
+	case len(r.TakenIn) == 0 && !r.IsOthers(b.Tip):
 		return Replace
 	case b.Ahead && r.URL != "" && r.IsOthers(b.Tip):
 		return Leave // Others have added to this very commit, on a request that they could see.
 	default:
 		return Refuse
+	}
+}
+
+// NotePush records, before the push, that the branch is to have the approved commit.
+func (r *Record) NotePush(b Branch) {
+	if b.Behind && r.IsOthers(b.Tip) && !slices.Contains(r.TakenIn, b.Tip) {
+		r.TakenIn = append(r.TakenIn, b.Tip)
+	}
+	if !slices.Contains(r.Pushed, b.Approved) {
+		r.Pushed = append(r.Pushed, b.Approved)
 	}
 }

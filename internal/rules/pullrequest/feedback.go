@@ -23,7 +23,7 @@ type Feedback struct {
 func (f Feedback) SendsBack() bool { return f.Closed || len(f.Objectors) > 0 || len(f.Failed) > 0 }
 
 // Feedback picks what is new in a status. A forge goes on showing a request for changes until its author looks again,
-// so each review, like each failed run of a check, counts once.
+// so each review, like each failed run of a check, counts once. Neither counts against work that has been mended since.
 func (r Record) Feedback(status Status) Feedback {
 	if status.State == Merged {
 		return Feedback{}
@@ -39,14 +39,14 @@ func (r Record) Feedback(status Status) Feedback {
 		case remark.Collaborator && hasText:
 			f.Remarks = append(f.Remarks, remark)
 		}
-		if remark.Collaborator && stillObjects(remark, status.Remarks[i+1:]) {
+		if !r.isMendedSince(remark.Commit) && stillObjects(remark, status.Remarks[i+1:]) {
 			f.Objectors = append(f.Objectors, remark.Author)
 		}
 		if remark.Collaborator {
 			f.Keys = append(f.Keys, remark.key())
 		}
 	}
-	if r.IsOutdated(status.Head) {
+	if r.isMendedSince(status.Head) {
 		return f
 	}
 	for _, check := range latestRuns(status.Checks) {
@@ -59,10 +59,10 @@ func (r Record) Feedback(status Status) Feedback {
 	return f
 }
 
-// stillObjects reports whether a review asks for changes, and is its author's last word on that.
+// stillObjects reports whether a collaborator's review asks for changes, and is its author's last word on that.
 func stillObjects(review Remark, later []Remark) bool {
 	replaces := func(other Remark) bool { return other.Author == review.Author && other.Stance != Comments }
-	return review.Stance == RequestsChanges && !slices.ContainsFunc(later, replaces)
+	return review.Collaborator && review.Stance == RequestsChanges && !slices.ContainsFunc(later, replaces)
 }
 
 // latestRuns drops each run of a check that has been run again.

@@ -11,7 +11,7 @@ import (
 func TestOnlyTandemsOwnPushesAreReplaced(t *testing.T) {
 	own := Record{URL: "u", Commit: "old", Pushed: []string{"old"}}
 	shared := own
-	shared.Shared = true
+	shared.NotePush(Branch{Approved: "old", Tip: "theirs", Behind: true})
 	for name, c := range map[string]struct {
 		record Record
 		branch Branch
@@ -42,6 +42,11 @@ func TestWhatSendsWorkBackDoesSoOnce(t *testing.T) {
 		return Remark{ID: id, Author: author, Collaborator: true, Stance: stance}
 	}
 	objection := by("pat", "1", RequestsChanges)
+	objectionTo := func(commit string) Status {
+		review := objection
+		review.Commit = commit
+		return Status{Remarks: []Remark{review}}
+	}
 	red := Check{Name: "test", Failed: true, StartedAt: time.Unix(1, 0)}
 	rerun := Check{Name: "test", StartedAt: time.Unix(2, 0)}
 	for name, c := range map[string]struct {
@@ -58,13 +63,18 @@ func TestWhatSendsWorkBackDoesSoOnce(t *testing.T) {
 		"one that is dismissed":    {Status{Remarks: []Remark{objection, by("pat", "2", Dismissed)}}, ""},
 		"one, and then a comment":  {Status{Remarks: []Remark{objection, by("pat", "2", Comments)}}, "@pat requested changes"},
 		"one, and another's yes":   {Status{Remarks: []Remark{objection, by("sam", "2", Approves)}}, "@pat requested changes"},
+		"one of the mended work":   {objectionTo("new"), "@pat requested changes"},
+		"one of another's commit":  {objectionTo("theirs"), "@pat requested changes"},
+		"one of the replaced work": {objectionTo("old"), ""},
+		"one of what was taken in": {objectionTo("taken"), ""},
+		"red on what was taken in": {Status{Head: "taken", Checks: []Check{red}}, ""},
 		"a red check":              {Status{Head: "new", Checks: []Check{red}}, "1 check failed"},
 		"red, with no head given":  {Status{Checks: []Check{red}}, "1 check failed"},
 		"red on another's commit":  {Status{Head: "theirs", Checks: []Check{red}}, "1 check failed"},
 		"red on the replaced head": {Status{Head: "old", Checks: []Check{red}}, ""},
 		"red, and run again":       {Status{Head: "new", Checks: []Check{rerun, red}}, ""},
 	} {
-		record := Record{Commit: "new", Pushed: []string{"old", "new"}}
+		record := Record{Commit: "new", Pushed: []string{"old", "new"}, TakenIn: []string{"taken"}}
 		first := record.Feedback(c.status)
 		if first.Summary() != c.want || first.SendsBack() != (c.want != "") {
 			t.Errorf("%s: got %q, want %q", name, first.Summary(), c.want)
@@ -81,6 +91,28 @@ func TestTheSameCheckFailingOnMendedWorkIsNews(t *testing.T) {
 	heard := Record{Commit: "old"}.Feedback(Status{Head: "old", Checks: checks}).Keys
 	if !(Record{Commit: "new", Heard: heard}).Feedback(Status{Head: "new", Checks: checks}).SendsBack() {
 		t.Error("the mended work stays")
+	}
+}
+
+func TestCautions(t *testing.T) {
+	early := Remark{ID: "1", Author: "sam", Collaborator: true, Stance: RequestsChanges, Commit: "old"}
+	heard := early
+	heard.ID = "2"
+	record := Record{Commit: "new", Pushed: []string{"old", "new"}, Heard: []string{heard.key()}}
+	for _, c := range []struct {
+		status    Status
+		tip, want string
+	}{
+		{Status{Base: "main"}, "new", ""},
+		{Status{Remarks: []Remark{heard}}, "", ""},
+		{Status{Base: "next"}, "", `it goes into "next", and lands only once main has it`},
+		{Status{}, "theirs", "someone else has pushed theirs to it, which was not reviewed here"},
+		{Status{}, "old", "someone has set it back to old, which is not the approved commit"},
+		{Status{Remarks: []Remark{early}}, "", "@sam requested changes to the work as it was before it was mended"},
+	} {
+		if got := record.Caution(c.status, "main", c.tip); got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
 	}
 }
 

@@ -18,6 +18,8 @@ import (
 type Record struct {
 	// Earlier counts the issue's pull requests that are over, as when it landed and was reopened.
 	Earlier int `json:"earlier,omitempty"`
+	// Previous is the URL of the last of those.
+	Previous string `json:"previous,omitempty"`
 	// URL is empty until the request is known to be open.
 	URL string `json:"url,omitempty"`
 	// ByCommand says that land.pr_command opened it, so that only git can tell what became of it.
@@ -25,8 +27,9 @@ type Record struct {
 
 	// Pushed has the commits that Tandem has set the branch to. Each is noted before its push.
 	Pushed []string `json:"pushed,omitempty"`
-	// Shared says that the branch has had someone else's commits, so that it may only move forward.
-	Shared bool `json:"shared,omitempty"`
+	// TakenIn has the heads that someone else pushed, and that later work built on. With any, the branch may only
+	// move forward.
+	TakenIn []string `json:"taken_in,omitempty"`
 	// Commit and SubmittedAt name the submission that the request was last brought up to date with.
 	Commit      string    `json:"commit,omitempty"`
 	SubmittedAt time.Time `json:"submitted_at,omitzero"`
@@ -49,7 +52,7 @@ func (r Record) Branch(id todo.ID) string {
 }
 
 // Next is the record of the request that would follow this one.
-func (r Record) Next() Record { return Record{Earlier: r.Earlier + 1} }
+func (r Record) Next() Record { return Record{Earlier: r.Earlier + 1, Previous: r.URL} }
 
 // Offers reports whether the request is up to date with a submission. The same commit, submitted again, is a new
 // submission: a request that was closed has to be opened again for it.
@@ -65,6 +68,11 @@ func (r Record) IsOthers(head string) bool {
 // IsOutdated reports whether a head is one that Tandem has replaced. A forge shows that for a moment after a push.
 func (r Record) IsOutdated(head string) bool {
 	return head != r.Commit && slices.Contains(r.Pushed, head)
+}
+
+// isMendedSince reports whether the request has had later work of Tandem's than a head, whoever pushed that.
+func (r Record) isMendedSince(head string) bool {
+	return r.IsOutdated(head) || (head != r.Commit && slices.Contains(r.TakenIn, head))
 }
 
 // Fingerprint stands for some texts. It ignores what a forge does to white space.

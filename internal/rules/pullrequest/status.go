@@ -7,6 +7,8 @@ type Status struct {
 	URL   string
 	State State
 	Body  string
+	// Base is the branch that it goes into.
+	Base string
 	// Head is the commit that the request proposes. MergedAs is the one that its merge made.
 	Head, MergedAs string
 	// Remarks are oldest first within each kind.
@@ -14,6 +16,9 @@ type Status struct {
 	// Checks are those of the head.
 	Checks []Check
 }
+
+// IsRetargeted reports whether someone has pointed the request at another branch than base.
+func (s Status) IsRetargeted(base string) bool { return s.Base != "" && s.Base != base }
 
 // State is where a pull request stands.
 type State int
@@ -32,8 +37,12 @@ type Remark struct {
 	Author string
 	// Collaborator says that the author is one of the repository's. Anyone can comment on a public one.
 	Collaborator bool
-	Stance       Stance
-	Text         string
+	// Member says that the author is in the organisation that owns it, which need not give them any part in it.
+	Member bool
+	Stance Stance
+	Text   string
+	// Commit is the one that a review was of.
+	Commit string
 	// Path is set for a comment on a file, and Line too if it is on one line.
 	Path string
 	Line int
