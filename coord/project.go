@@ -79,11 +79,7 @@ func (p *Project) Close() { p.engine.Store.Close() }
 
 // Replica returns the project as this clone last saw it. Its reads do not wait for a team's database, and so may miss
 // what other clones wrote lately. Its writes are as any others.
-func (p *Project) Replica() *Project {
-	replica := *p.engine
-	replica.ReplicaOnly = true
-	return &Project{&replica}
-}
+func (p *Project) Replica() *Project { return &Project{p.engine.Replica()} }
 
 // Root is the top of the caller's worktree. It is empty inside a bare repository.
 func (p *Project) Root() string { return p.engine.Root() }

@@ -29,7 +29,7 @@ type Project struct {
 	// Visiting marks a project that a command of another project only reads, as a search
 	// of all projects does. Nothing about the caller is stored in it.
 	Visiting bool
-	// ReplicaOnly makes every read like [ReadReplica].
+	// ReplicaOnly marks what [Project.Replica] returns.
 	ReplicaOnly bool
 
 	// keyPrefix is the clone's id as its worktrees' keys have it. See [Project.WorktreeKey].
@@ -91,6 +91,14 @@ func Locate(opts api.Options) (*Project, error) {
 		p.keyPrefix = membership.Clone
 	}
 	return p, nil
+}
+
+// Replica returns a copy of the project whose reads use no network. In a team, they may miss what other clones wrote
+// lately.
+func (p *Project) Replica() *Project {
+	replica := *p
+	replica.ReplicaOnly = true
+	return &replica
 }
 
 // WithoutWarnings returns a copy of the project that tells its caller nothing.

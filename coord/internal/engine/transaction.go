@@ -44,19 +44,12 @@ type access int
 
 const (
 	reading access = iota
-	// readingReplica asks no team's database.
-	readingReplica
 	writing
 )
 
 // Read runs a use case and stores nothing. The use case sees the caller's session as a write would make it.
 func Read[R any](ctx context.Context, p *Project, use func(*Txn) (R, error)) (R, error) {
 	return transact(ctx, p, reading, "", use)
-}
-
-// ReadReplica is Read with no network. In a team, it may miss what other clones wrote lately.
-func ReadReplica[R any](ctx context.Context, p *Project, use func(*Txn) (R, error)) (R, error) {
-	return transact(ctx, p, readingReplica, "", use)
 }
 
 // Write runs a use case and stores all of its changes, or none, as one transaction of
@@ -100,8 +93,7 @@ func transact[R any](
 	ctx context.Context, p *Project, mode access, command string, use func(*Txn) (R, error),
 ) (R, error) {
 	var result, none R
-	asksDatabase := mode == writing || (mode == reading && !p.ReplicaOnly)
-	if asksDatabase {
+	if mode == writing || !p.ReplicaOnly {
 		p.Store.ConnectAhead()
 	}
 	who, err := p.caller(ctx)
@@ -163,10 +155,10 @@ func (p *Project) run(ctx context.Context, mode access, use func(*Txn) error) (l
 		})
 	}
 	switch {
-	case mode == reading && !p.ReplicaOnly:
-		err = attemptIn(p.Store.View)
-	case mode != writing:
+	case mode == reading && p.ReplicaOnly:
 		err = attemptIn(p.Store.ViewReplica)
+	case mode == reading:
+		err = attemptIn(p.Store.View)
 	case p.InTeam():
 		// Each attempt at a write queues for a turn. A rehearsal on the replica gathers the facts first, so that
 		// one is nearly always enough. Whatever it concludes may be out of date, and is dropped.

@@ -40,7 +40,7 @@ type cacheKey struct {
 func Glance(ctx context.Context, p *engine.Project) (api.Glance, error) {
 	path := p.Store.RunPath("glance.json")
 	cached := readCache(path)
-	current, err := engine.ReadReplica(ctx, p, func(t *engine.Txn) (cachedStatus, error) {
+	current, err := engine.Read(ctx, p.Replica(), func(t *engine.Txn) (cachedStatus, error) {
 		key := cacheKey{Seq: t.Seq(), Session: t.Me.ID, Actor: t.Me.Actor, Minute: t.Now.Unix() / 60}
 		if key == cached.Key {
 			return cached, nil

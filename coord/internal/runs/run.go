@@ -99,7 +99,7 @@ func (r *Run) End(ctx context.Context) error {
 // as acts as the session of an attempt's agent, in a directory.
 func (r *Run) as(ctx context.Context, a attempt.Attempt, dir string) (*engine.Project, error) {
 	// A run has read or written the attempt before it acts for it, so a team's database need not be asked again.
-	actor, err := engine.ReadReplica(ctx, r.p, func(t *engine.Txn) (session.Actor, error) {
+	actor, err := engine.Read(ctx, r.p.Replica(), func(t *engine.Txn) (session.Actor, error) {
 		// Once the agent has called td, its session has its real conversation and process, which must be kept.
 		if known := t.Sessions().Named(a.Name); len(known) > 0 {
 			return known[0].Actor, nil

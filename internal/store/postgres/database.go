@@ -53,9 +53,6 @@ func Open(url, project string) (*Database, error) {
 	return &Database{config: config, project: project, patience: cmp.Or(config.ConnectTimeout, defaultPatience)}, nil
 }
 
-// Patience is how long the server may stay silent before it counts as unreachable.
-func (d *Database) Patience() time.Duration { return d.patience }
-
 // ConnectAhead starts to connect for a transaction that is about to begin. Logging in takes longer than all that a
 // command has to do first, so the two go on side by side.
 func (d *Database) ConnectAhead() {
