@@ -3,8 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"maps"
-	"strings"
 
 	"github.com/tandem/tandem/internal/fault"
 )
@@ -19,6 +17,8 @@ const maxFacts = 10_000
 // facts are what git said, kept from one attempt at a use case to the next.
 type facts struct {
 	values map[string]any
+	// untilFetch has the keys of those that a fetch may change.
+	untilFetch map[string]bool
 	// gatherMissing finds out the fact that the last attempt lacked.
 	gatherMissing func(context.Context) error
 }
@@ -46,11 +46,20 @@ func Fact[V any](t *Txn, key string, gather func(context.Context) (V, error)) (V
 	return value, ErrFactMissing
 }
 
-func newFacts() *facts { return &facts{values: map[string]any{}} }
+// FactUntilFetch is Fact for something that a fetch may change, such as where a base is. If the use case fetches, it is
+// gathered again.
+func FactUntilFetch[V any](t *Txn, key string, gather func(context.Context) (V, error)) (V, error) {
+	t.facts.untilFetch[key] = true
+	return Fact(t, key, gather)
+}
 
-// forget drops the facts whose keys start in some way, so that they are gathered again.
-func (known *facts) forget(prefix string) {
-	maps.DeleteFunc(known.values, func(key string, _ any) bool { return strings.HasPrefix(key, prefix) })
+func newFacts() *facts { return &facts{values: map[string]any{}, untilFetch: map[string]bool{}} }
+
+// noteFetch drops the facts that a fetch may have changed.
+func (known *facts) noteFetch() {
+	for key := range known.untilFetch {
+		delete(known.values, key)
+	}
 }
 
 // gatherFor repeats an attempt, each time with one more fact, until it lacks none.

@@ -91,8 +91,7 @@ func (t *Txn) FetchWork(id todo.ID, worktree session.Worktree, commits ...string
 	}
 	layout := t.Layout()
 	return t.remoteFact("fetch "+key, func(ctx context.Context) error {
-		// Whatever is known of the base is about to be out of date.
-		defer t.facts.forget("base ")
+		defer t.facts.noteFetch()
 		return layout.fetchWork(ctx, id, worktree, lacking)
 	})
 }
@@ -105,7 +104,7 @@ func (t *Txn) RefreshUpstream(upstream git.Upstream, occasion string) error {
 		return nil
 	}
 	_, err := t.remoteFact(fmt.Sprintln("refresh", upstream.Name, occasion), func(ctx context.Context) error {
-		defer t.facts.forget("base ")
+		defer t.facts.noteFetch()
 		_, err := t.Project.Repo.FetchUpstream(ctx, upstream, git.NeverPrompt)
 		return err
 	})

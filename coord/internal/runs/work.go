@@ -10,6 +10,7 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/issues"
+	"github.com/tandem/tandem/coord/internal/submissions"
 	"github.com/tandem/tandem/coord/internal/teardown"
 	"github.com/tandem/tandem/coord/internal/workspaces"
 	"github.com/tandem/tandem/internal/git"
@@ -181,11 +182,8 @@ func claim(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt, base string) er
 
 // baseTip is the commit that a worktree's base is at.
 func baseTip(t *engine.Txn, worktree session.Worktree) (string, error) {
-	layout := t.Layout()
-	return engine.Fact(t, "base tip "+string(worktree), func(ctx context.Context) (string, error) {
-		base, err := layout.Base(ctx, worktree)
-		return base.Tip, err
-	})
+	base, err := submissions.BaseOf(t, worktree)
+	return base.Tip, err
 }
 
 // workFacts gathers the facts for [attempt.AfterWork].

@@ -26,7 +26,7 @@ type Survey struct {
 // BaseOf is the branch that work from a worktree lands on.
 func BaseOf(t *engine.Txn, worktree session.Worktree) (engine.Base, error) {
 	layout := t.Layout()
-	return engine.Fact(t, "base "+string(worktree), func(ctx context.Context) (engine.Base, error) {
+	return engine.FactUntilFetch(t, "base "+string(worktree), func(ctx context.Context) (engine.Base, error) {
 		return layout.Base(ctx, worktree)
 	})
 }
@@ -236,7 +236,7 @@ func LatestBaseHas(t *engine.Txn, base engine.Base, record landing.Record, occas
 func BaseHas(t *engine.Txn, tip string, record landing.Record) (bool, error) {
 	repo := t.Project.Repo
 	key := fmt.Sprint("base has ", tip, record.Commit, record.Since, record.LandedAs)
-	return engine.Fact(t, key, func(ctx context.Context) (bool, error) {
+	return engine.FactUntilFetch(t, key, func(ctx context.Context) (bool, error) {
 		// Git may have collected any of these commits, which is an error to it and a "no" to us.
 		if record.LandedAs != "" {
 			if found, _ := repo.IsAncestor(ctx, record.LandedAs, tip); found {
