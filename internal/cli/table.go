@@ -36,7 +36,10 @@ func (p *page) table(indent string, rows [][]cell) {
 		// Padding is written only before a cell with text, so no line ends in spaces.
 		padding := indent
 		for i, c := range row {
-			shown := ansi.Truncate(text.Line(c.text), widths[i], "…")
+			shown := text.Line(c.text)
+			if p.width > 0 {
+				shown = ansi.Truncate(shown, widths[i], "…")
+			}
 			if shown != "" {
 				p.out.WriteString(padding)
 				p.put(c.style, shown)

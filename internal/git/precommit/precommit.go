@@ -127,11 +127,10 @@ func (h Hook) MakeHuskyDirectory() error {
 	return atomicfile.Write(filepath.Join(filepath.Dir(h.Entry.Path), ".gitignore"), []byte("*"), 0o644)
 }
 
-// checkCall matches the command as a shell has it, or as a list of words in a program or settings.
-var checkCall = regexp.MustCompile(`\btd\W+guard\W+--staged\b`)
-
 // callsCheck reports whether a file has the command on a line that is not a comment.
 func callsCheck(file string) bool {
+	// This matches the command as a shell has it, or as a list of words in a program or settings.
+	checkCall := regexp.MustCompile(`\btd\W+guard\W+--staged\b`)
 	content, _ := os.ReadFile(file)
 	for line := range strings.Lines(string(content)) {
 		comment := strings.HasPrefix(strings.TrimSpace(line), "#")

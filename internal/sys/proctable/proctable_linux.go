@@ -15,14 +15,26 @@ func readProc(pid int, file string) string {
 	return string(data)
 }
 
+// readStat is readProc for the file that every command reads a dozen of. It makes 3 system calls, and ReadFile 10.
+func readStat(pid int) string {
+	fd, err := syscall.Open("/proc/"+strconv.Itoa(pid)+"/stat", syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = syscall.Close(fd) }()
+	var line [1024]byte // enough for the fields that Inspect uses
+	length, _ := syscall.Read(fd, line[:])
+	return string(line[:max(0, length)])
+}
+
 // Inspect reads /proc/PID/stat, whose fields are numbered in proc(5).
 func Inspect(pid int) (Process, bool) {
-	stat := readProc(pid, "stat")
+	stat := readStat(pid)
 	// The name is in brackets, and may itself hold spaces and brackets.
 	nameStart := strings.IndexByte(stat, '(')
 	nameEnd := strings.LastIndexByte(stat, ')')
-	fields := strings.Fields(stat[nameEnd+1:])
 	const state, parent, session, tty, startTime = 3, 4, 6, 7, 22
+	fields := strings.SplitN(strings.TrimSpace(stat[nameEnd+1:]), " ", startTime)
 	if nameStart < 0 || len(fields) <= startTime-state {
 		return Process{}, false
 	}
@@ -45,7 +57,7 @@ func Inspect(pid int) (Process, bool) {
 
 // Hidden reports a process that exists, though /proc keeps it from this user.
 func Hidden(pid int) bool {
-	return readProc(pid, "stat") == "" && errors.Is(syscall.Kill(pid, 0), syscall.EPERM)
+	return readStat(pid) == "" && errors.Is(syscall.Kill(pid, 0), syscall.EPERM)
 }
 
 // Arguments is the command line of a process.
