@@ -52,8 +52,9 @@ func (t Issues) UnderWay() []todo.Issue { return t.byID(index.Backlog, underWayP
 func (t Issues) Outlines() iter.Seq[*todo.Issue] {
 	return func(yield func(*todo.Issue) bool) {
 		var outline todo.Issue
-		for _, row := range t.tx.index.Sift(index.Outlines) {
-			index.DecodeOutline(string(row), &outline)
+		rows := t.tx.index.Pairs(index.Outlines)
+		for n := range rows.Len() {
+			index.DecodeOutline(rows.Key(n), rows.Value(n), &outline)
 			if !yield(&outline) {
 				return
 			}

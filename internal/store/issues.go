@@ -61,7 +61,8 @@ func (t Issues) Put(issue todo.Issue) {
 // All returns every issue, the deleted ones too, by id.
 func (t Issues) All() []todo.Issue { return t.byID(index.Issues, "") }
 
-// Scan yields the unsettled issues or, if asked, all of them. Then they come in the order of [InIndexOrder].
+// Scan yields the unsettled issues or, if asked, all of them. All of them come in the order in which the index has
+// their timelines, so that a walk over those loads each file once.
 //
 // It yields the same pointer every time, and overwrites the issue behind it, so that a scan of thousands allocates
 // almost nothing. To keep an issue, keep a copy (*issue) and not the pointer.
@@ -80,10 +81,6 @@ func (t Issues) Scan(settledToo bool) iter.Seq[*todo.Issue] {
 		}
 	}
 }
-
-// InIndexOrder compares ids in the order in which the index has their issues and timelines. To read thousands in that
-// order loads each file once.
-func InIndexOrder(a, b todo.ID) int { return strings.Compare(index.Hashed(a), index.Hashed(b)) }
 
 // byID returns the issues whose keys in a section start with prefix, by id.
 func (t Issues) byID(section index.Section, prefix string) []todo.Issue {

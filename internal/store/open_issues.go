@@ -1,9 +1,9 @@
 package store
 
 import (
-	"cmp"
 	"iter"
-	"slices"
+	"sort"
+	"strings"
 
 	"github.com/tandem/tandem/internal/store/index"
 	"github.com/tandem/tandem/todo"
@@ -13,7 +13,7 @@ import (
 // asked for. See [Issues.Outlines] for what an outline has.
 type OpenIssues struct {
 	// rows are in the order of their ids. The other fields know an issue by its place here.
-	rows  []string
+	rows  index.Pairs
 	links []Linkage
 	// joined leads from each issue, in a few steps, to one that stands for all those that dependencies connect it to.
 	joined []int32
@@ -26,14 +26,17 @@ type Linkage struct{ Waits, Awaited bool }
 
 // Open reads the outlines of the unsettled issues, and notes how they depend on each other.
 func (t Issues) Open() OpenIssues {
-	rows := t.tx.index.Values(index.Outlines)
-	o := OpenIssues{rows, make([]Linkage, len(rows)), make([]int32, len(rows)), map[todo.ID][]todo.ID{}}
+	rows := t.tx.index.Pairs(index.Outlines)
+	o := OpenIssues{rows, make([]Linkage, rows.Len()), make([]int32, rows.Len()), map[todo.ID][]todo.ID{}}
 	for n := range o.joined {
 		o.joined[n] = int32(n)
 	}
 	var issue, awaited todo.Issue
-	for n, row := range rows {
-		index.DecodeRelations(row, &issue)
+	for n := range rows.Len() {
+		if !index.OutlineLinks(rows.Value(n)) {
+			continue
+		}
+		o.decode(n, &issue)
 		reaches := issue.Type == todo.Epic
 		for _, id := range issue.DependsOn {
 			other, unsettled := o.find(id)
@@ -42,14 +45,20 @@ func (t Issues) Open() OpenIssues {
 			}
 			o.links[n].Waits, o.links[other].Awaited = true, true
 			o.joined[o.groupOf(n)] = o.groupOf(other)
-			index.DecodeRelations(rows[other], &awaited)
-			reaches = reaches || awaited.Parent != issue.Parent
+			if issue.Parent != "" && !reaches {
+				o.decode(other, &awaited)
+				reaches = awaited.Parent != issue.Parent
+			}
 		}
 		if reaches && issue.Parent != "" {
 			o.reaching[issue.Parent] = append(o.reaching[issue.Parent], issue.ID)
 		}
 	}
 	return o
+}
+
+func (o OpenIssues) decode(n int, outline *todo.Issue) {
+	index.DecodeOutline(o.rows.Key(n), o.rows.Value(n), outline)
 }
 
 // groupOf follows joined to its end, and shortens the way for the next time.
@@ -64,9 +73,7 @@ func (o OpenIssues) groupOf(n int) int32 {
 
 // find returns the place of an issue among the rows.
 func (o OpenIssues) find(id todo.ID) (int, bool) {
-	return slices.BinarySearchFunc(o.rows, id, func(row string, wanted todo.ID) int {
-		return cmp.Compare(index.OutlineID(row), wanted)
-	})
+	return sort.Find(o.rows.Len(), func(n int) int { return strings.Compare(string(id), o.rows.Key(n)) })
 }
 
 // Has reports whether the issue is unsettled.
@@ -79,7 +86,7 @@ func (o OpenIssues) Has(id todo.ID) bool {
 func (o OpenIssues) Get(id todo.ID) (outline todo.Issue, found bool) {
 	n, found := o.find(id)
 	if found {
-		index.DecodeOutline(o.rows[n], &outline)
+		o.decode(n, &outline)
 	}
 	return outline, found
 }
@@ -92,9 +99,9 @@ func (o OpenIssues) Reaching(parent todo.ID) []todo.ID { return o.reaching[paren
 func (o OpenIssues) All() iter.Seq2[*todo.Issue, Linkage] {
 	return func(yield func(*todo.Issue, Linkage) bool) {
 		var outline todo.Issue
-		for n, row := range o.rows {
-			index.DecodeOutline(row, &outline)
-			if !yield(&outline, o.links[n]) {
+		for n, linkage := range o.links {
+			o.decode(n, &outline)
+			if !yield(&outline, linkage) {
 				return
 			}
 		}
@@ -103,17 +110,17 @@ func (o OpenIssues) All() iter.Seq2[*todo.Issue, Linkage] {
 
 // Connected returns the outlines of some issues, and of all that dependencies connect them to, either way.
 func (o OpenIssues) Connected(ids []todo.ID) []*todo.Issue {
-	wanted := make([]bool, len(o.rows))
+	wanted := make([]bool, o.rows.Len())
 	for _, id := range ids {
 		if n, found := o.find(id); found {
 			wanted[o.groupOf(n)] = true
 		}
 	}
 	var outlines []*todo.Issue
-	for n, row := range o.rows {
+	for n := range o.rows.Len() {
 		if wanted[o.groupOf(n)] {
 			outline := new(todo.Issue)
-			index.DecodeOutline(row, outline)
+			o.decode(n, outline)
 			outlines = append(outlines, outline)
 		}
 	}

@@ -35,7 +35,7 @@ const Searchers = index.Searchers
 // folded. It leaves out entries that no longer stand, but not deleted issues.
 //
 // Several searchers call visit at once, each with its own number, so visit must not use the transaction. An issue's
-// texts come together, and a searcher with a lower number has issues that are earlier by [InIndexOrder].
+// texts come together.
 func (tx *Tx) SearchTexts(needles []string, visit func(searcher int, found Text)) {
 	tx.index.Search(index.Texts, needles, func(searcher int, key, value []byte) {
 		written, length := binary.Uvarint(value)

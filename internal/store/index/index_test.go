@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -43,7 +44,8 @@ func count(x *Index, s Section) int { return len(maps.Collect(x.Scan(s, ""))) }
 // requireSame compares a section with a map, by every way of reading it.
 func requireSame(t *testing.T, x *Index, s Section, want map[string]string, probe string) {
 	t.Helper()
-	for _, prefix := range []string{"", probe[:1], probe[:2]} {
+	// The narrowest comes first, since only a first question is answered by skimming.
+	for _, prefix := range []string{probe[:2], probe[:1], ""} {
 		var gotKeys, wantKeys []string
 		for rest, value := range x.Scan(s, prefix) {
 			gotKeys = append(gotKeys, prefix+rest)
@@ -64,12 +66,14 @@ func requireSame(t *testing.T, x *Index, s Section, want map[string]string, prob
 		t.Fatalf("Get has the wrong value for %q", probe)
 	}
 	if s.layout().format == (plainFormat{}) {
-		sifted := map[string]string{}
-		for key, value := range x.Sift(s) {
-			sifted[string(key)] = string(value)
+		pairs, keys := x.Pairs(s), slices.Sorted(maps.Keys(want))
+		if pairs.Len() != len(keys) {
+			t.Fatalf("Pairs has %d keys, want %d", pairs.Len(), len(keys))
 		}
-		if !maps.Equal(sifted, want) {
-			t.Fatalf("Sift has %d keys, want %d, or has a wrong value", len(sifted), len(want))
+		for n, key := range keys {
+			if pairs.Key(n) != key || pairs.Value(n) != want[key] {
+				t.Fatalf("pair %d has the key %q, want %q, or has a wrong value", n, pairs.Key(n), key)
+			}
 		}
 		requireSameSearch(t, x, s, want)
 	}
@@ -228,6 +232,40 @@ func TestAReplacedFileFailsAReaderOfTheOldHead(t *testing.T) {
 	must(t, x.Save())
 	if got := count(reader, Issues); !errors.Is(reader.Err(), ErrUnusable) {
 		t.Errorf("the reader found %d keys, and no error", got)
+	}
+}
+
+func TestASkimFindsAnyPairAndAnyDamage(t *testing.T) {
+	x := Empty(t.TempDir())
+	want := map[string]string{"a": "short", "b": strings.Repeat("v", 3*skimWindow), "c": "old"}
+	for key, value := range want {
+		x.Set(Texts, key, value)
+	}
+	must(t, x.Save())
+	want["c"] = "new"
+	x.Set(Texts, "c", "new")
+	must(t, x.Save())
+	for key, value := range want {
+		if got := Open(x.dir).Get(Texts, key); got != value {
+			t.Errorf("%s has %d bytes, want %d", key, len(got), len(value))
+		}
+	}
+
+	path := x.path(Texts, x.saved.shards[Texts][0])
+	sound, err := os.ReadFile(path)
+	must(t, err)
+	damaged := [][]byte{nil, sound[:len(sound)-1], bytes.Repeat([]byte{0xff}, len(sound))}
+	for _, at := range []int{0, 1, 2, 8, 9, 10, 11, skimWindow, len(sound) - 1} {
+		flipped := slices.Clone(sound)
+		flipped[at] ^= 0x80
+		damaged = append(damaged, flipped)
+	}
+	for n, data := range damaged {
+		must(t, os.WriteFile(path, data, 0o666))
+		reader := Open(x.dir)
+		if got := reader.Get(Texts, "a"); got != "" || !errors.Is(reader.Err(), ErrUnusable) {
+			t.Errorf("damage %d gave %q: %v", n, got, reader.Err())
+		}
 	}
 }
 

@@ -24,7 +24,7 @@ func (x *Index) Get(s Section, key string) string {
 	if len(shards) == 0 {
 		return ""
 	}
-	return x.content(s, shards[shardFor(shards, key)]).get(key)
+	return x.content(s, shards[shardFor(shards, key)], key).get(key)
 }
 
 // Scan yields the keys that start with prefix, in order and without the prefix, and their values. It holds one shard
@@ -51,7 +51,7 @@ func (x *Index) inFiles(s Section, prefix string) iter.Seq[pair] {
 			if startsWithin(n) && startsWithin(n+1) {
 				pairs = x.allOf(s, shards[n]) // in the middle of a long scan, which should not fill the cache
 			} else {
-				pairs = x.content(s, shards[n]).withPrefix(prefix)
+				pairs = x.content(s, shards[n], prefix).withPrefix(prefix)
 			}
 			for _, p := range pairs {
 				if !yield(p) {
@@ -86,58 +86,6 @@ func overlay(pairs iter.Seq[pair], changes []pair) iter.Seq[pair] {
 			}
 		}
 	}
-}
-
-// Sift yields every key and value of a section in the plain format, in order. It is Scan without the copying: both
-// point into a buffer that is reused, so copy what you keep.
-func (x *Index) Sift(s Section) iter.Seq2[[]byte, []byte] {
-	return func(yield func(key, value []byte) bool) {
-		x.finishSpill(s)
-		if x.changes[s].memory() > 0 {
-			for key, value := range x.Scan(s, "") {
-				if !yield([]byte(key), []byte(value)) {
-					return
-				}
-			}
-			return
-		}
-		// The buffer is borrowed, since the caller may look something up meanwhile.
-		data := x.cache.buffer
-		x.cache.buffer = nil
-		defer func() { x.cache.buffer = data }()
-		for _, sh := range x.current.shards[s] {
-			var err error
-			data, err = x.read(s, sh, data)
-			if err != nil {
-				x.Fail(err)
-				return
-			}
-			for at := range standingSpans(data, int(sh.sorted)) {
-				removed := at.value == at.end
-				if !removed && !yield(data[at.key:at.value], data[at.value:at.end]) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Values returns every value of a section in the plain format, in the order of their keys.
-func (x *Index) Values(s Section) []string {
-	size := 0
-	for _, sh := range x.current.shards[s] {
-		size += int(sh.size)
-	}
-	// All the values share one string, which is much quicker than one for each.
-	var all strings.Builder
-	all.Grow(size)
-	const usualPair = 64 // bytes
-	values := make([]string, 0, size/usualPair)
-	for _, value := range x.Sift(s) {
-		all.Write(value)
-		values = append(values, all.String()[all.Len()-len(value):])
-	}
-	return values
 }
 
 // ScanSound is Scan over a whole section that may be damaged. It passes over a file that cannot be read, and leaves

@@ -9,7 +9,7 @@ import (
 )
 
 // version changes whenever the index would be derived differently. An index of any other version is thrown away.
-const version = 24
+const version = 25
 
 // Section is one ordered set of keys and values. It is cut into shards, each a file with a range of the keys. A shard
 // that has grown is split, so a lookup loads the same amount however large the project is.
@@ -27,7 +27,6 @@ const (
 	Backlog
 	// Terms holds the secondary keys that lead to issues, entries and links.
 	Terms
-
 	// Issues holds every issue.
 	Issues
 	// Outlines holds the few fields of each unsettled issue that decide its turn.
@@ -59,14 +58,14 @@ const kb, mb = 1 << 10, 1 << 20
 
 func (s Section) layout() layout {
 	return [sectionCount]layout{
-		Live:    {"live", buntFormat{}, 12 * kb, 8 * mb, false},
-		Locks:   {"locks", buntFormat{}, 12 * kb, 8 * mb, false},
+		Live:    {"live", buntFormat{}, 8 * kb, 8 * mb, false},
+		Locks:   {"locks", buntFormat{}, 6 * kb, 8 * mb, false},
 		Tables:  {"tables", buntFormat{}, 24 * kb, 8 * mb, false},
-		Backlog: {"backlog", buntFormat{}, 32 * kb, 8 * mb, false},
-		Terms:   {"terms", buntFormat{}, 16 * kb, 8 * mb, false},
+		Backlog: {"backlog", buntFormat{}, 24 * kb, 8 * mb, false},
+		Terms:   {"terms", plainFormat{}, 32 * kb, 8 * mb, false},
 		// A replay looks up an issue for each change to it or its timeline, so issues are the last to leave memory.
 		Issues:    {"issues", plainFormat{}, 64 * kb, 32 * mb, false},
-		Outlines:  {"outlines", plainFormat{}, 128 * kb, 2 * mb, true},
+		Outlines:  {"outlines", plainFormat{}, 48 * kb, 2 * mb, true},
 		Timelines: {"timelines", plainFormat{}, 192 * kb, 4 * mb, true},
 		Texts:     {"texts", plainFormat{}, 384 * kb, 4 * mb, true},
 		Names:     {"names", plainFormat{}, 256 * kb, 2 * mb, true},

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // cacheSize bounds the bytes of the files that stay loaded, so that lookups all over a project take little memory.
@@ -18,8 +19,8 @@ type cache struct {
 	size int
 	// buffer is what files are read into. To reuse it is several times faster than to ask the system for new memory.
 	buffer []byte
-	// plain has the last shard that each section in the plain format has read. To read another in its place takes
-	// less time than to find the memory for keeping both.
+	// plain has what each section in the plain format has last read. To read another shard in its place takes less
+	// time than to find the memory for keeping both.
 	plain [sectionCount]plainContent
 }
 
@@ -59,16 +60,20 @@ func (x *Index) read(s Section, sh shard, buffer []byte) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", s.fileName(sh), err)
 	}
 	if crc32.ChecksumIEEE(data) != sh.crc {
-		return nil, fmt.Errorf("wrong checksum for %s", s.fileName(sh))
+		return nil, s.errDamaged(sh)
 	}
 	return data, nil
 }
 
-// content returns a shard's content, which is good until the next call. It is empty if the file is not what the head
-// says.
-func (x *Index) content(s Section, sh shard) content {
+func (s Section) errDamaged(sh shard) error {
+	return fmt.Errorf("wrong checksum for %s", s.fileName(sh))
+}
+
+// content returns at least those keys of a shard that start with prefix. It is good until the next call, and is empty
+// if the file is not what the head says.
+func (x *Index) content(s Section, sh shard, prefix string) content {
 	if s.layout().format == (plainFormat{}) {
-		return x.plainContent(s, sh)
+		return x.plainContent(s, sh, prefix)
 	}
 	loaded, ok := x.cache.bunt[sh]
 	if ok {
@@ -86,7 +91,7 @@ func (x *Index) content(s Section, sh shard) content {
 func (x *Index) allOf(s Section, sh shard) []pair {
 	_, cached := x.cache.bunt[sh]
 	if cached || s.layout().format == (plainFormat{}) {
-		return x.content(s, sh).withPrefix("")
+		return x.content(s, sh, "").withPrefix("")
 	}
 	loaded, ok := x.loadBunt(s, sh)
 	if !ok {
@@ -106,17 +111,31 @@ func (x *Index) loadBunt(s Section, sh shard) (loaded buntContent, ok bool) {
 	return loaded, err == nil
 }
 
-func (x *Index) plainContent(s Section, sh shard) *plainContent {
+// plainContent skims a section's files until one is asked a second question. From then on it reads them whole, since
+// the memory for that has been found.
+func (x *Index) plainContent(s Section, sh shard, prefix string) *plainContent {
 	last := &x.cache.plain[s]
-	if last.of == sh {
+	sameFile := last.of == sh
+	if sameFile && strings.HasPrefix(prefix, last.under) {
 		return last
 	}
-	data, err := x.read(s, sh, last.data)
+	lastWasWhole := last.of != (shard{}) && last.under == ""
+	next := plainContent{of: sh}
+	sorted := 0 // what a skim keeps may be in any order
+	var err error
+	if sameFile || lastWasWhole || prefix == "" {
+		next.data, err = x.read(s, sh, last.data)
+		sorted = int(sh.sorted)
+	} else {
+		next.data, err = x.skim(s, sh, prefix)
+		next.under = prefix
+	}
 	if err != nil {
 		x.Fail(err)
 		*last = plainContent{}
 		return last
 	}
-	*last = plainContent{sh, data, slices.AppendSeq(last.spans[:0], standingSpans(data, int(sh.sorted)))}
+	next.spans = slices.AppendSeq(last.spans[:0], standingSpans(next.data, sorted))
+	*last = next
 	return last
 }

@@ -84,7 +84,9 @@ func standingSpans(data []byte, sorted int) iter.Seq[span] {
 // plainContent is a file, and where its pairs are in the order of their keys. Its memory is reused for the next file,
 // so what it returns are copies.
 type plainContent struct {
-	of    shard
+	of shard
+	// under starts every key that is here, if the file was only skimmed.
+	under string
 	data  []byte
 	spans []span
 }

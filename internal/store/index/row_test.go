@@ -56,13 +56,13 @@ func TestEntryRowKeepsEveryFieldButTheIDs(t *testing.T) {
 func TestOutlineHasWhatDecidesAnIssuesTurn(t *testing.T) {
 	var full, got todo.Issue
 	fill(t, reflect.ValueOf(&full).Elem(), new(0))
-	for _, i := range []todo.Issue{full, {}} {
+	for _, i := range []todo.Issue{full, {Status: todo.Open}, full, {}} {
 		want := todo.Issue{
 			ID: i.ID, Parent: i.Parent, Type: i.Type, Status: i.Status, Priority: i.Priority, DependsOn: i.DependsOn,
 			RedirectTo: i.RedirectTo, AutoOpened: i.AutoOpened, Landing: i.Landing, Workspace: i.Workspace,
 			DeferUntil: i.DeferUntil, CreatedAt: i.CreatedAt, UpdatedAt: i.ActiveAt(),
 		}
-		DecodeOutline(EncodeOutline(&i), &got)
+		DecodeOutline(string(i.ID), EncodeOutline(&i), &got)
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("decoded\n%+v\nwant\n%+v", got, want)
 		}

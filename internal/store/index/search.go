@@ -29,9 +29,9 @@ func (x *Index) Search(s Section, needles []string, visit func(searcher int, key
 	x.finishSpill(s)
 	if x.changes[s].memory() > 0 {
 		sought := newSought(needles)
-		for key, value := range x.Sift(s) {
-			if sought.isIn(value) {
-				visit(0, key, value)
+		for key, text := range x.Scan(s, "") {
+			if value := []byte(text); sought.isIn(value) {
+				visit(0, []byte(key), value)
 			}
 		}
 		return

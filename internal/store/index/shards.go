@@ -18,7 +18,7 @@ type overdueRule func(grown shard, shardSize int) bool
 // overdue bounds both what a reader loads in vain and the average cost of a write. Removals are small, so they are
 // counted: otherwise a shard of the backlog whose issues were all closed would be read for ever.
 func overdue(grown shard, shardSize int) bool {
-	const leastSlack, mostRemovals = 8 * kb, 32
+	const leastSlack, mostRemovals = 4 * kb, 32
 	return int(grown.size-grown.sorted) > max(shardSize/8, leastSlack) || grown.removals > mostRemovals
 }
 
