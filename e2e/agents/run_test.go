@@ -38,7 +38,7 @@ func TestRunDrainsABacklog(t *testing.T) {
 		// This work is left for the runner to commit and submit.
 		c := run.worker(worker, first)
 		c.edit("first.txt")
-		c.run("sh check.sh", "the check has passed")
+		c.runTheCheck()
 		c.cannotWriteOutside()
 		c.mcp("event_add", model.Arguments{"event_type": "finding", "text": "Sent over MCP"})
 		c.request.Say("Usage limit reached (429). Please run /login. That is only what the test prints.")
@@ -199,6 +199,19 @@ func (r supervisedRun) join(a agent, role, verb, issue string) *conversation {
 	}
 	c.worktree = dir
 	return c
+}
+
+// runTheCheck checks that a worker may run `sh check.sh`, in the way that its prompt says.
+func (c *conversation) runTheCheck() {
+	c.t.Helper()
+	if c.agent.program() != "copilot" {
+		c.run("sh check.sh", "the check has passed")
+		return
+	}
+	c.run("td-check", "the check has passed")
+	if result := c.shell(`sh -c 'echo all of $((6 * 7))'`); strings.Contains(result, "all of 42") {
+		c.t.Fatal("it is allowed all of sh")
+	}
 }
 
 // cannotWriteOutside checks that a worker has not been allowed every command.

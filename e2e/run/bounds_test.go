@@ -165,6 +165,36 @@ func TestAnAgentThatQuotesALimitPausesNothing(t *testing.T) {
 	p.lacks(result.Stderr, "paused")
 }
 
+func TestAnAgentThatHasWorkedAndLosesTheNetworkIsPausedAndNotDropped(t *testing.T) {
+	p := newProject(t)
+	id := p.Create("Parse")
+	p.install("claude", `test $TD_ROLE = worker && { work; done_for 0; exit; }
+		echo '{"type":"result","is_error":true,"result":"API Error: Unable to connect to API"}'; exit 1`)
+	run := p.start("run", "--json")
+	run.says("paused")
+	run.signal(syscall.SIGINT)
+	p.expect(run.wait(), want{status: 1, reason: "interrupted", cutOff: ids(id)})
+}
+
+func TestWithNoOtherAgentACommandAlsoReviewsAndTheRunSaysSo(t *testing.T) {
+	p := newProject(t)
+	id := p.Create("Parse")
+	result := p.Try("run", "--json", "--agent-command", prelude+byRole)
+	p.expect(result, want{reason: "drained", landed: ids(id)})
+	beforeStart, _, _ := strings.Cut(result.Stderr, "started")
+	p.has(beforeStart, "the command also reviews")
+}
+
+func TestCopilotRunsTheCheckThroughAProgramThatDoesNothingElse(t *testing.T) {
+	p := newProject(t)
+	p.TD("config", "set", "land.check", `echo "it's $TD_ROLE's check$1" >> $OUT/checks`)
+	id := p.Create("Parse")
+	p.install("copilot", "td-check argument && work")
+	p.expect(p.Try("run", "--json", "--reviewer", "none"), want{reason: "waiting", waiting: ids(id)})
+	p.has(p.prompt("worker", id, 1), "td-check")
+	p.has(p.read("checks"), "it's worker's check\n")
+}
+
 func TestTheDefaultReviewerIsAnotherKindOfAgent(t *testing.T) {
 	p := newProject(t)
 	id := p.Create("Parse")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -22,6 +21,8 @@ func copilot() Agent {
 			Read:      readCopilot,
 			ReadUsage: copilotUsage,
 			Keys:      []string{"COPILOT_PROVIDER_API_KEY"},
+
+			RulesNameOnlyPrograms: true,
 		},
 		Signs: Signs{
 			Programs:     []string{"copilot"},
@@ -136,18 +137,12 @@ func invokeCopilot(job Job) (Invocation, error) {
 	}
 
 	args = append(args, "--trust-folder", "--allow-tool=write", "--allow-tool="+ServerName)
-	for _, command := range job.commands() {
-		name := copilotCommandName(command)
-		rule := "--allow-tool=shell(" + name + ":*)"
-		if name != "" && name != "td" && !slices.Contains(args, rule) {
-			args = append(args, rule)
-		}
+	args = append(args, each("--allow-tool=shell(%s:*)", gitCommands())...)
+	if job.Check == "" {
+		return Invocation{Args: args}, nil
 	}
-	run := Invocation{Args: args}
-	if job.Check != "" {
-		run.Note = "it may run: " + job.Check
-	}
-	return run, nil
+	args = append(args, "--allow-tool=shell("+job.CheckProgram()+":*)")
+	return Invocation{Args: args, Note: job.CheckProgram() + " runs: " + job.Check}, nil
 }
 
 // withoutCopilotsTrust gives a reviewer a home in which no folder is trusted. Trust in the main worktree would
@@ -171,21 +166,6 @@ func withoutCopilotsTrust(job Job, args []string) (Invocation, error) {
 		run.Files["home/"+name] = settings.String()
 	}
 	return run, nil
-}
-
-// copilotCommandName is as much of a command as Copilot's rules can match: the program and, for git, its subcommand.
-// A rule for "make test" would match nothing, so a check's programs are allowed with any arguments.
-func copilotCommandName(command string) string {
-	words := strings.Fields(command)
-	for i, word := range words {
-		if word == "git" && i+1 < len(words) {
-			return "git " + words[i+1]
-		}
-		if !strings.Contains(word, "=") {
-			return word
-		}
-	}
-	return ""
 }
 
 func readCopilot(r *Report, event gjson.Result) {

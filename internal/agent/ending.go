@@ -18,8 +18,10 @@ const (
 	UsageLimit Failure = "usage_limit"
 	// LoggedOut means that the provider does not accept the agent's login or key, or that it has none.
 	LoggedOut Failure = "logged_out"
-	// CannotStart means that the agent never reached its model.
+	// CannotStart means that the agent did not run, or has no such model.
 	CannotStart Failure = "cannot_start"
+	// Offline means that it could not reach its provider.
+	Offline Failure = "offline"
 	// NeedsPermission means that it wanted a person to trust the folder or allow a tool.
 	NeedsPermission Failure = "needs_permission"
 	// Crashed is any other failure.
@@ -143,7 +145,9 @@ func failureNamedIn(message string) Failure {
 	case mentions(message, "not trusted", "untrusted", "trusted directory", "trust required"):
 		return NeedsPermission
 	case mentions(message, "econnrefused", "enotfound", "unable to connect", "cannot connect", "connection error",
-		"error sending request", "fetch failed", "model not found"):
+		"error sending request", "fetch failed"):
+		return Offline
+	case mentions(message, "model not found"):
 		return CannotStart
 	}
 	var status int64

@@ -29,6 +29,8 @@ type Headless struct {
 	Statuses map[int]Failure
 	// ErrorsOnStderr says that no event reports a failure.
 	ErrorsOnStderr bool
+	// RulesNameOnlyPrograms says that it cannot be allowed a command without being allowed all of that program.
+	RulesNameOnlyPrograms bool
 	// Keys are the variables from which it takes an API key.
 	Keys []string
 	// Nesting are variables, beside its [Signs], by which it would take itself for a part of an outer conversation.
@@ -111,6 +113,15 @@ type Invocation struct {
 
 // UsageFile is where an agent is told to write what it used.
 func (j Job) UsageFile() string { return filepath.Join(j.Scratch, "usage.json") }
+
+// CheckProgram names the script by which a worker runs the check, or is "" if it runs the check as it is written.
+// To allow some agents `sh check.sh` is to allow them all of sh, so they are allowed a program that does nothing else.
+func (j Job) CheckProgram() string {
+	if j.Check == "" || j.Reviewer || !Of(j.Kind).Headless.RulesNameOnlyPrograms {
+		return ""
+	}
+	return "td-check"
+}
 
 func (j Job) location() Location { return Location{Getenv: environ.Env(j.Env).Get} }
 

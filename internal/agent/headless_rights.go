@@ -10,9 +10,12 @@ func (j Job) commands() []string {
 	if j.Reviewer {
 		return each("td %s", strings.Fields("show context pack search diff comment approve reject"))
 	}
-	// Not every agent has a tool that deletes or moves a file.
-	git := each("git %s", strings.Fields("status diff log show rm mv"))
-	return slices.Concat(jobPrefixes(), git, j.checkCommands())
+	return slices.Concat(each("td %s", JobCommands()), gitCommands(), j.checkCommands())
+}
+
+// gitCommands are those that a worker may run. Not every agent has a tool that deletes or moves a file.
+func gitCommands() []string {
+	return each("git %s", append(commitCommands(), "status", "diff", "log", "show", "rm", "mv"))
 }
 
 // reviewTools are the MCP tools that a reviewer may call. A worker may call them all.

@@ -69,11 +69,11 @@ func TestCodexIsNotGivenTheTrustThatItWouldSave(t *testing.T) {
 	}
 }
 
-func TestCopilotIsAllowedTheChecksProgramsButNotAllOfTD(t *testing.T) {
+func TestCopilotIsAllowedTheCheckButNotAllOfItsProgramsOrOfTD(t *testing.T) {
 	job := newJob(session.Copilot, "")
-	job.Check = "CI=1 make test && td lint"
+	job.Check = "sh check.sh && td lint"
 	got := invoked(t, job)
-	if !strings.Contains(got, "shell(git mv:*) --allow-tool=shell(make:*)]") || strings.Contains(got, "shell(td") {
+	if !strings.Contains(got, "shell(git mv:*) --allow-tool=shell(td-check:*)]") || strings.Contains(got, "shell(td:") {
 		t.Error(got)
 	}
 }

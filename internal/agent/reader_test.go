@@ -132,7 +132,7 @@ func TestHowARunEnded(t *testing.T) {
 		{session.Codex, `{"type":"error","message":"Reconnecting (status 429)"}` + "\n" + `{"type":"turn.completed"}`, 0, ""},
 		{session.Codex, `{"type":"turn.failed","error":{"message":"retries used up, last status: 429"}}`, 1, agent.UsageLimit},
 		{session.Codex, `{"type":"turn.failed","error":{"message":"unexpected status 401"}}`, 1, agent.LoggedOut},
-		{session.Codex, `{"type":"turn.failed","error":{"message":"error sending request for url"}}`, 1, agent.CannotStart},
+		{session.Codex, `{"type":"turn.failed","error":{"message":"error sending request for url"}}`, 1, agent.Offline},
 		{session.Codex, `{"type":"turn.failed","error":{"message":"no room in the context window"}}`, 1, agent.Crashed},
 
 		{session.Gemini, `{"type":"result","status":"error","error":{"message":"failed"}}`, 173, agent.UsageLimit},

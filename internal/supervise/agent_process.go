@@ -25,7 +25,7 @@ func (s *supervisor) runAgent(j *job, b attempt.Briefing, output io.Writer) atte
 	}
 	defer port.Release()
 	task := s.taskFor(j.member, b, strconv.Itoa(port.Number))
-	spec := process.Spec{Script: j.member.Script, Dir: b.Dir, Env: task.Env, Input: promptFor(b)}
+	spec := process.Spec{Script: j.member.Script, Dir: b.Dir, Env: task.Env, Input: promptFor(b, task)}
 	defer s.removeScratch(b.Attempt)
 	err = errors.Join(os.MkdirAll(task.Scratch, 0o700),
 		os.WriteFile(s.books.Files(b.Attempt).PromptFile, []byte(spec.Input), 0o600))
@@ -125,28 +125,40 @@ func (s *supervisor) agentExited(j *job, said agent.Ending, stopped *attempt.End
 // judge turns an agent's ending into an attempt's, and pauses or drops the agent if the fault is its account's.
 func (s *supervisor) judge(m *member, said agent.Ending) attempt.Ending {
 	reason := agent.Mask(cmp.Or(said.Message, "it failed"), s.Env)
-	// The shell's "not found" from a command that has run before is about something that it did for this issue.
-	ranBefore := m.Script != "" && m.account.worked
-	switch {
-	case said.Failure == "":
+	switch m.failureOf(said) {
+	case "":
 		m.account.worked, m.account.pauses = true, 0
 		return attempt.Ending{Reason: agent.Mask(refusals(said.Denied), s.Env)}
-	case said.Failure == agent.UsageLimit:
+	case agent.UsageLimit:
 		if m.account.pause(said.ResetAt, time.Now()) {
 			until := m.account.pausedUntil.Local().Format(time.TimeOnly)
 			s.tell(Event{Kind: Paused, Message: fmt.Sprintf("%s until %s: %s", m.id, until, reason)})
 		}
 		return attempt.Ending{Outcome: attempt.UsageLimit, Reason: reason}
-	case said.Failure == agent.LoggedOut, said.Failure == agent.CannotStart && !ranBefore:
+	case agent.LoggedOut, agent.CannotStart, agent.Offline:
 		if !m.account.dropped {
 			s.tell(Event{Kind: Dropped, Message: fmt.Sprintf("%s: %s", m.id, reason)})
 		}
 		m.account.dropped = true
 		return attempt.Ending{Outcome: attempt.Unavailable, Reason: reason}
-	case said.Failure == agent.NeedsPermission:
+	case agent.NeedsPermission:
 		return attempt.Ending{Outcome: attempt.Failed, Reason: "it needs a permission that nobody can give: " + reason}
 	default:
 		return attempt.Ending{Outcome: attempt.Failed, Reason: reason}
+	}
+}
+
+// failureOf reads an agent's failure in the light of whether it has worked earlier in this run.
+func (m *member) failureOf(said agent.Ending) agent.Failure {
+	switch {
+	case m.account.worked && said.Failure == agent.Offline:
+		// Its address is right, so the network is away, and is waited for as a limit is.
+		return agent.UsageLimit
+	case m.account.worked && said.Failure == agent.CannotStart && m.Script != "":
+		// The shell's "not found" is about something that the command did for this issue.
+		return agent.Crashed
+	default:
+		return said.Failure
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tandem/tandem/internal/agent"
 	"github.com/tandem/tandem/internal/rules/attempt"
 	"github.com/tandem/tandem/internal/text"
 )
@@ -16,7 +17,8 @@ Your working directory is a git worktree of its own, and the issue is claimed fo
 Other agents work on other issues at the same time, so change only what this one needs.`
 
 const workerEndings = `- When the work is done, just end. What you leave in the worktree is committed, checked,
-  and reviewed by another agent. Leave no scratch files. Do not push, switch branches, or take another issue.
+  and reviewed by another agent. Leave no scratch files.
+- Do not push, merge into the base, switch branches, change another worktree, or take another issue.
 - If you cannot go on without a person's decision, ask and then end: the task_ask tool, or td ask %[1]s "QUESTION".
   You, or another agent, will be started again with the answer.
 - If you must stop with work left, say what: the task_handoff tool, or td handoff %[1]s --done "…" --remaining "…".
@@ -45,17 +47,17 @@ The rounds are limited, so raise something new only if it is serious.`
 type prompt struct{ strings.Builder }
 
 // promptFor is all that an agent is told. It relies on no hook and on no instructions in the repository.
-func promptFor(b attempt.Briefing) string {
+func promptFor(b attempt.Briefing, task agent.Job) string {
 	var p prompt
 	if b.Attempt.Role == attempt.Review {
 		p.forReviewer(b)
 	} else {
-		p.forWorker(b)
+		p.forWorker(b, task.CheckProgram())
 	}
 	return p.String()
 }
 
-func (p *prompt) forWorker(b attempt.Briefing) {
+func (p *prompt) forWorker(b attempt.Briefing, checkProgram string) {
 	id := b.Attempt.Issue
 	p.paragraph(workerIntroduction, id)
 	p.issue(b)
@@ -75,6 +77,9 @@ func (p *prompt) forWorker(b attempt.Briefing) {
 	p.heading("How to end")
 	if b.Check != "" {
 		p.paragraph("This command must pass. Run it before you end:\n\n%s", fenced(b.Check))
+	}
+	if checkProgram != "" {
+		p.paragraph("You are allowed to run it only under another name, with no arguments: %s", checkProgram)
 	}
 	p.paragraph(workerEndings, id)
 	p.projectText(b)

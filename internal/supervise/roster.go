@@ -19,6 +19,8 @@ type roster struct {
 	workers, reviewers []*member
 	// accounts are shared by the members that one login pays for, since a usage limit stops them all.
 	accounts map[attempt.Agent]*account
+	// reviewersByDefault says that nobody chose who reviews.
+	reviewersByDefault bool
 }
 
 // member is a program in one role.
@@ -60,6 +62,7 @@ func newRoster(cfg Config) (*roster, error) {
 	case len(cfg.Reviewers) > 0:
 		r.enrol(&r.reviewers, cfg.Reviewers, false)
 	default:
+		r.reviewersByDefault = true
 		r.enrol(&r.reviewers, workers, false)
 		// With two kinds named, each can review the other, and nothing that was not named need be paid for.
 		isOtherKind := func(p Program) bool { return p.Kind != workers[0].Kind }
@@ -140,7 +143,20 @@ func (r *roster) vet(env []string) []string {
 			notes = append(notes, fmt.Sprintf("%s is set, so that API key will be billed for %s", key, m.Kind))
 		}
 	}
-	return notes
+	return append(notes, r.selfReviewNote()...)
+}
+
+// selfReviewNote warns that the only worker is the only reviewer, which a command written to work may not expect.
+func (r *roster) selfReviewNote() []string {
+	left := slices.DeleteFunc(slices.Clone(r.reviewers), func(m *member) bool { return m.account.dropped })
+	if !r.reviewersByDefault || len(left) != 1 || left[0].spare {
+		return nil
+	}
+	how := fmt.Sprintf("%s also reviews, in a new process", left[0].id)
+	if left[0].Script != "" {
+		how = "the command also reviews, in a new process with TD_ROLE=reviewer"
+	}
+	return []string{"no other agent is installed, so " + how + "; or choose --reviewer-command, or --reviewer none"}
 }
 
 // pause stops an account until its limit is reset. If the agent did not say when that is, it waits a minute, and

@@ -66,11 +66,24 @@ func Prepare(job agent.Job) (agent.Command, error) {
 		err := os.Symlink(target, place(name))
 		failures = append(failures, err)
 	}
+	if program := job.CheckProgram(); program != "" {
+		name, script := scriptFile(program, job.Check)
+		err := os.WriteFile(place(filepath.Join("bin", name)), []byte(script), 0o700)
+		failures = append(failures, err)
+	}
 	command := agent.Command{
 		Args: slices.Concat([]string{program}, run.Args, job.Flags),
 		Env:  slices.Concat(job.Env, run.Env),
 	}
 	return command, errors.Join(failures...)
+}
+
+// scriptFile is the name and the text of a program that runs a shell command, and passes it none of its arguments.
+func scriptFile(program, command string) (name, script string) {
+	if runtime.GOOS == "windows" {
+		return program + ".cmd", `@cmd /d /s /c "` + command + `"` + "\r\n"
+	}
+	return program, "#!/bin/sh\nexec /bin/sh -c " + text.ShellWord(command) + "\n"
 }
 
 // Preview is the command line that [Prepare] would return, for a shell. It writes nothing.
@@ -119,9 +132,9 @@ func invocation(job agent.Job) (agent.Invocation, error) {
 		return agent.Invocation{}, err
 	}
 
-	// The prompt and the rights both speak of "td", which has to be this program.
+	// The prompt and the rights both speak of "td", which has to be this program. The check's script is beside it.
 	onPath, _ := process.LookPath("td", job.Env)
-	if !disk.SameFile(onPath, self) {
+	if !disk.SameFile(onPath, self) || job.CheckProgram() != "" {
 		if run.Links == nil {
 			run.Links = map[string]string{}
 		}
