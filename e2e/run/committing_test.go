@@ -47,14 +47,17 @@ func TestFilesThatTheSetupMadeReachEveryWorkerAndLandOnlyIfOneChangedThem(t *tes
 	p.leftNothing()
 }
 
-func TestAnIssueThatEndsWithoutTheRunLandingItIsInTheSummary(t *testing.T) {
+func TestACommitHookThatHangsIsEndedAtTheTimeLimit(t *testing.T) {
 	p := newProject(t)
-	dropped, kept := p.Create("Dropped"), p.Create("Kept")
-	result := p.Try(agents("work; test $TD_ISSUE = "+kept+" || td delete $TD_ISSUE", "approve")...)
-	p.expect(result, want{reason: "drained", landed: ids(kept)})
-	if closed := result.Get("closed").Array(); len(closed) != 1 || closed[0].String() != dropped {
-		t.Errorf("want only %s as closed, got %s", dropped, result)
-	}
+	id := p.Create("Parse")
+	// The first run's worker has all the time it needs. The second only has to commit what that left.
+	p.hook("pre-commit", "echo $$ > $OUT/hook; exec sleep 600")
+	first := p.start(agents("work", "approve")...)
+	p.pid("hook")
+	first.kill()
+	result := p.Try(agents("work", "approve", "--timeout", "1s", "--attempts", "1")...)
+	p.expect(result, want{status: 1, reason: "blocked", blocked: ids(id)})
+	p.has(result.Get("reasons."+id).String(), "git commit", "time limit of 1s")
 }
 
 func TestRedactingReachesKeptPromptsAndOutput(t *testing.T) {

@@ -63,9 +63,19 @@ func agents(worker, reviewer string, flags ...string) []string {
 // install puts a script on the PATH under an agent's name.
 func (p project) install(name, script string) {
 	p.t.Helper()
+	p.writeProgram(filepath.Join(p.out, name), prelude+script)
+}
+
+// hook makes a script one of the repository's git hooks.
+func (p project) hook(name, script string) {
+	p.t.Helper()
+	p.writeProgram(".git/hooks/"+name, script)
+}
+
+func (p project) writeProgram(file, script string) {
+	p.t.Helper()
 	// A file that this process writes could be open in a child of another test, and then could not be run.
-	file := filepath.Join(p.out, name)
-	p.Stdin("#!/bin/sh\n"+prelude+script+"\n").Must("sh", "-c", `cat > "$0" && chmod +x "$0"`, file)
+	p.Stdin("#!/bin/sh\n"+script+"\n").Must("sh", "-c", `mkdir -p "${0%/*}" && cat > "$0" && chmod +x "$0"`, file)
 }
 
 // want is what a run is to end with. A list that is left out is to be empty.

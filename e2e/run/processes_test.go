@@ -157,10 +157,8 @@ func TestASecondRunLeavesTheFirstOnesWorkerAlone(t *testing.T) {
 
 // killAt kills a run while a git hook holds it up, and then lets git go on.
 func (p project) killAt(hook, condition string, args []string) {
-	script := fmt.Sprintf(`#!/bin/sh
-		test -e $OUT/killed && exit; %s || exit 0; echo $$ > $OUT/hook; while ! test -e $OUT/killed; do sleep 0.05; done`,
-		condition)
-	p.Stdin(script).Must("sh", "-c", `mkdir -p .git/hooks; cat > "$0" && chmod +x "$0"`, ".git/hooks/"+hook)
+	p.hook(hook, `test -e $OUT/killed && exit; `+condition+` || exit 0
+		echo $$ > $OUT/hook; while ! test -e $OUT/killed; do sleep 0.05; done`)
 	run := p.start(args...)
 	pid := p.pid("hook")
 	run.kill()
@@ -214,4 +212,16 @@ func TestAReviewThatIsKilledIsDoneAgainAndItsCheckoutGoes(t *testing.T) {
 	p.expect(p.Try(args...), want{reason: "drained", landed: ids(id)})
 	p.isGone(pid)
 	p.leftNothing()
+}
+
+func TestCtrlCDoesNotWaitForTheLastNotification(t *testing.T) {
+	p := newProject(t)
+	p.TD("config", "set", "run.notify", `echo $$ > $OUT/pid; exec sleep 600`)
+	run := p.start(agents("work", "approve")...)
+	pid := p.pid("pid")
+	run.signal(syscall.SIGINT)
+	result := run.wait()
+	p.expect(result, want{reason: "drained"})
+	p.lacks(result.Stderr, "run.notify")
+	p.isGone(pid)
 }

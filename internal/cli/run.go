@@ -117,7 +117,7 @@ func boundFlags(flags *pflag.FlagSet, limits *schedule.Limits) {
 	flags.IntVar(&limits.PerIssue.Attempts, "attempts", 3, "how many failed attempts block an issue")
 	flags.IntVar(&limits.PerIssue.Rounds, "rounds", 3, "how many rejections by a reviewer block an issue")
 	flags.Var(parsed(&limits.Time, "duration", text.ParseDuration), "timeout",
-		"the time limit for each worker and reviewer (default 1h)")
+		"the time limit for each worker, reviewer, check, commit and workspace.setup (default 1h)")
 	flags.Var(parsed(&limits.Silence, "duration", text.ParseDuration), "silence",
 		"how long a known agent may say nothing while it runs no command (default 15m)")
 	flags.Var(parsed(&limits.Budget, "dollars", parseDollars), "budget", "stop once the agents report this cost")
@@ -165,8 +165,10 @@ func (a *app) supervise(ctx context.Context, cfg supervise.Config) error {
 	signal.Notify(closedPipe, syscall.SIGPIPE)
 	defer signal.Stop(closedPipe)
 
-	// A run keeps about a megabyte, so by default it would collect garbage a dozen times an issue.
+	// A run keeps about a megabyte, so by default it would collect garbage a dozen times an issue. But when twenty
+	// steps read a long backlog at once, four times what they hold is too much, and the limit has it collect sooner.
 	debug.SetGCPercent(300)
+	debug.SetMemoryLimit(56 << 20)
 
 	cfg.Signals, cfg.Display = signals, a.newRunDisplay()
 	summary, err := supervise.Run(ctx, cfg)

@@ -70,6 +70,7 @@ func Run(ctx context.Context, cfg Config) (Summary, error) {
 		return Summary{}, err
 	}
 	s.group = process.NewGroup(cfg.Project.StoreDir())
+	s.group.ScriptLimit = cfg.Limits.Time
 	s.notifier = startNotifier(s.group, s.books.NotifyCommand(), cfg)
 	s.announce()
 	s.endOrphans()
@@ -85,9 +86,9 @@ func Run(ctx context.Context, cfg Config) (Summary, error) {
 	if err := s.books.End(ctx); err != nil {
 		s.note("could not clear up: %s", err)
 	}
-	summary := s.summarize(reason)
+	summary := s.summarize(ctx, reason)
 	s.notifier.send(Event{Kind: Ended, Message: summary.Sentence()})
-	if err := errors.Join(s.notifier.finish(), s.group.Close()); err != nil {
+	if err := errors.Join(s.notifier.finish(s.Signals), s.group.Close()); err != nil {
 		s.note("%s", err)
 	}
 	return summary, nil

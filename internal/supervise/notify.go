@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -44,8 +45,20 @@ func (n *notifier) send(event Event) {
 	}()
 }
 
-// finish waits for the commands that are left, and returns the first failure.
-func (n *notifier) finish() error { return <-n.last }
+// finish waits for the commands that are left, or for Ctrl-C, and returns the first failure. It waits on after another
+// signal, since a closing terminal sends several and whoever walked away should still hear of the end.
+func (n *notifier) finish(signals <-chan os.Signal) error {
+	for {
+		select {
+		case err := <-n.last:
+			return err
+		case received := <-signals:
+			if received == os.Interrupt {
+				return nil
+			}
+		}
+	}
+}
 
 // run passes the event in the environment and on stdin, so that an agent's words never become part of the command.
 func (n *notifier) run(event Event) error {

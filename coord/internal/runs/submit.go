@@ -14,6 +14,7 @@ import (
 	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/internal/rules/attempt"
+	"github.com/tandem/tandem/internal/sys/process"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
@@ -70,7 +71,14 @@ func commitWork(ctx context.Context, repo *git.Repo, branch, message string) err
 	if err := fromSetup.putAside(ctx); err != nil {
 		return err
 	}
-	return repo.CommitAll(ctx, repo.Here, message)
+	// A hook may run the tests, and the worker may have made those hang.
+	ctx, cancel := process.WithScriptLimit(ctx)
+	defer cancel()
+	err := repo.CommitAll(ctx, repo.Here, message)
+	if err != nil && ctx.Err() != nil {
+		return fmt.Errorf("git commit, with its hooks, did not end: %w", context.Cause(ctx))
+	}
+	return err
 }
 
 // isWorkersFault tells a refusal of the work from a failure of the store or the network, which is worth trying again.

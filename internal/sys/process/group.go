@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,11 +10,16 @@ import (
 	"os/exec"
 	"slices"
 	"sync"
+	"time"
 )
 
 // A Group owns every process that its children start, however far down, so that none outlives it.
 // How much of that each system allows is said at the type tree.
 type Group struct {
+	// ScriptLimit ends a script that runs for longer under [Group.Adopt], such as a test suite that has deadlocked.
+	// Zero is no limit. Set it before the first starts.
+	ScriptLimit time.Duration
+
 	// project is the value of its children's marks, by which [EndOrphans] finds them.
 	project string
 	// helpers marks the processes that [Shield] was given, and all that they start.
@@ -128,14 +134,27 @@ func (a *adoption) runScript(ctx context.Context, script, dir string, env []stri
 	return child.await(ctx)
 }
 
+// WithScriptLimit returns a context that also ends at the ScriptLimit of the group that has adopted ctx, if one has.
+// Its cause then says so.
+func WithScriptLimit(ctx context.Context) (context.Context, context.CancelFunc) {
+	adopted := adoptionOf(ctx)
+	if adopted == nil || adopted.group.ScriptLimit == 0 {
+		return context.WithCancel(ctx)
+	}
+	limit := adopted.group.ScriptLimit
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("it reached its time limit of %s", limit))
+}
+
 // await waits until the command has exited and its output has been passed on. If ctx ends first, so does the tree.
 func (c *Child) await(ctx context.Context) error {
+	limited, cancel := WithScriptLimit(ctx)
+	defer cancel()
 	select {
 	case <-c.exited:
 		c.output.finish()
-	case <-ctx.Done():
+	case <-limited.Done():
 		c.End()
-		return ctx.Err()
+		return cmp.Or(ctx.Err(), context.Cause(limited))
 	}
 	if c.status != 0 {
 		return fmt.Errorf("exit status %d", c.status)
