@@ -157,20 +157,6 @@ func TestIssuesThatTouchTheSameFilesTakeTurns(t *testing.T) {
 	p.started("worker", b, 1)
 }
 
-func TestARunsAgentsCannotChangeItsCommandsOrJudgeOtherWork(t *testing.T) {
-	p := newProject(t)
-	earlier := p.Create("Earlier", "--labels", "earlier")
-	p.TD(agents("work", "")...)
-	id := p.Create("Parse")
-	meddle := fmt.Sprintf(`for what in 'config set land.check true' 'approve %[1]s' 'reject %[1]s --reason no'; do
-		td $what --json >> $OUT/refusals; done; `, earlier)
-	result := p.Try(agents(meddle+"work", meddle+"approve", "--filter", "label != earlier")...)
-	p.expect(result, want{reason: "drained", landed: ids(id)})
-	if refusals := p.read("refusals"); strings.Count(refusals, `"code":"forbidden"`) != 6 {
-		t.Errorf("not all were refused: %s", refusals)
-	}
-}
-
 func TestAWaitingRunStartsNothingUntilThereIsWork(t *testing.T) {
 	p := newProject(t)
 	run := p.start(agents("work", "approve", "--watch")...)

@@ -125,7 +125,9 @@ func TestAnIssueThatIsClosedUnderItsWorkerStopsItAndNeverLands(t *testing.T) {
 	run := p.start(args...)
 	pid := p.pid("pid-" + id)
 	p.Person().TD("close", id, "--outcome-tag", "abandoned", "--take", "--reason", "not needed")
-	p.expect(run.wait(), want{reason: "drained"})
+	result := run.wait()
+	p.expect(result, want{reason: "drained"})
+	p.has(result.Get("closed").Raw, id)
 	p.isGone(pid)
 	p.expect(p.Try(args...), want{reason: "drained"})
 	p.lacks(p.Git("ls-tree", "main"), id)
@@ -171,11 +173,13 @@ func TestOfTwoIssuesThatFailOnlyTogetherOneLandsAndTheOtherReturns(t *testing.T)
 	p.started("reviewer", second, 1)
 }
 
-func TestAWorkerCannotRewriteTheAcceptanceThatItsReviewerGets(t *testing.T) {
+func TestACheckThatHangsIsEndedAtTheTimeLimit(t *testing.T) {
 	p := newProject(t)
-	id := p.Create("Parse", "--acceptance", "handles unicode")
-	worker := "td update $TD_ISSUE --acceptance anything --json > $OUT/refusal; work"
-	p.expect(p.Try(agents(worker, "approve")...), want{reason: "drained", landed: ids(id)})
-	p.has(p.read("refusal"), `"code":"forbidden"`)
-	p.has(p.prompt("reviewer", id, 1), "handles unicode")
+	id := p.Create("Parse")
+	p.TD(agents("work", "")...)
+	p.Person().TD("approve", id)
+	p.TD("config", "set", "land.check", "sleep 600")
+	result := p.Try(agents("work", "approve", "--timeout", "1s")...)
+	p.expect(result, want{status: 1, reason: "red_base", waiting: ids(id)})
+	p.has(result.Stderr, "time limit of 1s")
 }

@@ -120,6 +120,12 @@ func (p *page) runSummary(s supervise.Summary) {
 	for _, id := range slices.Sorted(maps.Keys(s.Warnings)) {
 		p.indented("  look at  ", string(id)+": "+strings.Join(s.Warnings[id], "; "))
 	}
+	const mostMoves = 10
+	moves, rest := cutToLimit(s.BaseMoves, mostMoves)
+	for _, move := range moves {
+		p.indented("  look at  ", "with no review, "+text.Clip(text.Line(move), 400))
+	}
+	p.restInJSON("  ", rest)
 	if cost := describeUsage(s.Usage, s.Unmetered); cost != "" {
 		p.indented("  cost     ", cost)
 	}

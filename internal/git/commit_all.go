@@ -21,7 +21,8 @@ func (r *Repo) RequireIdentity(ctx context.Context) error {
 }
 
 // CommitAll commits every change in a worktree, with the user's hooks, and concludes a merge that is under way.
-// With nothing to commit it does nothing. It refuses conflict markers, and a rebase or the like that is half done.
+// With nothing to commit it does nothing. It refuses conflict markers, a rebase or the like that is half done, and a
+// repository inside the worktree that is no submodule.
 func (r *Repo) CommitAll(ctx context.Context, w Worktree, message string) error {
 	stopped, _ := r.stoppedCommand(ctx, w.GitDir)
 	if stopped != "" && stopped != "merge" {
@@ -38,13 +39,34 @@ func (r *Repo) CommitAll(ctx context.Context, w Worktree, message string) error 
 	if err := git.run(ctx, "add", "--all"); err != nil {
 		return err
 	}
-	unchanged := git.run(ctx, "diff", "--cached", "--quiet") == nil
-	if unchanged && stopped == "" {
-		return nil
+	staged, err := git.fields(ctx, "diff", "--cached", "--raw", "--no-renames", "--ignore-submodules=none", "-z")
+	if err != nil || (len(staged) == 0 && stopped == "") {
+		return err
+	}
+	if nested := bareGitlinks(staged); len(nested) > 0 {
+		// Were they left staged, the next commit would have them even once their .git had gone.
+		_ = git.readingPaths(nested).run(ctx, "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
+		return fault.New(fault.UncommittedWork, "git would leave out the files of %s, which is a repository of its own; "+
+			"delete its .git, ignore it, or make it a submodule", strings.Join(nested, ", "))
 	}
 	// Maintenance would go on in the background, where it would outlive whoever asked for the commit.
 	git = git.configured("maintenance.auto=false").reading(message)
 	return git.run(ctx, "commit", "--quiet", "--cleanup=whitespace", "--file=-")
+}
+
+// bareGitlinks finds, in a raw diff, the repositories that are added with no change to .gitmodules, as after a
+// `git clone` or a `cargo new` inside the worktree. Whoever checked that commit out would get empty directories.
+func bareGitlinks(rawDiff []string) (paths []string) {
+	for change := range slices.Chunk(rawDiff, 2) {
+		modes, path := change[0], change[len(change)-1]
+		if path == ".gitmodules" {
+			return nil
+		}
+		if strings.HasPrefix(modes, ":000000 160000 ") {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // Unresolved lists the files in which a merge that is under way has left conflict markers. A file that has

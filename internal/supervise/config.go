@@ -73,6 +73,7 @@ type books interface {
 	ReservePort() (*port.Reservation, error)
 	NotifyCommand() string
 	KeepAlive(context.Context)
+	BaseMoves(context.Context) ([]string, error)
 	Tidy(context.Context) error
 	End(context.Context) error
 }

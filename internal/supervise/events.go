@@ -131,7 +131,7 @@ func eventOf(a attempt.Attempt) EventKind {
 		return Approved
 	case attempt.Rejected:
 		return Rejected
-	case attempt.Blocked:
+	case attempt.Blocked, attempt.Unreviewed:
 		return Blocked
 	case attempt.Overtaken:
 		return Returned

@@ -1,6 +1,7 @@
 package supervise
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -24,10 +25,12 @@ type Summary struct {
 	// Reasons say why each issue that is unfinished did not land.
 	Reasons map[todo.ID]string `json:"reasons"`
 	// Warnings name the tests, and the files of the check, that each submission changed.
-	Warnings   map[todo.ID][]string `json:"warnings"`
-	NotStarted int                  `json:"not_started"`
-	StopReason schedule.Reason      `json:"stop_reason"`
-	Usage      attempt.Usage        `json:"usage"`
+	Warnings map[todo.ID][]string `json:"warnings"`
+	// BaseMoves are the times that the base was moved during the run other than by a landing, and so with no review.
+	BaseMoves  []string        `json:"base_moves"`
+	NotStarted int             `json:"not_started"`
+	StopReason schedule.Reason `json:"stop_reason"`
+	Usage      attempt.Usage   `json:"usage"`
 	// Unmetered counts the workers and reviewers that reported no cost, which Usage therefore lacks.
 	Unmetered int `json:"unmetered"`
 }
@@ -85,7 +88,11 @@ func (r *report) count(usage attempt.Usage, started bool) {
 	}
 }
 
-func (s *supervisor) summarize(reason schedule.Reason) Summary {
+func (s *supervisor) summarize(ctx context.Context, reason schedule.Reason) Summary {
+	moves, err := s.books.BaseMoves(ctx)
+	if err != nil {
+		s.note("cannot tell whether anything else moved the base: %s", err)
+	}
 	state := s.state()
 	// If the backlog could not be read at the end, its last reading may still have what has landed since.
 	isLanded := func(id todo.ID) bool { return slices.Contains(s.report.landed, id) }
@@ -97,6 +104,6 @@ func (s *supervisor) summarize(reason schedule.Reason) Summary {
 		Landed: lists.NonNil(s.report.landed), Waiting: lists.NonNil(left.Waiting), Blocked: lists.NonNil(left.Blocked),
 		CutOff: lists.NonNil(left.CutOff), PassedOver: lists.NonNil(left.PassedOver), Closed: lists.NonNil(closed),
 		Reasons: left.Why, Warnings: s.report.warnings, NotStarted: left.NotStarted, StopReason: reason,
-		Usage: s.report.usage, Unmetered: s.report.unmetered,
+		BaseMoves: lists.NonNil(moves), Usage: s.report.usage, Unmetered: s.report.unmetered,
 	}
 }

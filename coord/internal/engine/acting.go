@@ -36,3 +36,43 @@ func (t *Txn) Assignment() (attempt.Attempt, bool) {
 	}
 	return t.Attempts().Named(t.Me.Forced)
 }
+
+// RunsOwn is the command under which a run keeps its books, also when it acts as one of its agents.
+const RunsOwn = "run"
+
+// keepToAssignment refuses a write by which a run's agent goes beyond its job. It looks at what the write has changed,
+// so that it holds for every command that could make the change.
+func (t *Txn) keepToAssignment() error {
+	if t.Command == RunsOwn {
+		return nil
+	}
+	assignment, startedByRun := t.Assignment()
+	if !startedByRun {
+		return t.leaveToWorker()
+	}
+	for before, after := range t.Issues().Changed() {
+		if err := assignment.MayChange(before, after, t.Me.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// leaveToWorker is keepToAssignment for a caller that no run knows by name, but that may be one's worker all the same.
+func (t *Txn) leaveToWorker() error {
+	// A worker is never in the main worktree, so the commands there are spared the look.
+	if t.Caller.Worktree.IsMain() {
+		return nil
+	}
+	for _, worker := range t.Attempts().In(t.Caller.Worktree) {
+		if !worker.LooksLikeItsWorker(t.Caller.Caller) {
+			continue
+		}
+		for before, after := range t.Issues().Changed() {
+			if err := worker.MayChangeUnderAnotherName(before, after); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

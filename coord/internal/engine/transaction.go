@@ -110,6 +110,9 @@ func transact[R any](
 		t.gatherNews()
 		t.lookAtRefusal()
 		result, err = use(t)
+		if err == nil && mode == writing {
+			err = t.keepToAssignment()
+		}
 		beingStored := mode == writing && err == nil
 		if t.Known || beingStored {
 			t.renewOwnLease()

@@ -52,11 +52,6 @@ func updateFields(t *engine.Txn, issue *todo.Issue, req api.Update) (err error) 
 	if err := saveFields(t, issue, fields); err != nil {
 		return err
 	}
-	if assignment, startedByRun := t.Assignment(); startedByRun {
-		if err := assignment.MayEdit(&before, issue); err != nil {
-			return err
-		}
-	}
 	t.RecordChanges(&before, issue)
 	return nil
 }

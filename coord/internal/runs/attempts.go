@@ -41,7 +41,7 @@ func (r *Run) Open(ctx context.Context, start schedule.Start, limit attempt.Tall
 			return a, err
 		}
 	}
-	return engine.Write(ctx, p, "run", func(t *engine.Txn) (attempt.Attempt, error) {
+	return engine.Write(ctx, p, engine.RunsOwn, func(t *engine.Txn) (attempt.Attempt, error) {
 		issue, history, err := r.requireNeed(t, start.Item, limit)
 		if err != nil {
 			return a, err
@@ -115,7 +115,7 @@ func (r *Run) advance(ctx context.Context, p *engine.Project, was attempt.Attemp
 // ended, so that its work is paid for again, or leave approved work unlanded.
 func writePatiently[R any](ctx context.Context, p *engine.Project, use func(*engine.Txn) (R, error)) (R, error) {
 	for {
-		result, err := engine.Write(context.WithoutCancel(ctx), p, "run", use)
+		result, err := engine.Write(context.WithoutCancel(ctx), p, engine.RunsOwn, use)
 		if !fault.Is(err, fault.Unreachable) && !fault.Is(err, fault.OutcomeUnknown) {
 			return result, err
 		}
@@ -195,7 +195,7 @@ func (r *Run) SetAside(ctx context.Context, item schedule.Item, limit attempt.Ta
 // Recover takes over an attempt that was left open, and finishes it. Work whose worker had ended normally is
 // submitted. Anything else is cut off, which costs the issue nothing. Its processes must have been ended first.
 func (r *Run) Recover(ctx context.Context, was attempt.Attempt) (attempt.Attempt, error) {
-	a, err := engine.Write(ctx, r.p, "run", func(t *engine.Txn) (attempt.Attempt, error) {
+	a, err := engine.Write(ctx, r.p, engine.RunsOwn, func(t *engine.Txn) (attempt.Attempt, error) {
 		a, _ := t.Attempts().Get(was)
 		if !a.Open() || a.Run.ID != was.Run.ID {
 			return a, fault.New(fault.Conflict, "another run has taken over %s", was.Issue)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-
 	"slices"
 	"strconv"
 

@@ -80,9 +80,13 @@ func (r *Run) concludeReview(ctx context.Context, a attempt.Attempt, ending atte
 	return r.advance(ctx, reviewer, a, func(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt) error {
 		a.Usage = ending.Usage
 		a.Outcome, a.Reason = a.AfterReview(entriesDuring(t, issue, *a), stillSubmitted(issue, *a), ending)
-		if a.Outcome == attempt.Overtaken {
+		switch a.Outcome {
+		case attempt.Overtaken:
 			return sendBack(t, issue, a.Reason)
+		case attempt.Rejected:
+			return blockIfOnBase(t, issue, a, t.Attempts().Of(a.Issue).Last(attempt.Work))
+		default:
+			return nil
 		}
-		return nil
 	})
 }

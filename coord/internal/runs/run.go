@@ -10,7 +10,9 @@ import (
 	"sync/atomic"
 
 	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/coord/internal/submissions"
 	"github.com/tandem/tandem/internal/agent/caller"
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/rules/attempt"
 	"github.com/tandem/tandem/internal/sys/port"
 	"github.com/tandem/tandem/review"
@@ -25,6 +27,8 @@ type Run struct {
 	// p acts as the run's own session, which checks and lands.
 	p      *engine.Project
 	record attempt.Run
+	// base is where the project's base was when the run began.
+	base engine.Base
 	// notify is the run.notify command.
 	notify string
 	// agents counts the workers and reviewers, to give each a name.
@@ -42,7 +46,15 @@ func Begin(ctx context.Context, p *engine.Project) (*Run, error) {
 	r := &Run{record: attempt.Run{ID: fmt.Sprintf("%08x", rand.Uint32()), Process: caller.Self()}}
 	r.record.Host, _ = os.Hostname() // It is only a label.
 	_, err := engine.Read(ctx, p, func(t *engine.Txn) (none struct{}, err error) {
+		if assignment, startedByRun := t.Assignment(); startedByRun {
+			return none, fault.New(fault.Forbidden, "td run started you for %s, so you may not start another run",
+				assignment.Issue).WithHint("file further work with td create, and that run takes it up")
+		}
 		r.record.StartedBy = review.PartyOf(t.Me)
+		r.base, err = submissions.BaseOf(t, t.Me.Worktree)
+		if err != nil {
+			return none, err
+		}
 		for _, key := range []string{engine.SetupKey, engine.CheckKey} {
 			if _, err := t.TrustedCommand(key); err != nil {
 				return none, err
@@ -84,7 +96,7 @@ func (r *Run) End(ctx context.Context) error {
 	if err != nil || len(over) == 0 {
 		return errors.Join(tidyErr, err)
 	}
-	_, err = engine.WriteAs(ctx, r.p, over[0].ID, "run", func(t *engine.Txn) (struct{}, error) {
+	_, err = engine.WriteAs(ctx, r.p, over[0].ID, engine.RunsOwn, func(t *engine.Txn) (struct{}, error) {
 		for _, s := range over {
 			t.EndSession(s)
 		}

@@ -34,8 +34,7 @@ func (r *Run) concludeWork(ctx context.Context, a attempt.Attempt, ending attemp
 	a, err = r.advance(ctx, worker, a, func(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt) error {
 		record, _ := t.Workspaces().Get(a.Worktree)
 		message, branch = fmt.Sprintf("%s (%s)", text.Line(issue.Title), a.Issue), record.Branch
-		noteEnding(t, issue, a, ending)
-		return nil
+		return noteEnding(t, issue, a, ending)
 	})
 	if err != nil || !a.Open() {
 		return a, err
@@ -95,9 +94,14 @@ func isWorkersFault(err error) bool {
 }
 
 // noteEnding applies [attempt.AfterWork]. A question that is still open blocks the issue until it is answered.
-func noteEnding(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt, ending attempt.Ending) {
+func noteEnding(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt, ending attempt.Ending) error {
 	a.Usage = ending.Usage
 	a.Outcome, a.Reason = attempt.AfterWork(workFacts(t, issue, *a), ending)
+	if a.Outcome != attempt.Withdrawn {
+		if err := blockIfOnBase(t, issue, a, *a); err != nil {
+			return err
+		}
+	}
 	if a.Open() {
 		a.Stage = attempt.Submitting
 	}
@@ -106,6 +110,7 @@ func noteEnding(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt, ending att
 		t.RecordText(issue, journal.Audit, "blocked until it is answered")
 		t.Save(issue)
 	}
+	return nil
 }
 
 // submit puts the workspace's commit up for review, if it changes something and touches nobody's locks.

@@ -148,7 +148,7 @@ func (s *survey) item(issue *todo.Issue, ready bool, after []todo.ID) schedule.I
 		item.Need, item.Why = schedule.Blocked, s.whyBlocked(issue)
 	case !ready || len(after) > 0:
 		item.After = after
-	case s.scope.Ready > 0 || issue.Status != todo.Open || issue.Workspace != "":
+	case s.scope.Ready > 0, s.scope.Taken[issue.ID], issue.Status != todo.Open, issue.Workspace != "":
 		s.describeWork(&item, issue)
 	}
 	return item
@@ -224,6 +224,8 @@ func (s *survey) describeSubmission(item *schedule.Item, issue *todo.Issue) {
 		item.Need, item.Why = schedule.Person, "it was submitted with no commit"
 	case !history.PassedCheck(commit):
 		item.Need = schedule.Check
+	case history[len(history)-1].Outcome == attempt.Asked && s.t.HasOpenQuestion(issue.ID):
+		item.Need, item.Why = schedule.Blocked, s.whyBlocked(issue)
 	case policy == review.Human:
 		item.Need, item.Why = schedule.Person, "under the human review policy it waits for a person"
 	case policy == review.Strict && s.run.StartedByImplementer(issue.Implementers):
@@ -267,7 +269,7 @@ func (s *survey) openItem(issue *todo.Issue, a attempt.Attempt) schedule.Item {
 	case a.Stage == attempt.Reviewing:
 		outcome, _ := a.AfterReview(entriesDuring(s.t, issue, a), stillSubmitted(issue, a), attempt.Ending{})
 		item.Withdrawn = outcome == attempt.Withdrawn
-		item.Delivered = outcome == attempt.Approved || outcome == attempt.Rejected
+		item.Delivered = slices.Contains([]attempt.Outcome{attempt.Approved, attempt.Rejected, attempt.Asked}, outcome)
 	case a.Stage == attempt.Checking:
 		item.Withdrawn = !stillSubmitted(issue, a)
 	default:

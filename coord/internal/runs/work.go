@@ -37,7 +37,7 @@ type workPlan struct {
 	issue todo.Issue
 	// earlier is the worker's attempt before this one.
 	earlier attempt.Attempt
-	// needsBase says that a check or a landing sent the work back, so it has to be mended with the base merged in.
+	// needsBase says that the base is to be merged in first, as when a check or a landing sent the work back.
 	needsBase bool
 	// hasSetup says that workspace.setup is set.
 	hasSetup bool
@@ -46,8 +46,11 @@ type workPlan struct {
 func planWork(t *engine.Txn, a attempt.Attempt) workPlan {
 	plan := workPlan{hasSetup: t.Setting(engine.SetupKey) != ""}
 	plan.issue, _ = t.Issues().Get(a.Issue)
-	plan.earlier = t.Attempts().Of(a.Issue)[:a.Number-1].Last(attempt.Work)
-	if !plan.issue.Rework {
+	history := t.Attempts().Of(a.Issue)[:a.Number-1]
+	plan.earlier = history.Last(attempt.Work)
+	// If a person has reverted what reached the base unreviewed, the worker has to see that it is gone.
+	plan.needsBase = len(history) > 0 && history[len(history)-1].Outcome == attempt.Unreviewed
+	if plan.needsBase || !plan.issue.Rework {
 		return plan
 	}
 	for _, entry := range slices.Backward(t.Entries().Of(a.Issue)) {
@@ -177,7 +180,9 @@ func claim(t *engine.Txn, issue *todo.Issue, a *attempt.Attempt, base string) er
 	a.Stage, a.Worktree = attempt.Working, t.Me.Worktree
 	// A new workspace is at the base's tip. In an older one this is no tip, and a conflict is not the worker's fault.
 	a.Base = cmp.Or(base, started.Git.Commit)
-	return nil
+	now, err := submissions.BaseOf(t, a.Worktree)
+	a.BaseTips = tipsOf(now)
+	return err
 }
 
 // baseTip is the commit that a worktree's base is at.

@@ -41,10 +41,6 @@ func lacksTrust(p *engine.Project, key, command string) bool {
 
 // refuseImplementer keeps an agent from changing the commands that its own work is yet to be judged by.
 func refuseImplementer(t *engine.Txn, key string) error {
-	if _, startedByRun := t.Assignment(); startedByRun {
-		return fault.New(fault.Forbidden, "an agent that td run started may not change %s", key).
-			WithHint("ask whoever runs this project")
-	}
 	me := review.PartyOf(t.Me)
 	for _, issue := range t.Issues().Unsettled() {
 		if me.IsWorkerOn(issue.Implementers) {

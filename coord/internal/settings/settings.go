@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/text"
 )
 
@@ -63,6 +64,10 @@ func Set(ctx context.Context, p *engine.Project, key, value string) (api.Setting
 
 func acceptAndStore(ctx context.Context, p *engine.Project, option Option, value string) (api.Setting, error) {
 	return engine.Write(ctx, p, "config", func(t *engine.Txn) (api.Setting, error) {
+		if _, startedByRun := t.Assignment(); startedByRun {
+			return api.Setting{}, fault.New(fault.Forbidden, "an agent that td run started may not change %s", option.Key).
+				WithHint("ask whoever runs this project")
+		}
 		accepted, err := option.Accept(t, value)
 		if err != nil {
 			return api.Setting{}, err

@@ -32,6 +32,8 @@ type Attempt struct {
 	Commit string `json:"commit,omitempty"`
 	// Base is the commit that the base was at when a worker began.
 	Base string `json:"base,omitempty"`
+	// BaseTips are where the base and its upstream were then, to tell what they gained while it worked.
+	BaseTips []string `json:"base_tips,omitempty"`
 	// Worktree is a worker's workspace.
 	Worktree session.Worktree `json:"worktree,omitempty"`
 
@@ -126,8 +128,10 @@ const (
 	TimedOut  Outcome = "timed_out"
 	NoChange  Outcome = "no_change"
 	HandedOff Outcome = "handed_off"
-	Rejected  Outcome = "rejected"
-	NoVerdict Outcome = "no_verdict"
+	// Unreviewed says that the base has gained commits of the issue's workspace that nobody approved.
+	Unreviewed Outcome = "unreviewed"
+	Rejected   Outcome = "rejected"
+	NoVerdict  Outcome = "no_verdict"
 )
 
 // The outcomes that are not the issue's fault, and cost it nothing.

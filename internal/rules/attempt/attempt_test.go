@@ -87,6 +87,7 @@ func TestAfterWork(t *testing.T) {
 }
 
 func TestAfterReview(t *testing.T) {
+	asks := journal.Entry{Type: journal.Question, Text: "Which zone?", Session: "it"}
 	verdict := func(decision review.Decision, commit string, by session.Kind) []journal.Entry {
 		return []journal.Entry{{Type: journal.Reviewed, Agent: by, Verdict: review.Verdict{Decision: decision, Commit: commit}}}
 	}
@@ -100,6 +101,8 @@ func TestAfterReview(t *testing.T) {
 		"a person was quicker":       {verdict(review.Rejected, "a", session.Terminal), false, "", Withdrawn},
 		"another commit was judged":  {verdict(review.Approved, "b", session.Codex), false, "", Withdrawn},
 		"only words":                 {[]journal.Entry{{Type: journal.Comment, Text: "approved"}}, true, "", NoVerdict},
+		"a question":                 {[]journal.Entry{asks}, true, "", Asked},
+		"one that it answers itself": {[]journal.Entry{asks, {Type: journal.Answer, Session: "it"}}, true, "", NoVerdict},
 		"a timeout":                  {nil, true, TimedOut, NoVerdict},
 		"a usage limit":              {nil, true, UsageLimit, UsageLimit},
 	} {

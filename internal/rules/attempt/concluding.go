@@ -68,6 +68,9 @@ func (a Attempt) AfterReview(during []journal.Entry, stillSubmitted bool, ending
 	if !stillSubmitted {
 		return Withdrawn, "the commit was judged, replaced or withdrawn meanwhile"
 	}
+	if question := askedAndLeft(during); question != "" {
+		return Asked, question
+	}
 	switch ending.Outcome {
 	case "":
 		return NoVerdict, cmp.Or(ending.Reason, "the reviewer ended without td approve or td reject")
@@ -76,4 +79,18 @@ func (a Attempt) AfterReview(during []journal.Entry, stillSubmitted bool, ending
 	default:
 		return ending.Outcome, ending.Reason
 	}
+}
+
+// askedAndLeft is the last question among some entries, unless whoever asked it went on to answer it.
+func askedAndLeft(entries []journal.Entry) string {
+	var question journal.Entry
+	for _, entry := range entries {
+		switch {
+		case entry.Type == journal.Question:
+			question = entry
+		case entry.Type == journal.Answer && entry.Session == question.Session:
+			question = journal.Entry{}
+		}
+	}
+	return question.Text
 }

@@ -24,7 +24,7 @@ func (h History) Last(role Role) Attempt {
 type Tally struct {
 	// Attempts counts the workers whose work did not reach a reviewer, or failed its check on landing.
 	Attempts int
-	// Rounds counts the rejections by a run's reviewers. A person may reject as often as they like.
+	// Rounds counts the times that a run's review sent the work back. A person may reject as often as they like.
 	Rounds int
 }
 
@@ -33,10 +33,15 @@ func (h History) Tally() Tally {
 	var tally Tally
 	for _, a := range h {
 		switch a.Outcome {
-		case Failed, TimedOut, NoChange, HandedOff:
+		case Failed, TimedOut, NoChange, HandedOff, Unreviewed:
 			tally.Attempts++
 		case Rejected:
 			tally.Rounds++
+		case Overtaken:
+			// A reviewer that commits its mends in the workspace makes every submission stale, for ever.
+			if a.Role == Review {
+				tally.Rounds++
+			}
 		}
 	}
 	return tally

@@ -147,6 +147,7 @@ func TestWhenItEnds(t *testing.T) {
 		{"others' issues", "a:blocked b:waits c:busy", nil, "end drained"},
 		{"watching", "a:blocked", func(s *State) { s.Watch = true }, ""},
 		{"its own blocked issue", "a:blocked", func(s *State) { s.Taken["a"] = true }, "end blocked"},
+		{"its own issue has ceased to be ready", "a:waits", func(s *State) { s.Taken["a"] = true }, "end waiting"},
 		{"no reviewer", "a:review", func(s *State) { s.Reviewers = nil }, "end waiting"},
 		{"the human policy", "a:person", nil, "end waiting"},
 		{"reviewers that give no verdict", "a:review",

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
 )
 
@@ -14,7 +15,8 @@ const NoVerdict = "its reviewer gave no verdict, so it stays in review, for a pe
 
 // Leftovers are the issues that a run leaves unfinished.
 type Leftovers struct {
-	// Waiting are submitted or approved, and wait for a person, a pull request or a mended base.
+	// Waiting wait for a person's review, a pull request or a mended base, or have ceased to be ready since the run
+	// took them.
 	Waiting []todo.ID
 	// Blocked are those that the run took and that cannot go on without a person.
 	Blocked []todo.ID
@@ -67,6 +69,10 @@ func (s State) place(item Item, left *Leftovers) (list *[]todo.ID, why string) {
 		return &left.CutOff, cmp.Or(hold.Why, whatComesNext(item.Need))
 	case item.Need == Waits && item.Why != "":
 		return &left.PassedOver, item.Why
+	case item.Need == Waits && taken && len(item.After) > 0:
+		return &left.Waiting, "it waits for " + text.Join(item.After, " ")
+	case item.Need == Waits && taken:
+		return &left.Waiting, "it has been deferred, or is held back"
 	default:
 		return nil, ""
 	}
