@@ -73,18 +73,20 @@ func (turn *landingTurn) requireUnmoved(ctx context.Context, base engine.Base) e
 func (turn *landingTurn) push(ctx context.Context, base engine.Base, commit string) error {
 	repo := turn.p.Repo
 	pushErr := repo.PushUpstream(ctx, base.Upstream, commit, git.Prompts(turn.opts.Prompt))
-	if pushErr == nil {
-		return nil
-	}
-	// Whatever git made of the failure, only the remote knows what became of the push.
+	// Only the remote knows what became of the push. One that failed may have arrived, and git's settings can send
+	// one that succeeded elsewhere.
 	tip, err := turn.fetch(ctx, base)
 	if err != nil {
-		return keepsApproval(pushErr)
+		return keepsApproval(pushErr) // Git's word has to do.
 	}
 	arrived, err := repo.IsAncestor(ctx, commit, tip)
 	switch {
 	case err != nil || arrived:
 		return err
+	case pushErr == nil:
+		return fault.New(fault.OutcomeUnknown, "git push succeeded, but %s does not have the work", base.Upstream.Name).
+			WithHint("the approval stands; see that git pushes to where it fetches from (git remote -v), " +
+				"and that push.recurseSubmodules is not \"only\"; then land it again")
 	case tip != base.Tip:
 		return git.ErrBranchMoved
 	case git.FailureOf(pushErr) == git.Refused:
