@@ -29,6 +29,10 @@ func markIfMerged(ctx context.Context, p *engine.Project, job landingJob) (found
 	if err != nil || takenAt == "" {
 		return "", err
 	}
+	lost, err := lostMending(ctx, p, job)
+	if err != nil || len(lost) > 0 {
+		return "", err
+	}
 	note := fmt.Sprintf("found already merged into %s%s", branch, added)
 	more := added.head != ""
 	if !more {
@@ -151,8 +155,10 @@ func markLanded(ctx context.Context, p *engine.Project, job landingJob, how arri
 				continue
 			}
 			landed = append(landed, issue)
-			if squashed && issue.ID != job.issue.ID {
-				submissions.WarnOfOpenRequest(t, &issue) // it came with the upper issue's
+			cameWithUpper := squashed && issue.ID != job.issue.ID
+			onTrust := how.unverified && job.mergedHead == ""
+			if cameWithUpper || onTrust {
+				submissions.WarnOfOpenRequest(t, &issue)
 			}
 			if squashed {
 				if err := noteSquash(t, &issue, job.base.Branch); err != nil {

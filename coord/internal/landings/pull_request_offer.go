@@ -48,6 +48,9 @@ func (pr *proposal) prepareOffer(ctx context.Context) (forge.Command, error) {
 	if err := pr.requireDependenciesLanded(ctx); err != nil {
 		return forge.Command{}, err
 	}
+	if err := pr.requireMendingKept(ctx); err != nil {
+		return forge.Command{}, err
+	}
 	if pr.job.request.URL != "" {
 		usable, err := pr.revive(ctx)
 		if err != nil || usable {
@@ -86,8 +89,8 @@ func (pr *proposal) revive(ctx context.Context) (usable bool, err error) {
 	case request.ByCommand && pr.branch.Tip == "":
 		return false, nil
 	case request.ByCommand && request.Commit != "":
-		takenAt, err := pr.earlierWorkTakenAt(ctx)
-		return takenAt == "", err
+		merged, err := hasOfferedWork(ctx, pr.turn.p, pr.job)
+		return !merged, err
 	case pr.status.State != pullrequest.Closed:
 		return pr.status.State == pullrequest.Open, nil
 	case !request.Closed:
@@ -99,15 +102,6 @@ func (pr *proposal) revive(ctx context.Context) (usable bool, err error) {
 		return false, nil
 	}
 	return true, err
-}
-
-// earlierWorkTakenAt finds where the base took what the request last offered, as it may while that is being mended.
-func (pr *proposal) earlierWorkTakenAt(ctx context.Context) (string, error) {
-	has, err := pr.turn.p.Repo.HasCommit(ctx, pr.job.request.Commit)
-	if err != nil || !has {
-		return "", err
-	}
-	return takenWhole(ctx, pr.turn.p, pr.job, pr.job.request.Commit)
 }
 
 func (pr *proposal) command(ctx context.Context) (forge.Command, error) {

@@ -3,6 +3,7 @@
 package pullrequest
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -52,7 +53,9 @@ func (r Record) Branch(id todo.ID) string {
 }
 
 // Next is the record of the request that would follow this one.
-func (r Record) Next() Record { return Record{Earlier: r.Earlier + 1, Previous: r.URL} }
+func (r Record) Next() Record {
+	return Record{Earlier: r.Earlier + 1, Previous: cmp.Or(r.URL, r.Previous)}
+}
 
 // Offers reports whether the request is up to date with a submission. The same commit, submitted again, is a new
 // submission: a request that was closed has to be opened again for it.
