@@ -34,6 +34,15 @@ func TestAWorkerThatLeavesItsCommitsOnAnotherBranchIsToldAndLosesNothing(t *test
 	p.has(p.Git("ls-files"), id+".txt")
 }
 
+func TestWorkThatSharesNoHistoryWithItsBaseGoesBackWithTheWayToMendIt(t *testing.T) {
+	p := newProject(t)
+	id := p.Create("Parse")
+	worker := `test $N = 2 && exec git reset --soft main
+		work; git add -A; git reset --soft $(git commit-tree -m Rewritten $(git write-tree))`
+	p.expect(p.Try(agents(worker, "approve")...), want{reason: "drained", landed: ids(id)})
+	p.has(p.prompt("worker", id, 2), "no history in common", "git reset --soft")
+}
+
 func TestFilesThatTheSetupMadeReachEveryWorkerAndLandOnlyIfOneChangedThem(t *testing.T) {
 	p := newProject(t)
 	p.TD("config", "set", "workspace.setup", "mkdir local; echo key > local/env; echo draft > generated")

@@ -62,11 +62,28 @@ func TestIssuesThatOthersHaveArePassedOverWithTheReason(t *testing.T) {
 	p.has(result.Get("reasons."+reserved).String(), "kept for the workspace")
 }
 
+func TestAFinishedEpicThatHoldsUpTheNextPhaseIsNamed(t *testing.T) {
+	p := newProject(t)
+	first := p.Create("First phase", "--type", "epic")
+	second := p.Create("Second phase", "--type", "epic", "--depends-on", first)
+	a, b := p.Create("A", "--parent", first), p.Create("B", "--parent", second)
+	result := p.Try(agents("work", "approve")...)
+	p.expect(result, want{reason: "drained", landed: ids(a)})
+	p.has(result.Get("reasons."+first).String(), "td close "+first)
+	p.has(result.Stdout, `"not_started":1`)
+
+	p.TD("close", first)
+	result = p.Try(agents("work", "approve")...)
+	p.expect(result, want{reason: "drained", landed: ids(b)})
+	p.lacks(result.Stdout, second)
+}
+
 func TestAWatchingRunRemovesTheWorkspaceOfWhatAPersonLands(t *testing.T) {
 	p := newProject(t)
 	id := p.Create("Parse")
 	run := p.start(agents("work", "", "--watch")...)
 	run.says("checked")
+	// Otherwise the run would land it first.
 	run.signal(syscall.SIGSTOP)
 	p.Person().TD("approve", id)
 	p.TD("land", id)

@@ -238,6 +238,7 @@ func (p project) start(args ...string) background {
 	p.t.Cleanup(func() {
 		if cmd.ProcessState == nil {
 			_ = cmd.Process.Signal(syscall.SIGTERM)
+			_ = cmd.Process.Signal(syscall.SIGCONT) // The test may have failed while it had the run stopped.
 			_ = cmd.Wait()
 		}
 	})

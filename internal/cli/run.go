@@ -37,7 +37,7 @@ func (a *app) runCommand() *cobra.Command {
 			"that exact commit, and land it or send it back. With no --agent it uses the agents that are installed.\n" +
 			"Ctrl-C lets what is running finish, and a second ends it. The next td run carries on.",
 		Example: "  td run --agent claude --agent codex -j 4\n" +
-			"  td run --agent-command './my-agent' --reviewer none --filter 'label = docs'",
+			"  td run --agent-command '~/bin/my-agent' --reviewer none --filter 'label = docs'",
 	}
 	cmd.RunE = a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
 		if err := checkRunFlags(cmd, cfg); err != nil {

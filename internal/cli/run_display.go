@@ -13,6 +13,7 @@ import (
 
 	"github.com/tandem/tandem/internal/present"
 	"github.com/tandem/tandem/internal/rules/attempt"
+	"github.com/tandem/tandem/internal/rules/schedule"
 	"github.com/tandem/tandem/internal/supervise"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/todo"
@@ -130,7 +131,11 @@ func (p *page) runSummary(s supervise.Summary) {
 		p.indented("  cost     ", cost)
 	}
 	if len(s.Blocked) > 0 {
-		p.styledLine(faint, "See what was tried with: td run log ID. Go on with: td answer ID TEXT, or td unblock ID")
+		p.styledLine(faint, "See what was tried with: td run log ID")
+	}
+	// An issue that got no verdict is still in review, so there is nothing to unblock.
+	if slices.ContainsFunc(s.Blocked, func(id todo.ID) bool { return s.Reasons[id] != schedule.NoVerdict }) {
+		p.styledLine(faint, "Go on with: td answer ID TEXT, or td unblock ID")
 	}
 }
 

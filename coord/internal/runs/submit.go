@@ -164,6 +164,11 @@ func changedFiles(t *engine.Txn, a attempt.Attempt, commit string) ([]string, er
 		if err != nil {
 			return nil, err
 		}
+		// It has amended the project's first commit, or begun an orphan branch. No check or landing could merge that.
+		if fork == "" && tip != "" {
+			return nil, fault.New(fault.UnmergedWork, "it has no history in common with its base; "+
+				"to put the same files on top of that: git reset --soft %s", tip)
+		}
 		return repo.ChangedFiles(ctx, fork, commit)
 	})
 }

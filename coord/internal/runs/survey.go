@@ -78,7 +78,7 @@ func (s *survey) read() error {
 			continue
 		}
 		if !isForAgents(issue) {
-			s.keepIfTaken(issue)
+			s.explainIfInTheWay(issue, children[issue.ID])
 			continue
 		}
 		after := slices.Concat(graph.Unmet(issue), children[issue.ID])
@@ -89,14 +89,20 @@ func (s *survey) read() error {
 	return nil
 }
 
-// keepIfTaken lists an issue that the run has sent back and can give no worker, so that it is not thought finished.
-func (s *survey) keepIfTaken(issue *todo.Issue) {
-	if s.scope.Taken[issue.ID] {
-		s.items = append(s.items, schedule.Item{
-			ID: issue.ID, Title: issue.Title, Status: issue.Status,
-			Need: schedule.Waits, Why: "it is of a kind that is never handed out",
-		})
+// explainIfInTheWay lists an issue that no worker gets, where a run would otherwise seem to have finished: one that
+// the run has sent back, or an epic that only needs closing for the next phase to begin.
+func (s *survey) explainIfInTheWay(issue *todo.Issue, unfinishedChildren []todo.ID) {
+	// It has no status, since it is not to be counted among the issues that were not started.
+	item := schedule.Item{ID: issue.ID, Title: issue.Title, Need: schedule.Waits}
+	switch {
+	case s.scope.Taken[issue.ID]:
+		item.Why = "it is of a kind that is never handed out"
+	case issue.Type == todo.Epic && len(unfinishedChildren) == 0 && len(s.t.Issues().Dependents(issue.ID)) > 0:
+		item.Why = "this epic has no work left, and others wait for it: td close " + string(issue.ID)
+	default:
+		return
 	}
+	s.items = append(s.items, item)
 }
 
 func untouched(item schedule.Item) int {

@@ -11,7 +11,8 @@ import (
 
 // NoVerdict is the reason for a submission that the run gives up having reviewed. It keeps its status, so that a
 // person or another reviewer can still judge it.
-const NoVerdict = "its reviewer gave no verdict, so it stays in review, for a person or another reviewer"
+const NoVerdict = "its reviewer gave no verdict, so it stays in review: td approve or td reject it, " +
+	"or run with another reviewer"
 
 // Leftovers are the issues that a run leaves unfinished.
 type Leftovers struct {
@@ -22,7 +23,7 @@ type Leftovers struct {
 	Blocked []todo.ID
 	// CutOff are those that the run took, and would have gone on with.
 	CutOff []todo.ID
-	// PassedOver are ready, but someone else is in the way.
+	// PassedOver are ready, but someone else is in the way. An epic that only needs closing is among them.
 	PassedOver []todo.ID
 	// Why has a reason for each of the above.
 	Why map[todo.ID]string
