@@ -8,6 +8,7 @@ import (
 )
 
 func TestWorkIsCommittedOnItsOwnBranchWhereverTheWorkerSwitchedTo(t *testing.T) {
+	t.Parallel()
 	for _, target := range []string{"main", "--detach"} {
 		t.Run(target, func(t *testing.T) {
 			p := newProject(t)
