@@ -7,6 +7,7 @@ import (
 	"net"
 	neturl "net/url"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -51,7 +52,7 @@ func tryPlainFirst(config *pgx.ConnConfig) {
 	}
 }
 
-// checkShape refuses a URL in which part of a password would be taken for the host or the database, and so be shown.
+// checkShape refuses a URL in which part of a password would be taken for something else, and so be shown.
 func checkShape(url string) error {
 	scheme, rest, _ := strings.Cut(url, "://")
 	if scheme != "postgres" && scheme != "postgresql" {
@@ -61,6 +62,13 @@ func checkShape(url string) error {
 	if hasUser && (strings.ContainsAny(user, "/?") || strings.Count(rest, "@") > 1) {
 		return fault.New(fault.InvalidInput, "it is not clear where the password ends in the database's URL").
 			WithHint("in a name or a password, write @ as %%40, / as %%2F and ? as %%3F")
+	}
+	server, query, _ := strings.Cut(rest, "?")
+	hostAndDatabase := server[strings.LastIndex(server, "@")+1:]
+	lacksValue := func(parameter string) bool { return parameter != "" && !strings.Contains(parameter, "=") }
+	if strings.Contains(hostAndDatabase, "=") || slices.ContainsFunc(strings.Split(query, "&"), lacksValue) {
+		return fault.New(fault.InvalidInput, "the parameters in the database's URL cannot be told apart").
+			WithHint("give them as ?NAME=VALUE&NAME=VALUE, and in a value write & as %%26")
 	}
 	return nil
 }

@@ -33,6 +33,7 @@ func TestAServerElsewhereNeedsVerifiedTLS(t *testing.T) {
 		{url: "postgres://u@db.example.com/x?sslmode=require"},
 		{url: "postgres://u@db.example.com/x?connect_timeout=9&sslmode=disable"},
 		{url: "postgres://u@localhost/x"},
+		{url: "postgres://u:cGFzcw==@localhost/x"},
 		{url: "postgres://u@127.0.0.1/x"},
 		{url: "postgres://u@[::1]/x"},
 		{url: "postgres:///x?host=/var/run/postgresql"},
@@ -88,6 +89,9 @@ func TestABadURLIsRefusedWithoutItsPassword(t *testing.T) {
 		"postgres://u:hunter2@db.example.com/x?sslmode=perhaps",
 		"postgres://u@db.example.com/x?password=hunter2&sslrootcert=/no/such/file",
 		"postgres://u@db.example.com/x?password=hunter2=x",
+		"postgres://u@db.example.com/x?password=p&hunter2",
+		"postgres://u@db.example.com/x&password=hunter2",
+		"postgres://db.example.com;password=hunter2",
 	} {
 		_, err := parseURL(url)
 		if !fault.Is(err, fault.InvalidInput) || strings.Contains(err.Error(), "hunter2") {
