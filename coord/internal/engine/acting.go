@@ -24,6 +24,7 @@ func (p *Project) ActingAs(actor session.Actor, name, dir string) (*Project, err
 		return conversation.Caller{Caller: session.Caller{Actor: actor, Forced: name}}, nil
 	}
 	other.Dir = dir
+	other.forRun = true
 	var err error
 	other.Repo, err = git.Discover(dir, other.Options.Env)
 	return &other, err

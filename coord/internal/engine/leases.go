@@ -23,7 +23,7 @@ func (t *Txn) leaseOf(s session.Session) lease.State {
 func (t *Txn) renewOwnLease() {
 	if t.InTeam() && lease.DueAtCommand(t.leaseOf(t.Me), t.lease()) {
 		_, startedByRun := t.Assignment()
-		t.RenewLease(t.Me.Line, lease.Length(t.lease(), startedByRun))
+		t.RenewLease(t.Me.Line, lease.Length(t.lease(), startedByRun || t.Project.forRun))
 	}
 }
 

@@ -36,6 +36,8 @@ type Project struct {
 	keyPrefix string
 	// teamProject is the project's name in its team's database. It is empty alone.
 	teamProject string
+	// forRun marks a project through which td run acts, as itself or as one of its agents.
+	forRun bool
 }
 
 // Open finds the project that holds a directory. It fails with the code

@@ -11,8 +11,8 @@ import (
 type Lease struct {
 	// Clone is the id of the clone that renewed it last.
 	Clone string
-	// Silence is the time since then, and Left the time until it ends.
-	Silence, Left time.Duration
+	// Silence is the time since then.
+	Silence time.Duration
 }
 
 // Renewal is a clone's word on how long its sessions are to count as alive. The zero Renewal says nothing.
@@ -26,14 +26,13 @@ type Renewal struct {
 func (d *Database) askForLeases(e *exchange) map[session.ID]Lease {
 	leases := map[session.ID]Lease{}
 	var id, clone string
-	var silence, left float64
+	var silence float64
 	// The function now() would give the time before the wait for a turn.
 	current := e.Queue(`
-		SELECT session, clone,
-			date_part('epoch', clock_timestamp() - renewed_at), date_part('epoch', ends_at - clock_timestamp())
+		SELECT session, clone, date_part('epoch', clock_timestamp() - renewed_at)
 		FROM tandem.leases WHERE project = $1 AND ends_at > clock_timestamp()`, d.project)
-	e.forEachRow(current, []any{&id, &clone, &silence, &left}, func() error {
-		leases[session.ID(id)] = Lease{Clone: clone, Silence: seconds(silence), Left: seconds(left)}
+	e.forEachRow(current, []any{&id, &clone, &silence}, func() error {
+		leases[session.ID(id)] = Lease{Clone: clone, Silence: seconds(silence)}
 		return nil
 	})
 	return leases
