@@ -30,13 +30,7 @@ func TestTheMCPServerSendsHeartbeats(t *testing.T) {
 	must(t, err)
 	defer connection.Close()
 
-	const shortLeases = `SELECT FROM tandem.leases WHERE ends_at BETWEEN now() AND now() + interval '5 minutes'`
-	for {
-		renewed, err := server.Query(database, shortLeases)
-		must(t, err)
-		if len(renewed) > 0 {
-			break
-		}
+	for countLeases(t, server, database, isShort) == 0 {
 		time.Sleep(50 * time.Millisecond)
 	}
 	if refusal := clones[1].Try("start", id, "--json"); refusal.ErrorCode() != "conflict" {
@@ -44,24 +38,51 @@ func TestTheMCPServerSendsHeartbeats(t *testing.T) {
 	}
 }
 
-// The lease of a run's agent is short from the start, and not only from the first heartbeat.
-func TestARunsAgentHasAShortLeaseAtOnce(t *testing.T) {
+// The leases of a run and of its agent are short, whether a write or a heartbeat renews them, and heartbeats keep the
+// issue for an agent that only thinks.
+func TestARunSendsHeartbeatsAndHasOnlyShortLeases(t *testing.T) {
 	t.Parallel()
 	server := startServer(t)
 	database := newDatabase(t, server)
-	clone := newTeam(t, scratchdb.URL(server.Port, database))[0]
-	clone.Create("Parse dates")
-	must(t, server.Exec(database, "DELETE FROM tandem.leases"))
-
-	clone.With("TD_SESSION_ID=starter").TD("run", "--agent-command", "echo work > dates.go", "--reviewer", "none")
-	leases, err := server.Query(database, `SELECT ends_at > now() + interval '5 minutes' FROM tandem.leases`)
-	must(t, err)
-	if len(leases) == 0 {
-		t.Error("the run's agent had no lease")
-	}
-	for _, lease := range leases {
-		if string(lease[0]) == "t" {
-			t.Error("a lease would outlast the run's machine by more than five minutes")
+	url := scratchdb.URL(server.Port, database)
+	clones := newTeam(t, url, url)
+	id := clones[0].Create("Parse dates")
+	dropLeases := func() { must(t, server.Exec(database, "DELETE FROM tandem.leases")) }
+	requireShortLeases := func() {
+		t.Helper()
+		short := countLeases(t, server, database, isShort)
+		long := countLeases(t, server, database, "NOT "+isShort)
+		if short == 0 || long > 0 {
+			t.Fatalf("%d leases are short, and %d would outlast the run's machine by more than five minutes", short, long)
 		}
 	}
+
+	dropLeases()
+	thought := gate(t.TempDir())
+	run := startRun(t, clones[0].With("TD_SESSION_ID=starter"),
+		"--agent-command", thought.script()+"echo work > dates.go", "--reviewer", "none")
+	run.await(thought.reached)
+	requireShortLeases()
+
+	dropLeases()
+	// One is the run's own, and the other its agent's.
+	run.await(func() bool { return countLeases(t, server, database, isShort) == 2 })
+	if refusal := clones[1].Try("start", id, "--json"); refusal.ErrorCode() != "conflict" {
+		t.Errorf("another clone took the issue of an agent that is alive: %v", refusal)
+	}
+
+	dropLeases()
+	must(t, thought.open())
+	run.requireSuccess()
+	requireShortLeases()
+}
+
+// isShort holds for a lease that has not ended, and lasts at most five minutes.
+const isShort = "(ends_at BETWEEN clock_timestamp() AND clock_timestamp() + interval '5 minutes')"
+
+func countLeases(t *testing.T, server *scratchdb.Server, database, condition string) int {
+	t.Helper()
+	leases, err := server.Query(database, "SELECT FROM tandem.leases WHERE "+condition)
+	must(t, err)
+	return len(leases)
 }

@@ -5,7 +5,6 @@ package team
 import (
 	"os"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/tandem/tandem/internal/tdtest"
@@ -26,12 +25,7 @@ func TestTheMonitorShowsOtherClonesAndOutlastsTheDatabase(t *testing.T) {
 	screen := here.Open(terminal, "monitor")
 
 	id := there.Create("Parse dates")
-	run := there.Command("td", "run", "--agent-command", "exec sleep 600", "--reviewer", "none")
-	must(t, run.Start())
-	t.Cleanup(func() {
-		_ = run.Process.Signal(syscall.SIGTERM)
-		_ = run.Wait()
-	})
+	startRun(t, there, "--agent-command", gate(t.TempDir()).script(), "--reviewer", "none")
 	screen.Shows("6 Runs")
 	screen.Type("6")
 	screen.Shows("HOST", id, "working", "on "+host)

@@ -3,9 +3,6 @@
 package team
 
 import (
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -15,68 +12,44 @@ import (
 	"github.com/tandem/tandem/internal/tdtest/scratchdb"
 )
 
-// outage is a run that stops at a gate, so that its database can be taken away at just that step.
+// outage is a run whose database was taken away at one step.
 type outage struct {
-	t       *testing.T
 	clone   tdtest.Shell
 	network *scratchdb.Network
-	gates   string
 	id      string
-	run     run
+	run     *run
 }
 
-// gate stops a script the first time that it is at the step named in $STOP_AT.
-func gate(step string) string {
-	return `if test $STOP_AT = ` + step + `; then touch $GATES/reached; until test -e $GATES/open; do sleep 0.05; done; fi; `
-}
-
-func startOutage(t *testing.T, step string) *outage {
-	t.Parallel()
+func startOutage(t *testing.T, step string) outage {
+	t.Helper()
 	server := startServer(t)
-	o := &outage{t: t, network: startNetwork(t, server.Port), gates: t.TempDir()}
-	o.clone = newTeam(t, scratchdb.URL(o.network.Port, newDatabase(t, server)))[0].With("GATES="+o.gates, "STOP_AT="+step)
-	o.clone.TD("config", "set", "workspace.setup", gate("setup")+"true")
-	o.clone.TD("config", "set", "land.check", gate("check")+"true")
+	o := outage{network: startNetwork(t, server.Port)}
+	o.clone = newTeam(t, scratchdb.URL(o.network.Port, newDatabase(t, server)))[0]
+	gate := gate(t.TempDir())
+	stops := map[string]string{step: gate.script()}
+	o.clone.TD("config", "set", "workspace.setup", stops["setup"]+"true")
+	o.clone.TD("config", "set", "land.check", stops["check"]+"true")
 	o.id = o.clone.Create("Parse")
-	o.run.Cmd = o.clone.Command("td", "run", "--json",
-		"--agent-command", gate("work")+"echo work >> $TD_ISSUE.txt",
-		"--reviewer-command", gate("review")+"td approve; "+gate("approved")+"true")
-	o.run.Stdout, o.run.Stderr = &o.run.stdout, &o.run.stderr
-	must(t, o.run.Start())
-	t.Cleanup(func() { endIfRunning(o.run.Cmd) })
+	o.run = startRun(t, o.clone, "--json",
+		"--agent-command", stops["work"]+"echo work >> $TD_ISSUE.txt",
+		"--reviewer-command", stops["review"]+"td approve; "+stops["approved"]+"true")
 
-	for deadline := time.Now().Add(3 * time.Minute); !o.reached(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("the run never reached %s", step)
-		}
-	}
+	o.run.await(gate.reached)
 	o.network.Set(scratchdb.Down)
-	must(t, os.WriteFile(filepath.Join(o.gates, "open"), nil, 0o644))
+	must(t, gate.open())
 	// This is longer than a run goes on trying a step that fails for any other reason.
 	time.Sleep(10 * time.Second)
 	return o
 }
 
-func (o *outage) reached() bool {
-	_, err := os.Stat(filepath.Join(o.gates, "reached"))
-	return err == nil
-}
-
-func endIfRunning(cmd *exec.Cmd) {
-	if cmd.ProcessState == nil {
-		_ = cmd.Process.Signal(syscall.SIGTERM)
-		_ = cmd.Wait()
-	}
-}
-
 func TestARunWaitsForADatabaseThatIsAwayAndRedoesNoWork(t *testing.T) {
+	t.Parallel()
 	for _, step := range []string{"setup", "work", "check", "review", "approved"} {
 		t.Run(step, func(t *testing.T) {
+			t.Parallel()
 			o := startOutage(t, step)
 			o.network.Set(scratchdb.Clear)
-			if err := o.run.Wait(); err != nil {
-				t.Fatalf("%v: %s\n%s", err, &o.run.stdout, &o.run.stderr)
-			}
+			o.run.requireSuccess()
 			t.Log(&o.run.stderr)
 			o.clone.Git("fetch", "-q")
 			requireLandedOnce(t, o.clone, o.id)
@@ -88,11 +61,12 @@ func TestARunWaitsForADatabaseThatIsAwayAndRedoesNoWork(t *testing.T) {
 }
 
 func TestARunThatIsEndedWhileItsDatabaseIsAwaySaysWhatWasCutOff(t *testing.T) {
+	t.Parallel()
 	o := startOutage(t, "work")
-	must(t, o.run.Process.Signal(syscall.SIGTERM))
-	err := o.run.Wait()
+	o.run.signal(syscall.SIGTERM)
+	<-o.run.ended
 	result := tdtest.Result{Stdout: o.run.stdout.String()}
-	if err == nil || !strings.Contains(result.Get("cut_off").String(), o.id) {
-		t.Errorf("%v: %s\n%s", err, &o.run.stdout, &o.run.stderr)
+	if o.run.err == nil || !strings.Contains(result.Get("cut_off").String(), o.id) {
+		t.Errorf("%v: %s\n%s", o.run.err, &o.run.stdout, &o.run.stderr)
 	}
 }

@@ -3,12 +3,9 @@
 package team
 
 import (
-	"bytes"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -18,10 +15,13 @@ import (
 	"github.com/tandem/tandem/internal/tdtest/scratchdb"
 )
 
-// The doomed clone's agents hang once it has done a few issues, so that it dies with work and a review in hand.
+// The doomed clone's agents hang once it has done a few issues, so that it dies with work and a review in hand. They
+// end with their machine, which is up for as long as a file exists.
 const (
-	hangIfDoomed = `if test -n "$DOOMED" && test $(ls $DOOMED | wc -l) -ge 3; then touch $DOOMED/hung-$$; exec sleep 600; fi
-		test -z "$DOOMED" || touch $DOOMED/did-$$; `
+	hangIfDoomed = `if test -n "$DOOMED" && test $(ls $DOOMED | grep -c did-) -ge 3; then
+			touch $DOOMED/hung-$TD_SESSION_ID; while test -e $DOOMED/up; do sleep 0.2; done; exit 1
+		fi
+		test -z "$DOOMED" || touch $DOOMED/did-$TD_SESSION_ID; `
 	worker = hangIfDoomed + `echo work >> $TD_ISSUE.txt`
 	// The reviewer sends some issues back once, so that rework crosses clones too.
 	reviewer = hangIfDoomed + `case $TD_ISSUE-$(wc -l < $TD_ISSUE.txt | tr -d ' ') in
@@ -31,9 +31,9 @@ const (
 func TestThreeClonesDrainOneBacklogWhileOneIsKilled(t *testing.T) {
 	t.Parallel()
 	server := startServer(t)
-	url := scratchdb.URL(server.Port, newDatabase(t, server))
+	database := newDatabase(t, server)
+	url := scratchdb.URL(server.Port, database)
 	clones := newTeam(t, url, url, url)
-	clones[0].TD("config", "set", "session.lease", "30s")
 	clones[0].TD("config", "set", "review.policy", "strict")
 	var ids []string
 	for n := range 60 {
@@ -44,38 +44,28 @@ func TestThreeClonesDrainOneBacklogWhileOneIsKilled(t *testing.T) {
 		ids = append(ids, clones[0].Create(fmt.Sprint("Issue ", n), flags...))
 	}
 
+	doomedID := clones[2].TD("team", "status", "--json").Get("clone").Str
 	traces := t.TempDir()
-	doomed := startRun(t, clones[2].With("DOOMED="+traces))
-	survivors := []*run{startRun(t, clones[0]), startRun(t, clones[1])}
-	hung := func() []string {
-		files, _ := filepath.Glob(filepath.Join(traces, "hung-*"))
-		return files
-	}
-	ended := make(chan error, 1)
-	go func() { ended <- doomed.Wait() }()
-	for len(hung()) < 2 {
-		select {
-		case err := <-ended:
-			t.Fatalf("the doomed run ended by itself: %v: %s\n%s", err, &doomed.stdout, &doomed.stderr)
-		case <-time.After(50 * time.Millisecond):
-		}
-	}
-	must(t, doomed.Process.Kill())
-	<-ended
-	killAgents := func() {
-		for _, file := range hung() {
-			pid, _ := strconv.Atoi(strings.TrimPrefix(filepath.Base(file), "hung-"))
-			_ = syscall.Kill(pid, syscall.SIGKILL) // It may have gone with its run.
-			must(t, os.Remove(file))
-		}
-	}
-	killAgents()
-	defer killAgents() // One may have been about to start.
+	up := filepath.Join(traces, "up")
+	must(t, os.WriteFile(up, nil, 0o644))
+	drain := []string{"-j", "2", "--agent-command", worker, "--reviewer-command", reviewer}
+	doomed := startRun(t, clones[2].With("DOOMED="+traces), drain...)
+	survivors := []*run{startRun(t, clones[0], drain...), startRun(t, clones[1], drain...)}
 
+	doomed.await(func() bool {
+		hung, _ := filepath.Glob(filepath.Join(traces, "hung-*"))
+		return len(hung) >= 2
+	})
+	doomed.signal(syscall.SIGKILL)
+	must(t, os.Remove(up))
 	for _, survivor := range survivors {
-		if err := survivor.Wait(); err != nil {
-			t.Fatalf("%v: %s\n%s", err, &survivor.stdout, &survivor.stderr)
+		// This stands for minutes of silence. A lease short enough to wait for could end for the living on a busy machine.
+		// It is repeated, since a command of the dead clone may have been on its way.
+		for !survivor.hasEnded() {
+			must(t, server.Exec(database, "DELETE FROM tandem.leases WHERE clone = '"+doomedID+"'"))
+			time.Sleep(time.Second)
 		}
+		survivor.requireSuccess()
 	}
 	clones[0].Git("fetch", "-q")
 	for _, id := range ids {
@@ -88,25 +78,6 @@ func TestThreeClonesDrainOneBacklogWhileOneIsKilled(t *testing.T) {
 			t.Errorf("%s is left with:\n%s\n%s\n%s", clone.Dir, left, why, &survivors[i].stderr)
 		}
 	}
-}
-
-type run struct {
-	*exec.Cmd
-	stdout, stderr bytes.Buffer
-}
-
-func startRun(t *testing.T, clone tdtest.Shell) *run {
-	t.Helper()
-	r := &run{Cmd: clone.Command("td", "run", "-j", "2", "--agent-command", worker, "--reviewer-command", reviewer)}
-	r.Stdout, r.Stderr, r.WaitDelay = &r.stdout, &r.stderr, time.Second
-	must(t, r.Start())
-	t.Cleanup(func() {
-		if r.ProcessState == nil {
-			_ = r.Process.Signal(syscall.SIGTERM)
-			_ = r.Wait()
-		}
-	})
-	return r
 }
 
 // requireLandedOnce checks that the remote has exactly the commit that an independent reviewer approved.
@@ -124,7 +95,8 @@ func requireLandedOnce(t *testing.T, clone tdtest.Shell, id string) {
 	if clone.Git("rev-parse", "origin/main:"+file) != clone.Git("rev-parse", commit+":"+file) {
 		t.Errorf("the remote has other work for %s than was approved", id)
 	}
-	if added := clone.Git("log", "--no-merges", "--diff-filter=A", "--format=%h", "origin/main", "--", file); strings.Contains(added, "\n") {
+	added := clone.Git("log", "--no-merges", "--diff-filter=A", "--format=%h", "origin/main", "--", file)
+	if strings.Contains(added, "\n") {
 		t.Errorf("%s was added by several commits: %s", file, added)
 	}
 }

@@ -45,6 +45,8 @@ func TestScripts(t *testing.T) {
 		env.Setenv("POOLED", scratchdb.URL(pooler.Port, name))
 		env.Setenv("SERVER", fmt.Sprintf("127.0.0.1:%d/%s", network.Port, name))
 		env.Setenv("PASSWORD", scratchdb.Password)
+		// A URL that a script makes of $SERVER would otherwise give a busy machine four seconds to answer.
+		env.Setenv("PGCONNECT_TIMEOUT", "60")
 		return setUpWorld(env)
 	}
 	params.Cmds["team"] = team
