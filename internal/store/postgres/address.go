@@ -33,8 +33,8 @@ func parseURL(url string) (*pgx.ConnConfig, error) {
 		return nil, fault.New(fault.InvalidInput, "the database's URL cannot be used: %s", causeOf(err)).WithHint(urlHint)
 	}
 	tryPlainFirst(config)
-	// The server would convert each line from that encoding, and so break its checksum for every other clone.
-	delete(config.RuntimeParams, "client_encoding")
+	// If the URL or the role had another, the server would convert each line, and break its checksum for other clones.
+	config.RuntimeParams["client_encoding"] = "UTF8"
 	// A pooler in transaction mode hands each transaction to any server, which would not know a prepared statement.
 	config.DefaultQueryExecMode = pgx.QueryExecModeExec
 	config.StatementCacheCapacity = 0
