@@ -54,7 +54,7 @@ func (s *Store) viewShared(ctx context.Context, t *team.Team, fn func(*Tx) error
 		shared.news = postgres.News{}
 		shared.offline = t.Explain(err)
 		if !s.quietOffline {
-			s.home.WarnOnce(offlineWarning(t, shared.offline))
+			s.warnOffline(t, fault.From(shared.offline))
 		}
 	} else if err != nil {
 		return err
@@ -65,13 +65,15 @@ func (s *Store) viewShared(ctx context.Context, t *team.Team, fn func(*Tx) error
 	return err
 }
 
-func offlineWarning(t *team.Team, cause error) string {
+// warnOffline speaks once for each outage and way to end it, since td run may read every few seconds for hours.
+func (s *Store) warnOffline(t *team.Team, why *fault.Error) {
+	heard := t.LastHeard()
 	age := "whose age is not known"
-	if heard := t.LastHeard(); !heard.IsZero() {
+	if !heard.IsZero() {
 		age = "as it was " + text.Age(time.Since(heard)) + " ago"
 	}
-	why := fault.From(cause)
-	return fmt.Sprintf("answering from this clone's replica, %s: %s; %s", age, why.Message, why.Hint)
+	outage := heard.String() + why.Hint
+	s.home.WarnOnce(outage, fmt.Sprintf("answering from this clone's replica, %s: %s; %s", age, why.Message, why.Hint))
 }
 
 // withTurn runs fn during the clone's turn to write, and again in a new turn if that one is lost.

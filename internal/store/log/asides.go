@@ -63,7 +63,7 @@ func (h *Home) Diverged() []string { return h.asides()[kindDiverged] }
 // warnOfDiverged makes every command say that there is history which it cannot see.
 func (h *Home) warnOfDiverged(paths ...string) {
 	for _, path := range paths {
-		h.WarnOnce("the log has diverged: " + path + " has history that is missing here; join it with: td doctor --fix")
+		h.WarnOnce(path, "the log has diverged: "+path+" has history that is missing here; join it with: td doctor --fix")
 	}
 }
 

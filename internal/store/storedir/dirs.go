@@ -33,7 +33,7 @@ type Dirs struct {
 	// OnTrace hears how the command went, for --verbose. It may be nil.
 	OnTrace func(message string, keyvals ...any)
 
-	// warned holds the messages that WarnOnce has given.
+	// warned holds the subjects that WarnOnce has spoken of.
 	warned sync.Map
 }
 
@@ -50,9 +50,9 @@ func (d *Dirs) Warn(message string) {
 	}
 }
 
-// WarnOnce gives a warning once, however many transactions a command makes.
-func (d *Dirs) WarnOnce(message string) {
-	_, given := d.warned.LoadOrStore(message, true)
+// WarnOnce gives one warning about a subject, however many transactions a command makes.
+func (d *Dirs) WarnOnce(subject, message string) {
+	_, given := d.warned.LoadOrStore(subject, true)
 	if !given {
 		d.Warn(message)
 	}
