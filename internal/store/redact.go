@@ -17,9 +17,15 @@ func (tx *Tx) Redact(req Redaction) (*RedactionPlan, error) {
 // commitRedaction replaces the log by a scrubbed one that ends in the transaction's own record.
 func (tx *Tx) commitRedaction(record Record) error {
 	s := tx.store
+	end := tx.index.Position()
 	trial := s.beginEmpty(tx.file)
-	defer trial.close()
-	if err := tx.file.Redact(tx.redaction, tx.index.Position(), record, trial.replay); err != nil {
+	trial.index.AllowSpill()
+	err := tx.redaction.Complete(end, record, trial.replay)
+	trial.close() // its files must be gone before the index is derived again in the same directory
+	if err != nil {
+		return err
+	}
+	if err := tx.file.Redact(tx.redaction, end); err != nil {
 		return err
 	}
 	if err := s.indexReplacedLog(); err != nil {

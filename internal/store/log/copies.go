@@ -17,6 +17,9 @@ import (
 //
 // It returns the log as it was read, if that has stayed in its place.
 func (h *Home) reconcile() (keptInPlace *Copy, err error) {
+	if h.relinkIdentical() {
+		return nil, nil
+	}
 	copies, err := h.readCopies()
 	if err != nil {
 		return nil, err

@@ -54,16 +54,26 @@ func readCopy(path string) (*Copy, error) {
 }
 
 func readWhole(file *os.File) (*Copy, error) {
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	data, err := io.ReadAll(io.NewSectionReader(file, 0, info.Size()))
+	data, info, err := readBytes(file)
 	if err != nil {
 		return nil, err
 	}
 	c := &Copy{Path: file.Name(), info: info, data: data}
 	return c, c.parse()
+}
+
+// readBytes returns all that a file has. That may be less than info says, if the file is being overwritten.
+func readBytes(file *os.File) (data []byte, info fs.FileInfo, err error) {
+	info, err = file.Stat()
+	if err != nil {
+		return nil, nil, err
+	}
+	data = make([]byte, info.Size())
+	length, err := file.ReadAt(data, 0)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, nil, err
+	}
+	return data[:length], info, nil
 }
 
 // parse sorts the copy's bytes into intact, unreadable and torn lines.

@@ -228,7 +228,7 @@ func (f *File) isShared() bool {
 
 // unshare gives this store a log and an index of its own, and leaves the shared files to the other repository.
 func (f *File) unshare() error {
-	own, err := readWhole(f.file)
+	data, info, err := readBytes(f.file)
 	if err != nil {
 		return err
 	}
@@ -236,7 +236,7 @@ func (f *File) unshare() error {
 		return err
 	}
 	if f.home.Backup != "" && !f.home.canLink() {
-		return replaceFile(f.home.Path(), own.data, own.info)
+		return replaceFile(f.home.Path(), data, info)
 	}
-	return f.replace(own.data)
+	return f.replace(data)
 }

@@ -32,7 +32,7 @@ type RedactionPlan struct {
 	named string
 	// namedAt is where the named secret is among the entry's words.
 	namedAt span
-	// log is the log so far, scrubbed.
+	// log is the scrubbed log, until the plan is carried out.
 	log []byte
 }
 
@@ -60,6 +60,7 @@ func (f *File) PlanRedaction(req Redaction) (*RedactionPlan, error) {
 	if err != nil {
 		return nil, f.home.Explain(err)
 	}
+	namedInLog := mentions(original, req.Named)
 	plan.log, err = plan.scrub.log(original)
 	if err != nil {
 		return nil, err
@@ -74,8 +75,7 @@ func (f *File) PlanRedaction(req Redaction) (*RedactionPlan, error) {
 	if err != nil {
 		return nil, f.home.Explain(err)
 	}
-	namedFound := namedInFiles || mentions(original, req.Named)
-	if req.Named != "" && !namedFound {
+	if req.Named != "" && !namedInLog && !namedInFiles {
 		return nil, fault.New(fault.NotFound, "that secret was not found, so nothing was redacted").
 			WithHint("give it exactly as it was written, letter case included")
 	}
@@ -152,35 +152,47 @@ func (p *RedactionPlan) describe(at []Place) string {
 	return strings.Join(names, ", ")
 }
 
-// Redact carries out a plan. It replaces the log, which must still end at end, by a scrubbed one that goes on with
-// last, closes the file and removes the index. The new log is first replayed on apply, which starts from an empty
-// state, in case it no longer holds together because two keys have become the same. The lock must be held.
-func (f *File) Redact(plan *RedactionPlan, end Position, last Record, apply func(Record) error) error {
-	if err := f.SetAsideUnfinished(end); err != nil {
-		return err
-	}
-	last.SecretAt = plan.namedAt
-	plan.scrub.record(&last)
-	clean := &rewriting{data: plan.log, seq: end.Seq}
+// Complete adds the redaction's own transaction to the scrubbed log, which ends at end. It then replays that log on
+// apply, which starts from an empty state, in case it no longer holds together because two keys have become the same.
+func (p *RedactionPlan) Complete(end Position, last Record, apply func(Record) error) error {
+	last.SecretAt = p.namedAt
+	p.scrub.record(&last)
+	clean := &rewriting{data: p.log, seq: end.Seq}
 	if err := clean.add(last); err != nil {
 		return err
 	}
-	scrubbed := &Copy{Path: f.file.Name(), data: clean.data}
-	if err := scrubbed.parse(); err != nil {
-		return err
-	}
-	for _, line := range scrubbed.Transactions {
-		if err := apply(line.Record); err != nil {
-			return fault.New(fault.Conflict, "nothing was redacted, since line %d of the log would break: %w",
-				line.Number, err)
+	p.log = clean.data
+	number := 0
+	for line := range bytes.Lines(p.log) {
+		number++
+		if isBlank(line) {
+			continue
 		}
+		record, err := Parse(line)
+		if err == nil {
+			err = apply(record)
+		}
+		if err != nil {
+			return fault.New(fault.Conflict, "nothing was redacted, since line %d of the log would break: %w", number, err)
+		}
+	}
+	return nil
+}
+
+// Redact carries out a plan that is complete. It replaces the log, which must still end at end, closes the file and
+// removes the index. The lock must be held.
+func (f *File) Redact(plan *RedactionPlan, end Position) error {
+	if err := f.SetAsideUnfinished(end); err != nil {
+		return err
 	}
 	// The files are read anew, since a torn line that the plan did not see may just have been set aside.
 	files, err := f.home.scrubFiles(*plan.scrub)
 	if err != nil {
 		return f.home.Explain(err)
 	}
-	return f.home.Explain(f.replaceScrubbed(clean.data, files))
+	data := plan.log
+	plan.log = nil // the index is derived next, and needs the memory
+	return f.home.Explain(f.replaceScrubbed(data, files))
 }
 
 // replaceScrubbed replaces the log, and every other file that had what was redacted.

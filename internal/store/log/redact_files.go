@@ -33,12 +33,19 @@ func (f cleanFile) write() error {
 // the entry by its id in the log itself.
 func (h *Home) scrubFiles(scrub scrubber) ([]cleanFile, error) {
 	var files []cleanFile
-	err := h.eachFile(func(path string, info fs.FileInfo, data []byte) (err error) {
-		clean := data
-		switch {
-		case strings.HasPrefix(info.Name(), fileName+"."):
+	err := h.eachFile(func(path string) error {
+		isCopy := strings.HasPrefix(filepath.Base(path), fileName+".")
+		if !isCopy && !disk.IsUnder(path, h.RunDir()) {
+			return nil
+		}
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		var clean []byte
+		if isCopy {
 			clean, err = scrub.log(data)
-		case disk.IsUnder(path, h.RunDir()):
+		} else {
 			clean = without(data, scrub.secrets)
 		}
 		if err == nil && !bytes.Equal(clean, data) {
@@ -89,30 +96,56 @@ func (h *Home) filesWith(secret string) ([]Place, error) {
 		return nil, nil
 	}
 	var holders []Place
-	err := h.eachFile(func(path string, _ fs.FileInfo, data []byte) error {
-		if mentions(data, secret) {
+	window := make([]byte, searchWindow+longestSpelling(secret))
+	err := h.eachFile(func(path string) error {
+		found, err := fileMentions(path, secret, window)
+		if found {
 			holders = append(holders, Place{File: path})
 		}
-		return nil
+		return err
 	})
 	return holders, err
 }
 
-// eachFile reads every regular file in the store's directories.
-func (h *Home) eachFile(use func(path string, info fs.FileInfo, data []byte) error) error {
+// searchWindow is how many new bytes of a file are searched at a time.
+const searchWindow = 1 << 20
+
+func longestSpelling(text string) int {
+	longest := 0
+	for _, spelling := range spellings(text) {
+		longest = max(longest, len(spelling))
+	}
+	return longest
+}
+
+// fileMentions reads a file through a window. That is longer than a step by the longest spelling of the text, so one
+// that lies across two steps is found too.
+func fileMentions(path, text string, window []byte) (bool, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return false, err
+	}
+	defer func() { _ = file.Close() }()
+	for offset := int64(0); ; offset += searchWindow {
+		length, err := file.ReadAt(window, offset)
+		switch {
+		case mentions(window[:length], text):
+			return true, nil
+		case errors.Is(err, io.EOF):
+			return false, nil
+		case err != nil:
+			return false, err
+		}
+	}
+}
+
+// eachFile hands use every regular file in the store's directories. It passes over one that has gone meanwhile.
+func (h *Home) eachFile(use func(path string) error) error {
 	visit := func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return ignoreMissing(err)
 		}
-		info, err := entry.Info()
-		if err != nil {
-			return ignoreMissing(err)
-		}
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return ignoreMissing(err)
-		}
-		return use(path, info, data)
+		return ignoreMissing(use(path))
 	}
 	for _, dir := range h.dirs() {
 		// The separator makes the walk follow a directory that is a symbolic link.

@@ -58,11 +58,11 @@ func (f *File) publishRewrite(data []byte) error {
 	if f.authority == nil {
 		return nil
 	}
-	old, err := readWhole(f.file)
+	old, _, err := readBytes(f.file)
 	if err != nil {
 		return err
 	}
-	oldLines := slices.DeleteFunc(slices.Collect(bytes.Lines(old.data)), isBlank)
+	oldLines := slices.DeleteFunc(slices.Collect(bytes.Lines(old)), isBlank)
 	newLines := slices.DeleteFunc(slices.Collect(bytes.Lines(data)), isBlank)
 	for i, line := range newLines {
 		if i < len(oldLines) && bytes.Equal(line, oldLines[i]) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 )
@@ -196,9 +197,13 @@ func (s *salvage) preferSoundCopy(h *Home, damaged *Copy) error {
 
 // copiesBeyond reads the link and the mirror, and returns those that are more than the start of a damaged log.
 func (h *Home) copiesBeyond(damaged *Copy) ([]*Copy, error) {
-	link, err := readCopy(h.linkPath())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+	var link *Copy
+	// Nearly always the link is the damaged file itself, which need not be read a second time.
+	if info, err := os.Stat(h.linkPath()); err != nil || !os.SameFile(info, damaged.info) {
+		link, err = readCopy(h.linkPath())
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
 	}
 	mirror, err := h.readMirror()
 	if err != nil {
