@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"testing"
@@ -20,6 +21,26 @@ func TestOpensFormat1(t *testing.T) { checkOpens(t, "testdata/format-1.jsonl", c
 
 // testdata/format-2.sh made this one, by carrying on from the first.
 func TestOpensFormat2(t *testing.T) { checkOpens(t, "testdata/format-2.jsonl", checkFormat2Meaning) }
+
+// A table that no log here has could lose a field unnoticed. A release that adds one adds a log too.
+func TestTheLogsHaveEveryTable(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*.jsonl")
+	seen := map[string]bool{}
+	for _, path := range paths {
+		log, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for name := range statedRecords(t, log) {
+			seen[name.table] = true
+		}
+	}
+	for _, table := range new(Tx).schema() {
+		if !seen[table.name()] {
+			t.Errorf("no log in testdata has a record of %s", table.name())
+		}
+	}
+}
 
 func checkOpens(t *testing.T, path string, checkMeaning func(*testing.T, *Tx)) {
 	t.Helper()
@@ -126,6 +147,9 @@ func checkFormat2Meaning(t *testing.T, tx *Tx) {
 	}
 	if longest != 2 {
 		t.Errorf("the longest transaction has %d lines, want 2", longest)
+	}
+	if pushed := tx.PushedWork().All(); len(pushed) != 1 || pushed[0].Issue != "td-f20002" || pushed[0].Branch != "third" {
+		t.Errorf("the work that the team's other clone pushed is %+v", pushed)
 	}
 	if landed, _ := tx.Issues().Get("td-f20003"); landed.Landing != todo.Landed {
 		t.Errorf("the landed issue is %+v", landed)
