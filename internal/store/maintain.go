@@ -115,13 +115,29 @@ func (s *Store) Verify(ctx context.Context) error {
 // A replica's lines must keep their numbers, so a clone that is in a team uses Refetch instead.
 func (s *Store) Salvage(ctx context.Context) (salvaged Salvaged, err error) {
 	err = s.withLogIn(ctx, nil, func(file *log.File) error {
-		salvaged, err = file.Salvage(s.beginEmpty(file).replayChange)
+		plan, err := s.planSalvage(file)
+		if err != nil {
+			return err
+		}
+		salvaged, err = file.Salvage(plan)
 		if err != nil {
 			return err
 		}
 		return s.indexReplacedLog()
 	})
 	return salvaged, err
+}
+
+// planSalvage tries the changes on an index of its own. That one's files are gone before the real one is derived again
+// in the same directory.
+func (s *Store) planSalvage(file *log.File) (*log.SalvagePlan, error) {
+	trial := s.beginEmpty(file)
+	defer trial.close()
+	trial.index.AllowSpill()
+	return file.PlanSalvage(func(change Change) error {
+		trial.index.Spill()
+		return trial.replayChange(change)
+	})
 }
 
 // Join adds to the log the transactions of a diverged copy that it lacks. Where both changed the same thing, the log

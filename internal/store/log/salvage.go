@@ -20,20 +20,29 @@ type Salvaged struct {
 	Lost []Loss
 }
 
-// Salvage replaces the log by one with every intact transaction, closes the file and removes the index. It tries each
-// change on apply, which starts from an empty state, and leaves out those that are [Unfit], such as an entry on an
-// issue that was made in a lost line. Of a long transaction that was committed, it keeps the lines that are intact.
-// If it is killed, the log is as it was or wholly mended. The lock must be held.
-func (f *File) Salvage(apply func(Change) error) (Salvaged, error) {
-	h := f.home
+// SalvagePlan is a mended log, in memory.
+type SalvagePlan struct {
+	Salvaged
+	damaged *Copy
+	mended  rewriting
+}
+
+// PlanSalvage works out a log with every intact transaction, and changes nothing. It tries each change on apply, which
+// starts from an empty state, and leaves out those that are [Unfit], such as an entry on an issue that was made in a
+// lost line. Of a long transaction that was committed, it keeps the lines that are intact.
+func (f *File) PlanSalvage(apply func(Change) error) (*SalvagePlan, error) {
 	damaged, err := readWhole(f.file)
 	if err != nil {
-		return Salvaged{}, h.Explain(err)
+		return nil, f.home.Explain(err)
 	}
-	s := &salvage{path: damaged.Path, apply: apply}
-	if err := s.keepIntact(damaged.data); err != nil {
-		return Salvaged{}, err
-	}
+	s := &SalvagePlan{damaged: damaged, mended: rewriting{data: make([]byte, 0, len(damaged.data))}}
+	return s, s.keepIntact(apply)
+}
+
+// Salvage carries out a plan: it replaces the log, closes the file and removes the index. If it is killed, the log is
+// as it was or wholly mended. The lock must have been held since the plan was made.
+func (f *File) Salvage(s *SalvagePlan) (Salvaged, error) {
+	h, damaged := f.home, s.damaged
 	if err := s.preferSoundCopy(h, damaged); err != nil {
 		return Salvaged{}, h.Explain(err)
 	}
@@ -47,21 +56,13 @@ func (f *File) Salvage(apply func(Change) error) (Salvaged, error) {
 	return s.Salvaged, h.Explain(h.dropIndex())
 }
 
-// salvage builds a new log in memory.
-type salvage struct {
-	Salvaged
-	path   string
-	apply  func(Change) error
-	mended rewriting
-}
-
-func (s *salvage) lose(line int, format string, args ...any) {
+func (s *SalvagePlan) lose(line int, format string, args ...any) {
 	s.Lost = append(s.Lost, Loss{line, fmt.Sprintf(format, args...)})
 }
 
 // keepIntact fills the new log from the bytes of the damaged one.
-func (s *salvage) keepIntact(data []byte) error {
-	intact, err := s.findIntact(data)
+func (s *SalvagePlan) keepIntact(apply func(Change) error) error {
+	intact, err := s.findIntact(s.damaged.data)
 	if err != nil {
 		return err
 	}
@@ -70,7 +71,7 @@ func (s *salvage) keepIntact(data []byte) error {
 		s.lose(t.Number, "a transaction that has no commit mark (%s)", t.Describe())
 	}
 	for _, t := range committed {
-		if err := s.keep(t); err != nil {
+		if err := s.keep(t, apply); err != nil {
 			return err
 		}
 	}
@@ -79,7 +80,7 @@ func (s *salvage) keepIntact(data []byte) error {
 }
 
 // withoutRepeats keeps the first line of each number, and notes the numbers that are missing.
-func (s *salvage) withoutRepeats(lines []Transaction) []Transaction {
+func (s *SalvagePlan) withoutRepeats(lines []Transaction) []Transaction {
 	var kept []Transaction
 	var previous int64
 	for _, line := range lines {
@@ -100,7 +101,7 @@ func (s *salvage) withoutRepeats(lines []Transaction) []Transaction {
 
 // findIntact returns every record whose checksum holds, in order of Seq. It finds them even on a line that damage
 // has run together with another.
-func (s *salvage) findIntact(data []byte) ([]Transaction, error) {
+func (s *SalvagePlan) findIntact(data []byte) ([]Transaction, error) {
 	var intact []Transaction
 	number := 0
 	for line := range bytes.Lines(data) {
@@ -111,7 +112,7 @@ func (s *salvage) findIntact(data []byte) ([]Transaction, error) {
 			record, err := Parse(piece)
 			switch {
 			case errors.Is(err, ErrNewerFormat):
-				return nil, LineError(s.path, number, err)
+				return nil, LineError(s.damaged.Path, number, err)
 			case err != nil:
 				s.Lost = append(s.Lost, unreadableAt(number, piece))
 			default:
@@ -137,16 +138,16 @@ func cutRecord(line []byte) (piece, rest []byte) {
 }
 
 // keep adds to the new log those changes of a transaction that still fit, under the next numbers.
-func (s *salvage) keep(t Transaction) error {
+func (s *SalvagePlan) keep(t Transaction, apply func(Change) error) error {
 	kept := t.Record
-	kept.Changes = nil
+	kept.Changes = make([]Change, 0, len(t.Changes))
 	for _, change := range t.Changes {
-		err := s.apply(change)
+		err := apply(change)
 		switch {
 		case err == nil:
 			kept.Changes = append(kept.Changes, change)
 		case errors.Is(err, ErrNewerFormat):
-			return LineError(s.path, t.Number, err)
+			return LineError(s.damaged.Path, t.Number, err)
 		case isUnfit(err):
 			s.lose(t.Number, "a change in transaction %d (%s): %v", t.Seq, t.Describe(), err)
 		default:
@@ -163,7 +164,7 @@ func (s *salvage) keep(t Transaction) error {
 // preferSoundCopy looks for a copy that escaped the damage: the mirror, or the link if an editor or a merge put another
 // file in the log's place. That copy becomes the new log, and whatever only the damaged file has is set aside to
 // be joined.
-func (s *salvage) preferSoundCopy(h *Home, damaged *Copy) error {
+func (s *SalvagePlan) preferSoundCopy(h *Home, damaged *Copy) error {
 	others, err := h.copiesBeyond(damaged)
 	if err != nil || len(others) == 0 {
 		return err

@@ -110,7 +110,9 @@ func TestSalvageOfALongTransaction(t *testing.T) {
 			}
 			var lost string
 			must(t, damaged.with(func(file *log.File) error {
-				salvaged, err := file.Salvage(func(log.Change) error { return nil })
+				plan, err := file.PlanSalvage(func(log.Change) error { return nil })
+				must(t, err)
+				salvaged, err := file.Salvage(plan)
 				for _, loss := range salvaged.Lost {
 					lost += loss.What + "\n"
 				}
