@@ -17,6 +17,8 @@ const maxFacts = 10_000
 // facts are what git said, kept from one attempt at a use case to the next.
 type facts struct {
 	values map[string]any
+	// failures are the errors of those that could not be gathered.
+	failures map[string]error
 	// untilFetch has the keys of those that a fetch may change.
 	untilFetch map[string]bool
 	// gatherMissing finds out the fact that the last attempt lacked.
@@ -27,7 +29,7 @@ type facts struct {
 //
 // Slow work must not run under the store's lock. So the first time that a key is asked for, Fact fails with
 // [ErrFactMissing], which the use case must return. The engine then calls gather with no lock held, and
-// attempts the use case again.
+// attempts the use case again. Fact then returns what gather did, so a use case can get past its error too.
 //
 // The key must name everything that gather depends on. gather must change nothing, and must not use the transaction.
 func Fact[V any](t *Txn, key string, gather func(context.Context) (V, error)) (V, error) {
@@ -36,12 +38,17 @@ func Fact[V any](t *Txn, key string, gather func(context.Context) (V, error)) (V
 	if ok {
 		return value, nil
 	}
+	if failure := known.failures[key]; failure != nil {
+		return value, failure
+	}
 	known.gatherMissing = func(ctx context.Context) error {
 		gathered, err := gather(ctx)
-		if err == nil {
-			known.values[key] = gathered
+		if err != nil {
+			known.failures[key] = err
+			return err
 		}
-		return err
+		known.values[key] = gathered
+		return nil
 	}
 	return value, ErrFactMissing
 }
@@ -53,12 +60,15 @@ func FactUntilFetch[V any](t *Txn, key string, gather func(context.Context) (V, 
 	return Fact(t, key, gather)
 }
 
-func newFacts() *facts { return &facts{values: map[string]any{}, untilFetch: map[string]bool{}} }
+func newFacts() *facts {
+	return &facts{values: map[string]any{}, failures: map[string]error{}, untilFetch: map[string]bool{}}
+}
 
 // noteFetch drops the facts that a fetch may have changed.
 func (known *facts) noteFetch() {
 	for key := range known.untilFetch {
 		delete(known.values, key)
+		delete(known.failures, key)
 	}
 }
 
@@ -68,7 +78,9 @@ func (known *facts) gatherFor(ctx context.Context, attempt func() error) error {
 		if err := attempt(); !errors.Is(err, ErrFactMissing) {
 			return err
 		}
-		if err := known.gatherMissing(ctx); err != nil {
+		err := known.gatherMissing(ctx)
+		// A git that was interrupted has given no answer, so the use case must not go on without one.
+		if err != nil && ctx.Err() != nil {
 			return err
 		}
 	}

@@ -65,6 +65,31 @@ func TestAFactThatCannotBeGatheredFailsTheUseCase(t *testing.T) {
 	}
 }
 
+func TestAUseCaseCanGetPastAFactsErrorUnlessItWasInterrupted(t *testing.T) {
+	p := newStore(t)("asker")
+	broken := errors.New("git is broken")
+	for _, interrupted := range []bool{false, true} {
+		ctx, interrupt := context.WithCancel(t.Context())
+		gather := func(context.Context) (string, error) {
+			if interrupted {
+				interrupt()
+			}
+			return "", broken
+		}
+		gotPast, err := Read(ctx, p, func(txn *Txn) (bool, error) {
+			_, err := Fact(txn, "key", gather)
+			if errors.Is(err, broken) {
+				return true, nil
+			}
+			return false, err
+		})
+		interrupt()
+		if gotPast == interrupted || errors.Is(err, broken) != interrupted {
+			t.Errorf("interrupted: %v; got past it: %v, with %v", interrupted, gotPast, err)
+		}
+	}
+}
+
 func TestAUseCaseCannotAskForFactsForEver(t *testing.T) {
 	attempts := 0
 	known := newFacts()

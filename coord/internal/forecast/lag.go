@@ -14,6 +14,14 @@ import (
 // Lag says whether a linked worktree is behind its base, and whether its commits conflict with that. One that is not
 // behind usually costs no child process, and one that is costs them once for each pair of commits.
 func Lag(t *engine.Txn, worktree session.Worktree) (workspace.Lag, error) {
+	lag, err := lagOf(t, worktree)
+	if fault.Is(err, fault.Git) {
+		return workspace.Lag{}, nil // as in a shallow clone, which is no reason to withhold a briefing
+	}
+	return lag, err
+}
+
+func lagOf(t *engine.Txn, worktree session.Worktree) (workspace.Lag, error) {
 	repo := t.Project.Repo
 	if repo == nil || worktree.IsMain() {
 		return workspace.Lag{}, nil
@@ -38,10 +46,6 @@ func Lag(t *engine.Txn, worktree session.Worktree) (workspace.Lag, error) {
 				return lag, nil
 			}
 			merge, err := repo.PreviewMerge(ctx, base.Base, at.Commit)
-			// Git cannot merge with no common history, as in a shallow clone. That is no reason to withhold a briefing.
-			if fault.Is(err, fault.Git) && ctx.Err() == nil {
-				return workspace.Lag{}, nil
-			}
 			lag.Conflicts = merge.Conflicts
 			return lag, err
 		})

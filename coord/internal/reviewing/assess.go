@@ -182,7 +182,10 @@ func warnOfApproved(t *engine.Txn, issue *todo.Issue) error {
 	a := api.Assessment{Includes: submissions.Includes(t, issue), MissedNews: t.MissedNews(issue)}
 	if hasCommit(t, issue) {
 		a.SameDiffAs = sameDiffAs(t, issue)
-		if err := assessMerge(t, issue, &a); err != nil && !fault.Is(err, fault.Git) {
+		err := assessMerge(t, issue, &a)
+		if fault.Is(err, fault.Git) {
+			a.Unknown = err.Error()
+		} else if err != nil {
 			return err
 		}
 	}
