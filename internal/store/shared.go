@@ -42,22 +42,31 @@ var errNotAsked = errors.New("the team's database was not asked")
 // errTeamChanged ends a write that began before the clone joined or left a team, so that it is run again.
 var errTeamChanged = errors.New("the clone has joined or left a team")
 
-// viewShared answers from the replica alone if the database cannot be heard, and says so.
-func (s *Store) viewShared(ctx context.Context, t *team.Team, fn func(*Tx) error) error {
+// fallback is what a read does if the database cannot be heard.
+type fallback int
+
+const (
+	// useReplica answers from the replica alone, and says so.
+	useReplica fallback = iota
+	failOffline
+)
+
+func (s *Store) viewShared(ctx context.Context, t *team.Team, ifAway fallback, fn func(*Tx) error) error {
 	shared := &sharing{team: t}
 	err := s.afterCatchingUp(ctx, t, func(end postgres.Mark) (err error) {
 		shared.news, err = t.Hear(ctx, end)
 		shared.heardTo = end.Seq + int64(len(shared.news.Lines))
 		return refuseRedactions(shared.news, err)
 	})
-	if fault.Is(err, fault.Unreachable) || team.IsLostHistory(err) {
+	isAway := fault.Is(err, fault.Unreachable) || team.IsLostHistory(err)
+	if isAway && ifAway == useReplica {
 		shared.news = postgres.News{}
 		shared.offline = t.Explain(err)
 		if !s.quietOffline {
 			s.warnOffline(t, fault.From(shared.offline))
 		}
 	} else if err != nil {
-		return err
+		return explainUnheard(t, err)
 	}
 	s.keep(ctx, t, shared.news.Lines)
 	err = s.viewFile(ctx, func(tx *Tx) error { return tx.runShared(shared, fn) })
@@ -138,11 +147,15 @@ func (s *Store) takeTurn(ctx context.Context, t *team.Team) (*sharing, error) {
 		}
 		return err
 	})
-	if fault.Is(err, fault.Unreachable) {
-		why := fault.From(err)
-		return nil, fault.New(why.Code, "nothing was changed: %w", err).WithHint("%s", why.Hint)
+	return shared, explainUnheard(t, err)
+}
+
+// explainUnheard words the failure of a transaction's first question. It passes nil through.
+func explainUnheard(t *team.Team, err error) error {
+	if !fault.Is(err, fault.Unreachable) {
+		return t.Explain(err)
 	}
-	return shared, t.Explain(err)
+	return fault.New(fault.Unreachable, "nothing was changed: %w", err).WithHint("%s", fault.From(err).Hint)
 }
 
 // writeThrough is for work that needs the log's file to itself: an import, a redaction, or joining a diverged copy.

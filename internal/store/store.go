@@ -75,6 +75,15 @@ func (s *Store) Watch(ctx context.Context) (<-chan struct{}, error) {
 // View runs fn on the present state. Changes that fn makes are seen by fn alone. It may run more than once, so it must
 // have no effect outside its results.
 func (s *Store) View(ctx context.Context, fn func(*Tx) error) error {
+	return s.viewLatest(ctx, useReplica, fn)
+}
+
+// ViewOnline is View for a caller that acts on what it reads. If a team's database is away, it fails as a write does.
+func (s *Store) ViewOnline(ctx context.Context, fn func(*Tx) error) error {
+	return s.viewLatest(ctx, failOffline, fn)
+}
+
+func (s *Store) viewLatest(ctx context.Context, ifAway fallback, fn func(*Tx) error) error {
 	for {
 		t, err := s.teams.Team()
 		if err != nil {
@@ -83,7 +92,7 @@ func (s *Store) View(ctx context.Context, fn func(*Tx) error) error {
 		if t == nil {
 			return s.viewFile(ctx, fn)
 		}
-		if err := s.viewShared(ctx, t, fn); !errors.Is(err, errTeamChanged) {
+		if err := s.viewShared(ctx, t, ifAway, fn); !errors.Is(err, errTeamChanged) {
 			return t.Explain(err)
 		}
 	}

@@ -36,6 +36,8 @@ type Project struct {
 	keyPrefix string
 	// teamProject is the project's name in its team's database. It is empty alone.
 	teamProject string
+	// online marks what [Project.Online] returns.
+	online bool
 	// forRun marks a project through which td run acts, as itself or as one of its agents.
 	forRun bool
 }
@@ -101,6 +103,15 @@ func (p *Project) Replica() *Project {
 	replica := *p
 	replica.ReplicaOnly = true
 	return &replica
+}
+
+// Online returns a copy of the project whose reads fail if a team's database is away. It is for a use case that
+// changes the repository before it writes: the replica may show an approval that has since been withdrawn, and
+// what was done could not be recorded.
+func (p *Project) Online() *Project {
+	online := *p
+	online.online = true
+	return &online
 }
 
 // WithoutWarnings returns a copy of the project that tells its caller nothing.

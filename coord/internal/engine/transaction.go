@@ -160,6 +160,8 @@ func (p *Project) run(ctx context.Context, mode access, use func(*Txn) error) (l
 	switch {
 	case mode == reading && p.ReplicaOnly:
 		err = attemptIn(p.Store.ViewReplica)
+	case mode == reading && p.online:
+		err = attemptIn(p.Store.ViewOnline)
 	case mode == reading:
 		err = attemptIn(p.Store.View)
 	case p.InTeam():

@@ -15,6 +15,7 @@ import (
 // Land waits for its turn, lands one issue after those that it is stacked on, and
 // removes its workspace if asked to.
 func Land(ctx context.Context, p *engine.Project, ref string, opts api.LandRequest) (api.Landing, error) {
+	p = p.Online()
 	turn, err := beginTurn(ctx, p, opts)
 	if err != nil {
 		return api.Landing{}, err
@@ -81,6 +82,7 @@ type roundOfLandings func(*landingTurn, context.Context, []todo.Issue) landingRo
 func landWaiting(
 	ctx context.Context, p *engine.Project, opts api.LandRequest, refs []string, landRound roundOfLandings,
 ) ([]api.Landing, error) {
+	p = p.Online()
 	turn, err := beginTurn(ctx, p, opts)
 	if err != nil {
 		return nil, err

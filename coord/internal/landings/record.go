@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/submissions"
+	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
 	"github.com/tandem/tandem/internal/rules/landing"
 	"github.com/tandem/tandem/journal"
@@ -178,7 +179,7 @@ func (turn *landingTurn) record(ctx context.Context, move git.Move, named todo.I
 		return err
 	}
 	how := arrival{as: move.To, before: move.From, note: fmt.Sprintf("landed on %s as %.12s", move.Branch, move.To)}
-	return recordLandings(ctx, turn.p, how, func(t *engine.Txn) ([]todo.Issue, error) {
+	err = recordLandings(ctx, turn.p, how, func(t *engine.Txn) ([]todo.Issue, error) {
 		candidates := t.AwaitingLanding()
 		if issue, ok := t.Issues().Get(named); ok && issue.Landing == "" && issue.Approved() {
 			candidates = append(candidates, issue)
@@ -205,4 +206,10 @@ func (turn *landingTurn) record(ctx context.Context, move git.Move, named todo.I
 		}
 		return landed, nil
 	})
+	if fault.Is(err, fault.Unreachable) {
+		// That code says that nothing was changed.
+		return fault.New(fault.OutcomeUnknown, "%s has the work, but the team's database could not be told", move.Branch).
+			WithHint("once it is back, land it again, which only records that")
+	}
+	return err
 }

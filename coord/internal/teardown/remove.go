@@ -41,6 +41,9 @@ func Remove(
 	ctx context.Context, p *engine.Project, s engine.Checkout, request removal.Request, dryRun bool,
 ) (api.Removal, error) {
 	outcome := api.Removal{Name: s.Name, Path: s.Root, Branch: s.Branch}
+	if !dryRun {
+		p = p.Online()
+	}
 	facts, err := removalFacts(ctx, p, s)
 	if err != nil {
 		return outcome, err
