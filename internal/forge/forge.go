@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -77,9 +76,9 @@ func Number(address string) string {
 	return last
 }
 
-// gist puts what a program printed on one line, without the passwords of its URLs.
+// gist puts what a program printed on one line, without the credentials in its URLs.
 func gist(printed string) string {
 	const longest = 600
-	printed = regexp.MustCompile(`://\S*@`).ReplaceAllString(strings.ToValidUTF8(printed, ""), "://")
+	printed = text.WithoutCredentials(strings.ToValidUTF8(printed, ""))
 	return cmp.Or(text.Clip(text.Line(printed), longest), "it gave no reason")
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -160,17 +159,11 @@ func printedBy(err error) string {
 	return err.Error()
 }
 
-// withoutCredentials takes out the parts of each URL that can hold a password or a token: its user and its query.
-func withoutCredentials(printed string) string {
-	printed = regexp.MustCompile(`://\S*@`).ReplaceAllString(printed, "://")
-	return regexp.MustCompile(`(://[^\s?]*)\?[^\s']*`).ReplaceAllString(printed, "$1")
-}
-
 // gist puts git's messages on one line, without its stock advice and without credentials.
 func gist(printed string) string {
 	const longest = 400
 	var said []string
-	for line := range strings.Lines(withoutCredentials(printed)) {
+	for line := range strings.Lines(text.WithoutCredentials(printed)) {
 		for _, label := range []string{"remote:", "fatal:", "error:"} {
 			line = strings.TrimSpace(strings.TrimPrefix(line, label))
 		}

@@ -39,16 +39,7 @@ func (r *Repo) Upstream(ctx context.Context, branch string) (Upstream, error) {
 }
 
 // HasRemote reports whether the repository has any remote. It starts no process.
-func (r *Repo) HasRemote() bool {
-	config := settings{}
-	_ = r.loadSettings(config, "config") // a configuration that cannot be read names no remote
-	for key := range config {
-		if strings.HasPrefix(key, "remote.") && strings.HasSuffix(key, ".url") {
-			return true
-		}
-	}
-	return false
-}
+func (r *Repo) HasRemote() bool { return len(r.RemoteURLs()) > 0 }
 
 func (s settings) upstreamOf(branch string) Upstream {
 	followed := RemoteRef{Remote: s.last("branch." + branch + ".remote"), Ref: s.last("branch." + branch + ".merge")}

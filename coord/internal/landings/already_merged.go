@@ -149,8 +149,7 @@ func markLanded(ctx context.Context, p *engine.Project, job landingJob, how arri
 			}
 			if !submissions.ApprovedToLand(&issue) || issue.Submission.Commit != planned.Submission.Commit {
 				if issue.ID == job.issue.ID && issue.Landing != todo.Landed {
-					return nil, fault.New(fault.Conflict, "%s was changed while it was being landed", issue.ID).
-						WithHint("see where it stands with: td show %s", issue.ID)
+					return nil, changedMeanwhile(issue.ID)
 				}
 				continue
 			}

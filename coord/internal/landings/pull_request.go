@@ -66,8 +66,11 @@ func (pr *proposal) advance(ctx context.Context) (foundIn string, err error) {
 	switch {
 	case upToDate && !mergedEarlierWork:
 		return "", pr.follow(ctx)
-	case pr.turn.onlyFollows || pr.job.refusal != nil:
+	case pr.job.refusal != nil:
 		return "", pr.job.refusal
+	case pr.turn.onlyFollows:
+		pr.caution = "no pull request has the approved work yet, which takes: td land " + string(pr.job.issue.ID)
+		return "", nil
 	default:
 		return "", pr.offer(ctx)
 	}

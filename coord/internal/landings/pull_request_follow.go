@@ -163,8 +163,7 @@ func (pr *proposal) sendBack(ctx context.Context) error {
 		feedback := record.Feedback(pr.status)
 		// Another clone may have been quicker.
 		if requireStillApproved(t, landingJob{issue: pr.job.issue}) != nil || !feedback.SendsBack() {
-			return nil, fault.New(fault.Conflict, "%s was changed while it was being landed", id).
-				WithHint("see where it stands with: td show %s", id)
+			return nil, changedMeanwhile(id)
 		}
 		record.Heard = slices.Concat(record.Heard, feedback.Keys)
 		record.Closed = record.Closed || feedback.Closed

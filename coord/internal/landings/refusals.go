@@ -14,6 +14,12 @@ import (
 // errHeldBack marks a refusal that another issue's landing may lift.
 var errHeldBack = errors.New("cannot land")
 
+// changedMeanwhile is the failure of a landing whose issue is no longer as it was planned.
+func changedMeanwhile(id todo.ID) error {
+	return fault.New(fault.Conflict, "%s was changed while it was being landed", id).
+		WithHint("see where it stands with: td show %s", id)
+}
+
 // refuseLanding puts the rule's decision into words. It is nil if the work may land.
 func refuseLanding(t *engine.Txn, s *submissions.Survey, decision landing.Decision) error {
 	if decision.Obstacle == landing.None {

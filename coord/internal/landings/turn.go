@@ -10,10 +10,8 @@ import (
 	"github.com/tandem/tandem/coord/internal/checking"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/submissions"
-
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/git"
-
 	"github.com/tandem/tandem/todo"
 )
 
