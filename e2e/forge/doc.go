@@ -1,2 +1,2 @@
-// Package forge tests landing through pull requests. See the end-to-end tests' README.md.
+// Package forge tests landing on a remote, by a push or through a pull request. See the end-to-end tests' README.md.
 package forge

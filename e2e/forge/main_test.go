@@ -20,6 +20,11 @@ func TestMain(m *testing.M) {
 	tdtest.Main(m)
 }
 
+func TestRemote(t *testing.T) {
+	t.Parallel()
+	testscript.Run(t, scriptParams(t, "testdata/remote", func(*testscript.Env) {}))
+}
+
 func TestCommand(t *testing.T) { runAgainstStandIn(t, "testdata/command", thisProgram(t)) }
 
 func TestScriptedGH(t *testing.T) { runAgainstStandIn(t, "testdata/gh", thisProgram(t)) }
@@ -104,6 +109,8 @@ func scriptParams(t *testing.T, dir string, setUp func(*testscript.Env)) testscr
 		setUp(env)
 		return nil
 	}
+	params.Cmds["shared"] = shellCommand(shared)
+	params.Cmds["eventually"] = shellCommand(eventually)
 	params.Cmds["work"] = shellCommand(work)
 	params.Cmds["mend"] = shellCommand(mend)
 	params.Cmds["colleague"] = shellCommand(colleague)
@@ -116,6 +123,23 @@ func shellCommand(script string) func(*testscript.TestScript, bool, []string) {
 	}
 }
 
+// shared gives the script's repository a bare origin, of which a colleague has a clone.
+const shared = `
+	git clone -q --bare . ../origin.git
+	git remote add origin ../origin.git
+	git fetch -q origin
+	git branch -q -u origin/main
+	git clone -q ../origin.git ../colleague`
+
+// eventually COMMAND... runs it until it succeeds. The limit only keeps a test that has failed from hanging.
+const eventually = `
+	for try in $(seq 1500); do
+		"$@" 2>"$WORK/last-failure" && exit
+		sleep 0.2
+	done
+	cat "$WORK/last-failure" >&2
+	exit 1`
+
 // hosted gives the script's repository an origin on the stand-in, and sets pr mode.
 const hosted = `
 	git clone -q --bare . "$WORK/origin.git"
@@ -125,13 +149,13 @@ const hosted = `
 	git branch -q -u origin/main
 	td config set land.mode pr`
 
-// work ID NAME [BASE] has ada do an issue in a workspace, by writing a file of that name, and has it approved.
+// work ID NAME [BASE] has $WORKER or ada do an issue in a workspace, by writing a file of that name, and has it approved.
 const work = `
 	td workspace new "$2" --issue "$1" ${3:+--base "$3"}
 	cd "$(td workspace path "$2")"
 	echo "$1" >"$2"
 	git add . && git commit -qm "Write $2"
-	run-as ada td review "$1"
+	run-as "${WORKER:-ada}" td review "$1"
 	td approve "$1"`
 
 // mend ID NAME [FLAG] has ada change that file, commit with the flag and submit, and has it approved again.

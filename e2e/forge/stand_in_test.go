@@ -42,7 +42,7 @@ type standIn struct {
 	// and only after it has worked.
 	failWith    int
 	losesAnswer bool
-	// views counts how often a request was asked after, and serial numbers the remarks and the checks.
+	// views counts how often a request was asked after since the last "show". serial numbers the remarks and the checks.
 	views, serial int
 	unexpected    []string
 	// permissions has what each login may do to the repository, if that is not "write".
@@ -200,7 +200,8 @@ func (s *standIn) act(out io.Writer, args []string) (err error) {
 		for _, pr := range s.requests {
 			s.find(pr.Number)
 		}
-		return json.NewEncoder(out).Encode(object{"requests": append([]*request{}, s.requests...), "views": s.views})
+		err = json.NewEncoder(out).Encode(object{"requests": append([]*request{}, s.requests...), "views": s.views})
+		s.views = 0
 	case "fail":
 		s.failWith, err = strconv.Atoi(args[1])
 	case "permit":
