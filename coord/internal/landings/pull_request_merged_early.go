@@ -65,6 +65,24 @@ func lostMending(ctx context.Context, p *engine.Project, job landingJob) ([]stri
 	return repo.ChangedFiles(ctx, wanted.Tree, plain.Tree)
 }
 
+// requireNotMergedMeanwhile has the landing start again if the request was merged in the minutes that a check can
+// take. Mended work would otherwise be pushed to a request that is over.
+func (pr *proposal) requireNotMergedMeanwhile(ctx context.Context) (err error) {
+	if pr.job.request.Commit == "" {
+		return nil
+	}
+	now := pr.job
+	now.base.Tip, err = pr.turn.fetch(ctx, pr.job.base)
+	if err != nil || now.base.Tip == pr.job.base.Tip {
+		return err
+	}
+	merged, err := hasOfferedWork(ctx, pr.turn.p, now)
+	if merged {
+		return errStartAgain
+	}
+	return err
+}
+
 // requireMendingKept sends the work back, and fails, if some of its mending would be lost.
 func (pr *proposal) requireMendingKept(ctx context.Context) error {
 	lost, err := lostMending(ctx, pr.turn.p, pr.job)

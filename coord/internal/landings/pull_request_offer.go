@@ -29,6 +29,9 @@ func (pr *proposal) offer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := pr.requireNotMergedMeanwhile(ctx); err != nil {
+		return err
+	}
 	text, err := pr.describe(ctx, checked)
 	if err != nil {
 		return err
