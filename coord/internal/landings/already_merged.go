@@ -147,7 +147,7 @@ func markLanded(ctx context.Context, p *engine.Project, job landingJob, how arri
 				t.LeaveNotice(issue.Claim.Session, "%s needs no more work: it was %s", issue.ID, how.note)
 				t.Finish(&issue, todo.Done)
 			}
-			if !submissions.ApprovedToLand(&issue) || issue.Submission.Commit != planned.Submission.Commit {
+			if !isApprovedAsPlanned(&issue, &planned) {
 				if issue.ID == job.issue.ID && issue.Landing != todo.Landed {
 					return nil, changedMeanwhile(issue.ID)
 				}

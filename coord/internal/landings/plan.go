@@ -36,8 +36,9 @@ type landingJob struct {
 // isRefused reports whether there is nothing more to find out. Once work is on a pull request, the rule may come to
 // refuse it, as when the issue below it is sent back. The forge can merge it all the same, so it is still followed.
 func (job landingJob) isRefused() bool {
-	onForge := errors.Is(job.refusal, errHeldBack) && job.request.Offers(job.issue.Submission)
-	return job.refusal != nil && !(onForge && job.mode == engine.LandByPullRequest)
+	onForge := job.mode == engine.LandByPullRequest && job.request.Offers(job.issue.Submission)
+	stillFollowed := onForge && errors.Is(job.refusal, errHeldBack)
+	return job.refusal != nil && !stillFollowed
 }
 
 // planRequest plans what `td land` is asked to do with one issue.
@@ -123,11 +124,16 @@ func requireStillApproved(t *engine.Txn, job landingJob) error {
 		if issue.Landing == todo.Landed && planned.Landing != todo.Landed {
 			return git.ErrBranchMoved
 		}
-		if !submissions.ApprovedToLand(&issue) || issue.Submission.Commit != planned.Submission.Commit {
+		if !isApprovedAsPlanned(&issue, &planned) {
 			return fault.New(fault.Conflict, "%s was reopened or deleted while it was being landed", issue.ID)
 		}
 	}
 	return nil
+}
+
+// isApprovedAsPlanned reports whether an issue still has an approval to land the commit that a plan was made for.
+func isApprovedAsPlanned(issue, planned *todo.Issue) bool {
+	return submissions.ApprovedToLand(issue) && issue.Submission.Commit == planned.Submission.Commit
 }
 
 func requireApproved(issue *todo.Issue) error {

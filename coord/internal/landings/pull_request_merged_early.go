@@ -90,7 +90,8 @@ func (pr *proposal) requireMendingKept(ctx context.Context) error {
 		return err
 	}
 	id, base := pr.job.issue.ID, pr.job.base.Name()
-	cause := fault.New(fault.MergeConflict, "%s took %s as it was before it was mended, so the mending would be lost in %s",
+	cause := fault.New(fault.MergeConflict,
+		"%s took %s as it was before it was mended, so the mending would be lost in %s",
 		base, id, lists.JoinFirst(5, lost, ", "))
 	redo := fmt.Sprintf("merge %s into its branch, mend those files again", base)
 	cause.Message += "\nTo keep it, " + redo

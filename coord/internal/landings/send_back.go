@@ -38,7 +38,7 @@ func (turn *landingTurn) sendBackTo(ctx context.Context, job landingJob, cause *
 		// A check's output is in the issue's pack and briefing, which may be printed beside this notice.
 		summary, output, _ := strings.Cut(cause.Message, "\n")
 		if output != "" {
-			summary += " see td context " + string(id)
+			summary = strings.TrimSuffix(summary, ":") + ": see td context " + string(id)
 		}
 		t.LeaveNotice(issue.Claim.Session, "%s could not land and is yours again (%s): %s", id, next, summary)
 		return struct{}{}, nil
