@@ -3,9 +3,11 @@ package importer
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"time"
 
+	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/internal/text"
 	"github.com/tandem/tandem/journal"
 )
@@ -28,8 +30,7 @@ func (p *planner) planTimelines(issues []*placedDraft) *timelines {
 		renamed: map[journal.EntryID]journal.EntryID{}, replacedBy: map[journal.EntryID]journal.EntryID{},
 	}
 	var referring []*placedDraft
-	for _, d := range issues {
-		whole := t.timelineOf(d)
+	for d, whole := range lists.Ahead(readAhead, t.timelinesOf(issues)) {
 		t.chooseNew(d, whole)
 		if slices.ContainsFunc(whole.Entries, refersToAnother) {
 			referring = append(referring, d)
@@ -41,6 +42,16 @@ func (p *planner) planTimelines(issues []*placedDraft) *timelines {
 		}
 	}
 	return t
+}
+
+func (t *timelines) timelinesOf(issues []*placedDraft) iter.Seq2[*placedDraft, timeline] {
+	return func(yield func(*placedDraft, timeline) bool) {
+		for _, d := range issues {
+			if !yield(d, t.timelineOf(d)) {
+				return
+			}
+		}
+	}
 }
 
 func (t *timelines) timelineOf(d *placedDraft) timeline {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandem/tandem/internal/fault"
 	"github.com/tandem/tandem/internal/importer/archive"
+	"github.com/tandem/tandem/internal/lists"
 	"github.com/tandem/tandem/internal/text"
 )
 
@@ -147,9 +148,13 @@ func readDocument(doc *document) (*Source, error) {
 	return s, nil
 }
 
-// readRecords calls read with each record of a document, and skips those that are not objects.
+// readAhead is how many issues at a time are fetched from a temporary file on another goroutine.
+const readAhead = 32
+
+// readRecords calls read with each record of a document, and skips those that are not objects. Read must not use the
+// document.
 func (s *Source) readRecords(doc *document, read func(place string, r record)) {
-	for place, r := range doc.records() {
+	for place, r := range lists.Ahead(readAhead, doc.records()) {
 		if r == nil {
 			s.skip(Issues, place, notAnObject)
 			continue
