@@ -5,17 +5,20 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/tandem/tandem/internal/fault"
+	"github.com/tandem/tandem/internal/rules/attempt"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"
 )
 
 const testSecret = "swordfish-pie"
 
-// storeWithSecret has the secret in an entry, which it returns, and also in a title, a branch and a run file.
+// storeWithSecret has the secret in an entry, which it returns, and also in a title, a branch, a check's warning and a
+// run file.
 func storeWithSecret(t *testing.T) (s *Store, entry journal.Entry) {
 	t.Helper()
 	s = newStore(t)
@@ -23,6 +26,7 @@ func storeWithSecret(t *testing.T) (s *Store, entry journal.Entry) {
 		tx.At = time.Now()
 		tx.Issues().Put(todo.Issue{ID: "td-a", Title: "Rotate " + testSecret, CreatedBranch: "fix/" + testSecret})
 		entry = tx.Entries().Append(journal.Entry{Issue: "td-a", Type: journal.Progress, Text: "It is " + testSecret})
+		tx.Attempts().Put(attempt.Attempt{Issue: "td-a", Number: 1, Warnings: []string{"deletes " + testSecret + "_test.go"}})
 		return nil
 	}))
 	s.MarkHinted("ses_1", []string{testSecret})
@@ -74,6 +78,32 @@ func TestRedactionLeavesTheSecretInNoFile(t *testing.T) {
 	must(t, os.Remove(s.LogPath()))
 	must(t, os.WriteFile(s.LogPath(), backup, 0o600))
 	check("after an old log was put in its place")
+}
+
+// A redaction and a salvage each try their log on an index of their own, which a long log spills into the real one's
+// directory.
+func TestATrialThatSpillsLeavesASoundIndex(t *testing.T) {
+	s, entry := storeWithSecret(t)
+	const long = 6
+	for range long {
+		must(t, s.Update(t.Context(), func(tx *Tx) error {
+			tx.Entries().Append(journal.Entry{Issue: "td-a", Type: journal.Progress, Text: strings.Repeat("x", 1<<20)})
+			return nil
+		}))
+	}
+	must(t, s.Update(t.Context(), redacting(Redaction{Entry: entry, Named: testSecret})))
+	must(t, s.Verify(t.Context()))
+	if paths := filesWithSecret(t, s); len(paths) > 0 {
+		t.Errorf("the secret is in %v", paths)
+	}
+
+	must(t, os.WriteFile(s.LogPath(), append([]byte("garbage\n"), readFile(t, s.LogPath())...), 0o600))
+	salvaged, err := s.Salvage(t.Context())
+	must(t, err)
+	must(t, s.Verify(t.Context()))
+	if salvaged.Kept != long+2 {
+		t.Errorf("the salvage kept %d transactions, want %d", salvaged.Kept, long+2)
+	}
 }
 
 func TestRedactionThatIsNotCarriedOutChangesNothing(t *testing.T) {

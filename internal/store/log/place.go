@@ -32,7 +32,7 @@ func (p Place) isStatement() bool {
 func (p Place) isProse() bool {
 	fields := []string{
 		"text", "title", "description", "acceptance", "goal", "outcome", "content", "reason", "external",
-		"labels", "label", "sprint", "touches", "dirty_files", "query", "value", "name",
+		"labels", "label", "sprint", "touches", "dirty_files", "query", "value", "name", "warnings",
 	}
 	typed := p.isStatement() || slices.Contains(fields, p.Field)
 	return typed && !p.isName()
