@@ -6,9 +6,6 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// AttemptTable is the name by which the log knows the attempts.
-const AttemptTable = "attempt"
-
 // Attempts holds every step that td run has taken. Its lookups cost the same however many have ended.
 type Attempts struct {
 	table Table[string, attempt.Attempt]

@@ -5,7 +5,6 @@ import (
 	"iter"
 
 	"github.com/tandem/tandem/internal/lists"
-
 	"github.com/tandem/tandem/internal/store/log"
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/todo"

@@ -7,7 +7,7 @@ import (
 
 // These names let a caller use the store without importing the packages under it.
 type (
-	// Record is one transaction in the log.
+	// Record is one line of the log, which is nearly always a whole transaction.
 	Record = log.Record
 	// Change is what a transaction did to one value.
 	Change = log.Change
@@ -48,6 +48,8 @@ const (
 	WorkSessionTable = log.WorkSessionTable
 	CheckTable       = log.CheckTable
 	PushedWorkTable  = log.PushedWorkTable
+	PullRequestTable = log.PullRequestTable
+	AttemptTable     = log.AttemptTable
 )
 
 const (

@@ -28,6 +28,8 @@ const (
 	WorkSessionTable = "work_session"
 	CheckTable       = "check"
 	PushedWorkTable  = "pushed_work"
+	PullRequestTable = "pull_request"
+	AttemptTable     = "attempt"
 )
 
 // Change is what became of one value in one table. A new value has only Set and a removed one only Was. Otherwise they
