@@ -60,24 +60,6 @@ func TestARunWaitsForADatabaseThatIsAwayAndRedoesNoWork(t *testing.T) {
 	}
 }
 
-func TestARunSaysOnceThatItsDatabaseIsAway(t *testing.T) {
-	t.Parallel()
-	server := startServer(t)
-	network := startNetwork(t, server.Port)
-	clone := newTeam(t, scratchdb.URL(network.Port, newDatabase(t, server)))[0]
-	clone.Create("Parse")
-	network.Set(scratchdb.Down)
-
-	run := startRun(t, clone, "--agent-command", "echo work > dates.go", "--reviewer", "none")
-	// The replica's age is given in seconds, so it changes between the run's readings.
-	time.Sleep(6 * time.Second)
-	run.signal(syscall.SIGTERM)
-	<-run.ended
-	if strings.Count(run.stderr.String(), "answering from this clone's replica") > 1 {
-		t.Errorf("the run repeated itself:\n%s", &run.stderr)
-	}
-}
-
 func TestARunThatIsEndedWhileItsDatabaseIsAwaySaysWhatWasCutOff(t *testing.T) {
 	t.Parallel()
 	o := startOutage(t, "work")

@@ -19,10 +19,10 @@ import (
 )
 
 // Survey reads what each unfinished issue needs, in one transaction. Work that has begun comes first, and then the
-// rest in the order of td next.
+// rest in the order of td next. It fails if a team's database is away, since a replica cannot say that nothing is left.
 func (r *Run) Survey(ctx context.Context, scope schedule.Scope) ([]schedule.Item, error) {
 	landings.NoticeUpstream(ctx, r.p)
-	s, err := engine.Read(ctx, r.p, func(t *engine.Txn) (*survey, error) {
+	s, err := engine.Read(ctx, r.p.Online(), func(t *engine.Txn) (*survey, error) {
 		s := &survey{t: t, run: r.record, scope: scope, layout: t.Layout(), check: t.Setting(engine.CheckKey)}
 		return s, s.read()
 	})
