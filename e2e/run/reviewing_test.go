@@ -27,6 +27,10 @@ func TestUncommittedWorkIsCommittedAndCheckedBeforeAReviewerSeesIt(t *testing.T)
 	p.has(p.outcomes(id), "submitted failed submitted passed approved")
 	p.has(p.prompt("worker", id, 2), "line 3 is wrong")
 	p.has(p.Git("log", "--format=%s"), "Parse dates ("+id+")")
+	digest := p.TD("digest").Stdout
+	if strings.Contains(digest, "Died") {
+		t.Errorf("a worker that ended normally is said to have died:\n%s", digest)
+	}
 }
 
 func TestWorkThatNeverPassesItsCheckIsNotCountedAsDone(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	"github.com/tandem/tandem/coord/api"
 	"github.com/tandem/tandem/coord/internal/engine"
 	"github.com/tandem/tandem/coord/internal/finding"
-	"github.com/tandem/tandem/coord/internal/sessions"
 	"github.com/tandem/tandem/internal/rules/talk"
 	"github.com/tandem/tandem/internal/store"
 	"github.com/tandem/tandem/journal"
@@ -104,7 +103,7 @@ func (c *collector) addEntry(record store.Record, change store.Change) {
 		item.Text = strings.TrimSuffix("reopened: "+entry.Text, ": ")
 		c.CameBack = append(c.CameBack, item)
 	case entry.StaleHolder != "":
-		c.addTakeover(record, &issue)
+		c.addTakeover(record, &issue, entry)
 	}
 }
 
@@ -112,19 +111,6 @@ func (c *collector) addQuestion(issue *todo.Issue, id journal.EntryID) {
 	for _, question := range c.t.QuestionsOf(issue) {
 		if question.ID == id {
 			c.Asked = append(c.Asked, question)
-		}
-	}
-}
-
-// addTakeover adds an agent that died, and whose issue the record took from it.
-func (c *collector) addTakeover(record store.Record, issue *todo.Issue) {
-	for _, change := range record.Changes {
-		if change.Table != store.IssueTable || change.Key != string(issue.ID) {
-			continue
-		}
-		claim := gjson.GetBytes(change.Was, "claim")
-		if claim.Exists() && talk.AtWork(todo.Phase(claim.Get("phase").Str)) {
-			c.Died = append(c.Died, sessions.HoldingOf(c.t, issue, session.ID(claim.Get("session").Str)))
 		}
 	}
 }

@@ -98,7 +98,6 @@ func addGitFacts(t *engine.Txn, b *api.Briefing) (err error) {
 // addUnderWay puts an issue that is neither open nor closed in the sections where it belongs.
 func addUnderWay(t *engine.Txn, b *api.Briefing, issue *todo.Issue) {
 	asAssignment := func() api.Assignment { return assignment(t, issue) }
-	asHolding := func() api.Holding { return HoldingOf(t, issue, issue.Claim.Session) }
 	switch {
 	case issue.Status == todo.InReview:
 		b.InReview++
@@ -118,9 +117,21 @@ func addUnderWay(t *engine.Txn, b *api.Briefing, issue *todo.Issue) {
 		add(&b.Rework, asAssignment)
 	case t.Holds(issue):
 		add(&b.InProgress, asAssignment)
-	case HolderDied(t, issue):
-		addUpTo(overseenSize, &b.Died, asHolding)
 	case issue.Claim.Held():
+		addHeldByAnother(t, b, issue)
+	}
+}
+
+// addHeldByAnother says who has an issue, or who died with it.
+func addHeldByAnother(t *engine.Txn, b *api.Briefing, issue *todo.Issue) {
+	asHolding := func() api.Holding { return HoldingOf(t, issue, issue.Claim.Session) }
+	departure, gone := DepartureOf(t, issue)
+	switch {
+	case gone && departure.Died():
+		addUpTo(overseenSize, &b.Died, asHolding)
+	case gone && departure.ReturnedSince():
+		// Nobody is working on it, and it is listed among the ready.
+	default:
 		addUpTo(overseenSize, &b.Working, asHolding)
 	}
 }

@@ -9,13 +9,18 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// HolderDied reports whether an issue's agent ended in the middle of the work. An author
-// from imported history was never alive here, and so did not die.
-func HolderDied(t *engine.Txn, issue *todo.Issue) bool {
-	if issue.Status != todo.InProgress || !talk.AtWork(issue.Claim.Phase) {
-		return false
+// DepartureOf describes the holder of an issue that is in progress, if that holder is gone. An author from imported
+// history was never here, and so has not left.
+func DepartureOf(t *engine.Txn, issue *todo.Issue) (departure talk.Departure, gone bool) {
+	if issue.Status != todo.InProgress || t.Alive(issue.Claim.Session) {
+		return talk.Departure{}, false
 	}
-	return !t.Alive(issue.Claim.Session) && t.Sessions().Has(issue.Claim.Session)
+	holder, known := t.Sessions().Get(issue.Claim.Session)
+	if !known {
+		return talk.Departure{}, false
+	}
+	lastSeen := t.LastSeen(holder, t.Now)
+	return talk.Departure{Claim: issue.Claim, LastSeen: lastSeen, Timeline: t.Entries().Of(issue.ID)}, true
 }
 
 // HoldingOf describes an issue with a session that holds it, or did.

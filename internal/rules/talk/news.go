@@ -45,7 +45,3 @@ func Changes(before, after *todo.Issue) []string {
 	}
 	return changes
 }
-
-// AtWork reports whether a holder in this phase is still needed. One that has handed off,
-// or sent the issue ahead to a workspace, may end without that being a death.
-func AtWork(phase todo.Phase) bool { return phase != todo.HandedOff && phase != todo.Moved }

@@ -1,5 +1,5 @@
-// Package talk holds the rules of talking to a working agent: which questions are open, and what is news to the
-// holder of an issue. They are pure.
+// Package talk holds the rules of talking to a working agent: which questions are open, what is news to the holder
+// of an issue, and whether that holder died. They are pure.
 package talk
 
 import (
