@@ -16,6 +16,8 @@ type Digest struct {
 	Died []Holding `json:"died"`
 	// CameBack are the rejections, the landings that failed, and the issues that were reopened.
 	CameBack []DigestItem `json:"came_back"`
+	// ToReview were submitted, and still wait for a verdict.
+	ToReview []DigestItem `json:"to_review"`
 	Landed   []DigestItem `json:"landed"`
 	// ToLand were approved and have yet to land. Closed had nothing to land, or were given up.
 	ToLand  []DigestItem `json:"to_land"`

@@ -17,8 +17,8 @@ func (a *app) digestCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "digest",
 		Short: "Show what has happened since you last looked",
-		Long: "Show what was asked, who died, what came back, landed, was decided and was filed, since you last looked.\n" +
-			"The first look covers a day.",
+		Long: "Show what was asked, who died, and what was submitted, came back, landed, was decided or was filed,\n" +
+			"since you last looked. The first look covers a day.",
 		Example: "  td digest\n  td digest --since yesterday\n  td digest --since 8h --all",
 		RunE: a.inProject(func(ctx context.Context, project *coord.Project, _ []string) error {
 			digest, err := project.Monitor().Digest(ctx, since)

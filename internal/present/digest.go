@@ -27,6 +27,7 @@ func DigestSections(d coord.Digest) []DigestSection {
 	sections := []DigestSection{
 		{"Asked", askedRows(d.Asked)},
 		{"Died", Holdings(d.Died)},
+		{"Waiting for review", digestRows(d.ToReview, false)},
 		{"Came back", digestRows(d.CameBack, true)},
 		{"Approved, waiting to land", digestRows(d.ToLand, false)},
 		{"Landed", digestRows(d.Landed, false)},

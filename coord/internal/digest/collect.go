@@ -23,15 +23,15 @@ import (
 type collector struct {
 	api.Digest
 	t *engine.Txn
-	// finished has the issues that are in Landed, ToLand or Closed already, since each belongs in one.
-	finished map[todo.ID]bool
+	// placed has the issues that are in ToReview, Landed, ToLand or Closed already, since each belongs in one.
+	placed map[todo.ID]bool
 }
 
 func newCollector(t *engine.Txn, since time.Time) *collector {
 	none := []api.DigestItem{}
-	return &collector{t: t, finished: map[todo.ID]bool{}, Digest: api.Digest{
+	return &collector{t: t, placed: map[todo.ID]bool{}, Digest: api.Digest{
 		Since: since.UTC(), Until: t.Now, Asked: []api.Question{}, Died: []api.Holding{},
-		CameBack: none, Landed: none, ToLand: none, Closed: none, Decided: none, Filed: none,
+		CameBack: none, ToReview: none, Landed: none, ToLand: none, Closed: none, Decided: none, Filed: none,
 	}}
 }
 
@@ -50,8 +50,9 @@ func (c *collector) add(record store.Record) {
 func (c *collector) addIssueChange(record store.Record, change store.Change) {
 	sets := func(field, value string) bool { return gjson.GetBytes(change.Set, field).Str == value }
 	closes := sets("status", string(todo.Closed)) || sets("landing", string(todo.Landed))
-	// Most changes do neither. An issue that is closed as it is made is imported history.
-	if change.Creates() == closes {
+	submits := sets("status", string(todo.InReview))
+	importedAsClosed := change.Creates() && closes
+	if importedAsClosed || (!change.Creates() && !closes && !submits) {
 		return
 	}
 	issue, _ := c.t.Issues().Get(todo.ID(change.Key))
@@ -59,14 +60,20 @@ func (c *collector) addIssueChange(record store.Record, change store.Change) {
 		return
 	}
 	item := c.item(&issue, record.Session, record.At)
-	if change.Creates() {
+	switch {
+	case change.Creates():
 		c.Filed = append(c.Filed, item)
-		return
+	case c.placed[issue.ID]:
+	case submits && issue.Status == todo.InReview:
+		c.placed[issue.ID] = true
+		c.ToReview = append(c.ToReview, item)
+	case closes && issue.Status == todo.Closed:
+		c.placed[issue.ID] = true
+		c.addClosed(&issue, item)
 	}
-	if issue.Status != todo.Closed || c.finished[issue.ID] {
-		return
-	}
-	c.finished[issue.ID] = true
+}
+
+func (c *collector) addClosed(issue *todo.Issue, item api.DigestItem) {
 	item.Text = issue.Outcome
 	switch issue.Landing {
 	case todo.Landed:
@@ -121,7 +128,7 @@ func (c *collector) item(issue *todo.Issue, by session.ID, at time.Time) api.Dig
 
 // finish puts each list in order, oldest first.
 func (c *collector) finish() api.Digest {
-	for _, items := range [][]api.DigestItem{c.CameBack, c.Landed, c.ToLand, c.Closed, c.Decided, c.Filed} {
+	for _, items := range [][]api.DigestItem{c.CameBack, c.ToReview, c.Landed, c.ToLand, c.Closed, c.Decided, c.Filed} {
 		slices.Reverse(items)
 	}
 	slices.Reverse(c.Asked)
