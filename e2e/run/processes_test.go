@@ -101,9 +101,13 @@ func TestASecondCtrlCEndsEveryProcessAndKeepsTheWork(t *testing.T) {
 	p.expect(run.wait(), want{status: 1, reason: "interrupted", cutOff: ids(id)})
 	p.isGone(child)
 	p.isGone(grandchild)
+	status := p.TD("status").Stdout
+	p.lacks(status, "died")
+	p.lacks(status, "Others are working on")
 
 	p.expect(p.Try(agents(stubborn, "approve", "--attempts", "1")...), want{reason: "drained", landed: ids(id)})
 	p.has(p.Git("show", "main:"+id+".txt"), "try 1\ntry 2")
+	p.lacks(p.TD("digest").Stdout, "Died")
 }
 
 func TestATimeoutEndsEveryProcessAndKeepsTheWork(t *testing.T) {
@@ -139,6 +143,7 @@ func TestAfterAKillTheNextRunEndsTheOrphansAndNoOtherProcess(t *testing.T) {
 	if !p.isRunning(bystander.Process.Pid) {
 		t.Error("the run ended a process that it did not start")
 	}
+	p.has(p.TD("digest").Stdout, "Died (1)")
 	p.leftNothing()
 }
 

@@ -161,6 +161,7 @@ func TestConflictMarkersAreNeverSubmitted(t *testing.T) {
 	p.expect(result, want{status: 1, reason: "blocked", blocked: ids(id)})
 	p.has(p.outcomes(id), "submitted overtaken failed failed failed")
 	p.has(result.Get("reasons."+id).String(), "conflict markers are left in shared")
+	p.lacks(p.TD("digest").Stdout, "Died")
 }
 
 func TestOfTwoIssuesThatFailOnlyTogetherOneLandsAndTheOtherReturns(t *testing.T) {

@@ -45,9 +45,10 @@ func (c *collector) addTakeover(record store.Record, issue *todo.Issue, takeover
 	holding := sessions.HoldingOf(c.t, issue, takeover.StaleHolder)
 	later := func(entry journal.Entry) bool { return entry.At.After(takeover.At) }
 	departure := talk.Departure{
-		Claim:    todo.Claim{Session: takeover.StaleHolder, Phase: todo.Phase(was.Get("claim.phase").Str)},
-		LastSeen: holding.LastActivity,
-		Timeline: slices.DeleteFunc(c.t.Entries().Of(issue.ID), later),
+		Dismissed: sessions.WasDismissed(c.t, issue.ID, takeover.StaleHolder),
+		Claim:     todo.Claim{Session: takeover.StaleHolder, Phase: todo.Phase(was.Get("claim.phase").Str)},
+		LastSeen:  holding.LastActivity,
+		Timeline:  slices.DeleteFunc(c.t.Entries().Of(issue.ID), later),
 	}
 	if departure.Died() {
 		c.Died = append(c.Died, holding)

@@ -210,7 +210,7 @@ func (r *Run) Recover(ctx context.Context, was attempt.Attempt) (attempt.Attempt
 	if err != nil {
 		return a, err
 	}
-	ending := attempt.Ending{Outcome: attempt.CutOff, Reason: "its run died", Usage: progressOf(r.p, a).Usage}
+	ending := attempt.Ending{Outcome: attempt.CutOff, Reason: attempt.RunDied, Usage: progressOf(r.p, a).Usage}
 	switch {
 	case a.Role == attempt.Check, a.Role == attempt.Land:
 		return r.advance(ctx, r.p, a, endAs(ending))

@@ -129,7 +129,7 @@ func addHeldByAnother(t *engine.Txn, b *api.Briefing, issue *todo.Issue) {
 	switch {
 	case gone && departure.Died():
 		addUpTo(overseenSize, &b.Died, asHolding)
-	case gone && departure.ReturnedSince():
+	case gone && departure.Excused():
 		// Nobody is working on it, and it is listed among the ready.
 	default:
 		addUpTo(overseenSize, &b.Working, asHolding)

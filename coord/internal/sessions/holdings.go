@@ -9,18 +9,27 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
-// DepartureOf describes the holder of an issue that is in progress, if that holder is gone. An author from imported
-// history was never here, and so has not left.
+// DepartureOf describes the holder of an issue that is in progress, if that holder is gone.
 func DepartureOf(t *engine.Txn, issue *todo.Issue) (departure talk.Departure, gone bool) {
 	if issue.Status != todo.InProgress || t.Alive(issue.Claim.Session) {
 		return talk.Departure{}, false
 	}
 	holder, known := t.Sessions().Get(issue.Claim.Session)
 	if !known {
-		return talk.Departure{}, false
+		return talk.Departure{Claim: issue.Claim, Imported: true}, true
 	}
-	lastSeen := t.LastSeen(holder, t.Now)
-	return talk.Departure{Claim: issue.Claim, LastSeen: lastSeen, Timeline: t.Entries().Of(issue.ID)}, true
+	return talk.Departure{
+		Claim:     issue.Claim,
+		LastSeen:  t.LastSeen(holder, t.Now),
+		Timeline:  t.Entries().Of(issue.ID),
+		Dismissed: WasDismissed(t, issue.ID, holder.ID),
+	}, true
+}
+
+// WasDismissed reports whether a session was a run's worker on an issue, and ended without dying.
+func WasDismissed(t *engine.Txn, issue todo.ID, holder session.ID) bool {
+	s, _ := t.Sessions().Get(holder)
+	return s.Forced != "" && t.Attempts().Of(issue).Dismissed(s.Forced)
 }
 
 // HoldingOf describes an issue with a session that holds it, or did.

@@ -151,6 +151,9 @@ const (
 	Trouble Outcome = "trouble"
 )
 
+// RunDied is the reason of an attempt that was cut off by the death of its run.
+const RunDied = "its run died"
+
 // Ending is how an agent's process ended. With no Outcome it ended normally, which says nothing of what it did.
 type Ending struct {
 	Outcome Outcome

@@ -146,3 +146,30 @@ func TestMayApprove(t *testing.T) {
 		}
 	}
 }
+
+func TestAWorkerIsDismissedUnlessItDied(t *testing.T) {
+	cases := []struct {
+		name      string
+		attempt   Attempt
+		dismissed bool
+	}{
+		{"changed nothing", Attempt{Stage: Submitting, Outcome: NoChange}, true},
+		{"left conflict markers", Attempt{Stage: Submitting, Outcome: Failed}, true},
+		{"met a usage limit", Attempt{Outcome: UsageLimit}, true},
+		{"was interrupted", Attempt{Outcome: CutOff, Reason: "the run was ended"}, true},
+		{"crashed", Attempt{Stage: Preparing, Outcome: Failed}, false},
+		{"timed out", Attempt{Outcome: TimedOut}, false},
+		{"lost its run", Attempt{Outcome: CutOff, Reason: RunDied}, false},
+		{"lost its run, and no other has noticed", Attempt{}, false},
+	}
+	for _, c := range cases {
+		c.attempt.Number, c.attempt.Role, c.attempt.Name = 1, Work, "worker"
+		h := History{c.attempt}
+		if got := h.Dismissed("worker"); got != c.dismissed {
+			t.Errorf("%s: dismissed is %v, want %v", c.name, got, c.dismissed)
+		}
+		if h.Dismissed("another") {
+			t.Errorf("%s: a session that was no worker is dismissed", c.name)
+		}
+	}
+}

@@ -108,3 +108,18 @@ func (h History) OutcomeOfConflict(baseTip string) Outcome {
 	}
 	return Overtaken
 }
+
+// Dismissed reports whether the worker that ran under a name has ended normally, or was stopped by its run. One that
+// crashed, timed out or lost its run was not dismissed.
+func (h History) Dismissed(name string) bool {
+	for _, a := range h {
+		if a.Role != Work || a.Name != name {
+			continue
+		}
+		// A worker whose work is refused fails too, but only after it has ended normally.
+		crashed := a.Outcome == Failed && a.Stage != Submitting
+		lostItsRun := a.Outcome == CutOff && a.Reason == RunDied
+		return !a.Open() && !crashed && !lostItsRun && a.Outcome != TimedOut
+	}
+	return false
+}

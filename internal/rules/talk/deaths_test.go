@@ -49,3 +49,12 @@ func TestAHolderDiedOnlyIfItLeftWorkThatItKnewOf(t *testing.T) {
 		}
 	}
 }
+
+func TestAHolderOfWhomNothingWasExpectedDidNotDie(t *testing.T) {
+	claim := todo.Claim{Session: "ses_holder", Phase: todo.Working}
+	for _, departure := range []Departure{{Claim: claim, Dismissed: true}, {Claim: claim, Imported: true}} {
+		if departure.Died() || !departure.Excused() {
+			t.Errorf("%+v: died is %v and excused is %v", departure, departure.Died(), departure.Excused())
+		}
+	}
+}
