@@ -28,7 +28,7 @@ func Blocked(ctx context.Context, p *engine.Project) ([]api.StalledIssue, error)
 				Issue: *issue, WaitsFor: lists.NonNil(graph.Unmet(issue)), HeldBackBy: holdbacks.Of(issue),
 			}
 			if issue.Status == todo.Blocked {
-				stalled.Reason = lastBlocker(t, issue.ID)
+				stalled.Reason = whyBlocked(t, issue.ID)
 			}
 			waits := len(stalled.WaitsFor) > 0 || len(stalled.HeldBackBy) > 0
 			if waits || issue.Status == todo.Blocked {
@@ -39,12 +39,21 @@ func Blocked(ctx context.Context, p *engine.Project) ([]api.StalledIssue, error)
 	})
 }
 
-// lastBlocker is the reason that was last given for blocking an issue.
-func lastBlocker(t *engine.Txn, id todo.ID) string {
+// whyBlocked is the reason that was last given for blocking an issue, or else its open question, over which a run
+// blocks it. A reason from before it was last unblocked no longer holds.
+func whyBlocked(t *engine.Txn, id todo.ID) string {
+	question := ""
+	unblockedSince := false
 	for _, entry := range slices.Backward(t.Entries().Of(id)) {
-		if entry.Type == journal.Blocker && entry.Stands() {
+		switch {
+		case !entry.Stands():
+		case entry.Type == journal.Unblocked:
+			unblockedSince = true
+		case entry.Type == journal.Blocker && entry.Text != "" && !unblockedSince:
 			return entry.Text
+		case entry.Type == journal.Question && entry.Open:
+			question = entry.Text
 		}
 	}
-	return ""
+	return question
 }
