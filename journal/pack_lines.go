@@ -44,6 +44,8 @@ func (m Mode) entries(entries []Entry) []line {
 			l.lead = "- [correction] "
 		case entry.Supersedes != "":
 			l.lead = "- [revised] "
+		case entry.Type == Reopened:
+			l.lead = "- [reopened] "
 		}
 		if m == Full {
 			l.tail = fmt.Sprintf(" (%s, %s)", entry.ID, entry.At.UTC().Format(time.DateOnly))
@@ -86,7 +88,7 @@ func (c CodeChanges) section() section {
 	}
 	s.lines = listed("Worktree", c.Worktree+" on "+cmp.Or(c.Branch, "a detached HEAD"))
 	if c.Lag.Behind > 0 {
-		s.lines = append(s.lines, line{lead: "- It is ", text: text.Line(c.Lag.String())})
+		s.lines = append(s.lines, line{lead: "- It is ", text: text.Line(c.Lag.String()) + " (in that worktree)"})
 	}
 	s.lines = append(s.lines, listed("Uncommitted", c.Dirty...)...)
 	if c.Since == "" {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/todo"
+	"github.com/tandem/tandem/workspace"
 )
 
 // packOf numbers the entries and marks those that a later one replaces.
@@ -82,6 +83,21 @@ func TestCompactPack(t *testing.T) {
 `
 	if got, err := alertsPack().Markdown(Compact, 0); err != nil || got != want {
 		t.Errorf("got %v and\n%s\nwant\n%s", err, got, want)
+	}
+}
+
+func TestAPackSaysThatAReasonIsThatOfAReopening(t *testing.T) {
+	got, err := packOf(Entry{Type: Reopened, Text: "Still twice on Mondays"}).Markdown(Compact, 0)
+	if err != nil || !strings.Contains(got, "- [reopened] Still twice on Mondays") {
+		t.Errorf("got %v and\n%s", err, got)
+	}
+}
+
+func TestAPackSaysWhereToCatchUp(t *testing.T) {
+	code := CodeChanges{Worktree: "/src/alerts", Lag: workspace.Lag{Base: "main", Behind: 2}}
+	const want = "2 commits behind main; catch up with: td workspace sync (in that worktree)"
+	if got := code.section().lines[1].text; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
