@@ -185,6 +185,13 @@ func TestWithNoOtherAgentACommandAlsoReviewsAndTheRunSaysSo(t *testing.T) {
 	p.has(beforeStart, "the command also reviews")
 }
 
+func TestARunSaysWhenItHasNoCheckToRun(t *testing.T) {
+	p := newProject(t)
+	p.has(p.Try(agents("work", "approve")...).Stderr, "land.check is not set")
+	p.TD("config", "set", "land.check", "true")
+	p.lacks(p.Try(agents("work", "approve")...).Stderr, "land.check")
+}
+
 func TestCopilotRunsTheCheckThroughAProgramThatDoesNothingElse(t *testing.T) {
 	p := newProject(t)
 	p.TD("config", "set", "land.check", `echo "it's $TD_ROLE's check$1" >> $OUT/checks`)

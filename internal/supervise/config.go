@@ -72,6 +72,7 @@ type books interface {
 	Note(attempt.Attempt, attempt.Progress)
 	ReservePort() (*port.Reservation, error)
 	NotifyCommand() string
+	HasCheck() bool
 	KeepAlive(context.Context)
 	BaseMoves(context.Context) ([]string, error)
 	Tidy(context.Context) error

@@ -61,10 +61,13 @@ func (s *supervisor) note(format string, args ...any) {
 	s.Display.Event(Event{Kind: Note, Message: fmt.Sprintf(format, args...)})
 }
 
-// announce says who will be started, and what that will be billed to.
+// announce says who will be started, what that will be billed to, and if no tests will be run.
 func (s *supervisor) announce() {
 	for _, note := range s.roster.vet(s.Env) {
 		s.note("%s", note)
+	}
+	if !s.books.HasCheck() {
+		s.note("land.check is not set, so no tests are run; set it with: td config set land.check COMMAND")
 	}
 	s.note("workers: %s, %d at a time; reviewers: %s",
 		namesOf(s.roster.workers), s.Limits.Jobs, namesOf(s.roster.reviewers))

@@ -31,6 +31,8 @@ type Run struct {
 	base engine.Base
 	// notify is the run.notify command.
 	notify string
+	// hasCheck says that land.check was set when the run began.
+	hasCheck bool
 	// agents counts the workers and reviewers, to give each a name.
 	agents atomic.Int64
 }
@@ -60,6 +62,7 @@ func Begin(ctx context.Context, p *engine.Project) (*Run, error) {
 				return none, err
 			}
 		}
+		r.hasCheck = t.Setting(engine.CheckKey) != ""
 		r.notify, err = t.TrustedCommand(engine.NotifyKey)
 		return none, err
 	})
@@ -80,6 +83,9 @@ func (r *Run) name() string { return namePrefix + r.record.ID }
 
 // NotifyCommand is the run.notify setting, which may be empty.
 func (r *Run) NotifyCommand() string { return r.notify }
+
+// HasCheck reports whether land.check was set when the run began.
+func (r *Run) HasCheck() bool { return r.hasCheck }
 
 // End clears up after this run and any that were killed, and ends their sessions.
 func (r *Run) End(ctx context.Context) error {
