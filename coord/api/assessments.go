@@ -39,7 +39,7 @@ type Assessment struct {
 	DeletedTests []string `json:"deleted_tests,omitempty"`
 	ChangedTests []string `json:"changed_tests,omitempty"`
 	CheckFiles   []string `json:"check_files,omitempty"`
-	// MissedNews is what had been said to the implementer, and had not reached it, when it submitted.
+	// MissedNews is what had not reached the implementer when it submitted, and the changes to its instructions since.
 	MissedNews []Remark `json:"missed_news,omitempty"`
 	// Includes lists the other unfinished issues whose commits its diff shows.
 	Includes []todo.ID `json:"includes,omitempty"`

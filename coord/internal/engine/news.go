@@ -65,19 +65,13 @@ func (t *Txn) PassOn(to session.ID, entry journal.EntryID) {
 // Shows says that the use case's own result gives the caller an entry, so that it is not told as news besides.
 func (t *Txn) Shows(entry journal.EntryID) { t.shown = append(t.shown, entry) }
 
-// MissedNews is what had not reached an issue's holder when it last submitted the work.
+// MissedNews is the news that an issue's last submission was made without.
 func (t *Txn) MissedNews(issue *todo.Issue) []api.Remark {
 	if len(t.Entries().News(issue.ID)) == 0 {
 		return nil
 	}
-	var ids []journal.EntryID
-	for _, entry := range t.Entries().Of(issue.ID) {
-		if entry.Type == journal.Submitted && entry.Stands() {
-			ids = entry.Missed
-		}
-	}
 	var missed []api.Remark
-	for _, id := range ids {
+	for _, id := range talk.Missed(t.Entries().Of(issue.ID)) {
 		if entry, ok := t.Entries().Get(id); ok && entry.Stands() {
 			missed = append(missed, t.RemarkOf(&entry))
 		}

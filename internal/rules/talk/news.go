@@ -1,6 +1,8 @@
 package talk
 
 import (
+	"slices"
+
 	"github.com/tandem/tandem/journal"
 	"github.com/tandem/tandem/review"
 	"github.com/tandem/tandem/session"
@@ -22,6 +24,22 @@ func IsNews(entry *journal.Entry, claim todo.Claim) bool {
 // may be a holder that has handed the issue off, or a person who started it for an agent that has yet to come.
 func HasListener(claim todo.Claim, author session.ID) bool {
 	return claim.Held() && (claim.Session != author || claim.Phase != todo.Working)
+}
+
+// Missed lists the news that the last submission in a timeline was made without: what had not reached its holder, and
+// the changes to its instructions since. A comment since then is a part of the review.
+func Missed(timeline []journal.Entry) []journal.EntryID {
+	var missed []journal.EntryID
+	submitted := false
+	for _, entry := range timeline {
+		changesInstructions := entry.Type == journal.Audit && entry.News
+		if entry.Type == journal.Submitted && entry.Stands() {
+			missed, submitted = slices.Clone(entry.Missed), true
+		} else if changesInstructions && submitted {
+			missed = append(missed, entry.ID)
+		}
+	}
+	return missed
 }
 
 // Changes says how an issue's instructions have changed, with the whole of each new text.

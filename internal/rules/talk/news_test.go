@@ -9,6 +9,31 @@ import (
 	"github.com/tandem/tandem/todo"
 )
 
+func TestMissed(t *testing.T) {
+	changed := journal.Entry{ID: "changed", Type: journal.Audit, News: true}
+	comment := journal.Entry{ID: "comment", Type: journal.Comment, News: true}
+	takeover := journal.Entry{ID: "takeover", Type: journal.Audit}
+	submitted := func(missed ...journal.EntryID) journal.Entry {
+		return journal.Entry{Type: journal.Submitted, Missed: missed}
+	}
+	cases := []struct {
+		name     string
+		timeline []journal.Entry
+		want     []journal.EntryID
+	}{
+		{"not submitted", []journal.Entry{changed}, nil},
+		{"told in time", []journal.Entry{changed, submitted()}, nil},
+		{"not told in time", []journal.Entry{comment, submitted("comment")}, []journal.EntryID{"comment"}},
+		{"changed in review", []journal.Entry{submitted(), comment, takeover, changed}, []journal.EntryID{"changed"}},
+		{"submitted again since", []journal.Entry{submitted("comment"), changed, submitted()}, nil},
+	}
+	for _, c := range cases {
+		if got := Missed(c.timeline); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
+		}
+	}
+}
+
 func TestIsNews(t *testing.T) {
 	working := todo.Claim{Session: "agent", Phase: todo.Working}
 	handedOff := todo.Claim{Session: "agent", Phase: todo.HandedOff}
