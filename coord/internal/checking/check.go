@@ -17,7 +17,8 @@ import (
 
 // Check runs land.check on an issue's work merged with its base, and keeps the result with the merged tree.
 func Check(ctx context.Context, p *engine.Project, req api.CheckRequest) (api.Check, error) {
-	s, err := engine.Read(ctx, p, func(t *engine.Txn) (subject, error) { return findSubject(t, req.Issue) })
+	// A check can take many minutes, and its result could not be kept with a team's database away.
+	s, err := engine.Read(ctx, p.Online(), func(t *engine.Txn) (subject, error) { return findSubject(t, req.Issue) })
 	if err != nil {
 		return api.Check{}, err
 	}
