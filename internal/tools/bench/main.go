@@ -88,6 +88,7 @@ func (b *bench) run(names []string) (err error) {
 		return err
 	}
 	for _, p := range parts {
+		forgetOwnPeak()
 		start := time.Now()
 		if err := p.run(); err != nil {
 			return fmt.Errorf("%s: %w", p.name, err)

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -73,6 +74,14 @@ func (c call) run() (sample, error) {
 		}
 	}
 	return s, nil
+}
+
+// forgetOwnPeak keeps what an earlier part used out of the next one's figures. On Linux, a child's peak memory starts
+// at its parent's. Other systems have no such file, and no need of it.
+func forgetOwnPeak() {
+	debug.FreeOSMemory()
+	const resetPeak = "5"
+	_ = os.WriteFile("/proc/self/clear_refs", []byte(resetPeak), 0)
 }
 
 func runAll(calls ...call) error {

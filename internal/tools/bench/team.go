@@ -91,9 +91,10 @@ func (t *sharedProject) commandsNearAndFar() error {
 	if err != nil {
 		return err
 	}
-	issue := issueID(usual().issues - 3)
+	// Other parts log to the last few issues, and a long timeline would hide what the database costs.
+	shown, logged := issueID(usual().issues/2), issueID(usual().issues-4)
 	rows := [][]string{{"median ms", "alone", "on loopback", "÷ alone", "30 ms away", "round trips"}}
-	for _, args := range [][]string{{t.td, "show", issue}, {t.td, "log", issue, "a note"}} {
+	for _, args := range [][]string{{t.td, "show", shown}, {t.td, "log", logged, "a note"}} {
 		alone, near, distant := t.in(t.alone, args...), t.in(t.first, args...), t.in(far, args...)
 		alone.label.shape, near.label.shape, distant.label.shape = "alone", "near", "far"
 		// Each is timed apart from the far clone, whose writes the near one would have to fetch.
