@@ -59,6 +59,37 @@ func TestUpdateGivesUpIfItLosesEveryRace(t *testing.T) {
 	}))
 }
 
+// A writer may replace a file of the index between a reader's look at the head and its lookup.
+func TestAReadThatCountsOnARecordRunsAgainIfItsFileHasGone(t *testing.T) {
+	s := newStore(t)
+	must(t, s.Update(t.Context(), func(tx *Tx) error {
+		tx.Notes().Put("ours", todo.Note{Content: "known to be there"})
+		return nil
+	}))
+	attempts, content := 0, ""
+	must(t, s.View(t.Context(), func(tx *Tx) error {
+		attempts++
+		if attempts == 1 {
+			must(t, os.RemoveAll(s.home.IndexDir()))
+		}
+		content = tx.Notes().All()[0].Content
+		return nil
+	}))
+	if attempts != 2 || content != "known to be there" {
+		t.Errorf("read %q in %d attempts, want the note in 2", content, attempts)
+	}
+}
+
+func TestAPanicOnASoundIndexIsNotHidden(t *testing.T) {
+	s := newStore(t)
+	defer func() {
+		if recover() == nil {
+			t.Error("the panic was swallowed")
+		}
+	}()
+	must(t, s.View(t.Context(), func(*Tx) error { panic("a bug") }))
+}
+
 func newStore(t *testing.T) *Store {
 	t.Helper()
 	root := t.TempDir()

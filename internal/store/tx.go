@@ -68,15 +68,18 @@ func (s *Store) begin(file *log.File, x *index.Index) *Tx {
 func (tx *Tx) close() { tx.index.Close() }
 
 // run calls fn. A failure of the index takes the place of fn's result, which may rest on a lookup that came back empty.
-func (tx *Tx) run(fn func(*Tx) error) error {
+// It takes the place of a panic too, since fn may count on a record that it knows to be there.
+func (tx *Tx) run(fn func(*Tx) error) (result error) {
 	if err := tx.index.Err(); err != nil {
 		return err
 	}
-	result := fn(tx)
-	if err := tx.index.Err(); err != nil {
-		return err
-	}
-	return result
+	defer func() {
+		if err := tx.index.Err(); err != nil {
+			_ = recover()
+			result = err
+		}
+	}()
+	return fn(tx)
 }
 
 // Seq counts the log's records before this transaction. It changes with every write.
